@@ -17,10 +17,10 @@ import (
 	"strings"
 
 	"sdc/ast"
+	"sdc/eval/tensor"
+	"sdc/internal/script"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/script"
-	"sdc/source"
-	"sdc/tensor"
 )
 
 // A Script is a script that has been parsed and type-checked. Its runs are independent of one another.

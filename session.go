@@ -6,9 +6,9 @@ import (
 	"context"
 
 	"sdc/diagram"
-	"sdc/formats"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/formats"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 // A Session holds what one run of a script has declared. Calls on it take turns;

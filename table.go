@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // A Table is the value of a diagram. It has one axis for each wire, inputs first.

@@ -1,7 +1,7 @@
 // Package ast declares the syntax tree of a .sd script. Every node knows its span of the source.
 package ast
 
-import "sdc/source"
+import "sdc/internal/source"
 
 // A Node is any part of the syntax tree.
 type Node interface{ Range() source.Span }

@@ -1,6 +1,6 @@
 package ast
 
-import "sdc/source"
+import "sdc/internal/source"
 
 // A File is a parsed script.
 type File struct {

@@ -6,10 +6,10 @@
 package diagram
 
 import (
-	"math"
 	"slices"
 
-	"sdc/source"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
 // Limit is the most boxes, or wires, that one diagram may have.
@@ -32,24 +32,30 @@ const (
 	OpNet        // Net: a model, or any diagram written with named wires
 	OpNamed      // Parts[0], as the let, model or call Name
 	OpLog        // log(f), where Parts[0] is logbox(f)
-)
 
-// Atoms, which are the edges of an opened Graph.
-const (
-	OpBox      Op = iota + OpLog + 1
-	OpPoint       // the value of Out[0] at position Count
-	OpNumber      // the scalar Value
-	OpSum         // Parts added entry by entry
-	OpNorm        // each row of Parts[0] over its sum
-	OpSupport     // 1 where Parts[0] is not 0
-	OpLogBox      // -log of Parts[0], its outputs bent into inputs
-	OpExp         // exp of Parts[0], entry by entry
-	OpQuotient    // Parts[0] over the scalar Parts[1]; it has no value if that is 0
-	OpArgmax      // the function to the greatest entry of each row of Parts[0]
+	// Atoms, which are the edges of an opened Graph.
+
+	OpBox
+	OpPoint    // the value of Out[0] at position Count
+	OpNumber   // the scalar Value
+	OpSum      // Parts added entry by entry
+	OpNorm     // each row of Parts[0] over its sum
+	OpSupport  // 1 where Parts[0] is not 0
+	OpLogBox   // -log of Parts[0], its outputs bent into inputs
+	OpExp      // exp of Parts[0], entry by entry
+	OpQuotient // Parts[0] over the scalar Parts[1]; it has no value if that is 0
+	OpArgmax   // the function to the greatest entry of each row of Parts[0]
 )
 
 // IsAtom reports whether op is never opened.
-func (op Op) IsAtom() bool { return op >= OpBox }
+func (op Op) IsAtom() bool {
+	switch op {
+	case OpBox, OpPoint, OpNumber, OpSum, OpNorm, OpSupport, OpLogBox, OpExp, OpQuotient, OpArgmax:
+		return true
+	case OpID, OpSwap, OpCopy, OpDiscard, OpCap, OpFlip, OpSeq, OpPar, OpRepeat, OpNet, OpNamed, OpLog:
+	}
+	return false
+}
 
 // A Diagram is a node of a written diagram. Make one with the constructors, and never change it.
 //
@@ -71,7 +77,9 @@ type Diagram struct {
 	Weight int64
 
 	Count int
-	Value float64
+	Value tensor.Number
+	// Exact is how a number was written. If it is nil, the number is the shortest decimal that reads back as Value.
+	Exact *Exact
 	Box   *Box
 	Net   *Graph
 	Name  *Name
@@ -224,10 +232,13 @@ func Point(w *Wire, position int) *Diagram {
 }
 
 // Number returns a scalar. It is signed if it is negative or infinite.
-func Number(value float64) *Diagram {
+func Number(value float64) *Diagram { return Rounded(tensor.NumberOf(value), nil) }
+
+// Rounded is Number for a value of any range, to which some exact number rounds.
+func Rounded(value tensor.Number, exact *Exact) *Diagram {
 	d := leaf(OpNumber, nil, nil)
-	d.Value = value
-	d.Signed = value < 0 || math.IsInf(value, 0)
+	d.Value, d.Exact = value, exact
+	d.Signed = value.Frac < 0 || value.IsInf()
 	return d
 }
 

@@ -96,7 +96,7 @@ func TestPropertiesPassToTheWhole(t *testing.T) {
 		"a log-box":        {Seq(varying, Copy(x), LogBox(g)), [3]bool{true, false, true}},
 		"exp of a log":     {Exp(nil, Log(f)), [3]bool{}},
 		"a negation":       {Negate(f), [3]bool{true, false, false}},
-		"an abstract wire": {Par(f, ID(Type{{Name: "A"}})), [3]bool{false, true, false}},
+		"an abstract wire": {Par(f, ID(Type{{Name: "A", Kind: AbstractWire}})), [3]bool{false, true, false}},
 	} {
 		if diff := cmp.Diff(c.want, [3]bool{c.d.Signed, c.d.Abstract, c.d.Varies}); diff != "" {
 			t.Errorf("%s: %s", name, diff)

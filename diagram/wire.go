@@ -4,20 +4,34 @@ import (
 	"strconv"
 	"strings"
 
-	"sdc/source"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
-// A Wire is a declared finite set. Wires are equal only if they are the same pointer.
+// A WireKind says what a wire stands for.
+type WireKind uint8
+
+// The kinds of wire.
+const (
+	FiniteWire      WireKind = iota // Size values
+	AbstractWire                    // any non-empty finite set
+	RoundsWire                      // the rounds of a record, which are counted when its loop ends
+	PlaceholderWire                 // a wire that the type checker has yet to find; no diagram has one
+)
+
+// A Wire is a declared set. Wires are equal only if they are the same pointer.
 type Wire struct {
 	// Name is how a script writes the wire, such as S or asia.smoke.
 	Name string
-	// Size is 0 for an abstract wire, which stands for any non-empty finite set.
+	Kind WireKind
+	// Size is the number of values, if the wire is Sized.
 	Size int
 	// Labels is nil for a numbered or abstract wire.
 	Labels []string
-	// Rounds marks the wire of a record's rounds. It has no size until the record's loop ends.
-	Rounds bool
 }
+
+// Sized reports whether the number of values of w is known.
+func (w *Wire) Sized() bool { return w.Kind == FiniteWire || w.Kind == RoundsWire && w.Labels != nil }
 
 // Label returns the name of the value at a position.
 func (w *Wire) Label(position int) string {
@@ -81,7 +95,7 @@ func (t Type) Entries() float64 {
 // Abstract reports whether some wire of t has no size.
 func (t Type) Abstract() bool {
 	for _, w := range t {
-		if w.Size == 0 {
+		if !w.Sized() {
 			return true
 		}
 	}
@@ -119,7 +133,7 @@ const (
 	Extended             // a signed var or record, whose entries may be infinite
 )
 
-// A Box names a slot for a table, with one axis per wire, inputs first.
+// A Box stands for a table, with one axis per wire, inputs first.
 // Boxes are equal only if they are the same pointer.
 type Box struct {
 	// Name is how a script writes the box. A table or sample written in place has its source text.
@@ -130,6 +144,9 @@ type Box struct {
 	Positive bool
 	// Abstract boxes were declared without a table.
 	Abstract bool
+	// Table is set once, when it is known. For a point it has the position on each output. It stays nil if the box is
+	// abstract, or has another table in each round of a loop.
+	Table *tensor.Table
 	// Varies is set if the slot may be filled again, as in a loop.
 	Varies bool
 }

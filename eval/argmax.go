@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 func (c *compiler) argmax(d *diagram.Diagram) *form {

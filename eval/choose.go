@@ -5,7 +5,7 @@ package eval
 import (
 	"slices"
 
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // A chooser picks the greatest entry under tensor.Max, and draws one under tensor.Sum.

@@ -9,7 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/order"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // contract returns the table of n, on its ports, which are distinct. It uses n up.

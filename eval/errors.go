@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sdc/diagram"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // A cause says why something has no value.

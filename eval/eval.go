@@ -14,7 +14,7 @@ import (
 	"context"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // Slots gives the sizes of wires and the contents of boxes.

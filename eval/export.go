@@ -9,8 +9,8 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/order"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
 // An Exported contraction is the product of Tables, summed over every index that is not in Output.

@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // A FactorsJob gives one table for each group of a diagram's wires that nothing joins to the others.

@@ -8,8 +8,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/grow"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/internal/source"
 )
 
 // A form is a diagram as a product of factors on its ports, inputs first. It has no private variables: a
@@ -145,7 +144,7 @@ func (c *compiler) graph(d *diagram.Diagram) *diagram.Graph {
 func (c *compiler) attach(a *assembly, d *diagram.Diagram, ports []Var) {
 	switch d.Op {
 	case diagram.OpNumber:
-		a.scale = c.times(a.scale, tensor.NumberOf(d.Value))
+		a.scale = c.times(a.scale, d.Value)
 	case diagram.OpPoint:
 		if size := a.sizes[ports[0]]; size > 1 {
 			a.factors = grow.Append(a.factors, factor{c.constantPoint(size, d.Count), append(c.newVars(1), ports[0])})

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // added returns the sum of terms as a product.

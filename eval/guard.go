@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
 // A guard is some checks, after those of the parts inside it.

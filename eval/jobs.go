@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // A job is a program, and the machine to run it on.

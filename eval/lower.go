@@ -5,7 +5,7 @@ package eval
 import (
 	"slices"
 
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // lower returns the table of n, on the numbers of its axes.

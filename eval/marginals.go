@@ -8,7 +8,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/order"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // A MarginalsJob gives the marginals of a state.

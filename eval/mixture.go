@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // openMixtures opens each sum in n that is not signed and is too large for a table. It reports whether there were any.

@@ -8,7 +8,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // An entry is a value, and the size of the terms that were added to make it, to which its error is in proportion.
@@ -135,7 +135,7 @@ func (n *naive) define(d *diagram.Diagram) matrix {
 	case diagram.OpPoint:
 		return relation(d, func(_, j int) bool { return j == d.Count })
 	case diagram.OpNumber:
-		return matrix{1, 1, []entry{exactly(tensor.NumberOf(d.Value))}}
+		return matrix{1, 1, []entry{exactly(d.Value)}}
 	case diagram.OpBox:
 		if d.Box.IsPoint() {
 			return relation(d, func(_, j int) bool { return j == flat(d.Out, func(i int) int { return n.slots.Point(d.Box)[i] }) })

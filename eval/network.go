@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/internal/grow"
-	"sdc/tensor"
 )
 
 // A network is a product, summed over its private variables: those that are not ports.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // A Var is a variable of a node or a network.

@@ -7,7 +7,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // An operand is a number times the table of a step, which is laid out on distinct variables. It is the

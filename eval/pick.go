@@ -7,8 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"sdc/eval/tensor"
 	"sdc/internal/grow"
-	"sdc/tensor"
 )
 
 // A position is a value of a variable: the number at a place, which a step fills unless it is constant.

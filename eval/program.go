@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"sdc/eval/tensor"
 	"sdc/internal/grow"
-	"sdc/tensor"
 )
 
 // workOfAStep is what any step costs, however small, in operations.

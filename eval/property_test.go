@@ -13,9 +13,9 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval"
+	"sdc/eval/tensor"
 	"sdc/internal/diagramtest"
-	"sdc/tensor"
-	"sdc/unparse"
+	"sdc/internal/unparse"
 )
 
 var seeds = flag.Uint64("seeds", 1200, "how many random diagrams each property is tested on")

@@ -11,11 +11,11 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval"
+	"sdc/eval/tensor"
 	"sdc/internal/diagramtest"
+	"sdc/internal/script"
 	"sdc/internal/scripttest"
-	"sdc/script"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/internal/source"
 )
 
 // frugal limits turn a table or a plan that should not be needed into an error.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sdc/eval/order"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // distribute returns the table of n, multiplying out the sum that is its factor i.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // oversized returns variables to slice so that the table of each factor fits, or nil if it does.

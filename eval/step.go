@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
 // A step runs one operation on the values of earlier steps.

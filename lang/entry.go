@@ -4,7 +4,7 @@ package lang
 
 import (
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // An Entry follows an interactive entry as its lines arrive, and scans each of them once.

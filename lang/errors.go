@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 func (p *parser) errorf(at source.Span, format string, args ...any) *source.Error {

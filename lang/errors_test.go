@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // examples returns the parts of a file of test data, which are parted by lines of ----.

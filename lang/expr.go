@@ -5,7 +5,7 @@ package lang
 import (
 	"sdc/ast"
 	"sdc/internal/grow"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // A level is how tightly an operator binds.

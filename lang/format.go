@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/width"
 
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // Format returns a script in the house style. It keeps every comment, the line breaks and single blank lines.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 func addSeeds(f *testing.F) {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // lexicalError says what is wrong with the next token, which is invalid.

@@ -8,7 +8,7 @@ import (
 
 	"sdc/ast"
 	"sdc/internal/grow"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // operand = primary {call | "[" items(indexItem) "]" | "." (name | string)}

@@ -10,7 +10,7 @@ import (
 
 	"sdc/ast"
 	"sdc/internal/grow"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 func fileOf(text string) *source.File { return &source.File{Name: "test.sd", Text: text} }

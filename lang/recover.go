@@ -4,7 +4,7 @@ package lang
 
 import (
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // fail unwinds the parser to the start of its statement.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 type kind uint8

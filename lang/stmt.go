@@ -4,7 +4,7 @@ package lang
 
 import (
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // statement = wire | box | const | let | def | var | set | record | data | use | "model" name model | for | if |

@@ -51,7 +51,7 @@ func TestHasValue(t *testing.T) {
 }
 
 func TestBoundsAreNamed(t *testing.T) {
-	x := wires{{Name: "X"}}
+	x := wires{{Name: "X", Kind: diagram.AbstractWire}}
 	f, g := newBox("f", diagram.Plain, x, x), newBox("g", diagram.Plain, x, x)
 	undefined := sum(diagram.Log(f), diagram.Negate(diagram.Log(f)))
 	for want, proof := range map[string]*rewrite.Proof{

@@ -99,7 +99,7 @@ func (m *mesh) countSize(v variable) {
 		return
 	}
 	m.wires[v] = nil
-	if wire.Size > 0 {
+	if wire.Sized() {
 		m.multiply(whole(wire.Size))
 	} else {
 		m.add(edge{symbol: m.sizeOf(wire)})

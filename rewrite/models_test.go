@@ -14,10 +14,10 @@ import (
 	"testing"
 
 	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/internal/script"
 	"sdc/internal/scripttest"
-	"sdc/script"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/internal/source"
 )
 
 // A citation is a proof, with the names of the rules and lemmas that it cites.

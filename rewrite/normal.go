@@ -59,8 +59,8 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 	for _, e := range g.Edges {
 		args := properArgs(e.In, e.Out)
 		switch atom := e.Of; {
-		case atom.Op == diagram.OpNumber && !math.IsInf(atom.Value, 0):
-			numbers[atom.Value]++
+		case atom.Op == diagram.OpNumber && !math.IsInf(atom.Value.Float(), 0):
+			numbers[atom.Value.Float()]++
 			continue
 		case atom.Op == diagram.OpBox:
 			m.add(edge{symbol: n.box(atom), args: args})
@@ -93,7 +93,7 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 	case !d.Op.IsAtom():
 		f = n.apply(diagram.OpNamed, inputs, n.formOf(d), nil)
 	case d.Op == diagram.OpNumber:
-		f = n.cost(&form{}).scaled(whole(int(math.Copysign(1, d.Value))))
+		f = n.cost(&form{}).scaled(whole(int(math.Copysign(1, d.Value.Float()))))
 	case d.Op == diagram.OpSum:
 		var terms []*term
 		for _, part := range d.Parts {

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/internal/unparse"
 	"sdc/rewrite"
-	"sdc/tensor"
-	"sdc/unparse"
 )
 
 func prove(t testing.TB, a, b d, rules ...rewrite.Rule) *rewrite.Proof {
@@ -176,7 +176,7 @@ func (r *trial) satisfy(t *testing.T, k, e, left, right d) bool {
 
 // On positive tables each of these is the same constant, so only the reasoning about zeros tells them apart.
 func TestZerosAndInfinities(t *testing.T) {
-	x := wires{{Name: "X"}}
+	x := wires{{Name: "X", Kind: diagram.AbstractWire}}
 	p, q, w := newBox("p", diagram.Channel, nil, x), newBox("q", diagram.Channel, nil, x), newBox("w", diagram.Plain, nil, x)
 	c, h := newBox("c", diagram.Channel, x, x), newBox("h", diagram.Function, x, x)
 	eachSeed(t, 200, func(t *testing.T, g *generator) {

@@ -42,7 +42,7 @@ type generator struct {
 
 func newGenerator(seed int) *generator {
 	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 2)), boxes: map[string]d{}}
-	x, y := &diagram.Wire{Name: "X"}, &diagram.Wire{Name: "Y"}
+	x, y := &diagram.Wire{Name: "X", Kind: diagram.AbstractWire}, &diagram.Wire{Name: "Y", Kind: diagram.AbstractWire}
 	g.wires = []wires{{x}, {x}, {x, y}, {x, {Name: "B", Size: 2}}, {{Name: "B", Size: 2}}, {x, x, {Name: "One", Size: 1}}}[seed%6]
 	return g
 }
@@ -100,7 +100,7 @@ func (g *generator) leaf(in, out wires) d {
 		return g.box(diagram.Channel, false, in, out)
 	case n == 8:
 		return g.box(diagram.Kind(g.IntN(2)), true, in, out)
-	case n == 9 && len(out) == 1 && out[0].Size > 0:
+	case n == 9 && len(out) == 1 && out[0].Sized():
 		return seq(diagram.Discard(in), diagram.Point(out[0], g.IntN(out[0].Size)))
 	}
 	return g.box(diagram.Function, false, in, out)

@@ -18,7 +18,7 @@ type largeClaim struct {
 }
 
 func largeClaims() []largeClaim {
-	x := wires{{Name: "X"}}
+	x := wires{{Name: "X", Kind: diagram.AbstractWire}}
 	xx, id := slices.Concat(x, x), diagram.ID(x)
 	f, g, c := newBox("f", diagram.Plain, x, x), newBox("g", diagram.Plain, x, x), newBox("c", diagram.Channel, x, x)
 	w, e := newBox("w", diagram.Plain, nil, x), newBox("e", diagram.Plain, x, nil)
@@ -119,7 +119,7 @@ func network(f d, vertices int, arcs [][2]int, r *rand.Rand) d {
 
 // The Shrikhande graph and the 4 × 4 rook's graph are strongly regular with the same parameters.
 func TestRegularGraphs(t *testing.T) {
-	x := wires{{Name: "X"}}
+	x := wires{{Name: "X", Kind: diagram.AbstractWire}}
 	f, r := newBox("f", diagram.Plain, x, x), rand.New(rand.NewPCG(1, 1))
 	torus := func(steps ...[2]int) d {
 		var arcs [][2]int

@@ -9,10 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"sdc/claims"
+	"sdc/internal/claims"
+	"sdc/internal/script"
 	"sdc/internal/scripttest"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // eachProof runs the scripts that match some patterns, and visits each of their proves.

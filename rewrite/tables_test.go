@@ -11,8 +11,8 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval"
-	"sdc/tensor"
-	"sdc/unparse"
+	"sdc/eval/tensor"
+	"sdc/internal/unparse"
 )
 
 var effort = flag.Int("effort", 1, "multiply the number of random cases")
@@ -36,7 +36,7 @@ func newTrial(seed uint64) *trial {
 }
 
 func (r *trial) Size(w *diagram.Wire) int {
-	if w.Size > 0 {
+	if w.Sized() {
 		return w.Size
 	}
 	if r.sizes[w] == 0 {

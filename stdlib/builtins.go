@@ -3,7 +3,7 @@ package stdlib
 import (
 	_ "embed"
 
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 //go:embed builtins.txt

@@ -4,7 +4,7 @@ package stdlib
 import (
 	_ "embed"
 
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 var (

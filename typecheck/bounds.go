@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // bounds are the least and greatest that a number may be.

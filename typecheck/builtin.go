@@ -8,9 +8,9 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/expand"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/diagram/expand"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // A builtin is a built-in function or piece of wiring, by name.

@@ -11,10 +11,10 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 	"sdc/stdlib"
-	"sdc/tensor"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // Options configure a Checker.
@@ -99,13 +99,14 @@ type surroundings struct {
 // New returns a Checker.
 func New(options Options) *Checker {
 	return &Checker{
-		options:  options,
-		library:  library{newScope(nil), stdlib.Files()},
-		modules:  map[string]*module{},
-		labels:   map[*diagram.Wire]map[string]int{},
-		supplied: map[string]bool{},
-		unrolled: map[ast.Node]bool{},
-		skipped:  map[ast.Node]bool{},
+		options:   options,
+		inference: inference{placeholders: map[*diagram.Wire]*placeholder{}},
+		library:   library{newScope(nil), stdlib.Files()},
+		modules:   map[string]*module{},
+		labels:    map[*diagram.Wire]map[string]int{},
+		supplied:  map[string]bool{},
+		unrolled:  map[ast.Node]bool{},
+		skipped:   map[ast.Node]bool{},
 	}
 }
 

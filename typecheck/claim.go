@@ -4,8 +4,8 @@ package typecheck
 
 import (
 	"sdc/ast"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // sides checks the sides of a claim: diagrams on the same wires. A number stands for every entry.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sdc/ast"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // comprehension checks chain, tensor and sum.

@@ -5,8 +5,8 @@ package typecheck
 import (
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/formats"
-	"sdc/typed"
+	"sdc/internal/formats"
+	"sdc/typecheck/typed"
 )
 
 func (c *Checker) dataStmt(s *ast.Data) typed.Action {

@@ -8,10 +8,10 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/source"
-	"sdc/tensor"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 func (c *Checker) wireStmt(s *ast.Wire) typed.Action {
@@ -23,6 +23,7 @@ func (c *Checker) wireStmt(s *ast.Wire) typed.Action {
 			w.Labels = c.wireLabels(s)
 			w.Size = len(w.Labels)
 		case s.Value == nil:
+			w.Kind = diagram.AbstractWire
 		case c.isType(s.Value):
 			t = wires(c.wires(s.Value))
 		default:

@@ -10,8 +10,8 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 type def struct {
@@ -76,7 +76,7 @@ func (c *Checker) defStmt(s *ast.Def) typed.Action {
 // anyType returns an abstract wire for the type parameter at a position. Sharing them lets defs share instances.
 func (c *Checker) anyType(position int) diagram.Type {
 	for len(c.anyTypes) <= position {
-		c.anyTypes = append(c.anyTypes, &diagram.Wire{Name: "of a type parameter"})
+		c.anyTypes = append(c.anyTypes, &diagram.Wire{Name: "of a type parameter", Kind: diagram.AbstractWire})
 	}
 	return c.anyTypes[position : position+1]
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // A cause says whether an error matters in code that cannot run, or that is checked before its types are known.

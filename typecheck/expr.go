@@ -7,8 +7,8 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // expr returns what an expression stands for.

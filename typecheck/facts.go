@@ -8,8 +8,8 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // A Fact says what the expression or declared name at a place stands for.
@@ -126,7 +126,7 @@ func (f Fact) Type() string {
 func (c *Checker) showWires(t diagram.Type) string {
 	const listed = 12
 	shown := c.showType(t)
-	if t = c.resolved(t); len(t) != 1 || t[0].Size <= 0 {
+	if t = c.resolved(t); len(t) != 1 || !t[0].Sized() {
 		return shown
 	}
 	if t[0].Labels == nil || t[0].Size > listed {

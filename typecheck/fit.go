@@ -11,9 +11,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sdc/diagram"
-	"sdc/formats"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/eval/tensor"
+	"sdc/internal/formats"
+	"sdc/internal/source"
 )
 
 const signedHint = "a table with negative entries is declared with ~>, as in: box r : 1 ~> X"

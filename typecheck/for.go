@@ -7,7 +7,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // A loop is a for statement around the present one.
@@ -133,7 +133,7 @@ func (c *Checker) recordStmt(s *ast.Record) typed.Action {
 }
 
 func (c *Checker) newRecord(name *ast.Ident, in, out diagram.Type) *record {
-	round := &diagram.Wire{Name: c.prefix + name.Name + ".round", Rounds: true}
+	round := &diagram.Wire{Name: c.prefix + name.Name + ".round", Kind: diagram.RoundsWire}
 	s := signature{in: slices.Concat(diagram.Type{round}, in), out: out}
 	return &record{&typed.Record{Symbol: c.opaque(name, s), Round: round, In: in, Out: out}, s}
 }

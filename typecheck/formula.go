@@ -8,8 +8,8 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 type formula struct{ *typed.Formula }

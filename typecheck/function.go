@@ -9,7 +9,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // splitFunction returns a large function as its outputs side by side, or nil if it is small or its rows are no tuples.

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/source"
 	"sdc/typecheck"
 )
 
@@ -18,7 +18,7 @@ func noFiles(string) (fs.File, error) { return nil, fs.ErrNotExist }
 
 // FuzzCheck requires that any text is checked without a panic, and that each error has a place in it.
 func FuzzCheck(f *testing.F) {
-	for _, pattern := range []string{"../testdata/cases/*/*.sd", "../script/testdata/*.*", "../examples/*.sd"} {
+	for _, pattern := range []string{"../testdata/cases/*/*.sd", "../internal/script/testdata/*.*", "../examples/*.sd"} {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
 			text, err := os.ReadFile(path)

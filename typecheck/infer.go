@@ -2,7 +2,7 @@ package typecheck
 
 // This file finds the wires that a script leaves out, by unification.
 //
-// A placeholder is a *diagram.Wire with a negative size. It is either one wire that is still to be found,
+// A placeholder is either one wire that is still to be found,
 // or a type parameter, which counts as one wire but stands for any number. The typed tree has neither:
 // the types in it are made concrete when their statement, or def, is settled.
 
@@ -11,11 +11,11 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 type inference struct {
-	placeholders []placeholder
+	placeholders map[*diagram.Wire]*placeholder
 	// open are the wires to be found, pending the types in the tree to be made concrete,
 	// and waiting the tables that need their types.
 	open    []openWire
@@ -26,6 +26,8 @@ type inference struct {
 type placeholder struct {
 	found       *diagram.Wire
 	isParameter bool
+	// age counts the placeholders made before this one.
+	age int
 	// argument is what a type parameter stands for, free of other type parameters.
 	argument diagram.Type
 }
@@ -47,13 +49,15 @@ func (in *inference) forget(since checkpoint) {
 	in.open, in.pending, in.waiting = in.open[:since[0]], in.pending[:since[1]], in.waiting[:since[2]]
 }
 
-func isPlaceholder(w *diagram.Wire) bool { return w.Size < 0 }
+func isPlaceholder(w *diagram.Wire) bool { return w.Kind == diagram.PlaceholderWire }
 
-func (in *inference) placeholder(w *diagram.Wire) *placeholder { return &in.placeholders[-w.Size-1] }
+func (in *inference) placeholder(w *diagram.Wire) *placeholder { return in.placeholders[w] }
 
 func (in *inference) newPlaceholder(name string, p placeholder) *diagram.Wire {
-	in.placeholders = append(in.placeholders, p)
-	return &diagram.Wire{Name: name, Size: -len(in.placeholders)}
+	w := &diagram.Wire{Name: name, Kind: diagram.PlaceholderWire}
+	p.age = len(in.placeholders)
+	in.placeholders[w] = &p
+	return w
 }
 
 // parameter returns a type parameter that stands for t.
@@ -136,7 +140,7 @@ func (in *inference) link(a, b *diagram.Wire) (found *diagram.Wire, ok bool) {
 		return nil, true
 	}
 	// The younger points to the older, which keeps the paths of a long chain short.
-	if !in.isOpen(a) || in.isOpen(b) && b.Size < a.Size {
+	if !in.isOpen(a) || in.isOpen(b) && in.placeholder(b).age > in.placeholder(a).age {
 		a, b = b, a
 	}
 	if !in.isOpen(a) {

@@ -7,8 +7,8 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // labelText returns the label that e spells, if it is a name, a string or a number.
@@ -54,7 +54,7 @@ func (c *Checker) label(node ast.Node, w *diagram.Wire, label string) int {
 func (c *Checker) labelOr(e ast.Expr, t diagram.Type) value {
 	concrete := c.concrete(t)
 	label, spelt := labelText(e)
-	if !spelt || len(concrete) != 1 || concrete[0].Size <= 0 {
+	if !spelt || len(concrete) != 1 || !concrete[0].Sized() {
 		return c.expr(e)
 	}
 	if name, isName := e.(*ast.Ident); isName && !c.isLabel(e, concrete) && c.find(name.Name) != nil {

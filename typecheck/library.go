@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"sdc/ast"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/source"
 )
 
 type library struct {

@@ -8,7 +8,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // A span is the values of a loop: from..to, or a list.

@@ -9,7 +9,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // A pattern is the types of a def's parameters, in terms of its type parameters.

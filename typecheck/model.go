@@ -9,8 +9,8 @@ import (
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/internal/grow"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 type modelBuilder struct {

@@ -8,10 +8,10 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/formats"
-	"sdc/source"
-	"sdc/tensor"
-	"sdc/typed"
+	"sdc/eval/tensor"
+	"sdc/internal/formats"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // An importer declares the members of a file, such as asia.smoke.
@@ -38,6 +38,9 @@ func (in importer) member(name string, v value) {
 
 func (in importer) wire(name string, v formats.Variable) *diagram.Wire {
 	w := &diagram.Wire{Name: in.qualified(name), Size: v.Size, Labels: v.States}
+	if v.Size == 0 { // a bare graph gives no states
+		w.Kind = diagram.AbstractWire
+	}
 	in.member(name, wires{w})
 	return w
 }

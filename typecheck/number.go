@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"sdc/ast"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // A number is a typed number, with what is known about it early.

@@ -7,7 +7,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 func (c *Checker) prefixed(e *ast.Unary) value {

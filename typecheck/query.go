@@ -8,8 +8,8 @@ import (
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/internal/grow"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 type queryBuilder struct {

@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"sdc/ast"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // A Scope is the names that a file or block declares, inside those around it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sdc/ast"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 func (c *Checker) block(block *ast.Block) []typed.Stmt {

@@ -9,10 +9,10 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/formats"
-	"sdc/source"
-	"sdc/tensor"
-	"sdc/typed"
+	"sdc/eval/tensor"
+	"sdc/internal/formats"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 const tableHint = "a table stands where its type is known, as in: let p : 1 -> S = …"

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"sdc/ast"
-	"sdc/formats"
+	"sdc/internal/formats"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/typecheck/typed"
 )
 
 // A module is a used file.

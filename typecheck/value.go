@@ -7,8 +7,8 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // A value is what an expression stands for.

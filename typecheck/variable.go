@@ -9,8 +9,8 @@ import (
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/internal/grow"
-	"sdc/source"
-	"sdc/typed"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // split returns the family that e names and its indices, which are nil if there are no square brackets.

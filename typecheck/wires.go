@@ -10,7 +10,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 // wires checks a type: 1, a name, X * Y or X^n.
@@ -92,7 +92,7 @@ func (c *Checker) signature(s *ast.Signature) signature {
 
 // isLate reports whether t has the wire of a record's rounds, whose size only running tells.
 func isLate(t diagram.Type) bool {
-	return slices.ContainsFunc(t, func(w *diagram.Wire) bool { return w.Size == 0 && w.Rounds })
+	return slices.ContainsFunc(t, func(w *diagram.Wire) bool { return w.Kind == diagram.RoundsWire && !w.Sized() })
 }
 
 // sized returns the concrete wires of t, which user needs to have sizes.
@@ -102,7 +102,7 @@ func (c *Checker) sized(node ast.Node, t diagram.Type, user string) diagram.Type
 		if isPlaceholder(w) {
 			c.failf(node, "%s needs to know its wires here; write them in square brackets at the call", user)
 		}
-		if w.Size == 0 && !w.Rounds {
+		if w.Kind == diagram.AbstractWire {
 			c.postponed = true
 			c.fail(c.errorf(node, "%s needs a size, but the wire %s is abstract", user, w.Name).
 				WithHint("give the wire values: wire " + w.Name + " = {a, b}"))
@@ -181,7 +181,7 @@ func (c *Checker) mismatch(node ast.Node, giver string, given diagram.Type, take
 		switch {
 		case at+1 < min(len(given), len(taken)) && a == c.resolve(taken[at+1]) && b == c.resolve(given[at+1]):
 			err.Hint = "these two wires are in the other order: put a swap between"
-		case a.Size > 0 && a.Size == b.Size:
+		case a.Sized() && b.Sized() && a.Size == b.Size:
 			err.Hint = "wires match by declaration, never by size"
 		}
 	} else if slices.ContainsFunc(slices.Concat(given, taken), isPlaceholder) {

@@ -16,8 +16,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sdc/internal/present"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 type flags struct {

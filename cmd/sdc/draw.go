@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/term"
 
-	"sdc/draw"
-	"sdc/draw/figure"
-	"sdc/formats"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/draw"
+	"sdc/internal/draw/figure"
+	"sdc/internal/formats"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 type drawCommand struct {

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"io"
 
-	"sdc/formats"
+	"sdc/internal/formats"
 	"sdc/internal/present"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 type evalCommand struct {

@@ -6,8 +6,8 @@ import (
 	"context"
 	"io"
 
-	"sdc/formats"
-	"sdc/script"
+	"sdc/internal/formats"
+	"sdc/internal/script"
 )
 
 type exportCommand struct {

@@ -9,7 +9,7 @@ import (
 	"io"
 	"os"
 
-	"sdc/formats"
+	"sdc/internal/formats"
 	"sdc/lang"
 )
 

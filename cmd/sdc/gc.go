@@ -11,8 +11,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sdc/internal/present"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 // paceCollector lets a small heap grow far between collections, which saves time, and a large one

@@ -12,8 +12,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 // The exit statuses.

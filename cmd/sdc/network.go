@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"sdc/formats"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/formats"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 type inferCommand struct {

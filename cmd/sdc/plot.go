@@ -7,7 +7,7 @@ import (
 	"context"
 
 	"sdc/internal/plot"
-	"sdc/script"
+	"sdc/internal/script"
 )
 
 type plotCommand struct {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 
-	"sdc/formats"
+	"sdc/internal/formats"
 	"sdc/internal/report"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 type reportCommand struct {

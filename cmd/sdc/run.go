@@ -5,7 +5,7 @@ package main
 import (
 	"context"
 
-	"sdc/script"
+	"sdc/internal/script"
 )
 
 type runCommand struct {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"sdc/internal/serve"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 type serveCommand struct {

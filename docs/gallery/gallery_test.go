@@ -9,12 +9,12 @@ import (
 	"os"
 	"testing"
 
-	"sdc/draw"
-	"sdc/draw/figure"
+	"sdc/internal/draw"
+	"sdc/internal/draw/figure"
 	"sdc/internal/plot"
+	"sdc/internal/script"
 	"sdc/internal/scripttest"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 var update = flag.Bool("update", false, "write the pictures again")

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"sdc/source"
+	"sdc/internal/source"
 	"sdc/typecheck"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sdc/internal/manual"
-	"sdc/source"
+	"sdc/internal/source"
 	"sdc/typecheck"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 // A World has a few wires, and the boxes of the diagrams that it has made. It is an eval.Slots.

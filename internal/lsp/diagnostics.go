@@ -10,7 +10,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 func (s *server) publish(d *document, err error) {

@@ -16,7 +16,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sdc/script"
+	"sdc/internal/script"
 )
 
 // An editor is a client of a server of its own, in a folder of its own.

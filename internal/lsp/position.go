@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 type lines struct {

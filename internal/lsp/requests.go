@@ -15,11 +15,11 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sdc/formats"
 	"sdc/internal/assist"
+	"sdc/internal/formats"
 	"sdc/internal/manual"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/source"
 	"sdc/typecheck"
 )
 

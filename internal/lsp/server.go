@@ -14,7 +14,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"sdc/script"
+	"sdc/internal/script"
 )
 
 type server struct {

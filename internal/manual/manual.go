@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"sdc/source"
+	"sdc/internal/source"
 	"sdc/stdlib"
 	"sdc/typecheck"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sdc/internal/manual"
-	"sdc/source"
+	"sdc/internal/source"
 	"sdc/typecheck"
 )
 

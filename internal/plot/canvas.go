@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 
-	"sdc/draw/figure"
+	"sdc/internal/draw/figure"
 )
 
 // A pen is the state of a canvas. A point p is at origin + turn * p, as complex numbers.

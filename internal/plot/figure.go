@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"sdc/draw/figure"
+	"sdc/internal/draw/figure"
 )
 
 const tickFont, titleFont, margin = 10, 11, 8

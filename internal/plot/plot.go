@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"sdc/diagram"
-	"sdc/draw/figure"
-	"sdc/formats"
-	"sdc/script"
-	"sdc/tensor"
+	"sdc/eval/tensor"
+	"sdc/internal/draw/figure"
+	"sdc/internal/formats"
+	"sdc/internal/script"
 )
 
 // A Kind is a kind of chart.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sdc/internal/scripttest"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 const declarations = `

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sdc/draw/figure"
+	"sdc/internal/draw/figure"
 )
 
 // Text draws the charts of p for a terminal of some width.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"sdc/claims"
-	"sdc/script"
-	"sdc/source"
-	"sdc/unparse"
+	"sdc/internal/claims"
+	"sdc/internal/script"
+	"sdc/internal/source"
+	"sdc/internal/unparse"
 )
 
 func verdictColour(v claims.Verdict) colour {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 func (s stream) report(e *source.Error) {

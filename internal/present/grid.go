@@ -9,7 +9,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"sdc/tensor"
+	"sdc/eval/tensor"
 )
 
 type cell struct {

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"sdc/diagram"
-	"sdc/formats"
-	"sdc/script"
-	"sdc/source"
-	"sdc/tensor"
+	"sdc/eval/tensor"
+	"sdc/internal/formats"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 const (

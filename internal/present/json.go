@@ -8,11 +8,11 @@ import (
 	"strconv"
 
 	"sdc/diagram"
-	"sdc/formats"
-	"sdc/script"
-	"sdc/source"
-	"sdc/tensor"
-	"sdc/unparse"
+	"sdc/eval/tensor"
+	"sdc/internal/formats"
+	"sdc/internal/script"
+	"sdc/internal/source"
+	"sdc/internal/unparse"
 )
 
 // An object is JSON that is being written, by hand, since a number keeps its true exponent.

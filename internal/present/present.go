@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/term"
 
-	"sdc/claims"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/claims"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 // A Printer writes results to one stream and errors to another, and counts the claims.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 // run returns the output and the errors of a script, as the command writes them.

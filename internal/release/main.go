@@ -17,7 +17,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"sdc/formats"
+	"sdc/internal/formats"
 )
 
 func main() {

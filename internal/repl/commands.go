@@ -12,11 +12,11 @@ import (
 	"unicode"
 
 	"sdc/ast"
-	"sdc/draw"
 	"sdc/internal/assist"
+	"sdc/internal/draw"
 	"sdc/internal/manual"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/source"
 	"sdc/typecheck"
 )
 

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"sdc/internal/present"
+	"sdc/internal/script"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/script"
-	"sdc/source"
 	"sdc/typecheck"
 )
 

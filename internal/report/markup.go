@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"sdc/claims"
-	"sdc/source"
+	"sdc/internal/claims"
+	"sdc/internal/source"
 )
 
 type markup struct{ strings.Builder }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"sdc/diagram"
-	"sdc/draw"
-	"sdc/draw/figure"
+	"sdc/internal/draw"
+	"sdc/internal/draw/figure"
 )
 
 // Library calls are opened while the picture stays small. A tall one is laid on its side.

@@ -13,12 +13,12 @@ import (
 	"strings"
 
 	"sdc/ast"
-	"sdc/claims"
 	"sdc/diagram"
+	"sdc/internal/claims"
 	"sdc/internal/present"
+	"sdc/internal/script"
+	"sdc/internal/source"
 	"sdc/lang"
-	"sdc/script"
-	"sdc/source"
 )
 
 // Stylesheet styles the Body of a page, in light and dark, and nothing outside it.

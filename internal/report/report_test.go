@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 func run(t *testing.T, text string) Page {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"sdc/claims"
 	"sdc/diagram"
+	"sdc/internal/claims"
 	"sdc/internal/present"
-	"sdc/script"
+	"sdc/internal/script"
 )
 
 // A loop may show without end, so a cell keeps only its first results, and its first failures.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"sdc/diagram"
-	"sdc/draw/figure"
+	"sdc/internal/draw/figure"
+	"sdc/internal/script"
 	"sdc/rewrite"
-	"sdc/script"
 )
 
 const mostSteps, sameDiagram = 12, "the same diagram"

@@ -7,9 +7,9 @@ import (
 	"math"
 
 	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/internal/plot"
-	"sdc/script"
-	"sdc/tensor"
+	"sdc/internal/script"
 )
 
 const mostRows, mostColumns = 16, 8

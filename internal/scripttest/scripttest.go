@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"sdc/diagram"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 // Try runs a script, and returns its results up to any error.

@@ -22,8 +22,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sdc/internal/report"
-	"sdc/script"
-	"sdc/source"
+	"sdc/internal/script"
+	"sdc/internal/source"
 )
 
 const (

@@ -21,7 +21,7 @@ import (
 	"sdc/examples"
 	"sdc/internal/assist"
 	"sdc/internal/report"
-	"sdc/source"
+	"sdc/internal/source"
 )
 
 //go:embed page

@@ -1,0 +1,278 @@
+package expand
+
+// This file expands composition, names and calls.
+
+import (
+	"slices"
+
+	"sdc/diagram"
+	"sdc/typecheck/typed"
+)
+
+func (x *expander) all(exprs []*typed.Expr) []*diagram.Diagram {
+	diagrams := make([]*diagram.Diagram, len(exprs))
+	for i, e := range exprs {
+		diagrams[i] = x.expr(e)
+	}
+	return diagrams
+}
+
+func (x *expander) expr(e *typed.Expr) *diagram.Diagram {
+	x.spend(e, 1)
+	switch e.Op {
+	case typed.OpReady:
+		return e.Diagram
+	case typed.OpSymbol:
+		return x.symbol(e)
+	case typed.OpScalar, typed.OpNumber:
+		return x.scalar(e)
+	case typed.OpPoint, typed.OpDatum:
+		return x.point(e)
+	case typed.OpTable:
+		return x.table(e)
+	case typed.OpIf:
+		if x.number(e.Num) != 0 {
+			return x.expr(e.Args[0])
+		}
+		return x.expr(e.Args[1])
+	case typed.OpLet:
+		x.bound[e.Symbol] = x.expr(e.Args[0])
+		return x.expr(e.Args[1])
+	}
+	d := x.compound(e)
+	x.spend(e, nodeCost-1)
+	return d
+}
+
+func (x *expander) compound(e *typed.Expr) *diagram.Diagram {
+	switch e.Op {
+	case typed.OpID:
+		return diagram.ID(e.Wires)
+	case typed.OpSwap:
+		return diagram.Swap(e.Wires, e.Args[0].Wires)
+	case typed.OpCopy:
+		return diagram.Copy(e.Wires)
+	case typed.OpDiscard:
+		return diagram.Discard(e.Wires)
+	case typed.OpCap:
+		return diagram.Cap(e.Wires)
+	case typed.OpSeq, typed.OpPar, typed.OpSum:
+		return x.join(e, e.Op, x.all(e.Args))
+	case typed.OpOutputs:
+		return outputs(e.Symbol.Name, x.all(e.Args))
+	case typed.OpJoin:
+		return x.loop(e)
+	case typed.OpCall:
+		return x.call(e)
+	case typed.OpModel:
+		return x.model(e)
+	default:
+		return x.around(e, x.expr(e.Args[0]))
+	}
+}
+
+// around expands an operation on the diagram f.
+func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
+	switch e.Op {
+	case typed.OpNamed:
+		if of := e.Args[0]; of.Op == typed.OpSymbol && of.Symbol.Mutable && f.Op == diagram.OpBox && f.Varies && x.mode.Keeps {
+			f.Box.Name = e.Symbol.Name // the copy of a var, which the var's name would no longer fit
+		}
+		return diagram.Named(&diagram.Name{Text: e.Symbol.Name}, f)
+	case typed.OpFlip:
+		return diagram.Flip(f)
+	case typed.OpNegate:
+		return diagram.Negate(f)
+	case typed.OpQuotient:
+		return diagram.Quotient(x.site(e), f, x.expr(e.Args[1]))
+	case typed.OpPower:
+		return x.copies(e, typed.OpPar, int(x.number(e.Num)), f)
+	case typed.OpRepeat:
+		return x.copies(e, typed.OpSeq, int(x.number(e.Num)), f)
+	case typed.OpNorm:
+		return diagram.Norm(x.site(e), f)
+	case typed.OpSupport:
+		return diagram.Support(f)
+	case typed.OpLogBox:
+		return diagram.LogBox(f)
+	case typed.OpLog:
+		return diagram.Log(f)
+	case typed.OpExp:
+		return diagram.Exp(x.site(e), f)
+	case typed.OpArgmax:
+		return diagram.Argmax(x.site(e), f)
+	case typed.OpSample:
+		x.draws++
+		box := diagram.Box{Out: f.Out, Kind: diagram.Function}
+		if e.Symbol != nil {
+			box.Name = e.Symbol.Name
+		}
+		return x.slot(e, box, f)
+	case typed.OpTotal:
+		return x.total(e, f)
+	case typed.OpInfer:
+		return diagram.Infer(x.site(e), x.query(e, f))
+	default:
+		return x.query(e, f)
+	}
+}
+
+func (x *expander) join(e *typed.Expr, op typed.Op, parts []*diagram.Diagram) *diagram.Diagram {
+	switch op {
+	case typed.OpSeq:
+		return diagram.Seq(parts...)
+	case typed.OpSum:
+		return diagram.Sum(x.site(e), parts...)
+	}
+	wires := 0
+	for _, part := range parts {
+		wires += max(len(part.In), len(part.Out))
+	}
+	if wires > diagram.Limit {
+		x.tooLarge(e)
+	}
+	x.spend(e, wires/nodeCost)
+	return diagram.Par(parts...)
+}
+
+// copies joins n copies of f.
+func (x *expander) copies(e *typed.Expr, op typed.Op, n int, f *diagram.Diagram) *diagram.Diagram {
+	switch {
+	case n < 0:
+		x.failf(e, "a diagram cannot be repeated %d times", n)
+	case op == typed.OpSum && n > 1: // it stays a sum, which total takes as one box
+		return diagram.Sum(x.site(e), f, diagram.Par(diagram.Number(float64(n-1)), f))
+	case op == typed.OpSeq, len(f.In)+len(f.Out) == 0 && n > manyScalars:
+		return diagram.Repeat(n, f)
+	case n > diagram.Limit:
+		x.tooLarge(e)
+	}
+	return x.join(e, op, slices.Repeat([]*diagram.Diagram{f}, n))
+}
+
+// manyScalars is where a power of a scalar becomes a repeat, which takes no room.
+const manyScalars = 100
+
+// loop expands chain, tensor and sum.
+func (x *expander) loop(e *typed.Expr) *diagram.Diagram {
+	loop, body := e.Loop, e.Args[0]
+	count, at := len(loop.List), func(i int) float64 { return x.number(loop.List[i]) }
+	if loop.From != nil {
+		from := x.number(loop.From)
+		count, at = int(x.number(loop.To)-from)+1, func(i int) float64 { return from + float64(i) }
+	}
+	if count <= 0 {
+		if e.Join != typed.OpPar {
+			x.failf(e, "this chain or sum is empty")
+		}
+		return diagram.Par()
+	}
+	outer, draws, spent := x.indices, x.draws, x.spent
+	var parts []*diagram.Diagram
+	for i := range count {
+		if loop.Index != nil {
+			loop.Index.Value = at(i)
+			x.indices = &indexValue{loop.Index, loop.Index.Value, outer}
+		}
+		parts = append(parts, x.expr(body))
+		x.indices = outer
+		if loop.Index == nil && x.draws == draws {
+			return x.copies(e, e.Join, count, parts[0])
+		}
+		// Once much has been spent, a loop that is heading far past the limit is refused early.
+		heading := float64(x.spent-spent) / float64(i+1) * float64(count)
+		if count > diagram.Limit || x.spent-spent > diagram.Limit/2 && heading > 2*nodeCost*diagram.Limit {
+			x.tooLarge(e)
+		}
+	}
+	return x.join(e, e.Join, parts)
+}
+
+func (x *expander) symbol(e *typed.Expr) *diagram.Diagram {
+	s := e.Symbol
+	if d, ok := x.bound[s]; ok {
+		return d
+	}
+	d := s.Diagram
+	switch {
+	case x.shapeOnly && s.Value == nil:
+		panic(failure{ErrShapeUnknown})
+	case x.shapeOnly:
+		d = x.expr(s.Value)
+	case d == nil:
+		x.failf(e, "%s has no value: the statement that records or declares it never ran", s.Name)
+	case x.mode.Repeats:
+		x.symbols = append(x.symbols, symbolGuard{s, d})
+	}
+	if s.Mutable && x.mode.Keeps {
+		if d.Varies {
+			d = x.snapshot(e, d)
+		} else {
+			s.Kept = true
+		}
+	}
+	x.bound[s] = d
+	return d
+}
+
+// A callKey is a path in a trie of arguments, whose root is the def.
+type callKey struct {
+	def    *typed.Def
+	before *callMemo
+	arg    *diagram.Diagram
+}
+
+type callMemo struct{ result *diagram.Diagram }
+
+func (x *expander) memo(def *typed.Def, args []*diagram.Diagram) *callMemo {
+	if x.calls == nil {
+		x.calls = map[callKey]*callMemo{}
+	}
+	step := func(key callKey) *callMemo {
+		if x.calls[key] == nil {
+			x.calls[key] = &callMemo{}
+		}
+		return x.calls[key]
+	}
+	memo := step(callKey{def: def})
+	for _, arg := range args {
+		memo = step(callKey{before: memo, arg: arg})
+	}
+	return memo
+}
+
+// call shares the result of equal calls, so that defs which double at each level stay small.
+func (x *expander) call(e *typed.Expr) *diagram.Diagram {
+	def, args := e.Def, x.all(e.Args)
+	memo := x.memo(def, args)
+	if memo.result != nil {
+		return memo.result
+	}
+	x.spend(e, 8*nodeCost)
+	name := &diagram.Name{Text: def.Name, Types: def.Types, Library: def.Library}
+	if def.Params != nil {
+		name.Args = make([]*diagram.Diagram, 0, len(def.Params))
+	}
+	closed := true
+	for _, param := range def.Params {
+		if param.Symbol == nil {
+			closed = closed && param.Num.Op == typed.Const
+			name.Args = append(name.Args, diagram.Number(param.Num.Value))
+			continue
+		}
+		x.bound[param.Symbol] = args[0]
+		name.Args, args = append(name.Args, args[0]), args[1:]
+	}
+	caller, draws := x.caller, x.draws
+	x.caller = x.site(e)
+	d := x.expr(def.Body)
+	x.caller = caller
+	if !closed {
+		return diagram.Named(&diagram.Name{Text: def.Name}, d)
+	}
+	d = diagram.Named(name, d)
+	if x.draws == draws {
+		memo.result = d
+	}
+	return d
+}

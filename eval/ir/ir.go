@@ -1,0 +1,158 @@
+// Package ir is the one form in which everything is computed: diagrams, formulas and the loops of a script.
+//
+// A Func is plain data, so it can be printed, rewritten and differentiated. Package vm runs it.
+//
+// Every value is a flat table of numbers of any range. A scalar is a table of one entry, and so is a position on
+// a wire. A value never changes once it is made, and is visible in the rest of its block and in the blocks inside
+// that. What changes, or leaves a block, goes through a cell.
+package ir
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"sdc/eval/tensor"
+)
+
+// An Op says what an instruction does.
+type Op uint8
+
+// The instructions. Each comment names the arguments, in order, and the fields that it uses.
+const (
+	OpConst Op = iota // Table
+	OpInput           // input Number of the Func
+
+	// Tables from tables. In a product, 0 times anything is 0. NaN stands for ∞ − ∞, and spreads.
+
+	OpContract  // a, b: their product over Shape.Axes, reduced along the axes that the result lacks; b may be left out
+	OpAdd       // a, b: Coefficients[0]·a + Coefficients[1]·b, over Shape.Axes
+	OpScale     // a: Coefficients[0]·a
+	OpMap       // a, or a, b of one length: Fn of each entry; with a Fault, a result that is NaN fails
+	OpNormalise // a: each row of Number entries over its sum; a zero row stays zero
+	OpXLogX     // a, b: x·log x summed along Shape.Over, where x is Coefficients[0] times their contraction
+	OpSelect    // a, positions…: the entries of a along Shape.Axes, from the offset that Shape.Strides give
+	OpScatter   // a, positions…: zeros, with a added along Shape.Axes from the offset that Shape.Strides give
+	OpJoin      // parts…: their entries, one part after another
+	OpLength    // a: how many entries it has
+
+	// Choices, which give positions.
+
+	OpArgMax  // a: the first position of the greatest entry in each row of Number entries
+	OpDraw    // a: a position, with a chance in proportion to its entry, from the random stream Number
+	OpUniform // n: a position below n, from the random stream Number
+
+	// Cells.
+
+	OpCell       // a cell of Len zeros, or an empty list if Len is Dynamic; it is made afresh each time this runs
+	OpLoad       // cell: what it holds now
+	OpStore      // cell, a
+	OpPut        // cell, a, positions…: writes a where OpScatter would add it, and leaves the rest
+	OpAccumulate // cell, a, positions…: adds what OpScatter would give
+	OpPush       // list, a: appends the entries of a
+	OpPop        // list: removes its last Len entries, and gives them
+
+	// Control.
+
+	OpFor    // count, others…: runs Blocks[0] count times, or until Loop.Stop is set; gives how many rounds ran
+	OpRound  // the round of the loop whose block it starts, counted from 0
+	OpIf     // condition: runs Blocks[0] if that is not 0, and else Blocks[1]
+	OpInvoke // arguments…: runs Callee on them
+	OpResult // invoke: its output Number
+	OpAssert // a, others…: fails with Fault unless a passes Test
+	OpHost   // arguments…: calls Host, which may show something; it has no derivative
+)
+
+// Dynamic is the Len of a list, and of a table whose length only running tells.
+const Dynamic = -1
+
+// A Value is an instruction, and the table or cell that it gives.
+type Value struct {
+	Op   Op
+	Fn   Fn
+	Test Test
+	// ID numbers the values of a Func from 0.
+	ID int32
+	// Len is the number of entries: 0 if there is no result, or Dynamic.
+	Len    int
+	Number int
+	Args   []*Value
+	Block  *Block
+
+	Shape *Shape
+	Table *tensor.Table
+	*Detail
+}
+
+// Detail has the fields of the rarer instructions.
+type Detail struct {
+	Coefficients [2]tensor.Number
+	Blocks       []*Block
+	Loop         Loop
+	Callee       *Func
+	Fault        Fault
+	Host         Host
+	// Name is for people who read the printed form.
+	Name string
+}
+
+// A Shape says how entries line up. Instructions may share one, and then share its prepared kernel.
+type Shape struct {
+	// Axes have strides A and B in the operands, and C in the result or cell.
+	Axes, Over []tensor.Axis
+	Reduce     tensor.Reduce
+	// Strides has one for each position among the arguments. Whoever builds a position keeps it in range.
+	Strides []int
+}
+
+// A Block is instructions that run in order.
+type Block struct {
+	Values []*Value
+	// Parent is nil for the body of a Func.
+	Parent *Block
+}
+
+// A Func is a block with inputs and outputs. Once built it is never changed, so many goroutines may run it.
+type Func struct {
+	Name string
+	Body *Block
+	// Inputs and Outputs are values of Body.
+	Inputs, Outputs []*Value
+	// Values is one more than the greatest ID.
+	Values int
+}
+
+// A Loop is what an OpFor has beside its count.
+type Loop struct {
+	// Stop is a cell of one entry, or nil. The loop ends after a round that leaves it other than 0.
+	Stop *Value
+	// Explain may be nil. It adds to an error from inside the loop, given the round and the loop's arguments.
+	Explain func(err error, round int, args []*tensor.Table) error
+}
+
+// A Test is what an OpAssert asks of a table.
+type Test uint8
+
+// The tests.
+const (
+	NonZero     Test = iota // some entry is not 0
+	AllZero                 // every entry is 0
+	Defined                 // no entry is NaN
+	BoundAbove              // no entry is NaN or +∞
+	Finite                  // no entry is NaN or infinite
+	NonNegative             // no entry is NaN or below 0
+)
+
+// A Fault words the error of an instruction that has failed, given its arguments.
+type Fault func(args []*tensor.Table) error
+
+// A Host is Go code that an instruction calls. It may keep its arguments. It returns nil if the Len is 0.
+type Host func(env *Env, args []*tensor.Table) (*tensor.Table, error)
+
+// An Env is what one run takes from outside, beside its inputs.
+type Env struct {
+	Context context.Context
+	// Random has the streams that OpDraw and OpUniform name.
+	Random []*rand.Rand
+	// Notice, if it is not nil, is told of what is worth a line but is no error.
+	Notice func(message string)
+}

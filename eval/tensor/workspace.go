@@ -1,0 +1,121 @@
+package tensor
+
+// This file has the Workspace, which lends memory and threads to steps.
+
+import (
+	"context"
+	"math/bits"
+
+	"sdc/eval/tensor/kernel"
+)
+
+// A Workspace runs steps, for one goroutine at a time. Their results are lent: see Free and Table.Keep.
+// If its context ends, results are unfinished and must be discarded.
+type Workspace struct {
+	ctx     context.Context
+	workers *kernel.Workers
+	// spare holds freed tables, by class of capacity.
+	spare [][]*Table
+	// room is how many more entries spare may hold.
+	room       int
+	rests      [2]Table
+	searched   [4]searched
+	banded     [4]banded
+	overflowed bool
+}
+
+// greatestSpare is the most bytes of freed tables that are worth holding on to.
+const greatestSpare = 256 << 20
+
+// NewWorkspace returns a workspace that holds on to at most spareBytes of freed tables.
+func NewWorkspace(threads int, spareBytes int64) *Workspace {
+	return &Workspace{ctx: context.Background(), workers: kernel.NewWorkers(threads), room: int(min(spareBytes, greatestSpare) / 8)}
+}
+
+// Begin starts a run of steps, which stop early once ctx has ended.
+func (w *Workspace) Begin(ctx context.Context) {
+	w.ctx, w.overflowed = ctx, false
+	w.workers.Watch(ctx)
+}
+
+// Overflowed reports whether some result since Begin was past GreatestExp, and so is wrong.
+func (w *Workspace) Overflowed() bool { return w.overflowed }
+
+// class rounds a length up to one of four capacities in each doubling.
+func class(n int) (index, capacity int) {
+	shift := max(bits.Len(uint(n-1))-3, 1)
+	steps := (n-1)>>shift + 1
+	return 4*(shift-1) + steps, steps << shift
+}
+
+// lend returns a narrow table whose entries are yet to be written.
+func (w *Workspace) lend(n int) *Table {
+	index, capacity := class(n)
+	// A table up to twice as large costs less than fresh memory.
+	for i := index; i < min(index+5, len(w.spare)); i++ {
+		if last := len(w.spare[i]) - 1; last >= 0 {
+			t := w.spare[i][last]
+			w.spare[i][last], w.spare[i] = nil, w.spare[i][:last]
+			w.room += cap(t.data)
+			t.data, t.exp, t.lo, t.hi, t.infinite = t.data[:n], 0, 0, 0, false
+			t.lent = true
+			return t
+		}
+	}
+	if n > greatestSpare/8 { // it is never lent again, so room to spare is waste
+		capacity = n
+	}
+	return &Table{data: kernel.Make(capacity)[:n], lent: true}
+}
+
+// lendWide returns a wide table of zeros.
+func (w *Workspace) lendWide(n int) *Table {
+	t := w.lend(n)
+	clear(t.data)
+	t.exps = make([]int64, n)
+	return t
+}
+
+// Free takes back a table that nothing will read again. It ignores one that is not lent.
+func (w *Workspace) Free(t *Table) {
+	if t == nil || !t.lent || cap(t.data) > w.room {
+		return
+	}
+	index, _ := class(cap(t.data))
+	for index >= len(w.spare) {
+		w.spare = append(w.spare, nil)
+	}
+	t.lent, t.exps = false, nil
+	w.room -= cap(t.data)
+	w.spare[index] = append(w.spare[index], t)
+}
+
+// settle makes a result narrow and within reach, or else wide.
+func (w *Workspace) settle(t *Table) *Table {
+	switch {
+	case t.exps != nil:
+		w.overflowed = !t.narrow() || w.overflowed
+	case t.lo < -reach || t.hi > reach || t.exp < -GreatestExp || t.exp > GreatestExp:
+		t.measure()
+		w.overflowed = w.overflowed || t.exp < -GreatestExp || t.exp > GreatestExp
+		t.centre()
+	}
+	return t
+}
+
+// An Axis is one index of a step: its size, and its strides in two operands and the result, 0 where it is absent.
+type Axis = kernel.Axis
+
+// walk calls row at each value of all axes but the last, which it passes on.
+func (w *Workspace) walk(axes []Axis, a, b, c int, row func(last Axis, a, b, c int)) {
+	switch len(axes) {
+	case 0:
+		row(Axis{Size: 1}, a, b, c)
+	case 1:
+		row(axes[0], a, b, c)
+	default:
+		for i, x := 0, axes[0]; i < x.Size && w.ctx.Err() == nil; i++ {
+			w.walk(axes[1:], a+i*x.A, b+i*x.B, c+i*x.C, row)
+		}
+	}
+}

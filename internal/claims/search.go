@@ -1,0 +1,182 @@
+package claims
+
+// This file looks for tables that satisfy the rules and break the claim.
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"sdc/diagram"
+	"sdc/internal/unparse"
+)
+
+const (
+	// searchBudget bounds the work of looking for a counterexample, and again that of shrinking it.
+	searchBudget = 3e7
+	searchRounds = 40
+	// longestWalk is how many changes are made to one draw of the tables, on the way to satisfying the rules.
+	longestWalk = 200
+)
+
+// search returns a bench whose tables are a counterexample, or nil.
+func (x *experiment) search(ctx context.Context) *bench {
+	for round := 0; round < searchRounds && x.spent < searchBudget; round++ {
+		b, err := x.bench(ctx, x.sizesOfRound(round))
+		if err != nil {
+			break // even the smallest sizes are past a limit
+		}
+		if b.search(ctx, 2*trialsPerBench) {
+			return b
+		}
+	}
+	return nil
+}
+
+// search draws tables until they are a counterexample: so many times at most, and within a share of the budget.
+func (b *bench) search(ctx context.Context, draws int) bool {
+	if len(b.boxes) == 0 {
+		return b.isCounterexample(ctx)
+	}
+	for end := b.spent + searchBudget/8; draws > 0 && b.spent < end; draws-- {
+		if b.drawAll(); b.walk(ctx, end) {
+			return true
+		}
+	}
+	return false
+}
+
+// walk changes the tables a little at a time, never breaking the rules in more entries than before,
+// and tries the claim wherever they hold.
+func (b *bench) walk(ctx context.Context, end float64) bool {
+	offences := b.offences(ctx)
+	for step, moved := 0, true; ; step++ {
+		if offences == 0 && moved && b.breaksClaim(ctx) {
+			return true
+		}
+		if len(b.rules) == 0 || step == longestWalk || b.spent > end {
+			return false
+		}
+		box := b.boxes[b.random.IntN(len(b.boxes))]
+		before := b.fillings[box]
+		b.change(ctx, box)
+		now := b.offences(ctx)
+		if moved = now <= offences; moved {
+			offences = now
+		} else {
+			b.fillings[box] = before
+		}
+	}
+}
+
+// change gives a box a new row, a new table, or the table that a rule defines it to have.
+func (b *bench) change(ctx context.Context, box *diagram.Box) {
+	choice := b.random.IntN(8)
+	if box.IsPoint() || choice == 0 {
+		b.draw(box, b.anyStyle())
+		return
+	}
+	if choice < 4 && b.define(ctx, box) {
+		return
+	}
+	data, length := slices.Clone(b.fillings[box].entries), b.rowLength(box)
+	index, s := b.random.IntN(len(data)/length), function
+	if choice == 7 {
+		s = b.anyStyle()
+	}
+	row := data[index*length:][:length]
+	clear(row)
+	b.drawRow(box, s, row, index)
+	b.fill(box, data)
+}
+
+// define fills a box that is one whole side of a rule with the value of the other side, if that is of its kind.
+func (b *bench) define(ctx context.Context, box *diagram.Box) bool {
+	for _, rule := range b.assumed {
+		for i, side := range []*diagram.Diagram{rule.Left, rule.Right} {
+			if side.Unnamed().Box != box {
+				continue
+			}
+			r, err := b.read(ctx, rule)
+			if err != nil || r.offences == 0 {
+				continue
+			}
+			if data, exact := r.tables[1-i].Floats(); exact && b.fits(box, data) {
+				b.fill(box, data)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// offences counts the entries in which the tables break the rules. A rule without a value is broken badly.
+func (b *bench) offences(ctx context.Context) int {
+	total := 0
+	for _, rule := range b.assumed {
+		r, err := b.read(ctx, rule)
+		if err != nil {
+			return math.MaxInt
+		}
+		total += r.offences
+	}
+	return total
+}
+
+// isCounterexample reports whether the tables satisfy the rules and break the claim.
+func (b *bench) isCounterexample(ctx context.Context) bool {
+	return b.offences(ctx) == 0 && b.breaksClaim(ctx)
+}
+
+// breaksClaim reports whether the claim fails, and not through rounding. Rounding shows itself when the tables
+// are shaken in their last digits: ties go another way, and what was left of a cancellation changes.
+func (b *bench) breaksClaim(ctx context.Context) bool {
+	const shakes = 8
+	r, err := b.read(ctx, b.claim)
+	if err != nil || r.offences == 0 {
+		return false
+	}
+	still := b.fillings
+	defer func() { b.fillings = still }()
+	b.fillings = maps.Clone(still)
+	g, left, right := b.claim.gauge(), r.tables[0].At(r.worst), r.tables[1].At(r.worst)
+	leeway := max(min(math.Abs(g.gap(left, right)), 1)/4, usualTolerance/10)
+	for range shakes {
+		for _, box := range b.boxes {
+			if box.Kind != diagram.Function {
+				b.fill(box, b.shaken(still[box].entries))
+			}
+		}
+		shaken, err := b.read(ctx, b.claim)
+		if err != nil || shaken.offences == 0 {
+			return false
+		}
+		if math.Abs(g.gap(shaken.tables[0].At(r.worst), left))+math.Abs(g.gap(shaken.tables[1].At(r.worst), right)) > leeway {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *bench) shaken(data []float64) []float64 {
+	shaken := make([]float64, len(data))
+	for i, x := range data {
+		shaken[i] = x * (1 + 1e-13*(b.random.Float64()-0.5))
+	}
+	return shaken
+}
+
+// report shrinks the counterexample on the bench, and writes it out.
+func (b *bench) report(ctx context.Context, verdict Verdict) (Outcome, error) {
+	b = b.shrink(ctx)
+	r, err := b.read(ctx, b.claim)
+	if err != nil {
+		return Outcome{}, err
+	}
+	claim := unparse.Claim{Left: b.claim.Left, Right: b.claim.Right, Op: b.claim.Op, Within: b.claim.Within}
+	for _, rule := range b.rules {
+		claim.Rules = append(claim.Rules, unparse.Rule{Name: rule.Name, Left: rule.Left, Right: rule.Right})
+	}
+	return Outcome{Verdict: verdict, Reason: b.claim.describe(r, b), Counterexample: unparse.Script(claim, b)}, nil
+}

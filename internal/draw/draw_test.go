@@ -1,0 +1,156 @@
+package draw_test
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"sdc/diagram"
+	"sdc/internal/draw"
+	"sdc/internal/draw/figure"
+	"sdc/internal/scripttest"
+	"sdc/internal/source"
+)
+
+const declarations = `
+wire S, O, P, X, Y
+dist D : S
+dist E : P
+channel A : S -> O
+channel T : S -> S
+channel B : S * P -> S
+box f, g : X -> Y
+point x : X
+point seen : O
+def hmm(n : int) = model () -> (o) {
+	s[1] <- D
+	for t in 2..n { s[t] <- T(s[t-1]) }
+	for t in 1..n { o[t] <- A(s[t]) }
+}
+def agent(n : int) = model () -> (o) {
+	p <- E
+	s[1] <- D
+	for t in 2..n { s[t] <- B(s[t-1], p) }
+	for t in 1..n { o[t] <- A(s[t]) }
+}
+`
+
+func sides(t *testing.T, expr string) []*diagram.Diagram {
+	t.Helper()
+	_, session := scripttest.Run(t, declarations+"let twice = T ; T\nlet four = twice ; twice")
+	sides, err := session.Diagrams(t.Context(), &source.File{Name: "expression", Text: expr})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sides
+}
+
+func text(t *testing.T, options draw.Options, expr string) string {
+	t.Helper()
+	text, err := draw.Text(options, sides(t, expr)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+// places returns where each label stands on paper.
+func places(t *testing.T, options draw.Options, expr string) map[string][]figure.Point {
+	t.Helper()
+	f, err := draw.Figure(options, sides(t, expr)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	places := map[string][]figure.Point{}
+	for _, text := range f.Texts {
+		places[text.Label.String()] = append(places[text.Label.String()], text.At)
+	}
+	return places
+}
+
+func TestWhatIsDrawn(t *testing.T) {
+	for _, c := range []struct {
+		expr    string
+		options draw.Options
+		counts  map[string]int
+	}{
+		{"copy[X] ; copy * copy ; id^3 * copy", draw.Options{}, map[string]int{"●": 1, "X": 6}},
+		{"merge[X] * id ; merge", draw.Options{}, map[string]int{"●": 1}},
+		{"discard[X * X]", draw.Options{}, map[string]int{"╤": 2, "●": 0}},
+		{"cup[X] ; cap", draw.Options{}, map[string]int{"╭": 1, "╯": 1, "X": 1, "●": 0}},
+		{"swap[X^10, Y^10]", draw.Options{}, map[string]int{"₁": 0, "X": 20}},
+		{"id[1]", draw.Options{}, map[string]int{"┌": 1}},
+		{"x ; flip(x)", draw.Options{}, map[string]int{"▽": 1, "△": 1}},
+		{"flip(f)", draw.Options{}, map[string]int{"fᵀ": 1}},
+		{"f - g + 0.5 * f", draw.Options{}, map[string]int{"−": 1, "+": 1, "0.5": 1, "X": 3}},
+		{"x ; (f - g)", draw.Options{}, map[string]int{"−": 1, "▽": 1}},
+		{"f == g == f", draw.Options{}, map[string]int{"=": 2}},
+		{"f == g", draw.Options{Relation: "<="}, map[string]int{"≤": 1}},
+		{"four", draw.Options{}, map[string]int{"twice": 2, "T": 0}},
+		{"four", draw.Options{Depth: 1}, map[string]int{"twice": 0, "T": 4}},
+		{"D ; graph(twice)", draw.Options{}, map[string]int{"graph(twice)": 1}},
+		{"D ; graph(twice)", draw.Options{Library: true}, map[string]int{"graph": 0, "twice": 1}},
+		{"exact_plan(E, D * id ; B ; graph(A), discard * graph(A), D ; A, D ; A)", draw.Options{Library: true}, map[string]int{"fit": 0}},
+		{"agent(3)", draw.Options{DAG: true}, map[string]int{"▲": 7, "╔": 3}},
+		{"B", draw.Options{DAG: true}, map[string]int{"▲": 2, "┌": 2, "╔": 1}},
+	} {
+		picture := text(t, c.options, c.expr)
+		for part, want := range c.counts {
+			if got := strings.Count(picture, part); got != want {
+				t.Errorf("%s has %d of %s, want %d:\n%s", c.expr, got, part, want, picture)
+			}
+		}
+	}
+}
+
+func TestParallelBoxesShareARow(t *testing.T) {
+	at := places(t, draw.Options{}, "copy[X] * id[S] ; f * g * A")
+	if at["f"][0].Y != at["g"][0].Y || at["f"][0].Y != at["A"][0].Y {
+		t.Errorf("the boxes are staggered: %v", at)
+	}
+}
+
+func TestMarkovModelIsALadder(t *testing.T) {
+	for _, expr := range []string{"hmm(6)", "joint(hmm(6) | o = seen^6)"} {
+		at := places(t, draw.Options{}, expr)
+		for _, rail := range [][]figure.Point{append(at["T"], at["D"]...), at["A"]} {
+			if len(rail) != 6 || slices.ContainsFunc(rail, func(p figure.Point) bool { return p.X != rail[0].X }) {
+				t.Errorf("%s: a rail is not straight: %v", expr, rail)
+			}
+		}
+	}
+}
+
+func TestSidesOfAWiringLawDiffer(t *testing.T) {
+	for _, law := range []string{
+		"copy[X] ; swap == copy",
+		"copy[X] ; copy * id == copy ; id * copy",
+		"swap ; cap[X] == cap",
+		"swap[X, Y] ; swap == id[X * Y]",
+		"f * A ; swap == swap ; A * f",
+		"id[X] * cup[X] ; cap * id == id",
+	} {
+		figures, err := draw.Terms(draw.Options{}, sides(t, law)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if cmp.Equal(figures[0][0].Shapes, figures[1][0].Shapes, cmp.Exporter(func(reflect.Type) bool { return true })) {
+			t.Errorf("both sides of %s look the same", law)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, expr := range []string{"hmm(6000)", "repeat(1000000000, T)", "repeat(1000000000, id[X])", "id[X^20000]", "agent(900)"} {
+		if _, err := draw.Figure(draw.Options{}, sides(t, expr)...); !errors.Is(err, draw.ErrTooLarge) {
+			t.Errorf("%s: got %v, want it to be too large", expr, err)
+		}
+	}
+	if _, err := draw.Figure(draw.Options{DAG: true}, sides(t, "f * f ; cap")...); err == nil || !strings.Contains(err.Error(), "no DAG") {
+		t.Errorf("the DAG of a cap: got %v", err)
+	}
+}

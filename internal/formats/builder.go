@@ -1,0 +1,241 @@
+// Putting a network together from a file, with the checks that every format needs.
+
+package formats
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"sdc/internal/source"
+)
+
+const noLimit = math.MaxInt
+
+// A builder holds a network as it is read, and where its parts were written.
+type builder struct {
+	Network
+	file     *source.File
+	byName   map[string]int
+	declared []declaration // for each variable
+	entries  int           // in all tables
+}
+
+type declaration struct {
+	name, table source.Span
+	factor      int            // the one that sets the variable, or -1
+	positions   map[string]int // of the states, if there are many
+}
+
+func newBuilder(file *source.File) *builder { return &builder{file: file, byName: map[string]int{}} }
+
+// add declares a variable, and returns its index.
+func (b *builder) add(name word, size int) int {
+	checkSpelling(b.file, name)
+	if first, taken := b.byName[name.text]; taken {
+		failf(b.file.At(name.Span), "the variable %s is already declared on line %d",
+			shown(name.text), b.file.LineOf(b.declared[first].name.Start))
+	}
+	b.byName[name.text] = len(b.Variables)
+	b.Variables = append(b.Variables, Variable{Name: name.text, Size: size})
+	b.declared = append(b.declared, declaration{name: name.Span, factor: -1})
+	return len(b.Variables) - 1
+}
+
+// addLabelled declares a variable with its states.
+func (b *builder) addLabelled(name word, states []word) {
+	const fewStates = 8
+	v := b.add(name, len(states))
+	if len(states) == 0 {
+		failf(b.file.At(name.Span), "the variable %s has no states", shown(name.text))
+	}
+	if len(states) > fewStates {
+		b.declared[v].positions = make(map[string]int, len(states))
+	}
+	b.Variables[v].States = make([]string, 0, len(states))
+	for i, state := range states {
+		checkSpelling(b.file, state)
+		if _, taken := b.findState(v, state.text); taken {
+			failf(b.file.At(state.Span), "the variable %s has the state %s twice", shown(name.text), shown(state.text))
+		}
+		b.Variables[v].States = append(b.Variables[v].States, state.text)
+		if len(states) > fewStates {
+			b.declared[v].positions[state.text] = i
+		}
+	}
+}
+
+func checkSpelling(file *source.File, name word) {
+	if name.text == "" {
+		failf(file.At(name.Span), "this name is empty")
+	}
+	if !utf8.ValidString(name.text) {
+		source.Fail(file.At(name.Span).Errorf("the name %s is not UTF-8", shown(name.text)).WithHint(saveAsUTF8))
+	}
+}
+
+// refuse fails at a node that is no discrete chance node.
+func (b *builder) refuse(name word, kind string) {
+	failf(b.file.At(name.Span), "%s is a node of the kind %s, and only discrete chance nodes can be read", shown(name.text), shown(kind))
+}
+
+func (b *builder) variable(name word) int {
+	v, ok := b.byName[name.text]
+	if !ok {
+		source.Fail(b.file.At(name.Span).Errorf("there is no variable %s", shown(name.text)).
+			WithHint(source.Suggest(name.text, maps.Keys(b.byName))))
+	}
+	return v
+}
+
+func (b *builder) findState(v int, label string) (position int, ok bool) {
+	if positions := b.declared[v].positions; positions != nil {
+		position, ok = positions[label]
+		return position, ok
+	}
+	position = slices.Index(b.Variables[v].States, label)
+	return position, position >= 0
+}
+
+func (b *builder) state(v int, label word) int {
+	position, ok := b.findState(v, label.text)
+	if !ok {
+		source.Fail(b.file.At(label.Span).Errorf("%s is not a state of %s", shown(label.text), shown(b.Variables[v].Name)).
+			WithHint(source.Choices(label.text, b.Variables[v].States, "its states")))
+	}
+	return position
+}
+
+// channel starts the factor of a child, and returns it with the size that its table must have.
+func (b *builder) channel(child word, parents []word) (f Factor, size int) {
+	f = Factor{Inputs: make([]int, len(parents)), Output: b.variable(child), Channel: true}
+	for i, parent := range parents {
+		f.Inputs[i] = b.variable(parent)
+	}
+	return f, b.reserve(f, child.Span)
+}
+
+// reserve checks the scope of a factor, and returns the size of its table, which counts towards the limit.
+func (b *builder) reserve(f Factor, at source.Span) int {
+	size := 1.0
+	scope := slices.Clone(f.scope())
+	slices.Sort(scope)
+	for i, v := range scope {
+		if i > 0 && v == scope[i-1] {
+			failf(b.file.At(at), "this table has the variable %s twice", shown(b.Variables[v].Name))
+		}
+		size *= float64(b.Variables[v].Size)
+	}
+	if size > float64(maxEntries-b.entries) {
+		failf(b.file.At(at), "with the %.3g entries of this table, the network is past the limit of 1 GB", size)
+	}
+	b.entries += int(size)
+	return int(size)
+}
+
+func (b *builder) nameOf(f Factor) string { return shown(b.Variables[f.Output].Name) }
+
+// checkSize fails unless the table of a channel has the right number of entries.
+func (b *builder) checkSize(f Factor, size int, at source.Span) {
+	if len(f.Table) != size {
+		failf(b.file.At(at), "the table of %s has %s, but needs %d", b.nameOf(f), source.Count(len(f.Table), "number"), size)
+	}
+}
+
+// normalise applies the rule for a channel's rows. A fault is reported where rowAt says that its row is.
+func (b *builder) normalise(f Factor, rowAt func(row int) source.Span) {
+	if bad := normaliseRows(f.Table, b.Variables[f.Output].Size); bad >= 0 {
+		e := rowError(b.wires(f.Inputs...), b.wires(f.Output), f.Table, bad)
+		failf(b.file.At(rowAt(bad)), "in the probabilities of %s, %s", b.nameOf(f), e.Message)
+	}
+}
+
+// addChannel adds a factor whose whole table is written at one place.
+func (b *builder) addChannel(f Factor, size int, at source.Span) {
+	b.checkSize(f, size, at)
+	b.normalise(f, func(int) source.Span { return at })
+	b.addFactor(f, at)
+}
+
+func (b *builder) addFactor(f Factor, at source.Span) {
+	if f.Output >= 0 {
+		d := &b.declared[f.Output]
+		if d.factor >= 0 {
+			failf(b.file.At(at), "%s already has a table on line %d", b.nameOf(f), b.file.LineOf(d.table.Start))
+		}
+		d.factor, d.table = len(b.Factors), at
+	}
+	b.Factors = append(b.Factors, f)
+}
+
+// bayesian returns the network, in which every variable must have a table.
+func (b *builder) bayesian() *Network {
+	for v, d := range b.declared {
+		if d.factor < 0 {
+			failf(b.file.At(d.name), "the variable %s has no table", shown(b.Variables[v].Name))
+		}
+	}
+	return b.network()
+}
+
+// network returns the network, with its factors in order and every variable an output.
+func (b *builder) network() *Network {
+	if len(b.Variables) == 0 {
+		failf(b.file.At(source.Span{}), "the file has no variables")
+	}
+	n := b.Network
+	n.Factors = b.parentsFirst()
+	n.Outputs = make([]int, len(n.Variables))
+	for v := range n.Outputs {
+		n.Outputs[v] = v
+	}
+	return &n
+}
+
+// parentsFirst orders the factors by depth-first search, so a file that is in order stays so.
+func (b *builder) parentsFirst() []Factor {
+	const unseen, done = 0, -1
+	// visited counts, for a factor on the path, one more than the inputs that have been looked at.
+	visited := make([]int, len(b.Factors))
+	ordered := make([]Factor, 0, len(b.Factors))
+	var path []int
+	for root := range b.Factors {
+		if visited[root] == unseen {
+			path, visited[root] = append(path, root), 1
+		}
+		for len(path) > 0 {
+			last := path[len(path)-1]
+			f := b.Factors[last]
+			if visited[last] > len(f.Inputs) {
+				ordered, path, visited[last] = append(ordered, f), path[:len(path)-1], done
+				continue
+			}
+			parent := b.declared[f.Inputs[visited[last]-1]].factor
+			visited[last]++
+			switch {
+			case parent < 0 || visited[parent] == done:
+			case visited[parent] == unseen:
+				path, visited[parent] = append(path, parent), 1
+			default:
+				b.failCycle(path[slices.Index(path, parent):])
+			}
+		}
+	}
+	return ordered
+}
+
+// failCycle reports factors of which each is a child of the next, and the last a child of the first.
+func (b *builder) failCycle(cycle []int) {
+	const most = 12
+	first := b.Factors[cycle[0]]
+	names := []string{b.nameOf(first)}
+	for _, factor := range slices.Backward(cycle) {
+		names = append(names, b.nameOf(b.Factors[factor]))
+	}
+	if len(names) > most {
+		names = append(names[:most], "...")
+	}
+	failf(b.file.At(b.declared[first.Output].table), "the network has a cycle: %s", strings.Join(names, " -> "))
+}

@@ -1,0 +1,230 @@
+// NumPy's .npy files.
+
+package formats
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/x448/float16"
+
+	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/eval/tensor/kernel"
+	"sdc/internal/source"
+)
+
+const npyMagic = "\x93NUMPY"
+
+// npyField matches a key and its value in the header, which is a Python dictionary.
+var npyField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`['"](\w+)['"]\s*:\s*('[^']*'|"[^"]*"|\w+|\([\d\s,L]*\)|\[[^\]]*\])`)
+})
+
+// An array is the contents of a .npy file, last axis fastest.
+type array struct {
+	shape []int
+	data  []float64
+}
+
+func loadNpy(open source.Opener, path string, in, out diagram.Type, outputsFirst bool) ([]float64, error) {
+	a, err := readNpy(open, path)
+	if err != nil {
+		return nil, err
+	}
+	wires, otherOrder, advice := slices.Concat(in, out), slices.Concat(out, in), "with outputs_first"
+	if outputsFirst {
+		wires, otherOrder, advice = otherOrder, wires, "without outputs_first"
+	}
+	if !slices.Equal(a.shape, wires.Sizes()) && (len(wires) > 0 || len(a.data) != 1) {
+		e := fileErrorf(path, "the array has shape %s, but the wires %s need %s", tuple(a.shape), wires, tuple(wires.Sizes()))
+		if slices.Equal(a.shape, otherOrder.Sizes()) {
+			e.Message += "; it would fit transposed, " + advice
+		} else if slices.Equal(longAxes(a.shape), longAxes(wires.Sizes())) {
+			e.Hint = "an array has one axis for each wire, in their order; numpy.transpose reorders axes, and numpy.squeeze drops those of size 1"
+		}
+		return nil, e
+	}
+	for i, x := range a.data {
+		if x-x != 0 {
+			return nil, fileErrorf(path, "the entry (%s) is %v, and a table holds only finite numbers", listed(wires.Labels(i)), x)
+		}
+	}
+	if outputsFirst {
+		return reverseAxes(a.data, []int{int(in.Entries()), int(out.Entries())}), nil
+	}
+	return a.data, nil
+}
+
+// longAxes returns the sizes above 1, from the least.
+func longAxes(shape []int) []int {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(shape)), func(size int) bool { return size == 1 })
+}
+
+// tuple writes a shape as Python does.
+func tuple(shape []int) string {
+	if len(shape) == 1 {
+		return fmt.Sprintf("(%d,)", shape[0])
+	}
+	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ") + ")"
+}
+
+func readNpy(open source.Opener, path string) (array, error) {
+	contents, err := open.Bytes(path)
+	if err != nil {
+		return array{}, err
+	}
+	header, body, ok := splitNpy(contents)
+	fields := map[string]string{}
+	for _, match := range npyField().FindAllStringSubmatch(header, -1) {
+		fields[match[1]] = match[2]
+	}
+	dtype, fortran, sizes := strings.Trim(fields["descr"], `'"`), fields["fortran_order"] == "True", fields["shape"]
+	if !ok || dtype == "" || !fortran && fields["fortran_order"] != "False" || !strings.HasPrefix(sizes, "(") {
+		return array{}, fileErrorf(path, "this is not a .npy file, or its header is damaged").WithHint("write it with numpy.save")
+	}
+	width, decode := npyDecoder(dtype)
+	switch {
+	case strings.HasPrefix(dtype, "|O"):
+		return array{}, fileErrorf(path, "this is a pickled array of Python objects, which is never read").
+			WithHint(`save each of its arrays by itself: numpy.save("A0.npy", numpy.asarray(A[0], dtype=float))`)
+	case decode == nil:
+		return array{}, fileErrorf(path, "the array does not hold plain real numbers: its type is %s", shown(dtype)).
+			WithHint("save an array of floats, integers or booleans; labels go in a CSV file")
+	}
+	var a array
+	needed := float64(width)
+	for _, digits := range strings.FieldsFunc(sizes, func(r rune) bool { return r < '0' || r > '9' }) {
+		size, _ := strconv.Atoi(digits) // the greatest int if it is too long
+		a.shape = append(a.shape, size)
+		needed *= float64(size)
+	}
+	if needed != float64(len(body)) {
+		return array{}, fileErrorf(path, "the header claims shape %s, which takes %.0f bytes, but the file holds %d",
+			tuple(a.shape), needed, len(body))
+	}
+	if a.data = floatsInPlace(dtype, body); a.data == nil {
+		a.data = kernel.Make(len(body) / width)
+		for i := range a.data {
+			a.data[i] = decode(body[i*width:])
+		}
+	}
+	if fortran {
+		a.data = reverseAxes(a.data, a.shape)
+	}
+	return a, nil
+}
+
+// splitNpy cuts a file after its magic string, version, header length and header.
+func splitNpy(contents []byte) (header string, body []byte, ok bool) {
+	rest, ok := bytes.CutPrefix(contents, []byte(npyMagic))
+	if !ok || len(rest) < 6 {
+		return "", nil, false
+	}
+	start, length := 4, int64(binary.LittleEndian.Uint16(rest[2:]))
+	if rest[0] > 1 {
+		start, length = 6, int64(binary.LittleEndian.Uint32(rest[2:]))
+	}
+	if rest = rest[start:]; length > int64(len(rest)) {
+		return "", nil, false
+	}
+	return string(rest[:length]), rest[length:], true
+}
+
+// npyDecoder returns the size of an element and a function that reads one, or nil for a type that is no real number.
+func npyDecoder(dtype string) (width int, decode func([]byte) float64) {
+	var order binary.ByteOrder = binary.LittleEndian
+	if strings.HasPrefix(dtype, ">") {
+		order = binary.BigEndian
+	}
+	switch strings.TrimLeft(dtype, "<>|=") {
+	case "f8":
+		return 8, func(b []byte) float64 { return math.Float64frombits(order.Uint64(b)) }
+	case "f4":
+		return 4, func(b []byte) float64 { return float64(math.Float32frombits(order.Uint32(b))) }
+	case "f2":
+		return 2, func(b []byte) float64 { return float64(float16.Frombits(order.Uint16(b)).Float32()) }
+	case "i8":
+		return 8, func(b []byte) float64 { return float64(int64(order.Uint64(b))) }
+	case "i4":
+		return 4, func(b []byte) float64 { return float64(int32(order.Uint32(b))) }
+	case "i2":
+		return 2, func(b []byte) float64 { return float64(int16(order.Uint16(b))) }
+	case "i1":
+		return 1, func(b []byte) float64 { return float64(int8(b[0])) }
+	case "u8":
+		return 8, func(b []byte) float64 { return float64(order.Uint64(b)) }
+	case "u4":
+		return 4, func(b []byte) float64 { return float64(order.Uint32(b)) }
+	case "u2":
+		return 2, func(b []byte) float64 { return float64(order.Uint16(b)) }
+	case "u1":
+		return 1, func(b []byte) float64 { return float64(b[0]) }
+	case "b1":
+		return 1, func(b []byte) float64 { return float64(min(b[0], 1)) }
+	}
+	return 0, nil
+}
+
+// floatsInPlace returns body as floats without a copy, or nil if they are not laid out as this machine's are.
+func floatsInPlace(dtype string, body []byte) []float64 {
+	start := unsafe.Pointer(unsafe.SliceData(body))
+	littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+	if dtype != "<f8" || !littleEndian || len(body) == 0 || uintptr(start)%8 != 0 {
+		return nil
+	}
+	return unsafe.Slice((*float64)(start), len(body)/8)
+}
+
+// reverseAxes returns an array whose first axis is fastest as one of that shape whose last axis is fastest.
+func reverseAxes(data []float64, shape []int) []float64 {
+	shape = slices.DeleteFunc(slices.Clone(shape), func(size int) bool { return size == 1 })
+	if len(shape) < 2 || len(data) == 0 {
+		return data
+	}
+	axes, before := make([]kernel.Axis, len(shape)), 1
+	for i, size := range shape {
+		axes[i] = kernel.Axis{Size: size, A: before, C: len(data) / before / size}
+		before *= size
+	}
+	result := kernel.Make(len(data))
+	kernel.Prepare(axes, kernel.Sum).Run(kernel.NewWorkers(1), result, data, nil)
+	return result
+}
+
+func saveNpy(to io.Writer, path string, wires diagram.Type, t *tensor.Table) error {
+	const mostAxes, alignment, prefix = 64, 64, len(npyMagic) + 4
+	data, exact := t.Floats()
+	if !exact {
+		return fileErrorf(path, "an entry is outside the range of the float64 that .npy holds").
+			WithHint("save it as .csv or .json, or save its log")
+	}
+	if len(wires) > mostAxes {
+		return fileErrorf(path, "NumPy holds at most %d axes, and this table has %d", mostAxes, len(wires)).
+			WithHint("save it as .csv or .json")
+	}
+	header := "{'descr': '<f8', 'fortran_order': False, 'shape': " + tuple(wires.Sizes()) + ", }"
+	header += strings.Repeat(" ", alignment-1-(prefix+len(header))%alignment) + "\n"
+	w := bufio.NewWriter(to)
+	w.Write(binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(header))))
+	w.WriteString(header)
+	var encoded []byte
+	for part := range slices.Chunk(data, writeBuffer/8) {
+		encoded = encoded[:0]
+		for _, x := range part {
+			encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(x))
+		}
+		w.Write(encoded)
+	}
+	return w.Flush()
+}

@@ -1,0 +1,58 @@
+// Saving a planned contraction as .npz.
+
+package formats
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
+)
+
+// A Contraction is the product of Tables, summed over every index that is not in Output.
+// docs/commands.md describes its fields.
+type Contraction struct {
+	Tables    []*tensor.Table `json:"-"`
+	Sizes     []int           `json:"sizes"`
+	Indices   [][]int         `json:"indices"`
+	Output    []int           `json:"output"`
+	Inputs    int             `json:"inputs"`
+	Wires     []string        `json:"wires"`
+	Path      [][]int         `json:"path"`
+	Sliced    []int           `json:"sliced"`
+	Normalise bool            `json:"normalise"`
+}
+
+// SaveContraction writes table_0.npy and so on, and the rest as plan.json.
+func SaveContraction(w io.Writer, path string, c *Contraction) error {
+	if source.Extension(path) != ".npz" {
+		return fileErrorf(path, "a contraction is saved as .npz")
+	}
+	archive := zip.NewWriter(w)
+	member := func(name string) (io.Writer, error) { return archive.CreateHeader(&zip.FileHeader{Name: name}) }
+	for i, table := range c.Tables {
+		var axes diagram.Type
+		for _, size := range table.Dims() {
+			axes = append(axes, &diagram.Wire{Size: size})
+		}
+		to, err := member(fmt.Sprintf("table_%d.npy", i))
+		if err == nil {
+			err = saveNpy(to, path, axes, table)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	to, err := member("plan.json")
+	if err == nil {
+		err = json.NewEncoder(to).Encode(c)
+	}
+	if err != nil {
+		return err
+	}
+	return archive.Close()
+}

@@ -1,0 +1,153 @@
+// XML as a tree of elements that know their places, for XMLBIF and XDSL.
+
+package formats
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"math"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"sdc/internal/source"
+)
+
+// An element has its name in lower case, without a namespace.
+type element struct {
+	name       string
+	attributes []xml.Attr
+	text       []string // in pieces
+	children   []*element
+	tag        source.Place
+	end        int32
+}
+
+// parseXML returns the root of a document, which must have a given name.
+func parseXML(file *source.File, rootName string) *element {
+	if !utf8.ValidString(file.Text) && regexp.MustCompile(`(?i)^\s*<\?xml[^>]*(8859-1|latin-?1|1252)['"]`).MatchString(file.Text) {
+		file.Text, _ = charmap.Windows1252.NewDecoder().String(file.Text) // every byte has a meaning
+	}
+	// Some versions of aGrUM write this comment with a dash too few. As a declaration it is passed over too.
+	text := strings.ReplaceAll(file.Text, "\n<!- OUTCOME ", "\n<!  OUTCOME ")
+	input := strings.NewReader(text)
+	decoder, skipped := xml.NewDecoder(input), 0
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	document := &element{tag: file.At(source.Span{})}
+	open := []*element{document}
+	for {
+		start := int(decoder.InputOffset()) + skipped
+		token, err := decoder.Token()
+		end, parent := int(decoder.InputOffset())+skipped, open[len(open)-1]
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if fault, ok := errors.AsType[*xml.SyntaxError](err); ok {
+			err = errors.New(fault.Msg)
+		}
+		if err != nil {
+			failf(file.At(span(max(end-1, 0), end)), "this is not well-formed XML: %s", strings.TrimPrefix(err.Error(), "xml: "))
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			e := &element{name: strings.ToLower(token.Name.Local), attributes: token.Attr, tag: file.At(span(start, end))}
+			parent.children, open = append(parent.children, e), append(open, e)
+			// The decoder would take several times a table's size to copy its numbers, so they bypass it.
+			if (e.name == "table" || e.name == "probabilities") && text[end-2] != '/' {
+				length := max(strings.IndexAny(text[end:], "<&"), 0)
+				e.text, skipped = []string{text[end : end+length]}, skipped+length
+				input.Reset(text[end+length:])
+			}
+		case xml.EndElement:
+			parent.end, open = int32(end), open[:len(open)-1]
+		case xml.CharData:
+			if len(parent.children) == 0 {
+				parent.text = append(parent.text, string(token))
+			}
+		case xml.Comment:
+			parent.text = append(parent.text, " ") // it parts two numbers
+		}
+	}
+	if len(document.children) != 1 || document.children[0].name != strings.ToLower(rootName) {
+		failf(document.tag, "expected one root element, <%s>", rootName)
+	}
+	return document.children[0]
+}
+
+func (e *element) all(name string) (found []*element) {
+	for _, child := range e.children {
+		if strings.EqualFold(child.name, name) {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
+// optional returns the only child with a name, or nil if there is none.
+func (e *element) optional(name string) *element {
+	found := e.all(name)
+	if len(found) > 1 {
+		failf(found[1].tag, "this <%s> is one too many", name)
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return found[0]
+}
+
+func (e *element) one(name string) *element {
+	child := e.optional(name)
+	if child == nil {
+		failf(e.tag, "this element has no <%s>", name)
+	}
+	return child
+}
+
+// attribute returns the value of an attribute, which is empty if there is none.
+func (e *element) attribute(name string) word {
+	for _, a := range e.attributes {
+		if strings.EqualFold(a.Name.Local, name) {
+			return word{a.Value, e.tag.Span}
+		}
+	}
+	return word{"", e.tag.Span}
+}
+
+// word returns the text of an element that has nothing else in it.
+func (e *element) word() word {
+	if len(e.children) > 0 {
+		failf(e.children[0].tag, "expected text, but found an element")
+	}
+	return word{strings.TrimSpace(strings.Join(e.text, "")), e.tag.Span}
+}
+
+// words returns the words in the text of an element, which may be nil.
+func (e *element) words() (words []word) {
+	if e != nil {
+		for text := range strings.FieldsSeq(e.word().text) {
+			words = append(words, word{text, e.tag.Span})
+		}
+	}
+	return words
+}
+
+// weights returns the numbers in the text of an element, with room for as many as are expected.
+func (e *element) weights(expected int) []float64 {
+	numbers := e.word().text
+	list := make([]float64, 0, min(expected, len(numbers)))
+	for text := range strings.FieldsSeq(numbers) {
+		x, length := leadingDecimal(text)
+		if length < len(text) || x < 0 || math.IsNaN(x) {
+			at := e.tag
+			if i := strings.Index(at.File.Text[at.End:e.end], text); i >= 0 {
+				at.Span = span(int(at.End)+i, int(at.End)+i+len(text))
+			}
+			failf(at, "%s is not a probability", shown(text))
+		}
+		list = append(list, x)
+	}
+	return list
+}

@@ -1,0 +1,96 @@
+package script
+
+import (
+	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/internal/claims"
+	"sdc/internal/source"
+)
+
+// A Result is what one run of one statement has to show. Exactly one of its other fields is set.
+type Result struct {
+	// Place is the whole statement.
+	Place source.Place
+
+	// Printed are the arguments of a print.
+	Printed    []Item
+	Claim      *Claim
+	Simplified *Simplified
+	// Declared comes only with Options.Trace, for a box, let, var, model or rule outside any loop or used file.
+	Declared *Declared
+}
+
+// An Item is one printed thing: a Text, a *Value, a *Point, *Marginals or an *Explanation.
+type Item interface{ item() }
+
+// A Text is a printed string.
+type Text string
+
+// A Value is a diagram and its table, whose axes are In and then Out.
+type Value struct {
+	In, Out diagram.Type
+	Table   *tensor.Table
+	// Diagram is what was evaluated.
+	Diagram *diagram.Diagram
+	// Rounds is set if the first input is the round of a record.
+	Rounds bool
+}
+
+// A Point is a sample, the argmax of a state, or data. A position of -1 is a missing datum.
+type Point struct {
+	Wires     diagram.Type
+	Positions []int
+}
+
+// Marginals are the posteriors of a model's variables.
+type Marginals struct {
+	Variables []Marginal
+	// Evidence is the weight of the conditions.
+	Evidence tensor.Number
+}
+
+// A Marginal is the posterior of one variable, such as s[1].
+type Marginal struct {
+	Name  string
+	Wire  *diagram.Wire
+	Table *tensor.Table
+}
+
+// An Explanation is the most likely joint value of some variables.
+type Explanation struct {
+	Names []string
+	Point
+	// Probability is that of the value given the evidence, and Evidence the weight of the evidence.
+	Probability, Evidence tensor.Number
+}
+
+func (Text) item()       {}
+func (*Value) item()     {}
+func (*Point) item()     {}
+func (*Marginals) item() {}
+
+// A Claim is the outcome of a check or a prove.
+type Claim struct {
+	// Keyword is check or prove.
+	Keyword string
+	// Sides are two diagrams, or more in a chain, and Relation stands between each and the next.
+	Sides    []*diagram.Diagram
+	Relation string
+	claims.Outcome
+}
+
+// Simplified is the outcome of simplify.
+type Simplified struct {
+	Before, After *diagram.Diagram
+	// Source is After as an expression.
+	Source string
+}
+
+// Declared describes a declaration.
+type Declared struct {
+	Name string
+	// Sides is the declared diagram, or the two sides of a rule.
+	Sides []*diagram.Diagram
+	// Value is nil unless the declaration has a table.
+	Value *Value
+}

@@ -1,0 +1,200 @@
+package script
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"sdc/ast"
+	"sdc/diagram"
+	"sdc/eval"
+	"sdc/eval/tensor"
+	"sdc/internal/claims"
+	"sdc/internal/source"
+	"sdc/lang"
+	"sdc/typecheck"
+	"sdc/typecheck/typed"
+)
+
+// Options configure a Session. The zero value has the defaults.
+type Options struct {
+	// Set overrides constants, Data the labels of data ("" is missing), and Tables the entries of boxes.
+	Set    map[string]string
+	Data   map[string][]string
+	Tables map[string]*tensor.Table
+
+	Seed uint64
+	// Memory limits a result or a contraction, in bytes, and Work the operations of a plan.
+	Memory  int64
+	Work    float64
+	Threads int
+
+	// Explain asks for the steps of proofs.
+	Explain bool
+	// Quiet skips print, check, prove and simplify.
+	Quiet bool
+	// Trace adds a Result for each declaration.
+	Trace bool
+
+	// Open opens the files that a script names.
+	Open source.Opener
+	// Progress is called now and then during long work.
+	Progress func(done, total float64)
+	// Observe is told what each expression stands for, for an editor.
+	Observe func(typecheck.Fact)
+}
+
+const defaultWork = 1e13
+
+// A Session holds what its scripts have declared.
+type Session struct {
+	options Options
+	checker *typecheck.Checker
+	scope   *typecheck.Scope
+
+	slots     slots
+	evaluator *eval.Evaluator
+	judge     *claims.Judge
+	// Declarations have their own random numbers, so that they do not depend on what is printed.
+	declaring, showing *rand.Rand
+
+	modules map[*typed.Module]bool
+	laws    map[*typed.Law]*law
+	vars    map[*typed.Symbol]*held
+}
+
+// NewSession returns a session in which nothing is declared.
+func NewSession(options Options) *Session {
+	if options.Memory == 0 {
+		options.Memory = ProcessMemory() / 2
+	}
+	if options.Work == 0 {
+		options.Work = defaultWork
+	}
+	if options.Threads == 0 {
+		options.Threads = runtime.GOMAXPROCS(0)
+	}
+	s := &Session{
+		options: options,
+		checker: typecheck.New(typecheck.Options{
+			Set: options.Set, Data: options.Data, Tables: options.Tables,
+			Memory: options.Memory, Open: options.Open, Observe: options.Observe,
+		}),
+		slots:     slots{},
+		declaring: rand.New(rand.NewPCG(options.Seed, 1)),
+		showing:   rand.New(rand.NewPCG(options.Seed, 2)),
+		modules:   map[*typed.Module]bool{},
+		laws:      map[*typed.Law]*law{},
+		vars:      map[*typed.Symbol]*held{},
+	}
+	limits := eval.Options{Memory: options.Memory, Work: options.Work, Threads: options.Threads}
+	limits.Reserve, limits.Progress = reserve, options.Progress
+	s.evaluator = eval.New(s.slots, limits)
+	s.judge = claims.NewJudge(s.evaluator, s.slots, limits, options.Seed)
+	return s
+}
+
+// A Program is a script that has been parsed and type-checked.
+type Program struct {
+	stmts []typed.Stmt
+	// Scope is what the session will have declared once it has run.
+	Scope *typecheck.Scope
+}
+
+// Load parses and type-checks a script, which sees what the session has declared and may hide it.
+// It returns a Program even with errors, but only for its Scope.
+func (s *Session) Load(ctx context.Context, file *source.File) (*Program, error) {
+	tree, err := lang.Parse(file)
+	return s.check(ctx, tree, err)
+}
+
+// Check is Load for a script that has been parsed.
+func (s *Session) Check(ctx context.Context, tree *ast.File) (*Program, error) {
+	return s.check(ctx, tree, nil)
+}
+
+// LoadEntry is Load for what is typed at a prompt, where a bare expression prints.
+func (s *Session) LoadEntry(ctx context.Context, file *source.File) (*Program, error) {
+	tree, err := lang.ParseEntry(file)
+	return s.check(ctx, tree, err)
+}
+
+// Run runs a program, and gives each result to present as it comes.
+// After an error, the session keeps what the statements before it have declared.
+func (s *Session) Run(ctx context.Context, p *Program, present func(Result)) error {
+	r := s.newRunner(ctx, present)
+	for i := range p.stmts {
+		if err := r.stmt(&p.stmts[i]); err != nil {
+			s.scope = p.Scope.Before(p.stmts[i].Place.Start).Merged()
+			return err
+		}
+	}
+	s.scope = p.Scope.Merged()
+	return nil
+}
+
+// ForgetFiles makes the next use of each file read it again.
+func (s *Session) ForgetFiles() { s.checker.ForgetFiles() }
+
+// Scope returns what the session has declared.
+func (s *Session) Scope() *typecheck.Scope { return s.scope }
+
+// Eval returns what printing an expression would show.
+func (s *Session) Eval(ctx context.Context, expr *source.File) (Item, error) {
+	e, err := lang.ParseExpr(expr)
+	if err != nil {
+		return nil, err
+	}
+	item, err := s.checker.Item(ctx, expr, e, s.scope)
+	if err != nil {
+		return nil, err
+	}
+	r := s.newRunner(ctx, nil)
+	shown, err := r.item(&item)
+	return shown, r.placed(err, expr.At(e.Range()))
+}
+
+// Diagrams returns the diagram of an expression, or one for each side of a == b == c.
+func (s *Session) Diagrams(ctx context.Context, expr *source.File) ([]*diagram.Diagram, error) {
+	e, err := lang.ParseExpr(expr)
+	if err != nil {
+		return nil, err
+	}
+	sides, err := s.checker.Sides(ctx, expr, e, s.scope)
+	if err != nil {
+		return nil, err
+	}
+	r := s.newRunner(ctx, nil)
+	p, err := r.prepare(keeping, sides...)
+	if err != nil {
+		return nil, r.placed(err, expr.At(e.Range()))
+	}
+	return p.Diagrams, nil
+}
+
+func (s *Session) check(ctx context.Context, tree *ast.File, syntax error) (*Program, error) {
+	stmts, scope, err := s.checker.File(ctx, tree, s.scope)
+	if ctx.Err() != nil {
+		return &Program{Scope: scope}, ctx.Err()
+	}
+	errs := slices.Concat(source.List(syntax, source.Place{}), source.List(err, source.Place{}))
+	if len(errs) == 0 {
+		errs = source.List(s.checker.Unused(scope), source.Place{})
+	}
+	if len(errs) == 0 {
+		return &Program{stmts, scope}, nil
+	}
+	// Errors in used files come first, in their own order.
+	offset := func(e *source.Error) int32 {
+		for _, place := range slices.Backward(append([]source.Place{e.Place}, e.Calls...)) {
+			if place.File == tree.Source {
+				return place.Start
+			}
+		}
+		return -1
+	}
+	slices.SortStableFunc(errs, func(a, b *source.Error) int { return cmp.Compare(offset(a), offset(b)) })
+	return &Program{Scope: scope}, errs
+}

@@ -1,0 +1,120 @@
+// Package typed declares the tree that type checking produces: names are resolved, wires are found,
+// defs are instantiated and the loops of models are unrolled.
+//
+// A tree belongs to one run. Its Symbols and Indices hold their present values.
+package typed
+
+import (
+	"sdc/diagram"
+	"sdc/internal/source"
+)
+
+// An Op says what an Expr is.
+type Op uint8
+
+// The operations on diagrams. Each names the fields that it uses.
+const (
+	OpReady    Op = iota // Diagram, which depends on nothing
+	OpSymbol             // the diagram of Symbol
+	OpScalar             // the number Num
+	OpNumber             // the number Num, which may be negative or infinite
+	OpPoint              // the point of Wires at the flat position Num
+	OpDatum              // the point of Wires at item Num of Data
+	OpTable              // Table
+	OpOutputs            // the function Symbol, whose outputs are Args
+	OpID                 // on Wires
+	OpSwap               // Wires with the Wires of Args[0]
+	OpCopy               // on Wires
+	OpDiscard            // on Wires
+	OpCap                // on Wires
+	OpFlip               // of Args[0]
+	OpSeq                // of Args
+	OpPar                // of Args
+	OpSum                // of Args
+	OpNegate             // of Args[0]
+	OpQuotient           // Args[0] over Args[1]
+	OpPower              // Args[0], Num times side by side
+	OpRepeat             // Args[0], Num times in sequence
+	OpNorm               // of Args[0]
+	OpSupport            // of Args[0]
+	OpLogBox             // of Args[0]
+	OpLog                // of Args[0]
+	OpExp                // of Args[0]
+	OpArgmax             // of Args[0]
+	OpSample             // of Args[0]; Symbol, if any, is the let that names it
+	OpTotal              // of Args[0]
+	OpIf                 // Args[0] if Num is not 0, else Args[1]
+	OpNamed              // Args[0], under the name of Symbol
+	OpLet                // Args[1], where Symbol is Args[0]
+	OpCall               // Def, with the diagrams Args
+	OpJoin               // Args[0] for each value of Loop, joined by Join
+	OpModel              // Model
+	OpJoint              // Query on the model Args[0]
+	OpInfer              // Query on the model Args[0]
+)
+
+// An Expr is an expression whose value is a diagram.
+type Expr struct {
+	Op, Join Op
+	Place    source.Place
+	Args     []*Expr
+	Num      *Num
+	Symbol   *Symbol
+	Wires    diagram.Type
+	Diagram  *diagram.Diagram
+	Data     *Data
+	Table    *Table
+	Def      *Def
+	Loop     *Loop
+	Model    *Model
+	Query    *Query
+}
+
+// A Symbol is a name for a diagram: a box, let, var, record, model or parameter. Only those that
+// statements declare hold their Diagram.
+type Symbol struct {
+	Name string
+	// Mutable is set for a var.
+	Mutable bool
+	// Kept is set while something refers to the present value of a var.
+	Kept bool
+	// Diagram is what the name stands for now, or nil if its statement has not run.
+	Diagram *diagram.Diagram
+	// Value is the expression behind a let or an argument, as total needs it before anything runs.
+	// For a box, var or record it is one box.
+	Value *Expr
+}
+
+// A Def is a def with its types, and the numbers that it needs early, filled in.
+type Def struct {
+	Name    string
+	Library bool
+	Types   []diagram.Type
+	// Params are in written order. It is nil if there are no round brackets.
+	Params []Param
+	Body   *Expr
+}
+
+// A Param is a diagram parameter, or the argument of a number parameter.
+type Param struct {
+	Symbol *Symbol
+	Num    *Num
+}
+
+// A Loop gives an index each value of From..To, or each of List.
+type Loop struct {
+	// Index is nil in a chain, tensor or sum whose body does not use it.
+	Index    *Index
+	From, To *Num
+	List     []*Num
+}
+
+// Missing is the position of a missing datum.
+const Missing = -1
+
+// Data is a series of positions on one wire.
+type Data struct {
+	Name      string
+	Wire      *diagram.Wire
+	Positions []int
+}

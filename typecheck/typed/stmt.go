@@ -1,0 +1,134 @@
+package typed
+
+import (
+	"sdc/ast"
+	"sdc/diagram"
+	"sdc/internal/source"
+)
+
+// A Stmt is a statement that does something when it runs.
+type Stmt struct {
+	Place  source.Place
+	Action Action
+}
+
+// An Action is what a statement does: one of the types in this file.
+type Action interface{ action() }
+
+type (
+	// Let binds a symbol to a diagram. It also declares a model, and a box with a table.
+	Let struct {
+		Symbol *Symbol
+		Value  *Expr
+	}
+	// Set evaluates a diagram into a var.
+	Set struct {
+		Var    *Symbol
+		Signed bool
+		Value  *Expr
+		// Declares is set for the var statement itself.
+		Declares bool
+	}
+	// Keep adds a value to a record, labelled by the indices of the loops around it.
+	Keep struct {
+		Record *Record
+		Round  []*Num
+		Value  *Expr
+	}
+	// Require fails if a record never ran. It comes before a statement that uses the record's rounds.
+	Require struct{ Record *Expr }
+	// For runs Body for each value of Loop. If types depend on the index, each round has its own of Rounds.
+	For struct {
+		Loop   *Loop
+		Body   []Stmt
+		Rounds [][]Stmt
+		// Records are those that an outermost loop completes.
+		Records []*Record
+	}
+	// If runs one of two blocks.
+	If struct {
+		Test       *Test
+		Then, Else []Stmt
+	}
+	// Break leaves the innermost loop.
+	Break struct{}
+	// Use runs a file, unless it has run.
+	Use struct{ Module *Module }
+	// Print shows items.
+	Print struct{ Items []Item }
+	// Check is a numeric claim.
+	Check struct{ Comparison *Comparison }
+	// Prove is a symbolic claim. Link i joins Sides[i] to Sides[i+1], citing By[i].
+	Prove struct {
+		// Lemma is nil unless the claim has a name.
+		Lemma *Law
+		Sides []*Expr
+		By    [][]*Law
+	}
+	// Rule assumes an equation.
+	Rule struct {
+		Law         *Law
+		Left, Right *Expr
+	}
+	// Simplify shows a normal form.
+	Simplify struct {
+		Of *Expr
+		By []*Law
+	}
+)
+
+// A Law is a rule or a lemma.
+type Law struct{ Name string }
+
+// A Module is a used file: the tables of a network, and statements.
+type Module struct {
+	Tables []Table
+	Stmts  []Stmt
+}
+
+// A Record is the values that record statements keep. Its wire Round gets its labels when the loop ends.
+type Record struct {
+	Symbol  *Symbol
+	Round   *diagram.Wire
+	In, Out diagram.Type
+	Signed  bool
+}
+
+// A Comparison compares two diagrams on the same wires. Within may be nil.
+type Comparison struct {
+	Left, Right *Expr
+	Op          ast.Op
+	Within      *Num
+	// Signed is set if a side is known to have a signed type.
+	Signed bool
+}
+
+// A Test is the condition of an if statement: a number, a comparison, or Op (and, or, not) of Parts.
+type Test struct {
+	Num        *Num
+	Comparison *Comparison
+	Op         ast.Op
+	Parts      []*Test
+}
+
+// An Item is one thing to print: Of, or Data, or else Text. If Marginals is set, Of is their joint.
+type Item struct {
+	Text      string
+	Of        *Expr
+	Data      *Data
+	Marginals bool
+}
+
+func (*Let) action()      {}
+func (*Set) action()      {}
+func (*Keep) action()     {}
+func (*Require) action()  {}
+func (*For) action()      {}
+func (*If) action()       {}
+func (*Break) action()    {}
+func (*Use) action()      {}
+func (*Print) action()    {}
+func (*Check) action()    {}
+func (*Prove) action()    {}
+func (*Rule) action()     {}
+func (*Simplify) action() {}
