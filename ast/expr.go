@@ -34,12 +34,13 @@ const (
 	Times // * or ⊗
 	Divide
 	Modulo
+	MatMul // @
 	Power
 	Is    // = in a condition
 	Drawn // ~ in a condition
 )
 
-var opText = [...]string{"", "or", "and", "not", "==", "!=", "<", "<=", ">", ">=", "+", "-", ";", "∘", "*", "/", "%", "^", "=", "~"}
+var opText = [...]string{"", "or", "and", "not", "==", "!=", "<", "<=", ">", ">=", "+", "-", ";", "∘", "*", "/", "%", "@", "^", "=", "~"}
 
 func (op Op) String() string { return opText[op] }
 
@@ -62,6 +63,9 @@ type (
 	Number struct {
 		source.Span
 		Value float64
+		// OutOfRange says that the literal is too large or too small for a float64 to hold all its digits.
+		// Value is then only the nearest float64, and tensor.ParseNumber reads the text.
+		OutOfRange bool
 	}
 	// A String is a literal; Value is without quotes.
 	String struct {
@@ -97,6 +101,12 @@ type (
 		Fun        Expr
 		Args       []Expr
 		Conditions []Condition
+	}
+	// A NamedArg is Name: Value, as in sd: 2. It stands among a call's Args, after those that have no name.
+	NamedArg struct {
+		source.Span
+		Name  *Ident
+		Value Expr
 	}
 	// An Index is X[Args]. An argument may be an Interval.
 	Index struct {
@@ -142,7 +152,7 @@ type (
 		Let  *Let
 		Body Expr
 	}
-	// A Comprehension is Fun(Var in Over, Body), for chain, tensor and sum. Over is an Interval or a List.
+	// A Comprehension is Fun(Var in Over, Body), for chain, tensor and sum. Over is an Interval or any expression.
 	Comprehension struct {
 		source.Span
 		Fun, Var   *Ident
@@ -154,6 +164,23 @@ type (
 		Inputs  []ModelInput
 		Outputs []Expr
 		Body    *Block
+	}
+	// A DefBody is { Stmts return Result }. It is only ever the Body of a Def.
+	DefBody struct {
+		source.Span
+		Stmts  []Stmt
+		Return source.Span // the word
+		Result Expr
+	}
+	// A DataType is data Of. It is only ever the Out of a Param's Type. In data real, Of is that Ident.
+	DataType struct {
+		source.Span
+		Of Expr
+	}
+	// A RealVector is real{Labels}. It is only ever the Value of a Wire; real is an Ident there, and real[4] an Index.
+	RealVector struct {
+		source.Span
+		Labels []Expr
 	}
 )
 
@@ -187,6 +214,7 @@ func (*Chain) expr()         {}
 func (*Paren) expr()         {}
 func (*Tuple) expr()         {}
 func (*Call) expr()          {}
+func (*NamedArg) expr()      {}
 func (*Index) expr()         {}
 func (*Interval) expr()      {}
 func (*Select) expr()        {}
@@ -197,3 +225,6 @@ func (*IfExpr) expr()        {}
 func (*LetExpr) expr()       {}
 func (*Comprehension) expr() {}
 func (*Model) expr()         {}
+func (*DefBody) expr()       {}
+func (*DataType) expr()      {}
+func (*RealVector) expr()    {}

@@ -40,6 +40,27 @@ type (
 		Type     *Signature
 		Table    Expr
 	}
+	// A ScalarParam is param Name in Bounds = Start. Bounds may be nil.
+	ScalarParam struct {
+		source.Span
+		Name   *Ident
+		Bounds *Interval
+		Start  Expr
+	}
+	// A BoxParam is param Box. The Box has one name and a Table, which is the start; it is no function or point.
+	BoxParam struct {
+		source.Span
+		Box *Box
+	}
+	// A Minimise is minimise Objective over Params starts Starts as As. A param is an Ident or a Select.
+	// Starts and As may be nil.
+	Minimise struct {
+		source.Span
+		Objective Expr
+		Params    []Expr
+		Starts    Expr
+		As        *Ident
+	}
 	// A Const is const Name = Value.
 	Const struct {
 		source.Span
@@ -54,7 +75,7 @@ type (
 		Value Expr
 	}
 	// A Def is def Name[TypeParams](Params) : Result = Body. Without round brackets Params is nil;
-	// with empty ones it is empty. Result may be nil.
+	// with empty ones it is empty. Result may be nil. A DefBody has no = before it.
 	Def struct {
 		source.Span
 		Name       *Ident
@@ -100,7 +121,7 @@ type (
 		Name  *Ident
 		Model *Model
 	}
-	// A For is for Var in Over { Body }. Over is an Interval or a List.
+	// A For is for Var in Over { Body }. Over is an Interval or any expression, such as a List or a wire.
 	For struct {
 		source.Span
 		Var  *Ident
@@ -137,11 +158,22 @@ type (
 		First Expr
 		Links []Link
 	}
-	// A Rule is rule Name : Left == Right.
+	// A Rule is rule Name : Left Op Right, where Op is ==, <= or >=.
 	Rule struct {
 		source.Span
 		Name        *Ident
 		Left, Right Expr
+		Op          Operator
+	}
+	// An Independence is Keyword Name : independent(m, x, y | z), where Keyword is check, prove or rule.
+	// A rule has a Name; a prove may have a Name and By, and a check Within.
+	Independence struct {
+		source.Span
+		Keyword string
+		Name    *Ident
+		Call    *Call
+		Within  Expr
+		By      []Expr
 	}
 	// A Simplify is simplify X by rules.
 	Simplify struct {
@@ -174,32 +206,37 @@ type Param struct {
 	Type *Signature
 }
 
-// A Link is == To by rules, one step of a proof. A rule is an Ident or a Select.
+// A Link is Op To by rules, one step of a proof. Op is ==, <= or >=; no proof has both <= and >=.
+// A rule is an Ident or a Select.
 type Link struct {
 	Op Operator
 	To Expr
 	By []Expr
 }
 
-func (*Wire) stmt()      {}
-func (*Box) stmt()       {}
-func (*Const) stmt()     {}
-func (*Let) stmt()       {}
-func (*Def) stmt()       {}
-func (*Var) stmt()       {}
-func (*Set) stmt()       {}
-func (*Record) stmt()    {}
-func (*Data) stmt()      {}
-func (*Use) stmt()       {}
-func (*ModelDecl) stmt() {}
-func (*For) stmt()       {}
-func (*If) stmt()        {}
-func (*Break) stmt()     {}
-func (*Print) stmt()     {}
-func (*Check) stmt()     {}
-func (*Prove) stmt()     {}
-func (*Rule) stmt()      {}
-func (*Simplify) stmt()  {}
-func (*Mechanism) stmt() {}
-func (*Factor) stmt()    {}
-func (*Bad) stmt()       {}
+func (*Wire) stmt()         {}
+func (*Box) stmt()          {}
+func (*ScalarParam) stmt()  {}
+func (*BoxParam) stmt()     {}
+func (*Minimise) stmt()     {}
+func (*Independence) stmt() {}
+func (*Const) stmt()        {}
+func (*Let) stmt()          {}
+func (*Def) stmt()          {}
+func (*Var) stmt()          {}
+func (*Set) stmt()          {}
+func (*Record) stmt()       {}
+func (*Data) stmt()         {}
+func (*Use) stmt()          {}
+func (*ModelDecl) stmt()    {}
+func (*For) stmt()          {}
+func (*If) stmt()           {}
+func (*Break) stmt()        {}
+func (*Print) stmt()        {}
+func (*Check) stmt()        {}
+func (*Prove) stmt()        {}
+func (*Rule) stmt()         {}
+func (*Simplify) stmt()     {}
+func (*Mechanism) stmt()    {}
+func (*Factor) stmt()       {}
+func (*Bad) stmt()          {}

@@ -58,6 +58,8 @@ func (w walker) belowExpr(x Expr) {
 		for _, c := range x.Conditions {
 			w.all(c.Var, c.Value)
 		}
+	case *NamedArg:
+		w.all(x.Name, x.Value)
 	case *Index:
 		w.all(x.X)
 		each(w, x.Args)
@@ -86,6 +88,13 @@ func (w walker) belowExpr(x Expr) {
 		}
 		each(w, x.Outputs)
 		w.all(x.Body)
+	case *DefBody:
+		each(w, x.Stmts)
+		w.all(x.Result)
+	case *DataType:
+		w.all(x.Of)
+	case *RealVector:
+		each(w, x.Labels)
 	}
 }
 
@@ -98,6 +107,18 @@ func (w walker) belowStmt(s Stmt) {
 	case *Box:
 		each(w, s.Names)
 		w.all(s.Type, s.Table)
+	case *ScalarParam:
+		w.all(s.Name, optional(s.Bounds), s.Start)
+	case *BoxParam:
+		w.all(s.Box)
+	case *Minimise:
+		w.all(s.Objective)
+		each(w, s.Params)
+		if s.Starts != nil && s.As != nil && s.As.Start < s.Starts.Range().Start {
+			w.all(s.As, s.Starts)
+		} else {
+			w.all(s.Starts, optional(s.As))
+		}
 	case *Const:
 		w.all(s.Name, s.Value)
 	case *Let:
@@ -137,6 +158,9 @@ func (w walker) belowStmt(s Stmt) {
 		}
 	case *Rule:
 		w.all(s.Name, s.Left, s.Right)
+	case *Independence:
+		w.all(optional(s.Name), s.Call, s.Within)
+		each(w, s.By)
 	case *Simplify:
 		w.all(s.X)
 		each(w, s.By)
