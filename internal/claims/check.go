@@ -104,9 +104,9 @@ func (x *experiment) check(ctx context.Context, explain bool) (Outcome, error) {
 	case differed:
 		return Outcome{Verdict: Holds}, nil
 	case seekDifference:
-		return Outcome{Verdict: Fails, Reason: fmt.Sprintf("the two sides are equal in all %d trials", counted)}, x.cramped()
+		return Outcome{Verdict: Fails, Reason: fmt.Sprintf("the two sides are equal in all %d trials", counted), Trials: counted}, x.cramped()
 	}
-	return Outcome{Verdict: Holds}, x.cramped()
+	return Outcome{Verdict: Holds, Trials: counted}, x.cramped()
 }
 
 // cramped refuses a verdict that rests on wires that no trial could make larger than 1.

@@ -33,6 +33,10 @@ type Outcome struct {
 	// Left and Right are what is left of the two sides, as source, if the prover could not join them.
 	Left, Right string
 	Steps       []rewrite.Step
+	// Assumes names the rules that a proof rests on, also through lemmas, and any other assumption.
+	Assumes []string
+	// Trials counts the sets of made-up tables on which a check was tried. It is 0 if the check read only given tables.
+	Trials int
 }
 
 // A Judge decides the claims of one script.

@@ -29,8 +29,9 @@ type Comparison struct {
 
 const usualTolerance = 1e-9
 
-func equation(left, right *diagram.Diagram) Comparison {
-	return Comparison{Left: left, Right: right, Op: ast.Equal, Within: -1, Zero: eval.ZeroIsZero}
+// relate returns the comparison that a law stands for.
+func relate(left *diagram.Diagram, op ast.Op, right *diagram.Diagram) Comparison {
+	return Comparison{Left: left, Right: right, Op: op, Within: -1, Zero: eval.ZeroIsZero}
 }
 
 func (c Comparison) wires() diagram.Type { return slices.Concat(c.Left.In, c.Left.Out) }
@@ -46,10 +47,14 @@ type gauge struct {
 }
 
 func (c Comparison) gauge() gauge {
+	return newGauge(c.Within, c.Signed || c.Left.Signed || c.Right.Signed)
+}
+
+func newGauge(within float64, signed bool) gauge {
 	switch {
-	case c.Within >= 0:
-		return gauge{absolute: true, tolerance: c.Within}
-	case c.Signed || c.Left.Signed || c.Right.Signed:
+	case within >= 0:
+		return gauge{absolute: true, tolerance: within}
+	case signed:
 		return gauge{floor: 1, tolerance: usualTolerance}
 	}
 	return gauge{tolerance: usualTolerance}
@@ -141,7 +146,7 @@ func (s *sides) read(ctx context.Context, slots eval.Slots) (reading, error) {
 	if s.points[0] != nil {
 		r.tables = entriesOfPoints(slices.Equal(r.points[0], r.points[1]), entries(s.Left.Out, slots))
 	}
-	r.offences, r.worst = s.compare(r.tables[0], r.tables[1])
+	r.offences, r.worst = s.gauge().compare(s.Op, r.tables[0], r.tables[1])
 	return r, nil
 }
 
@@ -155,12 +160,21 @@ func entriesOfPoints(same bool, count float64) [2]*tensor.Table {
 	return [2]*tensor.Table{tensor.New([]int{n}, left[:n]), tensor.New([]int{n}, right[:n])}
 }
 
+// Compare compares two tables of one shape, as the condition of an if does. Within is an absolute tolerance,
+// or negative if none was given. Then == and != have the tolerance of check, and the other relations are exact.
+func Compare(op ast.Op, within float64, signed bool, a, b *tensor.Table) bool {
+	if within < 0 && op != ast.Equal && op != ast.NotEqual {
+		within = 0
+	}
+	offences, _ := newGauge(within, signed).compare(op, a, b)
+	return (offences > 0) == (op == ast.NotEqual)
+}
+
 // compare finds the entries that break the relation. Entries within the tolerance count as equal,
 // so they satisfy <= and do not satisfy <.
-func (c Comparison) compare(left, right *tensor.Table) (offences, worst int) {
-	g := c.gauge()
+func (g gauge) compare(op ast.Op, left, right *tensor.Table) (offences, worst int) {
 	allowed := g.tolerance
-	if c.Op == ast.Less || c.Op == ast.Greater {
+	if op == ast.Less || op == ast.Greater {
 		allowed = math.Nextafter(-g.tolerance, math.Inf(-1))
 	}
 	as, exactLeft := left.Floats()
@@ -173,11 +187,12 @@ func (c Comparison) compare(left, right *tensor.Table) (offences, worst int) {
 		} else {
 			excess = g.gap(left.At(i), right.At(i))
 		}
-		switch c.Op {
+		switch op {
 		case ast.Equal, ast.NotEqual:
 			excess = math.Abs(excess)
 		case ast.Greater, ast.GreaterEqual:
 			excess = -excess
+		default:
 		}
 		if excess > allowed {
 			offences++

@@ -14,7 +14,6 @@ import (
 	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/internal/unparse"
-	"sdc/rewrite"
 )
 
 const (
@@ -32,7 +31,7 @@ const (
 type experiment struct {
 	judge *Judge
 	claim Comparison
-	rules []rewrite.Rule
+	rules []*Law
 	wires []*diagram.Wire
 	boxes []*diagram.Box
 	// free is set if concrete boxes get new tables too.
@@ -49,7 +48,7 @@ type experiment struct {
 	spent float64
 }
 
-func (j *Judge) newExperiment(claim Comparison, rules []rewrite.Rule, free bool) *experiment {
+func (j *Judge) newExperiment(claim Comparison, rules []*Law, free bool) *experiment {
 	x := &experiment{
 		judge: j, claim: narrowed(claim, free), rules: rules, free: free,
 		benches: map[string]*bench{}, grown: map[*diagram.Wire]bool{},
@@ -59,8 +58,8 @@ func (j *Judge) newExperiment(claim Comparison, rules []rewrite.Rule, free bool)
 		x.shapes = append(x.shapes, x.claim.wires())
 	}
 	for _, rule := range rules {
-		roots = append(roots, rule.Left, rule.Right)
-		x.shapes = append(x.shapes, slices.Concat(rule.Left.In, rule.Left.Out))
+		roots = append(roots, rule.first, rule.last())
+		x.shapes = append(x.shapes, slices.Concat(rule.first.In, rule.first.Out))
 	}
 	wires, boxes := unparse.Contents(roots...)
 	x.wires = slices.DeleteFunc(wires, func(w *diagram.Wire) bool { return w.Sized() })
@@ -228,7 +227,7 @@ func (b *bench) plan(ctx context.Context) error {
 	}
 	b.assumed = make([]*sides, len(b.rules))
 	for i, rule := range b.rules {
-		if b.assumed[i], err = prepare(ctx, e, equation(rule.Left, rule.Right)); err != nil {
+		if b.assumed[i], err = prepare(ctx, e, rule.comparison()); err != nil {
 			return err
 		}
 	}

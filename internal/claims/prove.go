@@ -5,67 +5,85 @@ package claims
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"sdc/ast"
 	"sdc/diagram"
 	"sdc/internal/unparse"
 	"sdc/rewrite"
 )
 
-// A Link is one equation of a chain, from the term before it.
-type Link struct {
-	To *diagram.Diagram
-	// Rules are the cited rules, and the cited lemmas that were proved.
-	Rules []rewrite.Rule
-	// Unproved names the cited lemmas that were not.
-	Unproved []string
-}
-
-// A stretch is one or more links that are proved as one equation.
+// A stretch is one or more links that are proved as one relation.
 type stretch struct {
-	from, to *diagram.Diagram
-	// first and last number its links from 1.
-	first, last int
-	rules       []rewrite.Rule
+	from  *diagram.Diagram
+	links []Link
+	// before counts the links of the chain that come before it.
+	before int
 }
 
-// Prove decides the chain of equations from first through one or more links.
-func (j *Judge) Prove(ctx context.Context, first *diagram.Diagram, links []Link, explain bool) (Outcome, error) {
-	for _, link := range links {
-		if len(link.Unproved) > 0 {
-			return Outcome{Verdict: Unknown, Reason: "it cites " + link.Unproved[0] + ", which was not proved"}, nil
-		}
+func (s stretch) to() *diagram.Diagram { return s.links[len(s.links)-1].To }
+
+func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error) {
+	equations, inequalities := rulesOf(citedBy(s.links))
+	switch relation(s.links) {
+	case ast.LessEqual:
+		return proveAtMost(ctx, s.from, s.to(), equations, inequalities, explain)
+	case ast.GreaterEqual:
+		return proveAtMost(ctx, s.to(), s.from, equations, inequalities, explain)
+	default:
+		return rewrite.Prove(ctx, s.from, s.to(), equations, explain)
 	}
-	stretches, err := divide(ctx, first, links)
+}
+
+// Prove decides a law, unless it has been decided.
+func (j *Judge) Prove(ctx context.Context, l *Law, explain bool) (Outcome, error) {
+	if l.outcome == nil {
+		outcome, err := j.decide(ctx, stretch{from: l.first, links: l.links}, explain)
+		if err != nil {
+			return Outcome{}, err
+		}
+		l.outcome = &outcome
+	}
+	return *l.outcome, nil
+}
+
+func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcome, error) {
+	cited := citedBy(chain.links)
+	unproved, err := j.unprovedAmong(ctx, cited)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if unproved != nil {
+		return Outcome{Verdict: Unknown, Reason: "it cites " + unproved.name + ", which was not proved"}, nil
+	}
+	stretches, err := chain.divide(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
 	var steps []rewrite.Step
 	for _, s := range stretches {
-		proof, err := rewrite.Prove(ctx, s.from, s.to, s.rules, explain)
+		proof, err := s.prove(ctx, explain)
 		if err != nil {
 			return Outcome{}, err
 		}
 		steps = append(steps, proof.Steps...)
 		if !proof.Proved {
-			outcome, err := j.unproved(ctx, first, links, s, proof)
+			outcome, err := j.unproved(ctx, chain, s, proof)
 			if outcome.Verdict == Unknown {
 				outcome.Steps = steps
 			}
 			return outcome, err
 		}
 	}
-	return Outcome{Verdict: Proved, Steps: steps}, nil
+	return Outcome{Verdict: Proved, Steps: steps, Assumes: assumptions(cited)}, nil
 }
 
 // divide cuts a chain at each middle term that always has a value.
 // Through any other term, a == b and b == c do not give a == c.
-func divide(ctx context.Context, first *diagram.Diagram, links []Link) ([]stretch, error) {
+func (s stretch) divide(ctx context.Context) ([]stretch, error) {
 	var stretches []stretch
-	s := stretch{from: first, first: 1}
-	for i, link := range links {
-		s.to, s.last, s.rules = link.To, i+1, link.addCited(s.rules)
-		if i < len(links)-1 {
+	from, start := s.from, 0
+	for i, link := range s.links {
+		if i < len(s.links)-1 {
 			hasValue, err := rewrite.HasValue(ctx, link.To)
 			if err != nil {
 				return nil, err
@@ -74,43 +92,37 @@ func divide(ctx context.Context, first *diagram.Diagram, links []Link) ([]stretc
 				continue
 			}
 		}
-		stretches = append(stretches, s)
-		s = stretch{from: link.To, first: i + 2}
+		stretches = append(stretches, stretch{from, s.links[start : i+1], start})
+		from, start = link.To, i+1
 	}
 	return stretches, nil
 }
 
-func (l Link) addCited(rules []rewrite.Rule) []rewrite.Rule {
-	for _, rule := range l.Rules {
-		if !slices.Contains(rules, rule) {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
-}
-
 // unproved gives the verdict on a chain in which s has no proof.
-func (j *Judge) unproved(ctx context.Context, first *diagram.Diagram, links []Link, s stretch, proof *rewrite.Proof) (Outcome, error) {
-	outcome, err := j.refute(ctx, first, links)
+func (j *Judge) unproved(ctx context.Context, chain, s stretch, proof *rewrite.Proof) (Outcome, error) {
+	outcome, err := j.refute(ctx, chain.from, chain.links)
 	if err != nil || outcome.Verdict == Refuted {
 		return outcome, err
 	}
 	subject := ""
-	if len(links) > 1 {
-		subject = fmt.Sprintf(" for link %d of %d", s.first, len(links))
-		if s.last > s.first {
-			subject = fmt.Sprintf(" for links %d to %d, taken as one since a term between them may lack a value", s.first, s.last)
+	if count := len(chain.links); count > 1 {
+		subject = fmt.Sprintf(" for link %d of %d", s.before+1, count)
+		if len(s.links) > 1 {
+			subject = fmt.Sprintf(" for links %d to %d, taken as one since a term between them may lack a value",
+				s.before+1, s.before+len(s.links))
 		}
-		for i, from := s.first-1, s.from; i < s.last; i, from = i+1, links[i].To {
-			if outcome, err = j.refute(ctx, from, links[i:i+1]); err != nil {
+		from := s.from
+		for i, link := range s.links {
+			if outcome, err = j.refute(ctx, from, s.links[i:i+1]); err != nil {
 				return outcome, err
 			}
 			if outcome.Verdict == Refuted {
 				outcome.Verdict = Unknown
 				outcome.Reason = fmt.Sprintf("link %d of %d is false, though no tables were found that tell the ends apart: %s",
-					i+1, len(links), outcome.Reason)
+					s.before+i+1, count, outcome.Reason)
 				return outcome, nil
 			}
+			from = link.To
 		}
 	}
 	reason := "no proof and no counterexample were found" + subject
@@ -118,16 +130,15 @@ func (j *Judge) unproved(ctx context.Context, first *diagram.Diagram, links []Li
 		reason += "; " + proof.GaveUp
 	}
 	left, right := proof.Residue()
+	if relation(s.links) == ast.GreaterEqual {
+		left, right = right, left
+	}
 	return Outcome{Verdict: Unknown, Reason: reason, Left: unparse.Expr(left), Right: unparse.Expr(right)}, nil
 }
 
-// refute looks for tables that satisfy all that a chain cites, and tell its ends apart.
+// refute looks for tables that satisfy all that a chain cites, and break the relation between its ends.
 func (j *Judge) refute(ctx context.Context, first *diagram.Diagram, links []Link) (Outcome, error) {
-	var rules []rewrite.Rule
-	for _, link := range links {
-		rules = link.addCited(rules)
-	}
-	b := j.newExperiment(equation(first, links[len(links)-1].To), rules, true).search(ctx)
+	b := j.newExperiment(NewLemma("", first, links).comparison(), citedBy(links), true).search(ctx)
 	if b == nil {
 		return Outcome{Verdict: Unknown}, ctx.Err()
 	}

@@ -176,7 +176,7 @@ func (b *bench) report(ctx context.Context, verdict Verdict) (Outcome, error) {
 	}
 	claim := unparse.Claim{Left: b.claim.Left, Right: b.claim.Right, Op: b.claim.Op, Within: b.claim.Within}
 	for _, rule := range b.rules {
-		claim.Rules = append(claim.Rules, unparse.Rule{Name: rule.Name, Left: rule.Left, Right: rule.Right})
+		claim.Rules = append(claim.Rules, unparse.Rule{Name: rule.name, Left: rule.first, Op: rule.Op(), Right: rule.last()})
 	}
 	return Outcome{Verdict: verdict, Reason: b.claim.describe(r, b), Counterexample: unparse.Script(claim, b)}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"sdc/ast"
 	"sdc/diagram"
 	"sdc/eval"
 	"sdc/internal/claims"
@@ -16,7 +17,11 @@ import (
 func refute(t *testing.T, seed uint64, left, right *diagram.Diagram, rules []rewrite.Rule) claims.Outcome {
 	t.Helper()
 	judge := claims.NewJudge(nil, nil, eval.Options{Memory: 1 << 28, Work: 1e13, Threads: 1}, seed) // prove reads no table
-	outcome, err := claims.Refute(judge, t.Context(), left, []claims.Link{{To: right, Rules: rules}})
+	link := claims.Link{Op: ast.Equal, To: right}
+	for _, rule := range rules {
+		link.By = append(link.By, claims.NewLemma(rule.Name, rule.Left, []claims.Link{{Op: ast.Equal, To: rule.Right}}))
+	}
+	outcome, err := claims.Refute(judge, t.Context(), left, []claims.Link{link})
 	if err != nil {
 		t.Fatal(err)
 	}

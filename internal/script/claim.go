@@ -3,23 +3,12 @@ package script
 // This file runs check, prove, rule and simplify.
 
 import (
-	"sdc/ast"
-	"sdc/diagram"
-	"sdc/eval"
 	"sdc/internal/claims"
 	"sdc/internal/source"
-	"sdc/internal/unparse"
-	"sdc/rewrite"
 	"sdc/typecheck/typed"
 )
 
-// A law is a rule, or a lemma and its proof.
-type law struct {
-	sides []*diagram.Diagram
-	// proof is nil for a rule. A lemma of a used file has no outcome until it is cited.
-	proof   *typed.Prove
-	outcome *claims.Outcome
-}
+type law = claims.Law
 
 func (r *runner) comparison(c *typed.Comparison, u use) (*prepared, error) {
 	p, err := r.prepare(u, c.Left, c.Right)
@@ -66,81 +55,44 @@ func (r *runner) prove(a *typed.Prove) error {
 	if err != nil {
 		return err
 	}
-	l := &law{sides: p.Diagrams, proof: a}
+	links := make([]claims.Link, len(a.Links))
+	for i, link := range a.Links {
+		links[i] = claims.Link{Op: link.Op, To: p.Diagrams[i+1], By: r.cited(link.By)}
+	}
+	lemma := claims.NewLemma("", p.Diagrams[0], links)
 	if a.Lemma != nil {
-		r.laws[a.Lemma] = l
+		lemma = claims.NewLemma(a.Lemma.Name, p.Diagrams[0], links)
+		r.laws[a.Lemma] = lemma
 	}
 	if r.quiet {
 		return nil
 	}
-	if err := r.decide(l); err != nil {
+	outcome, err := r.judge.Prove(r.ctx, lemma, r.options.Explain)
+	if err != nil {
 		return err
 	}
-	r.show(Result{Claim: &Claim{Keyword: "prove", Sides: l.sides, Relation: ast.Equal.String(), Outcome: *l.outcome}})
+	r.show(Result{Claim: &Claim{Keyword: "prove", Sides: p.Diagrams, Relation: lemma.Op().String(), Outcome: outcome}})
 	return nil
 }
 
-// decide gives a lemma its outcome.
-func (r *runner) decide(l *law) error {
-	if l.proof == nil || l.outcome != nil {
-		return nil
+func (r *runner) cited(names []*typed.Law) []*claims.Law {
+	laws := make([]*claims.Law, len(names))
+	for i, name := range names {
+		laws[i] = r.laws[name]
 	}
-	links := make([]claims.Link, len(l.proof.By))
-	for i, cited := range l.proof.By {
-		link, err := r.cite(cited)
-		if err != nil {
-			return err
-		}
-		link.To = l.sides[i+1]
-		links[i] = link
-	}
-	outcome, err := r.judge.Prove(r.ctx, l.sides[0], links, r.options.Explain)
-	if err == nil {
-		l.outcome = &outcome
-	}
-	return err
+	return laws
 }
 
-// cite sorts the cited laws into those that can be used, and lemmas that were not proved.
-func (r *runner) cite(names []*typed.Law) (link claims.Link, err error) {
-	for _, name := range names {
-		l := r.laws[name]
-		if err := r.decide(l); err != nil {
-			return link, err
-		}
-		rule := rewrite.Rule{Name: name.Name, Left: l.sides[0], Right: l.sides[len(l.sides)-1]}
-		if l.proof == nil || l.outcome.Verdict.OK() {
-			link.Rules = append(link.Rules, rule)
-		} else {
-			link.Unproved = append(link.Unproved, name.Name)
-		}
-	}
-	return link, nil
-}
-
-// rule assumes an equation. If all its boxes have tables, it must be true of them.
 func (r *runner) rule(a *typed.Rule) error {
 	p, err := r.prepare(assuming, a.Left, a.Right)
 	if err != nil {
 		return err
 	}
-	hasTables := true
-	diagram.Walk(func(d *diagram.Diagram) { hasTables = hasTables && (d.Op != diagram.OpBox || !d.Box.Abstract) }, p.Diagrams...)
-	if hasTables {
-		equation := claims.Comparison{Left: p.Diagrams[0], Right: p.Diagrams[1], Op: ast.Equal, Within: -1, Zero: eval.ZeroIsZero}
-		check, err := r.judge.Prepare(r.ctx, equation)
-		if err != nil {
-			return err
-		}
-		outcome, err := check.Run(r.ctx)
-		if err != nil {
-			return err
-		}
-		if !outcome.Verdict.OK() {
-			return source.Place{}.Errorf("the rule %s is false of its tables: %s", a.Law.Name, outcome.Reason)
-		}
+	rule, err := r.judge.Assume(r.ctx, a.Law.Name, p.Diagrams[0], a.Op, p.Diagrams[1])
+	if err != nil {
+		return err
 	}
-	r.laws[a.Law] = &law{sides: p.Diagrams}
+	r.laws[a.Law] = rule
 	if r.trace {
 		r.show(Result{Declared: &Declared{Name: a.Law.Name, Sides: p.Diagrams}})
 	}
@@ -152,17 +104,10 @@ func (r *runner) simplify(a *typed.Simplify) error {
 	if err != nil {
 		return err
 	}
-	cited, err := r.cite(a.By)
+	s, err := r.judge.Simplify(r.ctx, p.Diagrams[0], r.cited(a.By))
 	if err != nil {
 		return err
 	}
-	if len(cited.Unproved) > 0 {
-		return source.Place{}.Errorf("%s was not proved, so it cannot simplify anything", cited.Unproved[0])
-	}
-	after, err := rewrite.Simplify(r.ctx, p.Diagrams[0], cited.Rules)
-	if err != nil {
-		return err
-	}
-	r.show(Result{Simplified: &Simplified{Before: p.Diagrams[0], After: after, Source: unparse.Expr(after)}})
+	r.show(Result{Simplified: &Simplified{Before: s.Before, After: s.After, Source: s.Source}})
 	return nil
 }

@@ -21,10 +21,11 @@ type Claim struct {
 	Rules  []Rule
 }
 
-// A Rule is a named equation.
+// A Rule is a named equation or inequality.
 type Rule struct {
 	Name        string
 	Left, Right *diagram.Diagram
+	Op          ast.Op
 }
 
 // Values gives wires their sizes and boxes their tables.
@@ -60,7 +61,7 @@ func Script(c Claim, values Values) string {
 	}
 	var claims []string
 	for _, rule := range c.Rules {
-		claims = append(claims, "rule "+p.names.fresh(rule.Name)+" : "+p.comparison(rule.Left, ast.Equal, rule.Right))
+		claims = append(claims, "rule "+p.names.fresh(rule.Name)+" : "+p.comparison(rule.Left, rule.Op, rule.Right))
 	}
 	check := "check " + p.comparison(c.Left, c.Op, c.Right)
 	if c.Within >= 0 {

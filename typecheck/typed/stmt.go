@@ -58,27 +58,7 @@ type (
 	Print struct{ Items []Item }
 	// Check is a numeric claim.
 	Check struct{ Comparison *Comparison }
-	// Prove is a symbolic claim. Link i joins Sides[i] to Sides[i+1], citing By[i].
-	Prove struct {
-		// Lemma is nil unless the claim has a name.
-		Lemma *Law
-		Sides []*Expr
-		By    [][]*Law
-	}
-	// Rule assumes an equation.
-	Rule struct {
-		Law         *Law
-		Left, Right *Expr
-	}
-	// Simplify shows a normal form.
-	Simplify struct {
-		Of *Expr
-		By []*Law
-	}
 )
-
-// A Law is a rule or a lemma.
-type Law struct{ Name string }
 
 // A Module is a used file: the tables of a network, and statements.
 type Module struct {

@@ -1,0 +1,154 @@
+package claims
+
+// This file keeps the laws of a script: its rules, and its lemmas with what they rest on.
+
+import (
+	"context"
+	"slices"
+
+	"sdc/ast"
+	"sdc/diagram"
+	"sdc/internal/source"
+	"sdc/internal/unparse"
+	"sdc/rewrite"
+)
+
+// A Law is a rule, or a lemma and its proof.
+type Law struct {
+	name  string
+	first *diagram.Diagram
+	links []Link
+	// outcome is nil until a lemma is decided, which in a used file is when it is first cited.
+	outcome *Outcome
+}
+
+// A Link is one relation of a chain, from the term before it: ==, <= or >=.
+type Link struct {
+	Op ast.Op
+	To *diagram.Diagram
+	By []*Law
+}
+
+// NewLemma returns the chain from first through one or more links, for Prove to decide.
+func NewLemma(name string, first *diagram.Diagram, links []Link) *Law {
+	return &Law{name: name, first: first, links: links}
+}
+
+// Op returns the relation between the ends of the law.
+func (l *Law) Op() ast.Op { return relation(l.links) }
+
+func relation(links []Link) ast.Op {
+	for _, link := range links {
+		if link.Op != ast.Equal {
+			return link.Op
+		}
+	}
+	return ast.Equal
+}
+
+func (l *Law) last() *diagram.Diagram { return l.links[len(l.links)-1].To }
+
+func (l *Law) comparison() Comparison { return relate(l.first, l.Op(), l.last()) }
+
+// Assume returns a rule. If all its boxes have tables, it must be true of them.
+func (j *Judge) Assume(ctx context.Context, name string, left *diagram.Diagram, op ast.Op, right *diagram.Diagram) (*Law, error) {
+	rule := NewLemma(name, left, []Link{{Op: op, To: right}})
+	rule.outcome = &Outcome{Verdict: Proved, Assumes: []string{name}}
+	hasTables := true
+	diagram.Walk(func(d *diagram.Diagram) { hasTables = hasTables && (d.Op != diagram.OpBox || !d.Box.Abstract) }, left, right)
+	if !hasTables {
+		return rule, nil
+	}
+	check, err := j.Prepare(ctx, rule.comparison())
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := check.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !outcome.Verdict.OK() {
+		return nil, source.Place{}.Errorf("the rule %s is false of its tables: %s", name, outcome.Reason)
+	}
+	return rule, nil
+}
+
+// unprovedAmong decides the laws, and returns the first that was not proved, or nil.
+func (j *Judge) unprovedAmong(ctx context.Context, laws []*Law) (*Law, error) {
+	for _, l := range laws {
+		outcome, err := j.Prove(ctx, l, false)
+		if err != nil || !outcome.Verdict.OK() {
+			return l, err
+		}
+	}
+	return nil, nil
+}
+
+// citedBy returns the laws that some links cite, each once.
+func citedBy(links []Link) (laws []*Law) {
+	for _, link := range links {
+		laws = appendNew(laws, link.By...)
+	}
+	return laws
+}
+
+// assumptions returns what decided laws rest on, each once.
+func assumptions(laws []*Law) (names []string) {
+	for _, l := range laws {
+		names = appendNew(names, l.outcome.Assumes...)
+	}
+	return names
+}
+
+func appendNew[T comparable](list []T, more ...T) []T {
+	for _, x := range more {
+		if !slices.Contains(list, x) {
+			list = append(list, x)
+		}
+	}
+	return list
+}
+
+// rulesOf sorts laws into equations, and inequalities in which Left is at most Right.
+func rulesOf(laws []*Law) (equations, inequalities []rewrite.Rule) {
+	for _, l := range laws {
+		switch l.Op() {
+		case ast.LessEqual:
+			inequalities = append(inequalities, rewrite.Rule{Name: l.name, Left: l.first, Right: l.last()})
+		case ast.GreaterEqual:
+			inequalities = append(inequalities, rewrite.Rule{Name: l.name, Left: l.last(), Right: l.first})
+		default:
+			equations = append(equations, rewrite.Rule{Name: l.name, Left: l.first, Right: l.last()})
+		}
+	}
+	return equations, inequalities
+}
+
+// A Simplified is the normal form of a diagram.
+type Simplified struct {
+	Before, After *diagram.Diagram
+	// Source is After as an expression.
+	Source string
+	// Assumes is as in an Outcome.
+	Assumes []string
+}
+
+// Simplify returns a short diagram that is equal to d, given some laws.
+func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law) (*Simplified, error) {
+	unproved, err := j.unprovedAmong(ctx, by)
+	if err != nil {
+		return nil, err
+	}
+	if unproved != nil {
+		return nil, source.Place{}.Errorf("%s was not proved, so it cannot simplify anything", unproved.name)
+	}
+	equations, inequalities := rulesOf(by)
+	if len(inequalities) > 0 {
+		return nil, source.Place{}.Errorf("%s is an inequality, so it cannot simplify anything", inequalities[0].Name)
+	}
+	after, err := rewrite.Simplify(ctx, d, equations)
+	if err != nil {
+		return nil, err
+	}
+	return &Simplified{Before: d, After: after, Source: unparse.Expr(after), Assumes: assumptions(by)}, nil
+}
