@@ -6,6 +6,7 @@
 package diagram
 
 import (
+	"iter"
 	"slices"
 
 	"sdc/eval/tensor"
@@ -33,6 +34,12 @@ const (
 	OpNamed      // Parts[0], as the let, model or call Name
 	OpLog        // log(f), where Parts[0] is logbox(f)
 
+	// Rolled loops, which Open unrolls.
+
+	OpScan    // Parts[0] for each step of Loop, in sequence
+	OpSumOver // Parts[0] for each step of Loop, added
+	OpSpread  // Parts[0], with the wires that its bundles stand for
+
 	// Atoms, which are the edges of an opened Graph.
 
 	OpBox
@@ -52,7 +59,7 @@ func (op Op) IsAtom() bool {
 	switch op {
 	case OpBox, OpPoint, OpNumber, OpSum, OpNorm, OpSupport, OpLogBox, OpExp, OpQuotient, OpArgmax:
 		return true
-	case OpID, OpSwap, OpCopy, OpDiscard, OpCap, OpFlip, OpSeq, OpPar, OpRepeat, OpNet, OpNamed, OpLog:
+	case OpID, OpSwap, OpCopy, OpDiscard, OpCap, OpFlip, OpSeq, OpPar, OpRepeat, OpNet, OpNamed, OpLog, OpScan, OpSumOver, OpSpread:
 	}
 	return false
 }
@@ -70,6 +77,8 @@ type Diagram struct {
 	Varies bool
 	// Required marks the norm that infer makes: it has no value if it is all zero, even in a claim.
 	Required bool
+	// Rolled is set if it holds a rolled loop.
+	Rolled bool
 
 	In, Out Type
 	Parts   []*Diagram
@@ -83,6 +92,9 @@ type Diagram struct {
 	Box   *Box
 	Net   *Graph
 	Name  *Name
+	Loop  *Loop
+	// Query is set on what infer or joint gives. It is only a label.
+	Query *Query
 	// Site is where to report that a sum, norm, exp, quotient or argmax has no value. It may be nil.
 	Site *source.Site
 }
@@ -99,6 +111,12 @@ type Name struct {
 	Library bool
 	// OneBox is set for a box whose table is kept in parts: the edges of the net that it names.
 	OneBox bool
+}
+
+// A Query is the text of infer(Model, Targets | Conditions), or of a joint.
+type Query struct {
+	Model, Targets string
+	Conditions     []string
 }
 
 const greatestWeight = 1 << 60
@@ -118,6 +136,7 @@ func (d *Diagram) include(part *Diagram) {
 	d.Signed = d.Signed || part.Signed
 	d.Abstract = d.Abstract || part.Abstract
 	d.Varies = d.Varies || part.Varies
+	d.Rolled = d.Rolled || part.Rolled
 	d.Weight = min(d.Weight+part.Weight, greatestWeight)
 }
 
@@ -300,6 +319,25 @@ func Quotient(at *source.Site, f, scalar *Diagram) *Diagram {
 	return d
 }
 
+// children yields the parts of d, or the edges of its net.
+func (d *Diagram) children() iter.Seq[*Diagram] {
+	return func(yield func(*Diagram) bool) {
+		for _, part := range d.Parts {
+			if !yield(part) {
+				return
+			}
+		}
+		if d.Op != OpNet {
+			return
+		}
+		for _, edge := range d.Net.Edges {
+			if !yield(edge.Of) {
+				return
+			}
+		}
+	}
+}
+
 // Walk calls visit once on each distinct node of the diagrams, inside atoms too, parts before wholes.
 func Walk(visit func(*Diagram), roots ...*Diagram) {
 	seen := map[*Diagram]bool{}
@@ -309,13 +347,8 @@ func Walk(visit func(*Diagram), roots ...*Diagram) {
 			return
 		}
 		seen[d] = true
-		for _, part := range d.Parts {
+		for part := range d.children() {
 			walk(part)
-		}
-		if d.Op == OpNet {
-			for _, edge := range d.Net.Edges {
-				walk(edge.Of)
-			}
 		}
 		visit(d)
 	}

@@ -36,6 +36,16 @@ func Boundary(in, out Type) *Graph {
 	return &Graph{Wires: slices.Concat(in, out), In: vars[:len(in):len(in)], Out: vars[len(in):]}
 }
 
+// Add returns a new variable for each wire of t.
+func (g *Graph) Add(t Type) []Var {
+	vars := make([]Var, len(t))
+	for i := range vars {
+		vars[i] = Var(len(g.Wires) + i)
+	}
+	g.Wires = append(g.Wires, t...)
+	return vars
+}
+
 // TypeOf returns the wires of some variables.
 func (g *Graph) TypeOf(vars []Var) Type {
 	t := make(Type, len(vars))
@@ -51,6 +61,9 @@ var ErrTooLarge = errors.New("this diagram has more than the limit of 10 million
 // Open returns d as a graph whose edges are its atoms, in the order in which they are written.
 // A flipped atom keeps its own inputs and outputs. If keep is not nil, a part below d for which it
 // returns true stays one edge.
+//
+// Loops are unrolled, unless they are kept. But a bundle that no Spread in d spreads stays one variable, and its
+// scan one edge. A loop inside an atom stays as it is.
 func Open(d *Diagram, keep func(*Diagram) bool) (*Graph, error) {
 	if keep == nil && d.Weight > greatestVisits {
 		return nil, ErrTooLarge
@@ -61,6 +74,9 @@ func Open(d *Diagram, keep func(*Diagram) bool) (*Graph, error) {
 		in[i] = o.fresh(w)
 	}
 	o.open(d, in, out)
+	if o.err != nil {
+		return nil, o.err
+	}
 	if o.full() {
 		return nil, ErrTooLarge
 	}
@@ -83,10 +99,11 @@ type opener struct {
 	spare    []Var
 	visits   int
 	minusOne *Diagram
+	err      error
 }
 
 func (o *opener) full() bool {
-	return len(o.edges) > Limit || len(o.wires) > Limit || o.visits > greatestVisits
+	return o.err != nil || len(o.edges) > Limit || len(o.wires) > Limit || o.visits > greatestVisits
 }
 
 func (o *opener) visit(d *Diagram, in, out []Var) {
@@ -132,8 +149,20 @@ func (o *opener) open(d *Diagram, in, out []Var) {
 		o.net(d, in, out)
 	case OpLog:
 		o.log(d, in, out)
+	case OpScan, OpSumOver, OpSpread:
+		o.unroll(d, in, out)
 	default:
 		o.edge(d, in, out)
+	}
+}
+
+func (o *opener) unroll(d *Diagram, in, out []Var) {
+	if d.Out.Bundled() {
+		o.edge(d, in, out)
+		return
+	}
+	if d, o.err = Unroll(d); o.err == nil {
+		o.open(d, in, out)
 	}
 }
 

@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,7 @@ const (
 	AbstractWire                    // any non-empty finite set
 	RoundsWire                      // the rounds of a record, which are counted when its loop ends
 	PlaceholderWire                 // a wire that the type checker has yet to find; no diagram has one
+	BundleWire                      // many wires as one: see Bundle
 )
 
 // A Wire is a declared set. Wires are equal only if they are the same pointer.
@@ -28,10 +30,15 @@ type Wire struct {
 	Size int
 	// Labels is nil for a numbered or abstract wire.
 	Labels []string
+	// A bundle stands for Copies times the wires Of.
+	Of     Type
+	Copies int
 }
 
 // Sized reports whether the number of values of w is known.
-func (w *Wire) Sized() bool { return w.Kind == FiniteWire || w.Kind == RoundsWire && w.Labels != nil }
+func (w *Wire) Sized() bool {
+	return w.Kind == FiniteWire || w.Kind == RoundsWire && w.Labels != nil || w.Kind == BundleWire && !w.Of.Abstract()
+}
 
 // Label returns the name of the value at a position.
 func (w *Wire) Label(position int) string {
@@ -87,7 +94,11 @@ func (t Type) Sizes() []int {
 func (t Type) Entries() float64 {
 	entries := 1.0
 	for _, w := range t {
-		entries *= float64(w.Size)
+		if w.Kind == BundleWire {
+			entries *= math.Pow(w.Of.Entries(), float64(w.Copies))
+		} else {
+			entries *= float64(w.Size)
+		}
 	}
 	return entries
 }

@@ -1,0 +1,124 @@
+package diagram
+
+// This file has loops that stay rolled: one body, however many steps.
+
+import (
+	"slices"
+	"strconv"
+
+	"sdc/internal/source"
+)
+
+// StepLimit is the most steps that one rolled loop may have.
+const StepLimit = 100_000_000
+
+// A Loop says how often a body runs, and what differs in it from step to step.
+type Loop struct {
+	// Steps is at least 1. They are numbered from 0.
+	Steps int
+	// Carried counts the wires that each step hands to the next. A scan that carries nothing is a plate.
+	Carried int
+	Reads   []Read
+}
+
+// A Read gives a box of a loop's body its value at each step. The box has no table, may stand anywhere in the body,
+// also inside atoms and inner loops, and stands nowhere else.
+//
+// Step k takes the item Offset + Stride·k, plus the position of Base. That is always in range.
+type Read struct {
+	Box *Box
+	// Series has the items, one after another, as its table: a position for each wire if Box is a point or has Gaps,
+	// and else the entries of Box. If it is nil, Box is a point whose position is the item's own number.
+	Series         *Box
+	Offset, Stride int
+	// Base is nil, or a point on one wire that a loop further out reads.
+	Base *Box
+	// Gaps is set if some position may be Gap. Box is then a plain state on one wire: a point, or all ones at a gap.
+	Gaps bool
+}
+
+// Gap is the position of a missing datum.
+const Gap = -1
+
+// Bundle returns one wire that stands for the type t, n times over. T may hold bundles itself.
+//
+// Only a scan sets a bundle, and no edge reads one: it leaves by the outputs of nets, and through a name, a norm
+// or an argmax, until Spread. Positions or marginals of a bundle are those of its wires, in order, in one table.
+func Bundle(t Type, n int) *Wire {
+	return &Wire{Name: "(" + t.String() + ")^" + strconv.Itoa(n), Kind: BundleWire, Of: t, Copies: n}
+}
+
+// Bundled reports whether t has a bundle.
+func (t Type) Bundled() bool {
+	return slices.ContainsFunc(t, func(w *Wire) bool { return w.Kind == BundleWire })
+}
+
+// Width returns how many wires t stands for.
+func (t Type) Width() int {
+	width := 0
+	for _, w := range t {
+		if w.Kind == BundleWire {
+			width += w.Copies * w.Of.Width()
+		} else {
+			width++
+		}
+	}
+	return width
+}
+
+// Spread returns the wires that t stands for.
+func (t Type) Spread() Type {
+	if !t.Bundled() {
+		return t
+	}
+	wires := make(Type, 0, t.Width())
+	for _, w := range t {
+		if w.Kind != BundleWire {
+			wires = append(wires, w)
+			continue
+		}
+		each := w.Of.Spread()
+		for range w.Copies {
+			wires = append(wires, each...)
+		}
+	}
+	return wires
+}
+
+// Scan returns the steps of a loop in sequence:
+//
+//	body : carried * shared -> carried * given
+//	scan : carried * shared -> carried * bundles
+//
+// Every step has the same shared variables. The given wires fall into groups, of the lengths listed, and each
+// group of all the steps is one bundle. A body may hand on a carried input, or give one variable several times.
+func Scan(loop *Loop, body *Diagram, groups ...int) *Diagram {
+	out, given := slices.Clone(body.Out[:loop.Carried]), body.Out[loop.Carried:]
+	for _, n := range groups {
+		out, given = append(out, Bundle(given[:n:n], loop.Steps)), given[n:]
+	}
+	d := rolled(OpScan, loop, body, out)
+	d.Weight = int64(min(1+float64(loop.Steps)*float64(body.Weight), greatestWeight))
+	return d
+}
+
+// SumOver returns the steps of a loop added entry by entry. The loop carries nothing, and the body has no bundle.
+func SumOver(at *source.Site, loop *Loop, body *Diagram) *Diagram {
+	d := rolled(OpSumOver, loop, body, body.Out)
+	d.Site, d.Weight = at, 1
+	return d
+}
+
+func rolled(op Op, loop *Loop, body *Diagram, out Type) *Diagram {
+	d := node(op, body.In, out, body)
+	d.Loop, d.Rolled = loop, true
+	return d
+}
+
+// Spread returns f with the wires of its bundles as outputs. Only this takes room for each step.
+func Spread(f *Diagram) *Diagram {
+	if !f.Out.Bundled() {
+		return f
+	}
+	return node(OpSpread, f.In, f.Out.Spread(), f)
+}
