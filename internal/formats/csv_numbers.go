@@ -37,7 +37,7 @@ func (g grid) numbers() (read entries, labelled bool, err error) {
 	if err != nil {
 		return entries{}, labelled, err
 	}
-	read.floats = make([]float64, g.height*g.width)
+	read.floats, read.rounding = make([]float64, g.height*g.width), make([]float32, g.height*g.width)
 	for i, r := range l.body {
 		for column, cell := range r.cells[labelCount:] {
 			entry := order[i]*g.width + column

@@ -13,9 +13,9 @@ import (
 
 const missingValue = -1
 
-// LoadData reads a log of values of w, as positions, with -1 for a missing value.
+// LoadSeries reads a log of values of w, as positions, with -1 for a missing value.
 // The column may be "" if the file has only one.
-func LoadData(open source.Opener, path, column string, w *diagram.Wire) ([]int, error) {
+func LoadSeries(open source.Opener, path, column string, w *diagram.Wire) ([]float64, error) {
 	switch source.Extension(path) {
 	case ".npy":
 		if column != "" {
@@ -28,7 +28,17 @@ func LoadData(open source.Opener, path, column string, w *diagram.Wire) ([]int, 
 	return nil, fileErrorf(path, "a log is read from .csv, .tsv, .txt or .npy")
 }
 
-func loadNpyLog(open source.Opener, path string, w *diagram.Wire) ([]int, error) {
+// LoadData is LoadSeries with the positions as integers.
+func LoadData(open source.Opener, path, column string, w *diagram.Wire) ([]int, error) {
+	series, err := LoadSeries(open, path, column, w)
+	positions := make([]int, len(series))
+	for i, x := range series {
+		positions[i] = int(x)
+	}
+	return positions, err
+}
+
+func loadNpyLog(open source.Opener, path string, w *diagram.Wire) ([]float64, error) {
 	a, err := readNpy(open, path)
 	if err != nil {
 		return nil, err
@@ -36,18 +46,17 @@ func loadNpyLog(open source.Opener, path string, w *diagram.Wire) ([]int, error)
 	if !slices.Contains(a.shape, len(a.data)) {
 		return nil, fileErrorf(path, "the array has shape %s, but a log has one axis", tuple(a.shape))
 	}
-	positions := make([]int, len(a.data))
+	size := float64(w.Size)
 	for i, x := range a.data {
 		switch {
+		case x >= 0 && x < size && x == float64(int(x)):
 		case math.IsNaN(x):
-			positions[i] = missingValue
-		case x < 0 || x >= float64(w.Size) || x != math.Floor(x):
-			return nil, fileErrorf(path, "value %d is %v, but the positions of %s are 0 to %d", i+1, x, w.Name, w.Size-1)
+			a.data[i] = missingValue
 		default:
-			positions[i] = int(x)
+			return nil, fileErrorf(path, "value %d is %v, but the positions of %s are 0 to %d", i+1, x, w.Name, w.Size-1)
 		}
 	}
-	return positions, nil
+	return a.data, nil
 }
 
 // A logSheet is a sheet whose cells are values of one wire.
@@ -59,7 +68,7 @@ type logSheet struct {
 // titleRows is how far down a header is looked for.
 const titleRows = 50
 
-func loadCSVLog(open source.Opener, path, name string, w *diagram.Wire) ([]int, error) {
+func loadCSVLog(open source.Opener, path, name string, w *diagram.Wire) ([]float64, error) {
 	file, err := readText(open, path)
 	if err != nil {
 		return nil, err
@@ -106,8 +115,8 @@ func (l logSheet) value(cell string) (position int, ok bool) {
 }
 
 // column reads one of the columns of some rows.
-func (l logSheet) column(rows []row, column, columns int) ([]int, error) {
-	positions := make([]int, 0, len(rows))
+func (l logSheet) column(rows []row, column, columns int) ([]float64, error) {
+	positions := make([]float64, 0, len(rows))
 	for _, r := range rows {
 		if columns > 1 && r.blank() && r.written <= 1 {
 			continue // only a lone column's empty cell is a blank line
@@ -120,7 +129,7 @@ func (l logSheet) column(rows []row, column, columns int) ([]int, error) {
 		if !ok {
 			return nil, l.labels.unknown(r.cell(column), l.cellAt(r, column))
 		}
-		positions = append(positions, position)
+		positions = append(positions, float64(position))
 	}
 	if last := len(rows) - 1; last >= 2 && len(positions) > 0 {
 		if positions[0] == missingValue && l.standsOut(rows[0], rows[1:]) {

@@ -43,6 +43,8 @@ type Network struct {
 	// Factors each come after those that set their inputs.
 	Factors         []Factor
 	Inputs, Outputs []int
+	// Notices say where the file was not read to the letter of its format.
+	Notices []string
 }
 
 // IsNetwork reports whether ReadNetwork reads files with the extension of path.

@@ -113,12 +113,7 @@ func readNpy(open source.Opener, path string) (array, error) {
 		return array{}, fileErrorf(path, "the header claims shape %s, which takes %.0f bytes, but the file holds %d",
 			tuple(a.shape), needed, len(body))
 	}
-	if a.data = floatsInPlace(dtype, body); a.data == nil {
-		a.data = kernel.Make(len(body) / width)
-		for i := range a.data {
-			a.data[i] = decode(body[i*width:])
-		}
-	}
+	a.data = decodeAll(dtype, body, width, decode)
 	if fortran {
 		a.data = reverseAxes(a.data, a.shape)
 	}
@@ -176,14 +171,28 @@ func npyDecoder(dtype string) (width int, decode func([]byte) float64) {
 	return 0, nil
 }
 
-// floatsInPlace returns body as floats without a copy, or nil if they are not laid out as this machine's are.
-func floatsInPlace(dtype string, body []byte) []float64 {
-	start := unsafe.Pointer(unsafe.SliceData(body))
-	littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1
-	if dtype != "<f8" || !littleEndian || len(body) == 0 || uintptr(start)%8 != 0 {
-		return nil
+// decodeAll returns the elements of an array as floats. Those of 8 bytes take the place of body.
+func decodeAll(dtype string, body []byte, width int, decode func([]byte) float64) []float64 {
+	start, n := unsafe.Pointer(unsafe.SliceData(body)), len(body)/width
+	inPlace := width == 8 && n > 0 && uintptr(start)%8 == 0
+	var floats []float64
+	if inPlace {
+		floats = unsafe.Slice((*float64)(start), n)
+	} else {
+		floats = kernel.Make(n)
 	}
-	return unsafe.Slice((*float64)(start), len(body)/8)
+	switch littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; {
+	case inPlace && littleEndian && dtype == "<f8":
+	case inPlace && littleEndian && dtype == "<i8": // NumPy's usual integers
+		for i, x := range unsafe.Slice((*int64)(start), n) {
+			floats[i] = float64(x)
+		}
+	default:
+		for i := range floats {
+			floats[i] = decode(body[i*width:])
+		}
+	}
+	return floats
 }
 
 // reverseAxes returns an array whose first axis is fastest as one of that shape whose last axis is fastest.

@@ -5,32 +5,103 @@ package formats
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 
 	"sdc/diagram"
 	"sdc/internal/source"
 )
 
-// rowTolerance is how far from 1 a row may sum. The excess lets in 0.997 however it was rounded.
+// rowTolerance is the furthest from 1 that a row may sum. The excess lets in 0.997 however it was rounded.
 const rowTolerance = 0.003 + 1e-12
 
-// NormaliseRows scales each row of a channel's table to sum to 1. If some row is too far from that,
-// it changes nothing, and returns an error, with no place, that names the row.
-func NormaliseRows(in, out diagram.Type, data []float64) *source.Error {
-	if bad := normaliseRows(data, int(out.Entries())); bad >= 0 {
+// A Slack says how far rounding may have moved the sum of a row. It is asked only about rows that do not sum to 1.
+type Slack func(index int, row []float64) float64
+
+// Rounding returns how far a number may be from the one that was rounded to it: half a unit of its last digit.
+// A whole number is exact, and 0.5 counts as 0.500, since nobody rounds a probability more coarsely and
+// expects its row to be mended.
+func Rounding(decimal string) float64 {
+	const fewestDecimals = 3
+	decimals, exponent := 0, 0
+	if e := strings.IndexAny(decimal, "eE"); e >= 0 {
+		exponent, _ = strconv.Atoi(decimal[e+1:])
+		decimal = decimal[:e]
+	}
+	if point := strings.IndexByte(decimal, '.'); point >= 0 {
+		decimals = len(decimal) - point - 1
+	}
+	if decimals <= exponent {
+		return 0
+	}
+	return math.Pow10(-max(decimals-exponent, fewestDecimals)) / 2
+}
+
+// shortestDigits is the Slack of numbers whose text is not known: each is taken as written with the fewest digits.
+func shortestDigits(_ int, row []float64) (slack float64) {
+	for _, x := range row {
+		slack += Rounding(shortest(x))
+	}
+	return slack
+}
+
+// shortest writes x without the last digits of a float64, which arithmetic leaves to chance.
+func shortest(x float64) string { return strconv.FormatFloat(x, 'g', 15, 64) }
+
+// isSinglePrecision reports whether a row looks as if it was worked out in float32, and then written in full.
+func isSinglePrecision(row []float64) bool {
+	long, positive := false, 0
+	for _, x := range row {
+		rounding := Rounding(shortest(x))
+		if math.Abs(float64(float32(x))-x) > rounding {
+			return false
+		}
+		if x > 0 {
+			long, positive = long || rounding < 1e-7, positive+1
+		}
+	}
+	return long && positive > 1
+}
+
+// singleSlack is how far from 1 arithmetic in float32 may leave the sum of a row.
+const singleSlack = 1e-5
+
+// ScaleRows scales each row of a channel's table to sum to 1. If rounding cannot explain the sum of some row, it
+// changes nothing, and returns an error, with no place, that names the row. A nil slack goes by the numbers' shortest digits.
+func ScaleRows(in, out diagram.Type, data []float64, slack Slack) *source.Error {
+	if slack == nil {
+		slack = shortestDigits
+	}
+	const arithmetic = 1e-12
+	bad := scaleRowsIf(data, int(out.Entries()), func(index int, row []float64, gap float64) bool {
+		return gap <= arithmetic || gap <= slack(index, row)+arithmetic || gap <= singleSlack && isSinglePrecision(row)
+	})
+	if bad >= 0 {
 		return rowError(in, out, data, bad)
 	}
 	return nil
 }
 
-// normaliseRows returns the first row that is too far from 1, or else scales the rows and returns -1.
+// NormaliseRows is ScaleRows with no slack given.
+func NormaliseRows(in, out diagram.Type, data []float64) *source.Error {
+	return ScaleRows(in, out, data, nil)
+}
+
+// normaliseRows is the rule of network files, whose writers also cut digits off: any row within rowTolerance is scaled.
 func normaliseRows(data []float64, width int) (bad int) {
-	// A row that is off by rounding alone keeps the numbers that were written.
+	return scaleRowsIf(data, width, func(int, []float64, float64) bool { return true })
+}
+
+// scaleRowsIf returns the first row whose gap from 1 is too wide or not explained, or else scales the rows and returns -1.
+func scaleRowsIf(data []float64, width int, explained func(index int, row []float64, gap float64) bool) (bad int) {
+	// A row that is off only by float64's own rounding keeps the numbers that were written.
 	rounding := float64(min(width, 64)) * 0x1p-52
 	var inexact []int
 	for start := 0; start < len(data); start += width {
-		switch gap := math.Abs(sum(data[start:start+width]) - 1); {
+		row := data[start : start+width]
+		switch gap := math.Abs(sum(row) - 1); {
 		case gap <= rounding:
-		case gap <= rowTolerance:
+		case gap <= rowTolerance && explained(start/width, row, gap):
 			inexact = append(inexact, start)
 		default:
 			return start / width
@@ -58,7 +129,14 @@ func scaleToOne(row []float64) {
 
 func rowError(in, out diagram.Type, data []float64, bad int) *source.Error {
 	width := int(out.Entries())
-	message := fmt.Sprintf("%s sums to %.6g, not 1", rowName(in, bad), sum(data[bad*width:][:width]))
+	total := sum(data[bad*width:][:width])
+	if math.Abs(total-1) <= rowTolerance {
+		return &source.Error{
+			Message: fmt.Sprintf("%s sums to %.12g, not 1, and rounding cannot explain that", rowName(in, bad), total),
+			Hint:    "give the entry that is missing, or scale the rows with norm",
+		}
+	}
+	message := fmt.Sprintf("%s sums to %.6g, not 1", rowName(in, bad), total)
 	if len(in) == 0 || !columnsSumToOne(data, width) && !columnsSumToOne(data, len(data)/width) {
 		return &source.Error{Message: message}
 	}

@@ -16,12 +16,29 @@ import (
 // maxEntries limits the tables that one file describes, to the 1 GB that an input file may have.
 const maxEntries = 1 << 27
 
-// LoadTable reads the table of a box from in to out. It checks the shape, and that the entries are
-// finite. With outputsFirst, the file has the axes of out before those of in.
+// A Loaded is a table that was read from a file.
+type Loaded struct {
+	Table *tensor.Table
+	// Slack is what ScaleRows needs if the table is a channel's.
+	Slack   Slack
+	Notices []string
+}
+
+// LoadTable is Load for a file of one table.
 func LoadTable(open source.Opener, path string, in, out diagram.Type, outputsFirst bool) (*tensor.Table, error) {
+	loaded, err := Load(open, path, "", in, out, outputsFirst)
+	return loaded.Table, err
+}
+
+// Load reads the table of a box from in to out. It checks the shape, and that the entries are finite. The name
+// picks a part of the file, and may be "". With outputsFirst, the file has the axes of out before those of in.
+func Load(open source.Opener, path, name string, in, out diagram.Type, outputsFirst bool) (Loaded, error) {
 	wires := slices.Concat(in, out)
 	if wires.Abstract() {
-		return nil, fileErrorf(path, "a table needs wires with sizes, and %s has an abstract one", wires)
+		return Loaded{}, fileErrorf(path, "a table needs wires with sizes, and %s has an abstract one", wires)
+	}
+	if name != "" {
+		return Loaded{}, fileErrorf(path, "the file has one table").WithHint("leave out " + shown(name))
 	}
 	var read entries
 	var err error
@@ -32,16 +49,16 @@ func LoadTable(open source.Opener, path string, in, out diagram.Type, outputsFir
 		read, err = loadCSV(open, path, in, out, outputsFirst)
 	case ".json":
 		if outputsFirst {
-			return nil, fileErrorf(path, "a JSON table names its own inputs and outputs").WithHint("leave out outputs_first")
+			return Loaded{}, fileErrorf(path, "a JSON table names its own inputs and outputs").WithHint("leave out outputs_first")
 		}
 		read, err = loadJSON(open, path, in, out)
 	default:
-		return nil, fileErrorf(path, "a table is read from .npy, .csv, .tsv or .json")
+		return Loaded{}, fileErrorf(path, "a table is read from .npy, .csv, .tsv or .json")
 	}
 	if err != nil {
-		return nil, err
+		return Loaded{}, err
 	}
-	return read.table(wires.Sizes()), nil
+	return Loaded{Table: read.table(wires.Sizes()), Slack: read.slack()}, nil
 }
 
 // SaveTable writes t in the format that path names. LoadTable reads it back exactly.
@@ -89,6 +106,21 @@ func Points(in, out diagram.Type, t *tensor.Table) (flat []int, ok bool) {
 type entries struct {
 	floats []float64
 	wide   map[int]tensor.Number
+	// rounding has the Rounding of each entry, if they were read from a sheet.
+	rounding []float32
+}
+
+func (e entries) slack() Slack {
+	if e.rounding == nil {
+		return nil
+	}
+	rounding := e.rounding
+	return func(index int, row []float64) (slack float64) {
+		for _, r := range rounding[index*len(row):][:len(row)] {
+			slack += float64(r)
+		}
+		return slack * (1 + 0x1p-23) // float32 may have rounded them down
+	}
 }
 
 // set reads a decimal into entry i, and reports whether it is one.
@@ -97,6 +129,9 @@ func (e *entries) set(i int, decimal string) bool {
 	x, length := leadingDecimal(decimal)
 	if length == 0 || length < len(decimal) {
 		return false
+	}
+	if e.rounding != nil {
+		e.rounding[i] = float32(Rounding(decimal))
 	}
 	if x == 0 || math.Abs(x) > leastNormal {
 		e.floats[i] = x
@@ -112,7 +147,10 @@ func (e *entries) set(i int, decimal string) bool {
 
 // moved returns the entries with entry i at to(i).
 func (e entries) moved(to func(int) int) entries {
-	result := entries{make([]float64, len(e.floats)), make(map[int]tensor.Number, len(e.wide))}
+	result := entries{make([]float64, len(e.floats)), make(map[int]tensor.Number, len(e.wide)), slices.Clone(e.rounding)}
+	for i, r := range e.rounding {
+		result.rounding[to(i)] = r
+	}
 	for i, x := range e.floats {
 		result.floats[to(i)] = x
 	}

@@ -262,12 +262,12 @@ func TestJSONTables(t *testing.T) {
 }
 
 func TestNormaliseRows(t *testing.T) {
-	data := []float64{0.1, 0.2, 0.7, 0.333, 0.333, 0.331}
-	if err := NormaliseRows(wires(weather), wires(grass), data); err != nil {
+	data := []float64{0.1, 0.2, 0.7, 0.333, 0.333, 0.333}
+	if err := ScaleRows(wires(weather), wires(grass), data, nil); err != nil {
 		t.Fatal(err)
 	}
 	same(t, "an exact row", []float64{0.1, 0.2, 0.7}, data[:3])
-	near(t, "a scaled row", []float64{333. / 997, 333. / 997, 331. / 997}, data[3:])
+	near(t, "a scaled row", []float64{1. / 3, 1. / 3, 1. / 3}, data[3:])
 	same(t, "off", "the row sun sums to 0.996, not 1", NormaliseRows(wires(weather), wires(two), []float64{1, 0, 0.5, 0.496}).Message)
 	same(t, "transposed", "the row rain sums to 1.1, not 1; the table would fit transposed",
 		NormaliseRows(wires(weather), wires(two), []float64{0.9, 0.2, 0.1, 0.8}).Message)

@@ -97,6 +97,17 @@ func (p *Printer) Summary() {
 	}
 }
 
+// Notice writes a remark that leaves the exit status alone.
+func (p *Printer) Notice(message string) {
+	p.write(func() {
+		if p.json {
+			p.emit(newObject("notice", 0).text("message", message))
+		} else {
+			fmt.Fprintln(p.err, p.err.paint(yellow, "notice:"), printable(message))
+		}
+	})
+}
+
 // Stats writes how long reading and checking took, and how long all the rest.
 func (p *Printer) Stats(load, run time.Duration) {
 	p.write(func() {
