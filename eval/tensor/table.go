@@ -28,6 +28,8 @@ type Table struct {
 	infinite bool
 	// lent is set if the table goes back to its Workspace.
 	lent bool
+	// sharers counts those who hold a lent table, beyond the first.
+	sharers int32
 }
 
 // New returns the table of data, which it keeps.

@@ -76,9 +76,24 @@ func (w *Workspace) lendWide(n int) *Table {
 	return t
 }
 
-// Free takes back a table that nothing will read again. It ignores one that is not lent.
+// Share returns t for one more holder, who also calls Free.
+func (t *Table) Share() *Table {
+	if t.lent {
+		t.sharers++
+	}
+	return t
+}
+
+// Free takes back a table once each of its holders is done with it. It ignores one that is not lent.
 func (w *Workspace) Free(t *Table) {
-	if t == nil || !t.lent || cap(t.data) > w.room {
+	if t == nil || !t.lent {
+		return
+	}
+	if t.sharers > 0 {
+		t.sharers--
+		return
+	}
+	if cap(t.data) > w.room {
 		return
 	}
 	index, _ := class(cap(t.data))

@@ -1,0 +1,93 @@
+package tensor
+
+// This file changes parts of a table in place, at a cost that does not depend on the size of the rest.
+
+import "slices"
+
+// Zeros returns a table of n zeros.
+func (w *Workspace) Zeros(n int) *Table {
+	if n == 0 {
+		return &Table{}
+	}
+	t := w.lend(n)
+	clear(t.data)
+	return t
+}
+
+// Writable takes t from one holder, and returns a table of the same entries that nobody else holds.
+func (w *Workspace) Writable(t *Table) *Table {
+	if t.lent && t.sharers == 0 {
+		return t
+	}
+	c := w.lend(t.Len())
+	copy(c.data, t.data)
+	c.exps, c.exp, c.lo, c.hi, c.infinite = slices.Clone(t.exps), t.exp, t.lo, t.hi, t.infinite
+	w.Free(t)
+	return c
+}
+
+// Set replaces an entry of a Writable table.
+func (w *Workspace) Set(t *Table, i int, n Number) {
+	w.overflowed = w.overflowed || !n.InRange()
+	t.infinite = t.infinite || !finite(n.Frac)
+	switch exp := n.Exp - t.exp; {
+	case t.exps != nil:
+		t.set(i, n)
+	case n.Frac == 0 || !finite(n.Frac):
+		t.data[i] = n.Frac
+	case -reach < exp && exp <= reach:
+		t.data[i], t.lo, t.hi = n.Frac*pow2(exp), min(t.lo, int32(exp)-1), max(t.hi, int32(exp))
+	default:
+		t.exps = slices.Repeat([]int64{t.exp}, t.Len())
+		t.set(i, n)
+		t.narrow()
+	}
+}
+
+// Put writes the entries of a into a Writable table, along the strides A and C of axes, from an offset on.
+func (w *Workspace) Put(t *Table, offset int, axes []Axis, a *Table) {
+	alike := t.exps == nil && a.exps == nil && t.exp == a.exp
+	if alike {
+		t.lo, t.hi, t.infinite = min(t.lo, a.lo), max(t.hi, a.hi), t.infinite || a.infinite
+	}
+	w.walk(axes, 0, 0, offset, func(x Axis, from, _, to int) {
+		for i := range x.Size {
+			if alike {
+				t.data[to+i*x.C] = a.data[from+i*x.A]
+			} else {
+				w.Set(t, to+i*x.C, a.At(from+i*x.A))
+			}
+		}
+	})
+}
+
+// Accumulate is Put, but adds to what is there.
+func (w *Workspace) Accumulate(t *Table, offset int, axes []Axis, a *Table) {
+	w.walk(axes, 0, 0, offset, func(x Axis, from, _, to int) {
+		for i := range x.Size {
+			w.Set(t, to+i*x.C, t.At(to+i*x.C).Add(a.At(from+i*x.A)))
+		}
+	})
+}
+
+// Map returns f of each entry of a, and the entry of b that is in the same place.
+func (w *Workspace) Map(f func(x, y Number) Number, a, b *Table) *Table {
+	c := w.Zeros(a.Len())
+	for i := range c.data {
+		if i&0xffff == 0xffff && w.ctx.Err() != nil {
+			break
+		}
+		w.Set(c, i, f(a.At(i), b.At(i)))
+	}
+	return c
+}
+
+// IsFinite reports whether no entry is infinite or NaN.
+func (t *Table) IsFinite() bool {
+	return t.firstInfinite(func(x float64) bool { return !finite(x) }) < 0
+}
+
+// IsNonNegative reports whether no entry is below 0 or NaN.
+func (t *Table) IsNonNegative() bool {
+	return !slices.ContainsFunc(t.data, func(x float64) bool { return !(x >= 0) })
+}

@@ -1,0 +1,48 @@
+package vm
+
+// This file watches a run: its context, its progress, and the limits of range and memory.
+
+import (
+	"github.com/dustin/go-humanize"
+
+	"sdc/internal/source"
+)
+
+// progress counts work, in operations.
+type progress struct {
+	done, total, reported float64
+	// loops is how many loops are running. The outermost is at round of rounds.
+	loops, round, rounds int
+}
+
+// workOfAStep is what any step on tables costs, however small.
+const workOfAStep = 100
+
+// did notes some work, and returns an error if its result cannot be used.
+func (m *Machine) did(work float64) error {
+	const workBetweenReports = 1 << 24
+	switch {
+	case m.ctx.Err() != nil:
+		return m.ctx.Err()
+	case m.space.Overflowed():
+		return errRange()
+	}
+	if m.done += work + workOfAStep; m.options.Progress != nil && m.done-m.reported > workBetweenReports {
+		if m.reported = m.done; m.loops > 0 {
+			m.options.Progress(float64(m.round), float64(m.rounds))
+		} else {
+			m.options.Progress(min(m.done, m.total), m.total)
+		}
+	}
+	return nil
+}
+
+func errRange() error {
+	return source.Place{}.Errorf("a number here is past the limit of range, which is about 10^±(7e17)")
+}
+
+func (m *Machine) errMemory() error {
+	err := source.Place{}.Errorf("what this loop records does not fit in the memory limit of %s (--memory)",
+		humanize.Bytes(uint64(m.options.Memory)))
+	return err.WithHint("record less, or raise --memory")
+}
