@@ -8,36 +8,36 @@ import (
 	"sdc/internal/grow"
 )
 
-// cancel uses N^q · N = N^(q+1), where N is written out in the mesh, to raise the power of a group.
-func (m *mesh) cancel(i int32) bool {
-	e := m.edges[i]
-	if m.useLabels(i) {
+// cancel uses N^q · N = N^(q+1), where N is written out in the hypergraph, to raise the power of a group.
+func (h *hypergraph) cancel(i int32) bool {
+	e := h.edges[i]
+	if h.useLabels(i) {
 		return true
 	}
 	if e.cost || e.symbol.kind != kindGroup || len(e.symbol.inner.terms) != 1 || len(e.symbol.inner.terms[0].edges) == 0 {
 		return false
 	}
 	pattern := e.symbol.inner.terms[0]
-	seed, anchor := pattern.edges[0].symbol, m.quietest(e.args)
+	seed, anchor := pattern.edges[0].symbol, h.leastDegree(e.args)
 	if anchor != unset {
 		port := pattern.ports[slices.Index(e.args, anchor)]
 		at := slices.IndexFunc(pattern.edges, func(e edge) bool { return slices.Contains(e.args, port) })
 		seed = pattern.edges[max(at, 0)].symbol
 	}
-	flood, found := m.newFlood(e.args), 0
-	for _, start := range slices.Collect(m.candidates(seed, anchor)) {
-		if part := flood.enclosed(start, len(pattern.edges)); part != nil && m.isCopy(part, e, flood.isGiven) {
-			m.removeAll(part, flood.isGiven)
-			m.multiply(ratio{}.over(pattern.scale))
-			if found++; e.power.plus(whole(found)).sign() >= 0 {
+	flood, found := h.newFlood(e.args), 0
+	for _, start := range slices.Collect(h.candidates(seed, anchor)) {
+		if part := flood.enclosed(start, len(pattern.edges)); part != nil && h.isCopy(part, e, flood.isGiven) {
+			h.removeAll(part, flood.isGiven)
+			h.multiply(ratio{}.over(pattern.scale))
+			if found++; e.power.plus(integer(found)).sign() >= 0 {
 				break
 			}
 		}
 	}
 	if found > 0 {
-		m.edges[i].power = e.power.plus(whole(found))
-		m.push(i)
-		m.fired |= lawCancel
+		h.edges[i].power = e.power.plus(integer(found))
+		h.push(i)
+		h.fired |= lawCancel
 	}
 	return found > 0
 }
@@ -45,19 +45,19 @@ func (m *mesh) cancel(i int32) bool {
 // A flood spreads from edges through all variables but some given ones. Each start has its own stamp, which
 // it leaves on what it reaches. Stamps only grow, so the marks never need clearing.
 type flood struct {
-	*mesh
+	*hypergraph
 	// given is the stamp of the given variables, and is lower than that of any start.
 	given int
 }
 
-func (m *mesh) newFlood(given []variable) flood {
-	m.edgeStamps = append(m.edgeStamps, make([]int, len(m.edges)-len(m.edgeStamps))...)
-	m.variableStamps = append(m.variableStamps, make([]int, len(m.wires)-len(m.variableStamps))...)
-	m.stamp++
+func (h *hypergraph) newFlood(given []variable) flood {
+	h.edgeStamps = append(h.edgeStamps, make([]int, len(h.edges)-len(h.edgeStamps))...)
+	h.variableStamps = append(h.variableStamps, make([]int, len(h.wires)-len(h.variableStamps))...)
+	h.stamp++
 	for _, v := range given {
-		m.variableStamps[v] = m.stamp
+		h.variableStamps[v] = h.stamp
 	}
-	return flood{m, m.stamp}
+	return flood{h, h.stamp}
 }
 
 func (f flood) isGiven(v variable) bool { return f.variableStamps[v] == f.given }
@@ -76,7 +76,7 @@ func (f flood) enclosed(start int32, count int) []int32 {
 			if f.isGiven(v) || f.variableStamps[v] == f.stamp {
 				continue
 			}
-			if f.variableStamps[v] = f.stamp; f.nodes[v].port || int(f.nodes[v].degree) > count*crowd {
+			if f.variableStamps[v] = f.stamp; f.nodes[v].port || int(f.nodes[v].degree) > count*fewEdges {
 				return nil
 			}
 			for j := range f.around(v) {
@@ -95,9 +95,9 @@ func (f flood) enclosed(start int32, count int) []int32 {
 }
 
 // isCopy reports whether some edges are the inside of a group, at its variables, but for the scale.
-func (m *mesh) isCopy(part []int32, group edge, isArg func(variable) bool) bool {
+func (h *hypergraph) isCopy(part []int32, group edge, isArg func(variable) bool) bool {
 	slices.Sort(part)
-	t, args := m.excerpt(&m.term, pick(m.edges, part), isArg)
+	t, args := h.subterm(&h.term, pick(h.edges, part), isArg)
 	if len(args) != len(group.args) {
 		return false
 	}
@@ -106,15 +106,15 @@ func (m *mesh) isCopy(part []int32, group edge, isArg func(variable) bool) bool 
 		portOf[v] = t.ports[place]
 	}
 	t.ports = mapped(group.args, func(v variable) variable { return portOf[v] })
-	return m.alike(group.symbol.inner.terms[0], t)
+	return h.alike(group.symbol.inner.terms[0], t)
 }
 
 // removeAll removes some edges, and their variables other than the kept ones.
-func (m *mesh) removeAll(edges []int32, isKept func(variable) bool) {
+func (h *hypergraph) removeAll(edges []int32, isKept func(variable) bool) {
 	for _, i := range edges {
-		for _, v := range m.remove(i).args {
+		for _, v := range h.remove(i).args {
 			if !isKept(v) {
-				m.wires[v] = nil
+				h.wires[v] = nil
 			}
 		}
 	}

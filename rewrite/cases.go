@@ -33,8 +33,8 @@ func labelsOf(t *term) []*symbol {
 	return labels
 }
 
-// cases returns meshes that add up to t, one for each label of some private variable, or nil.
-func (n *normaliser) cases(t *term) []*mesh {
+// cases returns hypergraphs that add up to t, one for each label of some private variable, or nil.
+func (n *normaliser) cases(t *term) []*hypergraph {
 	if !n.has(lawCases) {
 		return nil
 	}
@@ -47,13 +47,13 @@ func (n *normaliser) cases(t *term) []*mesh {
 	return nil
 }
 
-func (n *normaliser) byLabel(t *term, v variable) []*mesh {
-	meshes := make([]*mesh, t.wires[v].Size)
-	for position := range meshes {
-		meshes[position] = n.load(t)
-		meshes[position].add(edge{symbol: n.label(t.wires[v], position), args: []variable{v}})
+func (n *normaliser) byLabel(t *term, v variable) []*hypergraph {
+	hypergraphs := make([]*hypergraph, t.wires[v].Size)
+	for position := range hypergraphs {
+		hypergraphs[position] = n.load(t)
+		hypergraphs[position].add(edge{symbol: n.label(t.wires[v], position), args: []variable{v}})
 	}
-	return meshes
+	return hypergraphs
 }
 
 // byCases returns f with its ports taken label by label too, and each channel's last entry as 1 less the others.
@@ -61,22 +61,22 @@ func (n *normaliser) byCases(f *form) *form {
 	f = n.renew(f)
 	for place, wire := range f.wires {
 		if isListable(wire) {
-			f = n.reduce(f.wires, slices.Concat(mapped(f.terms, func(t *term) []*mesh { return n.byLabel(t, t.ports[place]) })...)...)
+			f = n.reduce(f.wires, slices.Concat(mapped(f.terms, func(t *term) []*hypergraph { return n.byLabel(t, t.ports[place]) })...)...)
 		}
 	}
 	for changed := true; changed; {
 		changed = false
-		f = n.reduce(f.wires, slices.Concat(mapped(f.terms, func(t *term) []*mesh {
-			meshes := n.withoutLastEntry(t)
-			changed = changed || len(meshes) > 1
-			return meshes
+		f = n.reduce(f.wires, slices.Concat(mapped(f.terms, func(t *term) []*hypergraph {
+			hypergraphs := n.withoutLastEntry(t)
+			changed = changed || len(hypergraphs) > 1
+			return hypergraphs
 		})...)...)
 	}
 	return f
 }
 
-// withoutLastEntry returns meshes that add up to t. It writes a difference only of terms that are finite.
-func (n *normaliser) withoutLastEntry(t *term) []*mesh {
+// withoutLastEntry returns hypergraphs that add up to t. It writes a difference only of terms that are finite.
+func (n *normaliser) withoutLastEntry(t *term) []*hypergraph {
 	labels := labelsOf(t)
 	isEarlier := func(v variable) bool { return labels[v] == nil || labels[v].written.Count < t.wires[v].Size-1 }
 	i := slices.IndexFunc(t.edges, func(e edge) bool {
@@ -84,24 +84,24 @@ func (n *normaliser) withoutLastEntry(t *term) []*mesh {
 			isListable(t.wiresOf(e.outputs())...) && !slices.ContainsFunc(e.outputs(), isEarlier)
 	})
 	if i < 0 || n.mayBeInfinite(t.without(i)) {
-		return []*mesh{n.load(t)}
+		return []*hypergraph{n.load(t)}
 	}
 	channel := t.edges[i]
 	row := t.wiresOf(channel.outputs())
-	meshes := make([]*mesh, int(row.Entries()))
-	for entry := range meshes {
-		m := n.load(t)
-		m.lower(int32(i), ratio{})
-		if meshes[entry] = m; entry == len(meshes)-1 {
+	hypergraphs := make([]*hypergraph, int(row.Entries()))
+	for entry := range hypergraphs {
+		h := n.load(t)
+		h.lower(int32(i), ratio{})
+		if hypergraphs[entry] = h; entry == len(hypergraphs)-1 {
 			break
 		}
-		outputs, rest := mapped(row, m.fresh), entry
+		outputs, rest := mapped(row, h.fresh), entry
 		for place, wire := range row {
-			m.add(edge{symbol: n.label(wire, rest%wire.Size), args: outputs[place : place+1]})
+			h.add(edge{symbol: n.label(wire, rest%wire.Size), args: outputs[place : place+1]})
 			rest /= wire.Size
 		}
-		m.add(edge{symbol: channel.symbol, args: slices.Concat(channel.inputs(), outputs)})
-		m.multiply(whole(-1))
+		h.add(edge{symbol: channel.symbol, args: slices.Concat(channel.inputs(), outputs)})
+		h.multiply(integer(-1))
 	}
-	return meshes
+	return hypergraphs
 }

@@ -39,7 +39,7 @@ func isPlain(x float64) bool { return digitsOf(x) <= plainDigits || exactly(x).b
 
 // agreeWhenRounded reports whether two forms differ only in having, as the coefficient of a finite term, an
 // irrational constant on the one hand and a rational that it rounds to on the other.
-func (w *workshop) agreeWhenRounded(left, right *form) bool {
+func (env *environment) agreeWhenRounded(left, right *form) bool {
 	isConstant := func(e edge) bool {
 		_, ok := constantOf(e)
 		return ok
@@ -49,18 +49,18 @@ func (w *workshop) agreeWhenRounded(left, right *form) bool {
 		!slices.ContainsFunc(left.terms, hasConstant) && !slices.ContainsFunc(right.terms, hasConstant) {
 		return false
 	}
-	difference := tally{workshop: w}
-	for _, t := range slices.Concat(left.terms, right.scaled(whole(-1)).terms) {
+	difference := tally{environment: env}
+	for _, t := range slices.Concat(left.terms, right.scaled(integer(-1)).terms) {
 		difference.add(t)
 	}
 	type coefficient struct {
 		rational, irrational float64
 		rounded              bool
 	}
-	rests, coefficients := tally{workshop: w}, map[int]coefficient{}
+	rests, coefficients := tally{environment: env}, map[int]coefficient{}
 	for _, t := range difference.total() {
 		rest := t.withEdges(slices.DeleteFunc(slices.Clone(t.edges), isConstant))
-		if w.mayBeInfinite(rest) {
+		if env.mayBeInfinite(rest) {
 			return false
 		}
 		value, _ := t.scale.rat().Float64()

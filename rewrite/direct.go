@@ -70,7 +70,7 @@ func directed(g *diagram.Graph) *diagram.Graph {
 // rank is lower for a state that should rather set its outputs than be flipped onto them.
 func (d *director) rank(e diagram.Edge) (rank int) {
 	for _, v := range e.Out {
-		writers := d.writers[v][:min(len(d.writers[v]), crowd)]
+		writers := d.writers[v][:min(len(d.writers[v]), fewEdges)]
 		hasInputs := func(i int) bool { return len(d.from.Edges[i].In) > 0 && d.from.Edges[i].Of.Op != diagram.OpSupport }
 		if slices.ContainsFunc(writers, hasInputs) {
 			return 3

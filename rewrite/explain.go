@@ -127,15 +127,15 @@ func (x *explainer) byRules(found *route) {
 }
 
 // readsAlike reports whether two diagrams have the same source, but for brackets and for how ids are grouped.
-func (w *workshop) readsAlike(a, b *diagram.Diagram) bool {
-	w.spend(1)
+func (env *environment) readsAlike(a, b *diagram.Diagram) bool {
+	env.spend(1)
 	if a.Op != b.Op || a.Count != b.Count {
 		return false
 	}
 	if a.Op == diagram.OpNamed || len(a.Parts) == 0 {
-		return w.identical(a, b)
+		return env.identical(a, b)
 	}
-	return slices.EqualFunc(operands(a), operands(b), w.readsAlike)
+	return slices.EqualFunc(operands(a), operands(b), env.readsAlike)
 }
 
 // operands returns the parts of d, with those that are joined in the same way opened, and each wire of an id alone.

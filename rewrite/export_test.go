@@ -8,19 +8,19 @@ import (
 
 // NormalForms returns d under several sets of laws, written out with no check that the writing is right.
 func NormalForms(ctx context.Context, d *diagram.Diagram) (forms []*diagram.Diagram) {
-	w := newWorkshop(ctx)
+	env := newEnvironment(ctx)
 	for _, laws := range []law{allLaws, allLaws &^ lawSum, allLaws &^ frameLaws} {
-		w.attempt(baseWork, func() { forms = append(forms, w.written(w.normaliser(laws).formOf(d), d.In, d.Out)) })
+		env.attempt(baseWork, func() { forms = append(forms, env.written(env.normaliser(laws).formOf(d), d.In, d.Out)) })
 	}
-	w.attempt(baseWork/100, func() {
-		forms = append(forms, w.written(w.normaliser(allLaws|lawCases).byCases(w.builtIn.formOf(d)), d.In, d.Out))
+	env.attempt(baseWork/100, func() {
+		forms = append(forms, env.written(env.normaliser(allLaws|lawCases).byCases(env.builtIn.formOf(d)), d.In, d.Out))
 	})
 	return forms
 }
 
 // Rewritten returns some of what the rules can make of d: in one step of a search, and applied blindly.
 func Rewritten(ctx context.Context, d *diagram.Diagram, cited []Rule, most int) (results []*diagram.Diagram) {
-	c := &claim{workshop: newWorkshop(ctx), sides: [2]*diagram.Diagram{d, d}}
+	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{d, d}}
 	rules := c.usable(cited)
 	for _, laws := range []law{allLaws, allLaws &^ frameLaws} {
 		c.attempt(baseWork/10, func() {

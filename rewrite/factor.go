@@ -131,7 +131,7 @@ func (l *lifter) split(edges []edge) (factors []edge) {
 			factors = append(factors, edges[order[start]])
 			continue
 		}
-		t, args := l.excerpt(&l.outer, pick(edges, order[start:end]), l.isVisible)
+		t, args := l.subterm(&l.outer, pick(edges, order[start:end]), l.isVisible)
 		factors = append(factors, l.intern(kindGroup, single(t), args))
 	}
 	return factors
@@ -162,11 +162,11 @@ func (l *lifter) factorise(f *form) (factors []edge, scale ratio) {
 	}
 	factors = l.commonFactors(products)
 	// What is left is one sum, scaled so that its coefficients add up to 1.
-	scale = whole(0)
+	scale = integer(0)
 	for _, t := range f.terms {
 		scale = scale.plus(t.scale)
 	}
-	all, args := l.excerpt(&l.outer, slices.Concat(products...), l.isVisible)
+	all, args := l.subterm(&l.outer, slices.Concat(products...), l.isVisible)
 	terms, rest := make([]*term, len(products)), all.edges
 	for i, product := range products {
 		terms[i] = all.withEdges(rest[:len(product)])
@@ -215,7 +215,7 @@ func (n *normaliser) power(f *form, q ratio) *form {
 	if len(factors) > 1 {
 		n.fired |= noteSplit
 	}
-	if floor, ok := q.floor(); ok && q.equal(whole(floor)) {
+	if floor, ok := q.floor(); ok && q.equal(integer(floor)) {
 		scale = n.raised(scale, floor)
 	} else {
 		factors, scale = append(factors, n.primeEdges(scale)...), ratio{}
@@ -229,7 +229,7 @@ func (n *normaliser) power(f *form, q ratio) *form {
 // argmax leaves out the factors of a non-negative form that its inputs decide: where one is 0, there is no value.
 func (n *normaliser) argmax(f *form, inputs int) *form {
 	if !n.neverZero(n.marginal(f, inputs)) {
-		n.doubts++
+		n.sideConditions++
 	}
 	l := n.lifter(f.wires)
 	factors, _ := l.factorise(f)
@@ -243,7 +243,7 @@ func (n *normaliser) argmax(f *form, inputs int) *form {
 	factors = slices.DeleteFunc(factors, func(e edge) bool { return areDecided(e.args) })
 	f = n.reduce(f.wires, n.load(l.with(factors...)))
 	n.fired |= noteArgmax
-	if total, ok := n.marginal(f, inputs).constant(); ok && total.isOne() && n.sameForm(f, n.power(f, whole(0))) {
+	if total, ok := n.marginal(f, inputs).constant(); ok && total.isOne() && n.sameForm(f, n.power(f, integer(0))) {
 		return f // it is a function already
 	}
 	return n.apply(diagram.OpArgmax, inputs, f, nil)
@@ -254,22 +254,22 @@ func (n *normaliser) cost(f *form) *form {
 	l := n.lifter(f.wires)
 	factors, scale := l.factorise(f)
 	functions := l.with()
-	return n.reduce(f.wires, mapped(append(factors, n.primeEdges(scale)...), func(e edge) *mesh {
-		m := n.load(functions)
+	return n.reduce(f.wires, mapped(append(factors, n.primeEdges(scale)...), func(e edge) *hypergraph {
+		h := n.load(functions)
 		if e.symbol.kind != kindExp {
 			e.cost = true
-			m.add(e)
-			return m
+			h.add(e)
+			return h
 		}
 		exponent := e.symbol.inner.terms[0]
 		if i := exponent.signedEdge(); i >= 0 && exponent.edges[i].cost {
 			exponent = exponent.withEdges(slices.Clone(exponent.edges))
 			exponent.edges[i].power = e.power
 		} else {
-			m.multiply(e.power)
+			h.multiply(e.power)
 		}
-		m.splice(exponent.scaled(whole(-1)), e.args)
-		return m
+		h.splice(exponent.scaled(integer(-1)), e.args)
+		return h
 	})...)
 }
 
@@ -280,7 +280,7 @@ func (n *normaliser) exp(f *form) *form {
 	for _, t := range f.terms {
 		unbounded := isUnbounded(t)
 		if (unbounded || t.scale.sign() > 0) && n.mayBeInfinite(t) {
-			n.doubts++
+			n.sideConditions++
 		}
 		if unbounded {
 			factors = append(factors, edge{symbol: n.frame(diagram.OpExp, len(f.wires), single(t), nil), args: l.outer.ports})
@@ -294,13 +294,13 @@ func (n *normaliser) exp(f *form) *form {
 // exp uses exp(c·T) = exp(T)^c, exp(-cost N) = N, and exp(-W·cost N^q) = exp(-W·cost N)^q, which holds at 0 too.
 func (l *lifter) exp(t *term) edge {
 	edges, power := l.lift(t), t.scale
-	exponent, args := l.excerpt(&l.outer, slices.Clone(edges), l.isVisible)
+	exponent, args := l.subterm(&l.outer, slices.Clone(edges), l.isVisible)
 	if i := exponent.signedEdge(); i >= 0 && edges[i].cost {
 		power = power.negated().times(edges[i].power)
 		if len(edges) == 1 && len(args) == len(exponent.wires) {
 			return edge{symbol: edges[0].symbol, args: edges[0].args, power: power}
 		}
-		exponent.scale, exponent.edges[i].power = whole(-1), ratio{}
+		exponent.scale, exponent.edges[i].power = integer(-1), ratio{}
 	}
 	exponent = l.withEqualities(exponent)
 	e := l.intern(kindExp, single(exponent), args)
@@ -313,14 +313,14 @@ func (n *normaliser) withEqualities(t *term) *term {
 	if !slices.ContainsFunc(t.edges, isEquality) {
 		return t
 	}
-	m := n.load(t)
+	h := n.load(t)
 	for i, e := range t.edges {
 		if isEquality(e) {
-			m.remove(int32(i))
-			m.merge(e.args[0], e.args[1])
+			h.remove(int32(i))
+			h.merge(e.args[0], e.args[1])
 		}
 	}
-	return m.export()
+	return h.export()
 }
 
 func isEquality(e edge) bool {

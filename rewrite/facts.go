@@ -15,18 +15,18 @@ const (
 
 // An implication says that its conclusion is positive wherever its premise is.
 type implication struct {
-	// premise is a term of a shadow. Its first few ports stand for args, and the others are those of the conclusion.
+	// premise is a term of a support. Its first few ports stand for args, and the others are those of the conclusion.
 	premise    *term
 	conclusion *symbol
 	args       []variable
 }
 
 // ifFinite returns what holds where a term with a cost is finite. The args are left for the caller to set.
-func (w *workshop) ifFinite(t *term) []implication {
+func (env *environment) ifFinite(t *term) []implication {
 	i := t.signedEdge()
 	weight := t.without(i)
 	weight.ports = slices.Concat(t.ports, t.edges[i].args)
-	return mapped(w.shadowOf(single(weight)).terms, func(premise *term) implication {
+	return mapped(env.supportOf(single(weight)).terms, func(premise *term) implication {
 		return implication{premise: premise, conclusion: t.edges[i].symbol}
 	})
 }
@@ -34,7 +34,7 @@ func (w *workshop) ifFinite(t *term) []implication {
 // A question asks whether the edge goal of claim is positive wherever its other edges are, with its ports
 // at args, and those of host but skip.
 type question struct {
-	host  *mesh
+	host  *hypergraph
 	skip  int32
 	claim *term
 	goal  int
@@ -45,7 +45,7 @@ func (q question) answer() bool { return q.answerIn(q.host.nearby(q.args, q.skip
 
 // answerIn answers in the case that the sums among the facts are positive by the terms picked.
 func (q question) answerIn(nearby []edge, picks []int) bool {
-	c := chase{mesh: q.host.builtIn.mesh(nil, nil, 2*len(nearby)), picks: picks}
+	c := chase{hypergraph: q.host.builtIn.newHypergraph(nil, nil, 2*len(nearby)), picks: picks}
 	c.factsOnly = true
 	at := map[variable]variable{}
 	local := func(v variable) variable {
@@ -82,46 +82,46 @@ func (q question) answerIn(nearby []edge, picks []int) bool {
 }
 
 // nearby returns the non-negative edges but skip: all of them if they are few, or else some near vars.
-// A very large mesh may ask very often, so it gets fewer each time.
-func (m *mesh) nearby(vars []variable, skip int32) (edges []edge) {
+// A very large hypergraph may ask very often, so it gets fewer each time.
+func (h *hypergraph) nearby(vars []variable, skip int32) (edges []edge) {
 	most := nearbyEdges
-	if len(m.edges) > fewParts {
-		most = crowd
+	if len(h.edges) > fewParts {
+		most = fewEdges
 	}
 	taken := map[int32]bool{skip: true}
 	take := func(i int32) {
-		if e := m.edges[i]; !taken[i] && e.symbol != nil && !e.signed() {
+		if e := h.edges[i]; !taken[i] && e.symbol != nil && !e.signed() {
 			taken[i], edges = true, append(edges, e)
 		}
 	}
 	visit := func(vars []variable) {
 		for _, v := range vars {
-			for i := range m.around(v) {
-				if m.spend(1); len(edges) == most {
+			for i := range h.around(v) {
+				if h.spend(1); len(edges) == most {
 					return
 				}
 				take(i)
 			}
 		}
 	}
-	if len(m.edges) > most {
+	if len(h.edges) > most {
 		visit(vars)
 		for next := 0; next < len(edges) && len(edges) < most; next++ {
 			visit(edges[next].args)
 		}
 	}
-	if len(vars) > 0 && len(m.edges) > fewParts {
+	if len(vars) > 0 && len(h.edges) > fewParts {
 		return edges
 	}
-	for i := len(m.edges) - 1; i >= max(0, len(m.edges)-4*most) && len(edges) < most; i-- {
+	for i := len(h.edges) - 1; i >= max(0, len(h.edges)-4*most) && len(edges) < most; i-- {
 		take(int32(i))
 	}
 	return edges
 }
 
-// A chase is a mesh of edges that are all positive.
+// A chase is a hypergraph of edges that are all positive.
 type chase struct {
-	*mesh
+	*hypergraph
 	known  []implication
 	opened int
 	// sums has the number of terms in each sum that was met, and picks the term taken for each of the first few.
@@ -163,7 +163,7 @@ func (c *chase) reaches(goal edge) bool {
 	}
 }
 
-// reachesByExp shows a group to be positive by a term of its shadow that has an exp in it. No fact says that an exp
+// reachesByExp shows a group to be positive by a term of its support that has an exp in it. No fact says that an exp
 // is positive, so that is asked as a question of its own, wherever the rest of the term is among the facts.
 func (c *chase) reachesByExp(goal edge) bool {
 	if goal.symbol.kind != kindGroup || len(c.known) == 0 {
@@ -171,7 +171,7 @@ func (c *chase) reachesByExp(goal edge) bool {
 	}
 	c.assumed = c.known
 	isExp := func(e edge) bool { return e.symbol.kind == kindExp }
-	return slices.ContainsFunc(goal.symbol.shadow.terms, func(t *term) bool {
+	return slices.ContainsFunc(goal.symbol.support.terms, func(t *term) bool {
 		if len(t.edges) > nearbyEdges || !slices.ContainsFunc(t.edges, isExp) {
 			return false
 		}
@@ -183,7 +183,7 @@ func (c *chase) reachesByExp(goal edge) bool {
 		x.fits = func(_, _ int32) bool { return true }
 		x.found = func() bool {
 			return !slices.ContainsFunc(t.edges, func(e edge) bool {
-				return isExp(e) && !question{c.mesh, -1, lone(edge{symbol: e.symbol}).terms[0], 0, pick(x.image, e.args)}.answer()
+				return isExp(e) && !question{c.hypergraph, -1, ofEdge(edge{symbol: e.symbol}).terms[0], 0, pick(x.image, e.args)}.answer()
 			})
 		}
 		return x.search(0)
@@ -204,13 +204,13 @@ func (c *chase) open(fact edge) {
 			c.known = append(c.known, known)
 		}
 	case s.kind != kindGroup:
-	case len(s.shadow.terms) < 2:
-		c.insert(s.shadow, slices.Clone(fact.args))
+	case len(s.support.terms) < 2:
+		c.insert(s.support, slices.Clone(fact.args))
 	default:
 		if len(c.sums) < len(c.picks) {
-			c.splice(s.shadow.terms[c.picks[len(c.sums)]], slices.Clone(fact.args))
+			c.splice(s.support.terms[c.picks[len(c.sums)]], slices.Clone(fact.args))
 		}
-		c.sums = append(c.sums, len(s.shadow.terms))
+		c.sums = append(c.sums, len(s.support.terms))
 	}
 }
 
@@ -222,7 +222,7 @@ func (c *chase) conclude(known implication) {
 		return
 	}
 	given := premise.ports[:len(known.args)]
-	x := newMatcher(c.mesh, premise, c.channelsLast(premise, given))
+	x := newMatcher(c.hypergraph, premise, c.channelsLast(premise, given))
 	x.fits = func(_, _ int32) bool { return true }
 	x.before = func(own int32) {
 		e := &premise.edges[own]
@@ -245,7 +245,7 @@ func (c *chase) conclude(known implication) {
 
 // hasRow reports whether a fact has the symbol s and starts with some variables.
 func (c *chase) hasRow(s *symbol, start []variable) bool {
-	for i := range c.candidates(s, c.quietest(start)) {
+	for i := range c.candidates(s, c.leastDegree(start)) {
 		if slices.Equal(c.edges[i].args[:len(start)], start) {
 			return true
 		}

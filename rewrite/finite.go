@@ -11,10 +11,10 @@ import (
 // infinities holds the costs of a form that may be +∞, and those that may be -∞.
 type infinities struct{ plus, minus []*term }
 
-func (w *workshop) infinitiesOf(f *form) (found infinities) {
+func (env *environment) infinitiesOf(f *form) (found infinities) {
 	for _, t := range f.terms {
 		switch i := t.signedEdge(); {
-		case i < 0 || !t.edges[i].cost || !w.mayBeInfinite(t):
+		case i < 0 || !t.edges[i].cost || !env.mayBeInfinite(t):
 		case t.scale.sign() > 0:
 			found.plus = append(found.plus, t)
 		default:
@@ -51,9 +51,9 @@ func (n *normaliser) whereFinite(sides [2]*form) (finite [2]*form, ok bool) {
 	follows := func(terms, same, opposite []*term) bool {
 		assumed := assuming(slices.Concat(same, opposite))
 		return !slices.ContainsFunc(terms, func(t *term) bool {
-			m := n.load(t)
-			m.assumed = assumed
-			return !m.shows(int32(t.signedEdge()))
+			h := n.load(t)
+			h.assumed = assumed
+			return !h.shows(int32(t.signedEdge()))
 		})
 	}
 	if !follows(left.plus, right.plus, left.minus) || !follows(right.plus, left.plus, right.minus) ||
@@ -62,36 +62,36 @@ func (n *normaliser) whereFinite(sides [2]*form) (finite [2]*form, ok bool) {
 	}
 	assumed := assuming(all)
 	for i, f := range sides {
-		finite[i] = n.reduce(f.wires, mapped(f.terms, func(t *term) *mesh {
-			m := n.load(t)
-			m.assumed = assumed
-			m.mergeEqual()
-			return m
+		finite[i] = n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+			h := n.load(t)
+			h.assumed = assumed
+			h.mergeEqual()
+			return h
 		})...)
 	}
 	return finite, true
 }
 
 // mergeEqual merges the variables that the assumptions make equal, as a finite logbox(id) does.
-func (m *mesh) mergeEqual() {
+func (h *hypergraph) mergeEqual() {
 	equates := func(known implication) bool { return isEquality(edge{symbol: known.conclusion}) }
-	if len(m.wires) > 2*crowd || !slices.ContainsFunc(m.assumed, equates) {
+	if len(h.wires) > 2*fewEdges || !slices.ContainsFunc(h.assumed, equates) {
 		return
 	}
-	for a := range variable(len(m.wires)) {
+	for a := range variable(len(h.wires)) {
 		for b := range a {
-			if m.wires[a] == nil || m.wires[a] != m.wires[b] {
+			if h.wires[a] == nil || h.wires[a] != h.wires[b] {
 				continue
 			}
-			if same := m.equality(m.wires[a], a, b); (question{m, -1, lone(same).terms[0], 0, same.args}).answer() {
-				m.merge(a, b)
+			if same := h.equality(h.wires[a], a, b); (question{h, -1, ofEdge(same).terms[0], 0, same.args}).answer() {
+				h.merge(a, b)
 			}
 		}
 	}
 }
 
 // hasValue reports whether d is known to have a value for all tables.
-func (w *workshop) hasValue(d *diagram.Diagram) bool {
+func (env *environment) hasValue(d *diagram.Diagram) bool {
 	plain := !d.Signed
 	diagram.Walk(func(part *diagram.Diagram) {
 		plain = plain && !part.Required && part.Op != diagram.OpExp && part.Op != diagram.OpQuotient && part.Op != diagram.OpArgmax
@@ -100,11 +100,11 @@ func (w *workshop) hasValue(d *diagram.Diagram) bool {
 		return true
 	}
 	certain := false
-	w.attempt(baseWork, func() {
-		n := w.normaliser(allLaws)
+	env.attempt(baseWork, func() {
+		n := env.normaliser(allLaws)
 		f := n.formOf(d)
-		found := w.infinitiesOf(f)
-		certain = n.doubts == 0 && (len(found.plus) == 0 || len(found.minus) == 0) && !slices.ContainsFunc(f.terms, isUnbounded)
+		found := env.infinitiesOf(f)
+		certain = n.sideConditions == 0 && (len(found.plus) == 0 || len(found.minus) == 0) && !slices.ContainsFunc(f.terms, isUnbounded)
 	})
 	return certain
 }

@@ -116,8 +116,8 @@ type form struct {
 
 func single(t *term) *form { return &form{wires: t.wiresOf(t.ports), terms: []*term{t}} }
 
-// lone returns the form of one edge, with a port for each of its places.
-func lone(e edge) *form {
+// ofEdge returns the form of one edge, with a port for each of its places.
+func ofEdge(e edge) *form {
 	e.args = firstVariables(len(e.symbol.wires))
 	return single(&term{wires: e.symbol.wires, edges: []edge{e}, ports: e.args})
 }
@@ -160,7 +160,7 @@ func firstVariables(n int) []variable {
 func unsetVariables(n int) []variable { return slices.Repeat([]variable{unset}, n) }
 
 func repeats[T ~int32](vars []T) bool {
-	if len(vars) > crowd {
+	if len(vars) > fewEdges {
 		return len(slices.Compact(slices.Sorted(slices.Values(vars)))) < len(vars)
 	}
 	for i, v := range vars {
@@ -191,15 +191,15 @@ func mix(a, b uint64) uint64 {
 }
 
 // hash is the same for terms that are isomorphic but for their scales: a few rounds of colour refinement.
-func (w *workshop) hash(t *term, ordered bool) uint64 { return w.colour(t, ordered, nil) }
+func (env *environment) hash(t *term, ordered bool) uint64 { return env.colour(t, ordered, nil) }
 
 // colour returns the hash of t. If visit is not nil, it is given each edge's colour in each round.
-func (w *workshop) colour(t *term, ordered bool, visit func(round int, colour uint64)) uint64 {
+func (env *environment) colour(t *term, ordered bool, visit func(round int, colour uint64)) uint64 {
 	rounds := 2
 	if len(t.edges) <= 256 {
 		rounds = min(2+len(t.edges)/2, 12)
 	}
-	w.spend(1 + rounds*len(t.edges)/2)
+	env.spend(1 + rounds*len(t.edges)/2)
 	both := make([]uint64, 2*len(t.wires))
 	colours, next := both[:len(t.wires)], both[len(t.wires):]
 	for i, v := range t.ports {
@@ -232,10 +232,10 @@ func (w *workshop) colour(t *term, ordered bool, visit func(round int, colour ui
 	return sum
 }
 
-func (w *workshop) hashForm(f *form, ordered bool) uint64 {
+func (env *environment) hashForm(f *form, ordered bool) uint64 {
 	var sum uint64
 	for _, t := range f.terms {
-		sum += mix(w.hash(t, ordered), t.scale.hash())
+		sum += mix(env.hash(t, ordered), t.scale.hash())
 	}
 	return sum
 }

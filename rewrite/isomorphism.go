@@ -4,37 +4,37 @@ package rewrite
 
 import "slices"
 
-func (w *workshop) sameForm(a, b *form) bool {
-	_, ok := w.isomorphism(a, b, true)
+func (env *environment) sameForm(a, b *form) bool {
+	_, ok := env.isomorphism(a, b, true)
 	return ok
 }
 
 // alike reports whether two terms with the same ports differ at most in their scales.
-func (w *workshop) alike(a, b *term) bool {
+func (env *environment) alike(a, b *term) bool {
 	rescaled := *b
 	rescaled.scale = a.scale
-	return len(a.edges) == len(b.edges) && w.sameForm(single(a), single(&rescaled))
+	return len(a.edges) == len(b.edges) && env.sameForm(single(a), single(&rescaled))
 }
 
 // isomorphism returns the port of b that each port of a goes to. If ordered, that is the same port.
-func (w *workshop) isomorphism(a, b *form, ordered bool) ([]int32, bool) {
+func (env *environment) isomorphism(a, b *form, ordered bool) ([]int32, bool) {
 	count := vertexCount(a)
 	if len(a.wires) != len(b.wires) || len(a.terms) != len(b.terms) || count != vertexCount(b) {
 		return nil, false
 	}
-	w.spend(1 + count/4)
+	env.spend(1 + count/4)
 	image := make([]int32, count)
 	for v := range image {
 		image[v] = int32(v)
 	}
-	if !w.preserves(a, b, image, ordered) {
-		if image = w.pairHalves(graphOf(ordered, a, b)); image == nil {
+	if !env.preserves(a, b, image, ordered) {
+		if image = env.pairHalves(graphOf(ordered, a, b)); image == nil {
 			return nil, false
 		}
 		for v := range image {
 			image[v] -= int32(count)
 		}
-		if !w.preserves(a, b, image, ordered) {
+		if !env.preserves(a, b, image, ordered) {
 			return nil, false
 		}
 	}
@@ -112,7 +112,7 @@ func eachLink(forms []*form, link func(a, b int32, class uint64)) {
 }
 
 // preserves reports whether a map of vertices is an isomorphism from a to b.
-func (w *workshop) preserves(a, b *form, image []int32, ordered bool) bool {
+func (env *environment) preserves(a, b *form, image []int32, ordered bool) bool {
 	hit := make([]bool, len(image))
 	for _, v := range image {
 		if v < 0 || int(v) >= len(hit) || hit[v] {
@@ -134,7 +134,7 @@ func (w *workshop) preserves(a, b *form, image []int32, ordered bool) bool {
 	image = image[len(places):]
 	for _, t := range a.terms {
 		i, ok := slices.BinarySearch(starts, image[0])
-		if !ok || !w.preservesTerm(t, b.terms[i], image[1:], starts[i]+1, places) {
+		if !ok || !env.preservesTerm(t, b.terms[i], image[1:], starts[i]+1, places) {
 			return false
 		}
 		image = image[1+len(t.wires)+len(t.edges):]
@@ -142,7 +142,7 @@ func (w *workshop) preserves(a, b *form, image []int32, ordered bool) bool {
 	return true
 }
 
-func (w *workshop) preservesTerm(a, b *term, image []int32, firstVariable int32, places []int32) bool {
+func (env *environment) preservesTerm(a, b *term, image []int32, firstVariable int32, places []int32) bool {
 	if !a.scale.equal(b.scale) || len(a.wires) != len(b.wires) || len(a.edges) != len(b.edges) {
 		return false
 	}
@@ -168,7 +168,7 @@ func (w *workshop) preservesTerm(a, b *term, image []int32, firstVariable int32,
 			args = append(args, moved(v))
 		}
 		other := &b.edges[to]
-		if e.symbol != other.symbol || e.cost != other.cost || !e.power.equal(other.power) || !w.sameArgs(e.symbol, args, other.args) {
+		if e.symbol != other.symbol || e.cost != other.cost || !e.power.equal(other.power) || !env.sameArgs(e.symbol, args, other.args) {
 			return false
 		}
 	}
@@ -176,11 +176,11 @@ func (w *workshop) preservesTerm(a, b *term, image []int32, firstVariable int32,
 }
 
 // portClasses gives the ports of f that refinement cannot tell apart the same number. It returns nil if it tells all apart.
-func (w *workshop) portClasses(f *form) []int32 {
+func (env *environment) portClasses(f *form) []int32 {
 	if len(f.wires) < 2 {
 		return nil
 	}
-	p := w.refine(graphOf(false, f))
+	p := env.refine(graphOf(false, f))
 	classes := mapped(p.vertices[:len(f.wires)], func(v vertex) int32 { return v.cell })
 	if !slices.ContainsFunc(classes, func(c int32) bool { return len(p.members(c)) > 1 }) {
 		return nil
@@ -190,7 +190,7 @@ func (w *workshop) portClasses(f *form) []int32 {
 
 // A tally adds up like terms.
 type tally struct {
-	*workshop
+	*environment
 	terms []*term
 	index map[uint64][]int
 }
@@ -207,7 +207,7 @@ func (y *tally) find(t *term) int {
 		y.index = map[uint64][]int{}
 	}
 	y.index[key] = append(y.index[key], len(y.terms))
-	y.terms = append(y.terms, t.scaled(whole(0)))
+	y.terms = append(y.terms, t.scaled(integer(0)))
 	return len(y.terms) - 1
 }
 

@@ -38,48 +38,48 @@ const (
 func (n *normaliser) has(l law) bool { return n.laws&l != 0 }
 
 // settle applies laws and rules until none applies.
-func (m *mesh) settle() {
-	m.drain()
+func (h *hypergraph) settle() {
+	h.drain()
 	// Going back and forth lets one sweep follow a cascade in either direction.
-	for backwards, changed := true, m.has(lawCancel); changed; backwards = !backwards {
+	for backwards, changed := true, h.has(lawCancel); changed; backwards = !backwards {
 		changed = false
-		count := int32(len(m.edges))
-		for step := int32(0); step < count && !m.zero; step++ {
+		count := int32(len(h.edges))
+		for step := int32(0); step < count && !h.zero; step++ {
 			i := step
 			if backwards {
 				i = count - 1 - step
 			}
-			if m.edges[i].symbol != nil && (m.cancel(i) || m.has(lawSupport) && m.useSupport(i)) {
+			if h.edges[i].symbol != nil && (h.cancel(i) || h.has(lawSupport) && h.useSupport(i)) {
 				changed = true
-				m.drain()
+				h.drain()
 			}
 		}
-		m.spend(int(count) / 8)
+		h.spend(int(count) / 8)
 	}
 }
 
 // drain applies the laws that look only at one edge and its neighbours, and then the rules.
-func (m *mesh) drain() {
-	for !m.zero {
+func (h *hypergraph) drain() {
+	for !h.zero {
 		switch {
-		case len(m.queue) > 0:
-			i := pop(&m.queue)
-			m.queued[i] = false
-			if m.edges[i].symbol != nil {
-				m.visit(i)
+		case len(h.queue) > 0:
+			i := pop(&h.queue)
+			h.queued[i] = false
+			if h.edges[i].symbol != nil {
+				h.visit(i)
 			}
-			if len(m.rules) > 0 && !m.factsOnly {
-				m.unmatched = append(m.unmatched, i)
+			if len(h.rules) > 0 && !h.factsOnly {
+				h.unmatched = append(h.unmatched, i)
 			}
-		case m.factsOnly:
+		case h.factsOnly:
 			return
-		case len(m.loose) > 0:
-			m.countSize(pop(&m.loose))
-		case len(m.unmatched) > 0:
-			slices.Reverse(m.unmatched[min(m.seen, len(m.unmatched)):])
-			i := pop(&m.unmatched)
-			m.seen = len(m.unmatched)
-			m.useRules(i)
+		case len(h.loose) > 0:
+			h.countSize(pop(&h.loose))
+		case len(h.unmatched) > 0:
+			slices.Reverse(h.unmatched[min(h.seen, len(h.unmatched)):])
+			i := pop(&h.unmatched)
+			h.seen = len(h.unmatched)
+			h.useRules(i)
 		default:
 			return
 		}
@@ -93,106 +93,106 @@ func pop[T any](stack *[]T) T {
 }
 
 // countSize replaces a variable that nothing touches by the size of its wire.
-func (m *mesh) countSize(v variable) {
-	wire := m.wires[v]
-	if wire == nil || m.nodes[v].degree > 0 || m.nodes[v].port {
+func (h *hypergraph) countSize(v variable) {
+	wire := h.wires[v]
+	if wire == nil || h.nodes[v].degree > 0 || h.nodes[v].port {
 		return
 	}
-	m.wires[v] = nil
+	h.wires[v] = nil
 	if wire.Sized() {
-		m.multiply(whole(wire.Size))
+		h.multiply(integer(wire.Size))
 	} else {
-		m.add(edge{symbol: m.sizeOf(wire)})
+		h.add(edge{symbol: h.sizeOf(wire)})
 	}
 }
 
 // mostUnfolded bounds the edges that a whole power of a group is written out as.
 const mostUnfolded = 1 << 12
 
-func (m *mesh) visit(i int32) {
-	m.spend(1)
-	e := &m.edges[i]
+func (h *hypergraph) visit(i int32) {
+	h.spend(1)
+	e := &h.edges[i]
 	s := e.symbol
 	if s.sharp {
 		e.power = ratio{}
 	}
 	switch {
-	case s.channel && s.inputs == len(s.wires) && m.has(lawChannel):
-		m.zero = m.remove(i).cost // a channel with no output is 1, so its log is 0
-		m.fired |= lawChannel
-	case !m.factsOnly && (s.kind == kindGroup || s.kind == kindExp) && repeats(e.args):
-		m.replaceInside(i, m.identified(s.inner, e.args))
+	case s.channel && s.inputs == len(s.wires) && h.has(lawChannel):
+		h.zero = h.remove(i).cost // a channel with no output is 1, so its log is 0
+		h.fired |= lawChannel
+	case !h.factsOnly && (s.kind == kindGroup || s.kind == kindExp) && repeats(e.args):
+		h.replaceInside(i, h.identified(s.inner, e.args))
 	case e.cost:
-		m.tidyCost(i)
-	case s.signed, m.joinTwin(i):
-	case s.kind == kindLabel && m.labelAt(e.args[0], i) != nil:
-		m.zero = true
-		m.fired |= lawFunction
-	case m.factsOnly:
+		h.tidyCost(i)
+	case s.signed, h.joinTwin(i):
+	case s.kind == kindLabel && h.labelAt(e.args[0], i) != nil:
+		h.zero = true
+		h.fired |= lawFunction
+	case h.factsOnly:
 	case s.kind == kindPrime:
-		m.tidyPrime(i)
+		h.tidyPrime(i)
 	case s.kind == kindGroup && (e.power.isOne() || e.power.count() > 0 && e.power.count()*s.size <= mostUnfolded):
-		group := m.remove(i)
+		group := h.remove(i)
 		for range group.power.count() {
-			m.insert(s.inner, group.args)
+			h.insert(s.inner, group.args)
 		}
-	case s.channel && e.power.isOne() && m.has(lawChannel):
-		m.dropChannel(i)
+	case s.channel && e.power.isOne() && h.has(lawChannel):
+		h.dropChannel(i)
 	}
 }
 
 // dropChannel removes a channel whose outputs are distinct, private and unused.
-func (m *mesh) dropChannel(i int32) {
-	outputs := m.edges[i].outputs()
+func (h *hypergraph) dropChannel(i int32) {
+	outputs := h.edges[i].outputs()
 	for _, v := range outputs {
-		if m.nodes[v].degree > 1 || m.nodes[v].port {
+		if h.nodes[v].degree > 1 || h.nodes[v].port {
 			return
 		}
 	}
-	m.remove(i)
+	h.remove(i)
 	for _, v := range outputs {
-		m.wires[v] = nil
+		h.wires[v] = nil
 	}
-	m.fired |= lawChannel
+	h.fired |= lawChannel
 }
 
 // joinTwin merges an edge into an equal one: powers add, and equal functions of equal inputs have equal outputs.
-func (m *mesh) joinTwin(i int32) bool {
-	s := m.edges[i].symbol
-	isFunction := s.function && m.has(lawFunction)
+func (h *hypergraph) joinTwin(i int32) bool {
+	s := h.edges[i].symbol
+	isFunction := s.function && h.has(lawFunction)
 	keys := len(s.wires)
 	if isFunction {
 		keys = s.inputs
 	}
-	twin := m.twinOf(i, keys)
+	twin := h.twinOf(i, keys)
 	if twin < 0 {
 		return false
 	}
-	kept, gone := min(i, twin), m.remove(max(i, twin))
-	m.push(kept)
+	kept, gone := min(i, twin), h.remove(max(i, twin))
+	h.push(kept)
 	if isFunction {
-		m.fired |= lawFunction
+		h.fired |= lawFunction
 		for place := keys; place < len(gone.args); place++ {
-			m.merge(m.edges[kept].args[place], gone.args[place])
+			h.merge(h.edges[kept].args[place], gone.args[place])
 		}
 		return true
 	}
-	if m.edges[kept].power.sign() != gone.power.sign() {
-		m.fired |= lawCancel
+	if h.edges[kept].power.sign() != gone.power.sign() {
+		h.fired |= lawCancel
 	}
-	m.edges[kept].power = m.edges[kept].power.plus(gone.power)
+	h.edges[kept].power = h.edges[kept].power.plus(gone.power)
 	return true
 }
 
 // twinOf returns another edge with the same symbol at the same first few variables, or -1.
-func (m *mesh) twinOf(i int32, keys int) int32 {
-	s, args := m.edges[i].symbol, m.edges[i].args[:keys]
+func (h *hypergraph) twinOf(i int32, keys int) int32 {
+	s, args := h.edges[i].symbol, h.edges[i].args[:keys]
 	isTwin := func(j int32) bool {
-		other := &m.edges[j]
-		return j != i && other.symbol == s && !other.cost && m.sameArgs(s, args, other.args[:keys])
+		other := &h.edges[j]
+		return j != i && other.symbol == s && !other.cost && h.sameArgs(s, args, other.args[:keys])
 	}
-	if v := m.quietest(args); v != unset && m.nodes[v].degree <= crowd {
-		for j := range m.around(v) {
+	if v := h.leastDegree(args); v != unset && h.nodes[v].degree <= fewEdges {
+		for j := range h.around(v) {
 			if isTwin(j) {
 				return j
 			}
@@ -203,24 +203,24 @@ func (m *mesh) twinOf(i int32, keys int) int32 {
 	for place, v := range args {
 		key += mix(uint64(v), s.class(place))
 	}
-	if j, ok := m.twins[key]; ok && isTwin(j) {
+	if j, ok := h.twins[key]; ok && isTwin(j) {
 		return j
 	}
-	if m.twins == nil {
-		m.twins = map[uint64]int32{}
+	if h.twins == nil {
+		h.twins = map[uint64]int32{}
 	}
-	m.twins[key] = i
+	h.twins[key] = i
 	return -1
 }
 
 // labelAt returns the label that an edge other than skip gives v, or nil.
-func (m *mesh) labelAt(v variable, skip int32) *symbol {
-	if !m.labelled || !m.has(lawFunction) {
+func (h *hypergraph) labelAt(v variable, skip int32) *symbol {
+	if !h.labelled || !h.has(lawFunction) {
 		return nil
 	}
-	for i := range m.around(v) {
-		m.spend(1)
-		if e := &m.edges[i]; i != skip && e.symbol.kind == kindLabel && !e.cost && (skip < 0 || e.symbol != m.edges[skip].symbol) {
+	for i := range h.around(v) {
+		h.spend(1)
+		if e := &h.edges[i]; i != skip && e.symbol.kind == kindLabel && !e.cost && (skip < 0 || e.symbol != h.edges[skip].symbol) {
 			return e.symbol
 		}
 	}
@@ -228,23 +228,23 @@ func (m *mesh) labelAt(v variable, skip int32) *symbol {
 }
 
 // tidyPrime moves the whole part of a prime's power into the scale.
-func (m *mesh) tidyPrime(i int32) {
-	e := &m.edges[i]
+func (h *hypergraph) tidyPrime(i int32) {
+	e := &h.edges[i]
 	floor, ok := e.power.floor()
 	if !ok || max(floor, -floor)*e.symbol.prime.bits() > mostBits {
 		return
 	}
-	m.multiply(m.raised(e.symbol.prime, floor))
-	if e.power = e.power.minus(whole(floor)); e.power.sign() == 0 {
-		m.remove(i)
+	h.multiply(h.raised(e.symbol.prime, floor))
+	if e.power = e.power.minus(integer(floor)); e.power.sign() == 0 {
+		h.remove(i)
 	}
 }
 
 // tidyCost leaves a cost with the power 1, -1 or 0. The sign cannot come out: at 0 each of the three is +∞.
-func (m *mesh) tidyCost(i int32) {
-	if e := &m.edges[i]; !e.power.isOne() && e.power.sign() != 0 {
-		m.multiply(e.power.abs())
-		e.power = whole(e.power.sign())
+func (h *hypergraph) tidyCost(i int32) {
+	if e := &h.edges[i]; !e.power.isOne() && e.power.sign() != 0 {
+		h.multiply(e.power.abs())
+		e.power = integer(e.power.sign())
 	}
 }
 
@@ -266,13 +266,13 @@ func inside(e *edge) *form {
 	if e.symbol.inner != nil {
 		return e.symbol.inner
 	}
-	return lone(edge{symbol: e.symbol})
+	return ofEdge(edge{symbol: e.symbol})
 }
 
 // replaceInside gives an edge another inside, with the same ports.
-func (m *mesh) replaceInside(i int32, inner *form) {
-	e := m.remove(i)
-	m.insert(m.rebuilt(e, inner), e.args)
+func (h *hypergraph) replaceInside(i int32, inner *form) {
+	e := h.remove(i)
+	h.insert(h.rebuilt(e, inner), e.args)
 }
 
 // rebuilt returns what e would be with another inside.
@@ -290,9 +290,9 @@ func (n *normaliser) rebuilt(e edge, inner *form) *form {
 }
 
 // useLabels drops the terms inside an edge that make two of its variables equal when they have distinct labels.
-func (m *mesh) useLabels(i int32) bool {
-	e := m.edges[i]
-	if !m.labelled || e.symbol.kind != kindGroup && e.symbol.kind != kindExp {
+func (h *hypergraph) useLabels(i int32) bool {
+	e := h.edges[i]
+	if !h.labelled || e.symbol.kind != kindGroup && e.symbol.kind != kindExp {
 		return false
 	}
 	inner := e.symbol.inner
@@ -302,7 +302,7 @@ func (m *mesh) useLabels(i int32) bool {
 		}
 		labels := make([]*symbol, len(t.wires))
 		for place, v := range t.ports {
-			if label := m.labelAt(e.args[place], -1); label != nil {
+			if label := h.labelAt(e.args[place], -1); label != nil {
 				if labels[v] != nil && labels[v] != label {
 					return true
 				}
@@ -314,6 +314,6 @@ func (m *mesh) useLabels(i int32) bool {
 	if len(terms) == len(inner.terms) {
 		return false
 	}
-	m.replaceInside(i, &form{wires: inner.wires, terms: terms})
+	h.replaceInside(i, &form{wires: inner.wires, terms: terms})
 	return true
 }

@@ -15,7 +15,7 @@ const (
 	widestLayer = 16
 )
 
-func (w *workshop) layOut(g *diagram.Graph) *diagram.Diagram {
+func (env *environment) layOut(g *diagram.Graph) *diagram.Diagram {
 	return beside(mapped(pieces(g), func(piece *diagram.Graph) *diagram.Diagram {
 		if len(piece.Edges) == 1 && len(piece.Wires) == len(piece.In)+len(piece.Out) &&
 			slices.Equal(piece.In, piece.Edges[0].In) && slices.Equal(piece.Out, piece.Edges[0].Out) &&
@@ -23,9 +23,9 @@ func (w *workshop) layOut(g *diagram.Graph) *diagram.Diagram {
 			return piece.Edges[0].Of
 		}
 		model := directed(piece)
-		d := w.layered(model)
+		d := env.layered(model)
 		if mirrored := withJoinsMirrored(model); mirrored != nil {
-			if other := w.layered(mirrored); other != nil && (d == nil || slabCount(other) < slabCount(d)) {
+			if other := env.layered(mirrored); other != nil && (d == nil || slabCount(other) < slabCount(d)) {
 				d = other
 			}
 		}
@@ -99,7 +99,7 @@ type layering struct {
 }
 
 // layered returns a model as a sequence of layers, or nil if that would be less clear.
-func (w *workshop) layered(g *diagram.Graph) *diagram.Diagram {
+func (env *environment) layered(g *diagram.Graph) *diagram.Diagram {
 	l := &layering{Graph: g, front: g.Out, setter: slices.Repeat([]int{-1}, len(g.Wires)), readers: make([]int, len(g.Wires))}
 	used := (&term{wires: g.Wires}).marked(g.Out)
 	for i, e := range g.Edges {
@@ -137,7 +137,7 @@ func (w *workshop) layered(g *diagram.Graph) *diagram.Diagram {
 		return diagram.ID(g.TypeOf(g.In))
 	}
 	slices.Reverse(l.layers)
-	return w.sequence(l.layers)
+	return env.sequence(l.layers)
 }
 
 func (l *layering) finished() bool {

@@ -1,6 +1,6 @@
 package rewrite
 
-// Backtracking search for maps of a pattern into a mesh, for rules, for supports and for folding norm back.
+// Backtracking search for maps of a pattern into a hypergraph, for rules, for supports and for folding norm back.
 
 import "slices"
 
@@ -12,7 +12,7 @@ type match struct {
 
 type matcher struct {
 	match
-	host    *mesh
+	host    *hypergraph
 	pattern *term
 	order   []int32
 	// fits and suits say whether an edge or a variable of the pattern may go to one of the host. Suits may be nil.
@@ -35,7 +35,7 @@ const (
 	longestPattern = 1 << 18
 )
 
-func newMatcher(host *mesh, pattern *term, order []int32) *matcher {
+func newMatcher(host *hypergraph, pattern *term, order []int32) *matcher {
 	host.spend(4 + len(pattern.edges)/4)
 	return &matcher{
 		match: match{unsetVariables(len(pattern.wires)), make([]int32, len(pattern.edges))},
@@ -86,7 +86,7 @@ func (x *matcher) search(step int) bool {
 	}
 	anchor := unset
 	for _, v := range own.args {
-		anchor = x.host.quieter(anchor, x.image[v])
+		anchor = x.host.lowerDegree(anchor, x.image[v])
 	}
 	for i := range x.host.candidates(own.symbol, anchor) {
 		if x.place(step, i) {
@@ -176,7 +176,7 @@ func (b *budget) plan(t *term, known []variable, first int32) []int32 {
 		for _, v := range t.edges[order[next]].args {
 			switch {
 			case crossed[v]:
-			case len(incidence[v]) > crowd/2:
+			case len(incidence[v]) > fewEdges/2:
 				hubs = append(hubs, v)
 			default:
 				take(incidence[v]...)
@@ -201,11 +201,11 @@ func byRarity(t *term) []int32 {
 }
 
 // matcherAt returns a matcher for t with its ports at args, or nil if they cannot be.
-func (m *mesh) matcherAt(t *term, args []variable) *matcher {
-	if m.plans[t] == nil {
-		m.plans[t] = m.plan(t, t.ports, -1)
+func (h *hypergraph) matcherAt(t *term, args []variable) *matcher {
+	if h.plans[t] == nil {
+		h.plans[t] = h.plan(t, t.ports, -1)
 	}
-	x := newMatcher(m, t, m.plans[t])
+	x := newMatcher(h, t, h.plans[t])
 	if !x.bindAll(t.ports, args) {
 		return nil
 	}

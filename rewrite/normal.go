@@ -15,7 +15,7 @@ import (
 
 // A normaliser brings diagrams to normal form under some laws and rules.
 type normaliser struct {
-	*workshop
+	*environment
 	laws law
 	// rules are applied wherever they match, at most fuel times in all. last is the latest to be applied.
 	rules []*production
@@ -28,14 +28,14 @@ type normaliser struct {
 	renewed      map[*symbol]*form
 	// fired has the laws that changed something.
 	fired law
-	// doubts counts the places at which a value may be lacking, and finite has costs with no ports that must be finite for there to be one.
-	doubts int
-	finite []*term
+	// sideConditions counts the places at which a value may be lacking, and finite has costs with no ports that must be finite for there to be one.
+	sideConditions int
+	finite         []*term
 }
 
-func (w *workshop) normaliser(laws law) *normaliser {
+func (env *environment) normaliser(laws law) *normaliser {
 	return &normaliser{
-		workshop: w, laws: laws,
+		environment: env, laws: laws,
 		forms: map[*diagram.Diagram]*form{}, atoms: map[*diagram.Diagram]*form{}, renewed: map[*symbol]*form{},
 	}
 }
@@ -50,36 +50,36 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 	}
 	g := n.open(d)
 	var buffer []variable
-	properArgs := func(in, out []variable) []variable {
+	nonUnitArgs := func(in, out []variable) []variable {
 		buffer = append(append(buffer[:0], in...), out...)
 		return slices.DeleteFunc(buffer, func(v variable) bool { return isUnit(g.Wires[v]) })
 	}
-	m := n.mesh(g.Wires, slices.Clone(properArgs(g.In, g.Out)), len(g.Edges))
+	h := n.newHypergraph(g.Wires, slices.Clone(nonUnitArgs(g.In, g.Out)), len(g.Edges))
 	signed, numbers := 0, map[float64]int{}
 	for _, e := range g.Edges {
-		args := properArgs(e.In, e.Out)
+		args := nonUnitArgs(e.In, e.Out)
 		switch atom := e.Of; {
 		case atom.Op == diagram.OpNumber && !math.IsInf(atom.Value.Float(), 0):
 			numbers[atom.Value.Float()]++
 			continue
 		case atom.Op == diagram.OpBox:
-			m.add(edge{symbol: n.box(atom), args: args})
+			h.add(edge{symbol: n.box(atom), args: args})
 		case atom.Op != diagram.OpPoint:
-			m.insert(n.atom(atom), args)
+			h.insert(n.atom(atom), args)
 		case len(args) > 0:
-			m.add(edge{symbol: n.label(atom.Out[0], atom.Count), args: args})
+			h.add(edge{symbol: n.label(atom.Out[0], atom.Count), args: args})
 		}
 		if e.Of.Signed && (e.Of.Op.IsAtom() || n.atom(e.Of).signed()) {
 			signed++
 		}
 	}
 	for _, value := range slices.Sorted(maps.Keys(numbers)) {
-		m.multiply(n.raised(exactly(value), numbers[value]))
+		h.multiply(n.raised(exactly(value), numbers[value]))
 	}
 	if signed > 1 {
 		panic(boundInfinity)
 	}
-	n.forms[d] = n.reduce(proper(d.In, d.Out), m)
+	n.forms[d] = n.reduce(nonUnit(d.In, d.Out), h)
 	return n.forms[d]
 }
 
@@ -89,17 +89,17 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 		return f
 	}
 	var f *form
-	switch inputs := len(proper(d.In)); {
+	switch inputs := len(nonUnit(d.In)); {
 	case !d.Op.IsAtom():
 		f = n.apply(diagram.OpNamed, inputs, n.formOf(d), nil)
 	case d.Op == diagram.OpNumber:
-		f = n.cost(&form{}).scaled(whole(int(math.Copysign(1, d.Value.Float()))))
+		f = n.cost(&form{}).scaled(integer(int(math.Copysign(1, d.Value.Float()))))
 	case d.Op == diagram.OpSum:
 		var terms []*term
 		for _, part := range d.Parts {
 			terms = append(terms, n.formOf(part).terms...)
 		}
-		f = n.apply(d.Op, inputs, n.regroup(&form{wires: proper(d.In, d.Out), terms: n.collect(terms)}), nil)
+		f = n.apply(d.Op, inputs, n.regroup(&form{wires: nonUnit(d.In, d.Out), terms: n.collect(terms)}), nil)
 	case d.Op == diagram.OpQuotient:
 		f = n.apply(d.Op, inputs, n.formOf(d.Parts[0]), n.formOf(d.Parts[1]))
 	case d.Op == diagram.OpArgmax && !d.Parts[0].Signed && n.has(lawNorm):
@@ -132,7 +132,7 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 	case op == diagram.OpNorm && n.has(lawNorm):
 		return n.norm(inner, inputs)
 	case op == diagram.OpSupport && n.has(lawNorm):
-		return n.power(inner, whole(0))
+		return n.power(inner, integer(0))
 	case op == diagram.OpLogBox && n.has(lawLog):
 		n.fired |= lawLog
 		return n.cost(inner)
@@ -144,11 +144,11 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 			return inner.scaled(ratio{}.over(value))
 		}
 		if n.require(divisor); !divisor.signed() && n.has(lawNorm) {
-			return n.times(inner, n.power(divisor, whole(-1)))
+			return n.times(inner, n.power(divisor, integer(-1)))
 		}
 	case op == diagram.OpArgmax:
 		if slices.ContainsFunc(inner.terms, n.mayBeInfinite) || !inner.signed() && !n.neverZero(n.marginal(inner, inputs)) {
-			n.doubts++
+			n.sideConditions++
 		}
 	}
 	s := n.frame(op, inputs, inner, divisor)
@@ -156,16 +156,16 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 		total, ok := n.marginal(inner, inputs).constant()
 		s.channel = ok && total.isOne()
 	}
-	return lone(edge{symbol: s})
+	return ofEdge(edge{symbol: s})
 }
 
 // require notes that there is no value if a scalar is 0.
 func (n *normaliser) require(scalar *form) {
 	switch {
 	case scalar.signed():
-		n.doubts++
+		n.sideConditions++
 	case !n.neverZero(scalar):
-		n.doubts++
+		n.sideConditions++
 		cost := n.intern(kindGroup, scalar, nil)
 		cost.cost = true
 		n.finite = append(n.finite, &term{edges: []edge{cost}})
@@ -180,7 +180,7 @@ func (n *normaliser) norm(f *form, inputs int) *form {
 	if n.fired&lawChannel != 0 {
 		before |= noteNormChannel
 	}
-	recip := n.power(total, whole(-1))
+	recip := n.power(total, integer(-1))
 	n.fired |= before | lawNorm
 	return n.times(f, recip)
 }
@@ -194,18 +194,18 @@ func (n *normaliser) marginal(f *form, kept int) *form {
 
 // times multiplies f entry by entry by g, whose ports are the first few of f's.
 func (n *normaliser) times(f, g *form) *form {
-	return n.reduce(f.wires, mapped(f.terms, func(t *term) *mesh {
-		m := n.load(t)
-		m.insert(g, t.ports[:len(g.wires)])
-		return m
+	return n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+		h := n.load(t)
+		h.insert(g, t.ports[:len(g.wires)])
+		return h
 	})...)
 }
 
 // product returns t times f, with the ports of f at args.
 func (n *normaliser) product(t *term, f *form, args []variable) *form {
-	m := n.load(t)
-	m.insert(f, args)
-	return n.reduce(t.wiresOf(t.ports), m)
+	h := n.load(t)
+	h.insert(f, args)
+	return n.reduce(t.wiresOf(t.ports), h)
 }
 
 func (n *normaliser) reduceTerms(wires diagram.Type, terms []*term) *form {
@@ -216,18 +216,18 @@ func (n *normaliser) distributes(signed bool) bool {
 	return n.has(lawSum) || signed && n.has(lawSignedSum)
 }
 
-// reduce returns the normal form of a sum of meshes. It distributes one sum at a time, adding like terms in between.
-func (n *normaliser) reduce(wires diagram.Type, meshes ...*mesh) *form {
+// reduce returns the normal form of a sum of hypergraphs. It distributes one sum at a time, adding like terms in between.
+func (n *normaliser) reduce(wires diagram.Type, hypergraphs ...*hypergraph) *form {
 	var done []*term
-	for len(meshes) > 0 {
+	for len(hypergraphs) > 0 {
 		var terms []*term
-		assumed := meshes[0].assumed
-		for _, m := range meshes {
-			if m.settle(); !m.zero {
-				terms = append(terms, m.export())
+		assumed := hypergraphs[0].assumed
+		for _, h := range hypergraphs {
+			if h.settle(); !h.zero {
+				terms = append(terms, h.export())
 			}
 		}
-		meshes = nil
+		hypergraphs = nil
 		if len(done) > 0 {
 			terms = append(done, terms...)
 		}
@@ -237,17 +237,17 @@ func (n *normaliser) reduce(wires diagram.Type, meshes ...*mesh) *form {
 			if branches == nil {
 				done = append(done, t)
 			}
-			for _, m := range branches {
-				m.assumed = assumed
+			for _, h := range branches {
+				h.assumed = assumed
 			}
-			meshes = append(meshes, branches...)
+			hypergraphs = append(hypergraphs, branches...)
 		}
 	}
 	return n.regroup(&form{wires: wires, terms: done})
 }
 
-// branches returns meshes that add up to t, or nil if it has no sum to distribute.
-func (n *normaliser) branches(t *term) []*mesh {
+// branches returns hypergraphs that add up to t, or nil if it has no sum to distribute.
+func (n *normaliser) branches(t *term) []*hypergraph {
 	i := slices.IndexFunc(t.edges, func(e edge) bool {
 		return e.symbol.isSum() && !e.cost && e.power.count() > 0 && n.distributes(e.symbol.signed)
 	})
@@ -259,21 +259,21 @@ func (n *normaliser) branches(t *term) []*mesh {
 		n.fired |= lawSum
 	}
 	n.distributed = n.distributed || !sum.symbol.signed
-	return mapped(sum.symbol.inner.terms, func(part *term) *mesh {
-		m := n.load(t)
-		m.lower(int32(i), ratio{})
-		m.splice(part, sum.args)
-		return m
+	return mapped(sum.symbol.inner.terms, func(part *term) *hypergraph {
+		h := n.load(t)
+		h.lower(int32(i), ratio{})
+		h.splice(part, sum.args)
+		return h
 	})
 }
 
 // lower takes some of its power from an edge, and removes it if that is all.
-func (m *mesh) lower(i int32, by ratio) {
-	if e := &m.edges[i]; e.power.equal(by) {
-		m.remove(i)
+func (h *hypergraph) lower(i int32, by ratio) {
+	if e := &h.edges[i]; e.power.equal(by) {
+		h.remove(i)
 	} else {
 		e.power = e.power.minus(by)
-		m.push(i)
+		h.push(i)
 	}
 }
 
@@ -282,10 +282,10 @@ func (n *normaliser) collect(terms []*term) []*term {
 	if len(terms) < 2 {
 		return terms
 	}
-	sum := tally{workshop: n.workshop}
+	sum := tally{environment: n.environment}
 	for _, t := range terms {
 		if sum.add(t) && n.mayBeInfinite(t) {
-			n.doubts++
+			n.sideConditions++
 		}
 	}
 	if len(sum.terms) < len(terms) {
@@ -296,20 +296,20 @@ func (n *normaliser) collect(terms []*term) []*term {
 
 // renew returns the normal form, under n's laws, of a form that was made under others.
 func (n *normaliser) renew(f *form) *form {
-	return n.reduce(f.wires, mapped(f.terms, func(t *term) *mesh {
-		m := n.mesh(t.wires, t.ports, len(t.edges))
-		m.scale = t.scale
+	return n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+		h := n.newHypergraph(t.wires, t.ports, len(t.edges))
+		h.scale = t.scale
 		for _, e := range t.edges {
 			switch s := e.symbol; {
 			case s.inner == nil && (e.plain() || len(n.rules) == 0):
-				m.add(e)
+				h.add(e)
 			case e.plain():
-				m.insert(n.renewSymbol(s), e.args)
+				h.insert(n.renewSymbol(s), e.args)
 			default:
-				m.insert(n.rebuilt(edge{symbol: &symbol{}, power: e.power, cost: e.cost}, n.renewSymbol(s)), e.args)
+				h.insert(n.rebuilt(edge{symbol: &symbol{}, power: e.power, cost: e.cost}, n.renewSymbol(s)), e.args)
 			}
 		}
-		return m
+		return h
 	})...)
 }
 

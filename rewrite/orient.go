@@ -29,8 +29,8 @@ func (n *normaliser) equations(rules []Rule) (all []equation) {
 		}
 		add(left, right)
 		if left.signed() || right.signed() {
-			doubts := n.doubts
-			if l, r := n.exp(left), n.exp(right); n.doubts == doubts && (isFreeOfExp(l) || isFreeOfExp(r)) {
+			sideConditions := n.sideConditions
+			if l, r := n.exp(left), n.exp(right); n.sideConditions == sideConditions && (isFreeOfExp(l) || isFreeOfExp(r)) {
 				add(l, r)
 			}
 			continue
@@ -38,7 +38,7 @@ func (n *normaliser) equations(rules []Rule) (all []equation) {
 		if e, ok := n.almostSurely(rule.Name, left, right); ok {
 			all = append(all, e)
 		}
-		inputs := len(proper(rule.Left.In))
+		inputs := len(nonUnit(rule.Left.In))
 		for _, kept := range marginals(inputs, len(left.wires)) {
 			l, r := n.marginalOn(left, kept), n.marginalOn(right, kept)
 			if edgeSymbols(l) != edgeSymbols(left) || edgeSymbols(r) != edgeSymbols(right) {
@@ -69,7 +69,7 @@ func (n *normaliser) almostSurely(name string, left, right *form) (equation, boo
 		if e.symbol.sharp {
 			sharp = append(sharp, e)
 		} else {
-			supports = append(supports, edge{symbol: e.symbol, args: e.args, power: whole(0)})
+			supports = append(supports, edge{symbol: e.symbol, args: e.args, power: integer(0)})
 		}
 	}
 	for i, t := range terms {
@@ -154,8 +154,8 @@ const (
 )
 
 // withRules returns a normaliser that applies some productions to diagrams of some weight.
-func (w *workshop) withRules(laws law, productions []*production, weight int64) *normaliser {
-	n := w.normaliser(laws)
+func (env *environment) withRules(laws law, productions []*production, weight int64) *normaliser {
+	n := env.normaliser(laws)
 	n.rules, n.fuel = productions, mostWork
 	if slices.ContainsFunc(productions, func(p *production) bool { return p.growth() > 0 }) {
 		n.fuel = baseFuel + fuelPerPart*int(min(weight, mostParts))

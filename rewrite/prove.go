@@ -56,7 +56,7 @@ type Proof struct {
 
 // Prove tries to show that left and right are equal wherever both have a value.
 func Prove(ctx context.Context, left, right *diagram.Diagram, rules []Rule, explain bool) (*Proof, error) {
-	c := &claim{workshop: newWorkshop(ctx), sides: [2]*diagram.Diagram{left, right}}
+	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{left, right}}
 	proof := &Proof{claim: c, Proved: c.identical(left, right)}
 	if !proof.Proved {
 		route := c.prove(rules)
@@ -71,12 +71,12 @@ func Prove(ctx context.Context, left, right *diagram.Diagram, rules []Rule, expl
 
 // HasValue reports whether d is known to have a value for all tables.
 func HasValue(ctx context.Context, d *diagram.Diagram) (bool, error) {
-	return newWorkshop(ctx).hasValue(d), ctx.Err()
+	return newEnvironment(ctx).hasValue(d), ctx.Err()
 }
 
 // A claim is two sides, and what the attempts on them have left behind.
 type claim struct {
-	*workshop
+	*environment
 	sides [2]*diagram.Diagram
 	// residue has the smallest normal forms that were reached.
 	residue [2]*form

@@ -19,7 +19,7 @@ func ratioOf(r *big.Rat) ratio {
 	return ratio{r}
 }
 
-func whole(n int) ratio { return ratioOf(big.NewRat(int64(n), 1)) }
+func integer(n int) ratio { return ratioOf(big.NewRat(int64(n), 1)) }
 
 func (r ratio) rat() *big.Rat {
 	if r.other == nil {

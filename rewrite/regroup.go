@@ -62,13 +62,13 @@ func (n *normaliser) exchangeSum(f *form, i int, rule *production) *form {
 }
 
 // cancelling returns the production from S^q times the terms of S, to S^(q+1), where e is S^q.
-func (w *workshop) cancelling(e edge) *production {
+func (env *environment) cancelling(e edge) *production {
 	key := quotient{e.symbol, e.power.rat().String()}
-	if w.quotients[key] == nil {
+	if env.quotients[key] == nil {
 		from := &form{wires: e.symbol.wires, terms: mapped(e.symbol.inner.terms, func(t *term) *term {
 			return t.withEdges(append(slices.Clip(t.edges), edge{symbol: e.symbol, args: t.ports, power: e.power}))
 		})}
-		w.quotients[key] = newProduction("", from, lone(edge{symbol: e.symbol, power: e.power.plus(ratio{})}))
+		env.quotients[key] = newProduction("", from, ofEdge(edge{symbol: e.symbol, power: e.power.plus(ratio{})}))
 	}
-	return w.quotients[key]
+	return env.quotients[key]
 }

@@ -21,11 +21,11 @@ func (n *normaliser) rewrites(f *form, rules []*production, at place) iter.Seq2[
 		for i, t := range f.terms {
 			host := n.load(t)
 			for _, rule := range rules {
-				for h := range n.holes(t, host, rule) {
-					if rule.guard != nil && !n.passes(h, at, rule.guard) {
+				for gap := range n.holes(t, host, rule) {
+					if rule.guard != nil && !n.passes(gap, at, rule.guard) {
 						continue
 					}
-					if next := n.exchange(f, i, h, rule, at.maySign); next != nil && !yield(n.regroup(next), rule) {
+					if next := n.exchange(f, i, gap, rule, at.maySign); next != nil && !yield(n.regroup(next), rule) {
 						return
 					}
 				}
@@ -40,9 +40,9 @@ func (n *normaliser) rewrites(f *form, rules []*production, at place) iter.Seq2[
 					within.weight = n.weightAt(t.without(j), t.ports, at, args)
 				}
 				for changed, rule := range n.rewrites(inner, rules, within) {
-					m := n.load(t)
-					m.insert(n.rebuilt(m.remove(int32(j)), changed), args)
-					terms := slices.Concat(f.terms[:i], n.reduce(f.wires, m).terms, f.terms[i+1:])
+					h := n.load(t)
+					h.insert(n.rebuilt(h.remove(int32(j)), changed), args)
+					terms := slices.Concat(f.terms[:i], n.reduce(f.wires, h).terms, f.terms[i+1:])
 					if !yield(n.regroup(&form{wires: f.wires, terms: n.collect(terms)}), rule) {
 						return
 					}
@@ -55,11 +55,11 @@ func (n *normaliser) rewrites(f *form, rules []*production, at place) iter.Seq2[
 // weightAt returns the weight of t times that of its place, which is at outer, as a term with other ports.
 func (n *normaliser) weightAt(t *term, outer []variable, at place, ports []variable) *term {
 	unsigned := slices.DeleteFunc(slices.Clone(t.edges), func(e edge) bool { return e.signed() })
-	m := n.load(&term{wires: t.wires, ports: ports, edges: unsigned})
+	h := n.load(&term{wires: t.wires, ports: ports, edges: unsigned})
 	if at.weight != nil {
-		m.splice(at.weight, outer)
+		h.splice(at.weight, outer)
 	}
-	return m.export()
+	return h.export()
 }
 
 // passes reports whether a guard is 1 wherever the weight round a hole is not 0.
@@ -79,12 +79,12 @@ func (n *normaliser) insideWithFunctions(t *term, j int) (*form, []variable) {
 	if e.symbol.kind == kindFrame || len(feeding) == 0 {
 		return inside(e), e.args
 	}
-	outer, args := n.excerpt(t, append(feeding, *e), func(variable) bool { return true })
+	outer, args := n.subterm(t, append(feeding, *e), func(variable) bool { return true })
 	return n.product(outer.without(len(feeding)), inside(e), outer.edges[len(feeding)].args), args
 }
 
-// holes yields the ways to cut a term of a production's first side out of t, which is also given as a mesh.
-func (n *normaliser) holes(t *term, host *mesh, rule *production) iter.Seq[hole] {
+// holes yields the ways to cut a term of a production's first side out of t, which is also given as a hypergraph.
+func (n *normaliser) holes(t *term, host *hypergraph, rule *production) iter.Seq[hole] {
 	return func(yield func(hole) bool) {
 		for _, p := range rule.patterns {
 			for _, at := range p.matches(host) {
@@ -145,7 +145,7 @@ func (n *normaliser) parting(h hole, port int) []hole {
 		holes = append(holes, hole{t, h.outer})
 	}
 	count := len(uses(h.term))
-	for chosen := range min(count, crowd) {
+	for chosen := range min(count, fewEdges) {
 		move(func(use int) bool { return use == chosen })
 		if count > 2 {
 			move(func(use int) bool { return use != chosen })

@@ -66,7 +66,7 @@ func newPattern(t *term) *pattern {
 }
 
 // newMatcher returns a matcher that calls found with each match that can be cut out.
-func (p *pattern) newMatcher(host *mesh, found func(match) bool) *matcher {
+func (p *pattern) newMatcher(host *hypergraph, found func(match) bool) *matcher {
 	x := newMatcher(host, p.term, nil)
 	x.fits = func(own, i int32) bool {
 		want, have := &p.edges[own], &x.host.edges[i]
@@ -88,7 +88,7 @@ func covers(have, want ratio) bool {
 }
 
 // canCut checks the variables and edges of the host that a match uses more than once.
-func (p *pattern) canCut(host *mesh, at match) bool {
+func (p *pattern) canCut(host *hypergraph, at match) bool {
 	if repeats(at.image) {
 		uses := map[variable]int{}
 		for _, v := range at.image {
@@ -131,7 +131,7 @@ func (p *pattern) orderFrom(b *budget, first int) []int32 {
 // mostMatches bounds the matches of one pattern in one term that a search follows.
 const mostMatches = 256
 
-func (p *pattern) matches(host *mesh) (all []match) {
+func (p *pattern) matches(host *hypergraph) (all []match) {
 	x := p.newMatcher(host, func(at match) bool {
 		all = append(all, match{slices.Clone(at.image), slices.Clone(at.placed)})
 		return len(all) == mostMatches
@@ -144,44 +144,44 @@ func (p *pattern) matches(host *mesh) (all []match) {
 	return all
 }
 
-// cut divides the mesh by a match of p, but for p's scale, and returns the variables at its ports.
-func (m *mesh) cut(p *pattern, at match) []variable {
+// cut divides the hypergraph by a match of p, but for p's scale, and returns the variables at its ports.
+func (h *hypergraph) cut(p *pattern, at match) []variable {
 	for own, i := range at.placed {
-		want, have := &p.edges[own], &m.edges[i]
+		want, have := &p.edges[own], &h.edges[i]
 		if !p.kept[own] && have.symbol != nil && (want.power.sign() != 0 || have.power.sign() == 0) {
-			m.lower(i, want.power)
+			h.lower(i, want.power)
 		}
 	}
 	for own, v := range at.image {
 		if p.interior[own] {
-			m.wires[v] = nil
+			h.wires[v] = nil
 		}
 	}
 	return pick(at.image, p.ports)
 }
 
 // useRules applies the first rule with a one-term side that matches at an edge.
-func (m *mesh) useRules(i int32) {
-	s := m.edges[i].symbol
-	for _, rule := range m.rules {
-		if len(rule.patterns) > 1 || m.fuel <= 0 || rule.signed && rule.patterns[0].signedEdge() < 0 {
+func (h *hypergraph) useRules(i int32) {
+	s := h.edges[i].symbol
+	for _, rule := range h.rules {
+		if len(rule.patterns) > 1 || h.fuel <= 0 || rule.signed && rule.patterns[0].signedEdge() < 0 {
 			continue
 		}
 		p := rule.patterns[0]
 		if p.matcher == nil {
-			p.matcher = p.newMatcher(m, func(match) bool { return true })
+			p.matcher = p.newMatcher(h, func(match) bool { return true })
 		}
 		x := p.matcher
-		m.spend(1 + len(p.edges)/crowd)
+		h.spend(1 + len(p.edges)/fewEdges)
 		for own := range p.edges {
 			if p.edges[own].symbol != s {
 				continue
 			}
 			x.undo(0)
-			x.host, x.order, x.tries = m, p.orderFrom(&m.budget, own), baseTries+triesPerEdge*len(p.edges)
+			x.host, x.order, x.tries = h, p.orderFrom(&h.budget, own), baseTries+triesPerEdge*len(p.edges)
 			if x.place(0, i) {
-				m.fuel, m.last = m.fuel-1, rule
-				m.insert(p.result, m.cut(p, x.match))
+				h.fuel, h.last = h.fuel-1, rule
+				h.insert(p.result, h.cut(p, x.match))
 				return
 			}
 		}
@@ -195,10 +195,10 @@ type hole struct {
 }
 
 func (n *normaliser) hole(host *term, p *pattern, at match) hole {
-	m := n.load(host)
-	m.ports = slices.Concat(host.ports, m.cut(p, at))
-	m.multiply(ratio{}.over(p.scale))
-	return hole{m.export(), len(host.ports)}
+	h := n.load(host)
+	h.ports = slices.Concat(host.ports, h.cut(p, at))
+	h.multiply(ratio{}.over(p.scale))
+	return hole{h.export(), len(host.ports)}
 }
 
 func (n *normaliser) fill(h hole, f *form) *form {
@@ -216,12 +216,12 @@ func (n *normaliser) exchange(f *form, i int, h hole, rule *production, maySign 
 	}
 	defer func(was bool) { n.regrouping = was }(n.regrouping)
 	n.regrouping = true
-	doubts := n.doubts
+	sideConditions := n.sideConditions
 	removed := n.fill(h, rule.from).terms
-	if len(removed) == 0 || n.doubts > doubts {
+	if len(removed) == 0 || n.sideConditions > sideConditions {
 		return nil
 	}
-	sum := tally{workshop: n.workshop}
+	sum := tally{environment: n.environment}
 	for _, t := range f.terms {
 		sum.add(t)
 	}

@@ -16,18 +16,18 @@ const (
 	longestPeriod = 8
 )
 
-func (w *workshop) sequence(layers []*diagram.Diagram) *diagram.Diagram {
-	layers = w.joinRuns(layers)
+func (env *environment) sequence(layers []*diagram.Diagram) *diagram.Diagram {
+	layers = env.joinRuns(layers)
 	var parts []*diagram.Diagram
 	for len(layers) > 0 {
-		period, count := w.leadingPeriod(layers)
+		period, count := env.leadingPeriod(layers)
 		parts, layers = append(parts, diagram.Repeat(count, diagram.Seq(layers[:period:period]...))), layers[period*count:]
 	}
 	return diagram.Seq(parts...)
 }
 
 // joinRuns counts equal layers in a row, and lets a repeat take in more of the same that follow it.
-func (w *workshop) joinRuns(layers []*diagram.Diagram) (joined []*diagram.Diagram) {
+func (env *environment) joinRuns(layers []*diagram.Diagram) (joined []*diagram.Diagram) {
 	asRun := func(d *diagram.Diagram) run {
 		if d.Op == diagram.OpRepeat {
 			return run{d.Parts[0], d.Count}
@@ -39,10 +39,10 @@ func (w *workshop) joinRuns(layers []*diagram.Diagram) (joined []*diagram.Diagra
 		for layers = layers[1:]; len(layers) > 0; {
 			next, length := asRun(layers[0]), 1
 			if parts := r.of.Parts; r.of.Op == diagram.OpSeq &&
-				slices.EqualFunc(parts, layers[:min(len(parts), len(layers))], w.identical) {
+				slices.EqualFunc(parts, layers[:min(len(parts), len(layers))], env.identical) {
 				next, length = run{r.of, 1}, len(parts)
 			}
-			if r.count > math.MaxInt-next.count || !w.identical(r.of, next.of) {
+			if r.count > math.MaxInt-next.count || !env.identical(r.of, next.of) {
 				break
 			}
 			r.count, layers = r.count+next.count, layers[length:]
@@ -57,10 +57,10 @@ func (w *workshop) joinRuns(layers []*diagram.Diagram) (joined []*diagram.Diagra
 }
 
 // leadingPeriod returns how many of the first layers come again and again, and how often. If none do, both are 1.
-func (w *workshop) leadingPeriod(layers []*diagram.Diagram) (period, count int) {
+func (env *environment) leadingPeriod(layers []*diagram.Diagram) (period, count int) {
 	for period := 2; period <= longestPeriod; period++ {
 		end := period
-		for end < len(layers) && w.identical(layers[end], layers[end-period]) {
+		for end < len(layers) && env.identical(layers[end], layers[end-period]) {
 			end++
 		}
 		if end/period >= leastRun {

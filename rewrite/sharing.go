@@ -40,7 +40,7 @@ func (n *normaliser) open(d *diagram.Diagram) *diagram.Graph {
 		n.grant(len(d.Parts))
 		return g
 	}
-	if d.Weight > int64(crowd*len(g.Edges)) {
+	if d.Weight > int64(fewEdges*len(g.Edges)) {
 		n.graphs[d] = g // it is mostly wiring, which later attempts need not read again
 	}
 	n.grant(max(len(g.Edges)+len(g.Wires), int(d.Weight)/workPerBox))
@@ -82,8 +82,8 @@ type run struct {
 }
 
 // halved joins the runs in a sequence, and writes a single run as two halves, so that equal runs get equal frames.
-func (w *workshop) halved(d *diagram.Diagram) *diagram.Diagram {
-	runs := w.runsOf(d)
+func (env *environment) halved(d *diagram.Diagram) *diagram.Diagram {
+	runs := env.runsOf(d)
 	if len(runs) > 1 {
 		return diagram.Seq(mapped(runs, func(r run) *diagram.Diagram { return diagram.Repeat(r.count, r.of) })...)
 	}
@@ -98,13 +98,13 @@ func (w *workshop) halved(d *diagram.Diagram) *diagram.Diagram {
 	}
 }
 
-func (w *workshop) runsOf(d *diagram.Diagram) []run {
+func (env *environment) runsOf(d *diagram.Diagram) []run {
 	d = d.Unnamed()
-	if runs, ok := w.runs[d]; ok {
+	if runs, ok := env.runs[d]; ok {
 		return runs
 	}
 	asRun := func(part *diagram.Diagram) run {
-		if runs := w.runsOf(part); len(runs) == 1 {
+		if runs := env.runsOf(part); len(runs) == 1 {
 			return runs[0]
 		}
 		return run{part.Unnamed(), 1}
@@ -120,7 +120,7 @@ func (w *workshop) runsOf(d *diagram.Diagram) []run {
 	case diagram.OpSeq:
 		for _, part := range d.Parts {
 			r, last := asRun(part), len(runs)-1
-			if last >= 0 && runs[last].count <= math.MaxInt-r.count && w.identical(runs[last].of, r.of) {
+			if last >= 0 && runs[last].count <= math.MaxInt-r.count && env.identical(runs[last].of, r.of) {
 				runs[last].count += r.count
 			} else {
 				runs = append(runs, r)
@@ -129,12 +129,12 @@ func (w *workshop) runsOf(d *diagram.Diagram) []run {
 	default:
 		return []run{{d, 1}}
 	}
-	w.runs[d] = runs
+	env.runs[d] = runs
 	return runs
 }
 
 // identical reports whether two diagrams are written alike, but for their names.
-func (w *workshop) identical(a, b *diagram.Diagram) bool {
+func (env *environment) identical(a, b *diagram.Diagram) bool {
 	if a, b = a.Unnamed(), b.Unnamed(); a == b {
 		return true
 	}
@@ -146,17 +146,17 @@ func (w *workshop) identical(a, b *diagram.Diagram) bool {
 		return slices.Equal(a.In, b.In) && slices.Equal(a.Out, b.Out)
 	}
 	pair := [2]*diagram.Diagram{a, b}
-	same, ok := w.compared[pair]
+	same, ok := env.compared[pair]
 	if !ok {
-		same = slices.EqualFunc(a.Parts, b.Parts, w.identical) && (a.Net == nil || w.identicalNets(a.Net, b.Net))
-		w.compared[pair] = same
+		same = slices.EqualFunc(a.Parts, b.Parts, env.identical) && (a.Net == nil || env.identicalNets(a.Net, b.Net))
+		env.compared[pair] = same
 	}
 	return same
 }
 
-func (w *workshop) identicalNets(a, b *diagram.Graph) bool {
+func (env *environment) identicalNets(a, b *diagram.Graph) bool {
 	return slices.Equal(a.Wires, b.Wires) && slices.Equal(a.In, b.In) && slices.Equal(a.Out, b.Out) &&
 		slices.EqualFunc(a.Edges, b.Edges, func(a, b diagram.Edge) bool {
-			return slices.Equal(a.In, b.In) && slices.Equal(a.Out, b.Out) && w.identical(a.Of, b.Of)
+			return slices.Equal(a.In, b.In) && slices.Equal(a.Out, b.Out) && env.identical(a.Of, b.Of)
 		})
 }

@@ -12,7 +12,7 @@ import (
 // Simplify returns a short diagram equal to d, using rules from left to right. It has a value wherever d has.
 // If d is too large for any normal form, that is d itself.
 func Simplify(ctx context.Context, d *diagram.Diagram, rules []Rule) (*diagram.Diagram, error) {
-	c := &claim{workshop: newWorkshop(ctx), sides: [2]*diagram.Diagram{d, d}}
+	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{d, d}}
 	return c.simplest(d, c.usable(rules)), ctx.Err()
 }
 
@@ -75,17 +75,17 @@ func lengthOf(d *diagram.Diagram) int {
 }
 
 // simplest prefers the full normal form, unless one that leaves sums or frames closed is far shorter.
-func (w *workshop) simplest(d *diagram.Diagram, rules []Rule) *diagram.Diagram {
+func (env *environment) simplest(d *diagram.Diagram, rules []Rule) *diagram.Diagram {
 	var best choice
 	shared := law(0)
 	if isCompact(d) {
 		shared = lawUnshare
 	}
 	for i, laws := range []law{allLaws, allLaws &^ lawSum, allLaws &^ lawLog &^ lawExp, allLaws &^ frameLaws &^ lawSum} {
-		if i == 1 && !w.distributed || i > 1 && !hasFrames(d) {
+		if i == 1 && !env.distributed || i > 1 && !hasFrames(d) {
 			continue
 		}
-		w.attempt(baseWork, func() { w.offerForm(&best, d, laws&^shared, rules, min(i+1, 2)) })
+		env.attempt(baseWork, func() { env.offerForm(&best, d, laws&^shared, rules, min(i+1, 2)) })
 	}
 	if best.diagram == nil || shared != 0 && len(rules) == 0 {
 		best.offer(d, 1)
@@ -94,22 +94,22 @@ func (w *workshop) simplest(d *diagram.Diagram, rules []Rule) *diagram.Diagram {
 }
 
 // offerForm offers the written normal form of d under some laws, if that is shown to mean the same.
-func (w *workshop) offerForm(best *choice, d *diagram.Diagram, laws law, rules []Rule, handicap int) {
-	plain := w.normaliser(laws)
+func (env *environment) offerForm(best *choice, d *diagram.Diagram, laws law, rules []Rule, handicap int) {
+	plain := env.normaliser(laws)
 	forwards := mapped(plain.equations(rules), func(e equation) *production { return e[0] })
-	f := w.withRules(laws, plain.ending(forwards), d.Weight).formOf(d)
+	f := env.withRules(laws, plain.ending(forwards), d.Weight).formOf(d)
 	if len(forwards) > 0 {
 		f = plain.shortest(f, forwards, d)
 	}
-	written := w.written(f, d.In, d.Out)
+	written := env.written(f, d.In, d.Out)
 	if best.beats(written, handicap) {
 		return
 	}
-	full := w.normaliser(laws | frameLaws)
+	full := env.normaliser(laws | frameLaws)
 	if laws&frameLaws != frameLaws {
 		f = full.renew(f)
 	}
-	if w.sameForm(f, full.formOf(written)) {
+	if env.sameForm(f, full.formOf(written)) {
 		best.offer(written, handicap)
 	}
 }

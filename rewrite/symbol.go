@@ -45,7 +45,7 @@ type symbol struct {
 
 	// What is known about where the symbol is 0; see support.go.
 	positive, examined, bare, holdsSupport bool
-	shadow                                 *form
+	support                                *form
 	implies                                []implication
 }
 
@@ -58,8 +58,8 @@ func (s *symbol) class(place int) uint64 {
 
 func (s *symbol) isSum() bool { return s.kind == kindFrame && s.op == diagram.OpSum }
 
-// A workshop holds what all attempts at one claim share.
-type workshop struct {
+// An environment holds what all attempts at one claim share.
+type environment struct {
 	budget
 	count     uint64
 	boxes     map[*diagram.Box]*symbol
@@ -71,7 +71,7 @@ type workshop struct {
 	runs      map[*diagram.Diagram][]run
 	graphs    map[*diagram.Diagram]*diagram.Graph
 	compared  map[[2]*diagram.Diagram]bool
-	// numbers is scratch space for excerpt, and is 0 between uses.
+	// numbers is scratch space for subterm, and is 0 between uses.
 	numbers []variable
 	builtIn *normaliser
 	// labelled and distributed record that a label was met, and that a non-negative sum was multiplied out.
@@ -84,8 +84,8 @@ type wireValue struct {
 	position int
 }
 
-func newWorkshop(ctx context.Context) *workshop {
-	w := &workshop{
+func newEnvironment(ctx context.Context) *environment {
+	env := &environment{
 		budget:    budget{ctx: ctx},
 		boxes:     map[*diagram.Box]*symbol{},
 		values:    map[wireValue]*symbol{},
@@ -97,13 +97,13 @@ func newWorkshop(ctx context.Context) *workshop {
 		graphs:    map[*diagram.Diagram]*diagram.Graph{},
 		compared:  map[[2]*diagram.Diagram]bool{},
 	}
-	w.builtIn = w.normaliser(allLaws)
-	return w
+	env.builtIn = env.normaliser(allLaws)
+	return env
 }
 
-func (w *workshop) register(s *symbol) *symbol {
-	w.count++
-	s.hash, s.size = mix(w.count, 1<<63), 1
+func (env *environment) register(s *symbol) *symbol {
+	env.count++
+	s.hash, s.size = mix(env.count, 1<<63), 1
 	if s.inner != nil && s.op != diagram.OpNamed {
 		s.size += s.inner.size()
 	}
@@ -112,94 +112,94 @@ func (w *workshop) register(s *symbol) *symbol {
 
 func isUnit(w *diagram.Wire) bool { return w.Size == 1 }
 
-// proper returns the wires of some types that are not of size 1.
-func proper(types ...diagram.Type) diagram.Type {
+// nonUnit returns the wires of some types that are not of size 1.
+func nonUnit(types ...diagram.Type) diagram.Type {
 	return slices.DeleteFunc(slices.Concat(types...), isUnit)
 }
 
-func (w *workshop) box(d *diagram.Diagram) *symbol {
+func (env *environment) box(d *diagram.Diagram) *symbol {
 	b := d.Box
-	s := w.boxes[b]
+	s := env.boxes[b]
 	if s == nil {
-		s = w.register(&symbol{
-			kind: kindBox, written: d, wires: proper(b.In, b.Out), inputs: len(proper(b.In)),
+		s = env.register(&symbol{
+			kind: kindBox, written: d, wires: nonUnit(b.In, b.Out), inputs: len(nonUnit(b.In)),
 			channel: b.IsChannel(), function: b.Kind == diagram.Function, sharp: b.Kind == diagram.Function,
 			signed: b.Signed(), unbounded: b.Kind == diagram.Extended, positive: b.Positive && !b.Signed(),
 		})
-		w.boxes[b] = s
+		env.boxes[b] = s
 	}
 	return s
 }
 
-func (w *workshop) label(wire *diagram.Wire, position int) *symbol {
+func (env *environment) label(wire *diagram.Wire, position int) *symbol {
 	key := wireValue{wire, position}
-	if w.values[key] == nil {
-		w.labelled = true
-		w.values[key] = w.register(&symbol{
+	if env.values[key] == nil {
+		env.labelled = true
+		env.values[key] = env.register(&symbol{
 			kind: kindLabel, written: diagram.Point(wire, position), wires: diagram.Type{wire},
 			channel: true, function: true, sharp: true,
 		})
 	}
-	return w.values[key]
+	return env.values[key]
 }
 
-func (w *workshop) sizeOf(wire *diagram.Wire) *symbol {
+func (env *environment) sizeOf(wire *diagram.Wire) *symbol {
 	key := wireValue{wire, -1}
-	if w.values[key] == nil {
+	if env.values[key] == nil {
 		discard := diagram.Discard(diagram.Type{wire})
-		w.values[key] = w.register(&symbol{kind: kindSize, written: diagram.Seq(diagram.Flip(discard), discard), positive: true})
+		env.values[key] = env.register(&symbol{kind: kindSize, written: diagram.Seq(diagram.Flip(discard), discard), positive: true})
 	}
-	return w.values[key]
+	return env.values[key]
 }
 
 // primeEdges returns edges whose product is the positive number r.
-func (w *workshop) primeEdges(r ratio) (edges []edge) {
-	w.spend(r.bits() * (1 + r.bits()>>10))
+func (env *environment) primeEdges(r ratio) (edges []edge) {
+	env.spend(r.bits() * (1 + r.bits()>>10))
 	r.primes(func(prime *big.Int, exponent int) {
 		key := prime.String()
-		if w.primes[key] == nil {
-			w.primes[key] = w.register(&symbol{kind: kindPrime, prime: ratioOf(new(big.Rat).SetInt(prime)), positive: true})
+		if env.primes[key] == nil {
+			env.primes[key] = env.register(&symbol{kind: kindPrime, prime: ratioOf(new(big.Rat).SetInt(prime)), positive: true})
 		}
-		edges = append(edges, edge{symbol: w.primes[key], power: whole(exponent)})
+		edges = append(edges, edge{symbol: env.primes[key], power: integer(exponent)})
 	})
 	return edges
 }
 
 // intern returns the edge for a group or an exp of inner at args. The order of inner's ports means nothing,
 // so the edge has args in the order of the symbol that was made first.
-func (w *workshop) intern(k kind, inner *form, args []variable) edge {
-	key := mix(w.hashForm(inner, false), uint64(k))
-	for _, s := range w.frames[key] {
+func (env *environment) intern(k kind, inner *form, args []variable) edge {
+	key := mix(env.hashForm(inner, false), uint64(k))
+	for _, s := range env.frames[key] {
 		if s.kind != k {
 			continue
 		}
-		if places, ok := w.isomorphism(s.inner, inner, false); ok {
+		if places, ok := env.isomorphism(s.inner, inner, false); ok {
 			return edge{symbol: s, args: pick(args, places)}
 		}
 	}
-	s := w.register(&symbol{kind: k, wires: inner.wires, inputs: len(args), inner: inner})
-	s.classes, s.holdsSupport = w.portClasses(inner), holdsSupport(inner)
-	w.frames[key] = append(w.frames[key], s)
+	s := env.register(&symbol{kind: k, wires: inner.wires, inputs: len(args), inner: inner})
+	s.classes, s.holdsSupport = env.portClasses(inner), holdsSupport(inner)
+	env.frames[key] = append(env.frames[key], s)
 	return edge{symbol: s, args: args}
 }
 
 // equality returns the edge that is 1 where two variables on a wire agree.
-func (w *workshop) equality(wire *diagram.Wire, a, b variable) edge {
-	e := w.intern(kindGroup, single(&term{wires: diagram.Type{wire}, ports: []variable{0, 0}}), []variable{a, b})
+func (env *environment) equality(wire *diagram.Wire, a, b variable) edge {
+	e := env.intern(kindGroup, single(&term{wires: diagram.Type{wire}, ports: []variable{0, 0}}), []variable{a, b})
 	e.symbol.sharp = true
 	return e
 }
 
 // frame returns the opaque symbol for op applied to inner. Only a quotient has a divisor.
-func (w *workshop) frame(op diagram.Op, inputs int, inner, divisor *form) *symbol {
-	key := mix(w.hashForm(inner, true), uint64(op))
-	for _, s := range w.frames[key] {
-		if s.kind == kindFrame && s.op == op && s.inputs == inputs && w.sameForm(s.inner, inner) &&
-			(divisor == nil || w.sameForm(s.divisor, divisor)) {
+func (env *environment) frame(op diagram.Op, inputs int, inner, divisor *form) *symbol {
+	key := mix(env.hashForm(inner, true), uint64(op))
+	for _, s := range env.frames[key] {
+		if s.kind == kindFrame && s.op == op && s.inputs == inputs && env.sameForm(s.inner, inner) &&
+			(divisor == nil || env.sameForm(s.divisor, divisor)) {
 			return s
 		}
 	}
-	s := w.register(&symbol{kind: kindFrame, op: op, wires: inner.wires, inputs: inputs, inner: inner, divisor: divisor})
+	s := env.register(&symbol{kind: kindFrame, op: op, wires: inner.wires, inputs: inputs, inner: inner, divisor: divisor})
 	switch op {
 	case diagram.OpArgmax:
 		s.channel, s.function, s.sharp = true, true, true
@@ -211,12 +211,12 @@ func (w *workshop) frame(op diagram.Op, inputs int, inner, divisor *form) *symbo
 		s.signed = inner.signed() || divisor != nil && divisor.signed()
 	}
 	s.unbounded = s.signed
-	w.frames[key] = append(w.frames[key], s)
+	env.frames[key] = append(env.frames[key], s)
 	return s
 }
 
 // sameArgs reports whether s has the same value at a as at b, by a symmetry if need be.
-func (w *workshop) sameArgs(s *symbol, a, b []variable) bool {
+func (env *environment) sameArgs(s *symbol, a, b []variable) bool {
 	if slices.Equal(a, b) {
 		return true
 	}
@@ -236,21 +236,21 @@ func (w *workshop) sameArgs(s *symbol, a, b []variable) bool {
 		places[i] = place
 		delete(placeOf, v)
 	}
-	return w.isSymmetry(s, places)
+	return env.isSymmetry(s, places)
 }
 
-func (w *workshop) isSymmetry(s *symbol, places []int32) bool {
+func (env *environment) isSymmetry(s *symbol, places []int32) bool {
 	permuted := mapped(s.inner.terms, func(t *term) *term {
 		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: pick(t.ports, places)}
 	})
-	return w.sameForm(s.inner, &form{wires: pick(s.wires, places), terms: permuted})
+	return env.sameForm(s.inner, &form{wires: pick(s.wires, places), terms: permuted})
 }
 
 // mostSymmetries bounds the permutations of one symbol's places that matching tries.
 const mostSymmetries = 24
 
 // symmetriesOf returns some permutations of its places that leave s the same.
-func (w *workshop) symmetriesOf(s *symbol) [][]int32 {
+func (env *environment) symmetriesOf(s *symbol) [][]int32 {
 	if s.symmetries != nil {
 		return s.symmetries
 	}
@@ -258,9 +258,9 @@ func (w *workshop) symmetriesOf(s *symbol) [][]int32 {
 	tries, taken := 0, make([]bool, len(s.classes))
 	var extend func(places []int32)
 	extend = func(places []int32) {
-		w.spend(len(s.classes))
+		env.spend(len(s.classes))
 		if len(places) == len(s.classes) {
-			if tries++; w.isSymmetry(s, places) {
+			if tries++; env.isSymmetry(s, places) {
 				found = append(found, slices.Clone(places))
 			}
 			return

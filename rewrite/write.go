@@ -22,15 +22,15 @@ type shownSymbol struct {
 	places  []variable
 }
 
-func (w *workshop) written(f *form, in, out diagram.Type) *diagram.Diagram {
-	w.grant(vertexCount(f))
-	return writer{w.normaliser(0), map[*symbol]shownSymbol{}}.form(f, in, out)
+func (env *environment) written(f *form, in, out diagram.Type) *diagram.Diagram {
+	env.grant(vertexCount(f))
+	return writer{env.normaliser(0), map[*symbol]shownSymbol{}}.form(f, in, out)
 }
 
 func (w writer) form(f *form, in, out diagram.Type) *diagram.Diagram {
 	if len(f.terms) == 0 {
-		wires := proper(in, out)
-		return w.term(&term{scale: whole(0), wires: wires, ports: firstVariables(len(wires))}, in, out)
+		wires := nonUnit(in, out)
+		return w.term(&term{scale: integer(0), wires: wires, ports: firstVariables(len(wires))}, in, out)
 	}
 	terms := slices.Concat(mapped(f.terms, withoutReciprocalCost)...)
 	slices.SortStableFunc(terms, func(a, b *term) int { return cmp.Compare(b.scale.sign(), a.scale.sign()) })
@@ -44,10 +44,10 @@ func withoutReciprocalCost(t *term) []*term {
 		return []*term{t}
 	}
 	cost, weight := t.edges[i], t.without(i).edges
-	support := edge{symbol: cost.symbol, args: cost.args, power: whole(0)}
+	support := edge{symbol: cost.symbol, args: cost.args, power: integer(0)}
 	infinite := support
 	infinite.cost, cost.power = true, ratio{}
-	return []*term{t.withEdges(slices.Concat(weight, []edge{infinite})), t.withEdges(append(weight, support, cost)).scaled(whole(-1))}
+	return []*term{t.withEdges(slices.Concat(weight, []edge{infinite})), t.withEdges(append(weight, support, cost)).scaled(integer(-1))}
 }
 
 func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
@@ -75,7 +75,7 @@ func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
 		shown := w.symbol(e.symbol)
 		args, factors := pick(e.args, shown.places), w.raised(shown.diagram, e)
 		if d := factors[0]; d.Op == diagram.OpLogBox &&
-			onlySetter(t, i, args[len(args)-min(len(args), len(d.Parts[0].Out)):], len(proper(in))) {
+			onlySetter(t, i, args[len(args)-min(len(args), len(d.Parts[0].Out)):], len(nonUnit(in))) {
 			factors[0], scale = diagram.Log(d.Parts[0]), scale.negated()
 		}
 		for _, d := range factors {
