@@ -7,24 +7,32 @@ import (
 
 	"sdc/eval/tensor"
 	"sdc/internal/grow"
+	"sdc/internal/source"
 )
 
 // A Builder appends instructions to the block that it is in. It works out arithmetic on constants at once.
 type Builder struct {
 	f     *Func
 	block *Block
+	site  *source.Site
 }
 
 // NewBuilder returns a builder at the start of a new Func.
 func NewBuilder(name string) *Builder {
 	body := &Block{}
-	return &Builder{&Func{Name: name, Body: body}, body}
+	return &Builder{f: &Func{Name: name, Body: body}, block: body}
 }
 
 // Finish returns the Func, with some outputs. The builder is not used again.
 func (b *Builder) Finish(outputs ...*Value) *Func {
 	b.f.Outputs = outputs
 	return b.f
+}
+
+// At sets the site of the instructions that follow, and returns the one that it replaces.
+func (b *Builder) At(site *source.Site) (was *source.Site) {
+	was, b.site = b.site, site
+	return was
 }
 
 // Sees reports whether v can be an argument here.
@@ -43,6 +51,9 @@ func (b *Builder) Emit(v *Value) *Value { return b.emitIn(b.block, v) }
 func (b *Builder) emitIn(block *Block, v *Value) *Value {
 	v.ID, v.Block = int32(b.f.Values), block
 	b.f.Values++
+	if v.Site == nil {
+		v.Site = b.site
+	}
 	block.Values = grow.Append(block.Values, v)
 	return v
 }

@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 
 	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
 // An Op says what an instruction does.
@@ -77,6 +78,8 @@ type Value struct {
 	Number int
 	Args   []*Value
 	Block  *Block
+	// Site is where an error of this instruction is put, if it has no place of its own. It may be nil.
+	Site *source.Site
 
 	Shape *Shape
 	Table *tensor.Table

@@ -3,6 +3,9 @@ package vm
 // This file watches a run: its context, its progress, and the limits of range and memory.
 
 import (
+	"context"
+	"errors"
+
 	"github.com/dustin/go-humanize"
 
 	"sdc/internal/source"
@@ -46,3 +49,28 @@ func (m *Machine) errMemory() error {
 		humanize.Bytes(uint64(m.options.Memory)))
 	return err.WithHint("record less, or raise --memory")
 }
+
+// placed puts an error at a site, unless it has a place. It is still what it was to errors.Is.
+func placed(err error, site *source.Site) error {
+	var one *source.Error
+	var several source.Errors
+	switch {
+	case site == nil, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.As(err, &one) && one.File != nil, errors.As(err, &several):
+		return err
+	case one == nil:
+		one = source.Place{}.Errorf("%v", err)
+	}
+	here, moved := site.Errorf(""), *one // a copy, since runs may share the error
+	moved.Place, moved.Calls = here.Place, here.Calls
+	return placedError{&moved, err}
+}
+
+type placedError struct {
+	at    *source.Error
+	cause error
+}
+
+func (e placedError) Error() string   { return e.at.Error() }
+func (e placedError) Unwrap() []error { return []error{e.at, e.cause} }

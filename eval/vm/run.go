@@ -10,11 +10,12 @@ import (
 func (f *Frame) run(steps []step) error {
 	for i := range steps {
 		s := &steps[i]
-		if err := f.step(s); err != nil {
-			return err
+		err := f.step(s)
+		if err == nil {
+			err = f.did(s.Work())
 		}
-		if err := f.did(s.Work()); err != nil {
-			return err
+		if err != nil {
+			return placed(err, s.Site)
 		}
 		for _, id := range s.frees {
 			f.release(id)
