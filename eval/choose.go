@@ -5,14 +5,17 @@ package eval
 import (
 	"slices"
 
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
 
 // A chooser picks the greatest entry under tensor.Max, and draws one under tensor.Sum.
 type chooser struct {
 	reduce tensor.Reduce
+	// stream is the random stream for draws.
+	stream int
 	// ifZero is the error if all entries are zero.
-	ifZero func() error
+	ifZero ir.Fault
 }
 
 // flatten tidies n, and opens all that it can, for a plan that sums over the ports too.
@@ -23,44 +26,52 @@ func (c *compiler) flatten(n *network) {
 	}
 }
 
-// choose returns a position for each port of n, by variable, and the step that fills them all and checks that n
-// is not zero. It uses n up. To be maximised, n must have no private variables.
-func (c *compiler) choose(n *network, how chooser) ([]*int, *step) {
+// choosePorts returns the step that gives a position for each port of f, after some guards.
+func (c *compiler) choosePorts(f *form, how chooser, guards ...*step) *step {
+	byVar, last := c.choose(f.open(), how, c.step(barrier{}, 0, 0, guards...))
+	positions := make([]*step, len(f.ports))
+	for i, v := range f.ports {
+		positions[i] = byVar[v]
+	}
+	return c.joined(positions, last)
+}
+
+// choose returns a position for each port of n, by variable, and checks that n is not zero. Its choices follow the
+// step previous, and it returns the last of them. It uses n up. To be maximised, n must have no private variables.
+func (c *compiler) choose(n *network, how chooser, previous *step) (at []*step, last *step) {
 	if how.reduce == tensor.Sum {
 		c.flatten(n)
 	} else {
 		c.tidy(n)
 	}
 	all := &network{sizes: n.sizes, product: product{n.scale, make([]factor, 0, len(n.factors))}}
-	at := make([]*int, len(n.sizes))
-	var given []*step
+	at = make([]*step, len(n.sizes))
 	for _, f := range n.factors {
 		if f.kind == kindPoint {
-			p := f.place()
-			at[f.vars[0]], given = p.at, append(given, p.from)
+			at[f.vars[0]] = f.position()
 		} else {
 			all.factors = append(all.factors, f)
 		}
 	}
 	t := c.plan(all, c.leaves(all), 1)
 	if vars := c.toSlice(all, t, true); vars != nil {
-		c.chooseSlice(n, vars[0], how)
-		return c.choose(n, how)
+		return c.choose(n, how, c.chooseSlice(n, vars[0], how, previous))
 	}
-	return at, c.trace(t, how, at, given)
+	return at, c.trace(t, how, at, previous)
 }
 
-// chooseSlice puts a point on a variable of n, chosen from what is left at each of its values.
-func (c *compiler) chooseSlice(n *network, v Var, how chooser) {
-	at := make([]*int, 1)
-	s := c.trace(c.reduceSlices(n, v, how.reduce), how, at, nil)
-	point := c.point(n.sizes[v], false, func() position { return position{at[0], s} })
+// chooseSlice puts a point on a variable of n, chosen from what is left at each of its values, and returns the choice.
+func (c *compiler) chooseSlice(n *network, v Var, how chooser, previous *step) *step {
+	at := make([]*step, 1)
+	last := c.trace(c.reduceSlices(n, v, how.reduce), how, at, previous)
+	point := c.point(n.sizes[v], false, func() *step { return at[0] })
 	n.factors, n.ports = append(n.factors, factor{point, []Var{v}}), append(slices.Clip(n.ports), v)
+	return last
 }
 
 // reduceSlices returns the plan that reduces one table: that of n reduced over all its variables but v.
 func (c *compiler) reduceSlices(n *network, v Var, reduce tensor.Reduce) *tree {
-	stack := c.loop(n, []Var{v}, true, func(slice *network, _ []*node) []*step {
+	stack := c.overSlices(n, []Var{v}, true, func(slice *network, _ []*node) []*step {
 		return []*step{c.unscaled(c.reduceAll(slice, reduce)).step}
 	})[0]
 	return c.plan(&network{n.sizes[v : v+1], productOf(), nil}, []operand{{stack, []Var{0}, one}}, 1)
@@ -82,83 +93,43 @@ func (c *compiler) reduceAll(n *network, reduce tensor.Reduce) operand {
 	return c.forward(t, reduce)
 }
 
-// tracing chooses the variables that each step of a plan reduced, the last step's first.
-type tracing struct {
-	chooser
-	at    []int
-	total *step
-	picks []pick
-	// free are the variables that no table has, and sizes those of all.
-	free  []Var
-	sizes []int
+// trace chooses along t, and sets each position in at that is nil. It returns the last choice. Each choice has the
+// one before it as an argument, so that draws take their random numbers in a fixed order.
+func (c *compiler) trace(t *tree, how chooser, at []*step, previous *step) (last *step) {
+	total := c.unscaled(c.forward(t, how.reduce)).step
+	last = c.step(barrier{}, 0, 0, previous, c.check(total, ir.NonZero, how.ifZero))
+	last = c.traceBack(t, how, at, last)
+	for v, size := range t.sizes {
+		switch {
+		case at[v] != nil:
+		case size > 1 && how.reduce == tensor.Sum: // no table has it
+			last = c.step(drawing{ir.OpUniform, how.stream}, 1, 0, c.integer(size), last)
+			at[v] = last
+		default:
+			at[v] = c.integer(0)
+		}
+	}
+	return last
 }
 
-// A pick chooses some variables from the product of two tables, in which all others are fixed by now.
-type pick struct {
-	shape   *tensor.Product
-	tables  [2]*step
-	offsets [2][]stepping
-	vars    []Var
-}
-
-// trace returns the step that chooses along t after the steps in args, and sets each position in at that is nil.
-func (c *compiler) trace(t *tree, how chooser, at []*int, args []*step) *step {
-	op := &tracing{chooser: how, sizes: t.sizes, at: make([]int, len(t.sizes)), total: c.unscaled(c.forward(t, how.reduce)).step}
-	args, op.picks = append(slices.Grow(args, 1+2*len(t.sizes)), op.total), make([]pick, 0, len(t.sizes))
+// traceBack chooses the variables that each step of t reduced, from the last step to the first. By then all the other
+// variables of the step's two tables have positions.
+func (c *compiler) traceBack(t *tree, how chooser, at []*step, last *step) *step {
+	position := func(v Var) *step { return at[v] }
 	for _, s := range slices.Backward(t.Steps) {
 		if len(s.Summed) == 0 {
 			continue
 		}
 		a, b := operands(t.tables, s)
-		if a.step == nil {
-			a, b = b, a
+		weights := c.multiply(t.sizes, c.selectAt(t.sizes, a, position), c.selectAt(t.sizes, b, position), s.Summed, nil, tensor.Sum).step
+		var op operation = maximising(entriesAt(t.sizes, s.Summed))
+		if how.reduce == tensor.Sum {
+			op = drawing{ir.OpDraw, how.stream}
 		}
-		p := pick{tables: [2]*step{a.step, b.step}, vars: s.Summed}
-		p.shape = c.contraction(c.axesOf(t.sizes, a, b, s.Summed, nil), tensor.Sum).shape
-		for i, x := range [2]operand{a, b} {
-			for _, v := range x.vars {
-				if !slices.Contains(s.Summed, v) {
-					p.offsets[i] = append(p.offsets[i], stepping{&op.at[v], x.stride(t.sizes, v)})
-				}
-			}
-		}
-		for _, v := range s.Summed {
-			at[v] = &op.at[v]
-		}
-		op.picks, args = append(op.picks, p), append(args, a.step, b.step)
-	}
-	for v, size := range t.sizes {
-		if at[v] == nil {
-			if at[v] = &op.at[v]; size > 1 && op.reduce == tensor.Sum {
-				op.free = append(op.free, Var(v))
-			}
+		last = c.step(op, 1, weights.entries, weights, last)
+		for i, digit := range c.digits(last, sizesAt(t.sizes, s.Summed)) {
+			at[s.Summed[i]] = digit
 		}
 	}
-	s := c.step(op, 0, 0, args...)
-	s.varies = s.varies || how.reduce == tensor.Sum
-	return s
-}
-
-func (op *tracing) run(m *machine, _ *step) error {
-	if op.total.value.IsZero() {
-		return op.ifZero()
-	}
-	for i := range op.picks {
-		p := &op.picks[i]
-		weights := m.ContractFrom(p.shape, p.tables[0].value, offsetOf(p.offsets[0]), valueOf(p.tables[1]), offsetOf(p.offsets[1]))
-		var index int
-		if op.reduce == tensor.Sum {
-			index = weights.Draw(m.random)
-		} else {
-			index = weights.ArgMax(0, weights.Len())
-		}
-		m.Free(weights)
-		for k, axis := range p.shape.Axes() {
-			op.at[p.vars[k]] = index / axis.C % axis.Size
-		}
-	}
-	for _, v := range op.free {
-		op.at[v] = m.random.IntN(op.sizes[v])
-	}
-	return nil
+	return last
 }

@@ -1,23 +1,25 @@
-// Package eval plans and runs the contractions that give diagrams their values.
+// Package eval plans the contractions that give diagrams their values, and lowers them to the IR.
 //
-// A diagram is compiled once, in three stages:
+// A diagram is compiled in three stages:
 //
 //   - Its form is a product of factors on its boundary. Each factor is a node: a box, a contraction, a sum, or a
-//     function such as log of other nodes. Equal nodes are one node, and none has a table yet (form.go, frames.go).
+//     function such as log of other nodes. Nodes are hash-consed, and none has a table yet (form.go, frames.go).
 //   - Lowering applies cheap laws to each contraction, plans it, and makes steps of one or two tables (contract.go).
-//   - A program is the steps that a job needs, in order. It runs those that do not vary only once (program.go).
+//   - An Emitter checks the steps that a result needs against the limits, and adds them to a Func (emit.go).
 //
-// An Evaluator remembers all three from job to job, so statements share what their diagrams share.
+// An Evaluator remembers forms and steps from Func to Func, so statements share what their diagrams share.
 package eval
 
 import (
 	"context"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/eval/vm"
 )
 
-// Slots gives the sizes of wires and the contents of boxes.
+// Slots gives the sizes of wires, and to a job the contents of the boxes that are not constants.
 type Slots interface {
 	// Size never changes during the life of an Evaluator. It is also asked of abstract wires, in a trial.
 	Size(*diagram.Wire) int
@@ -33,13 +35,18 @@ type Options struct {
 	Memory  int64
 	Work    float64
 	Threads int
-	// AllVary treats every box as one that Varies.
+	// AllVary treats no box as a constant, even if its Table is set.
 	AllVary bool
+	// NoReuse has each Func compiled afresh. It then refers to nothing that changes, so many goroutines may run it.
+	NoReuse bool
 	// Reserve, if it is not nil, is asked before a job takes memory for so many entries, and may refuse.
 	Reserve func(entries float64) error
 	// Progress, if it is not nil, is called now and then during long work.
 	Progress func(done, total float64)
 }
+
+// knows reports whether a box is a constant.
+func (o *Options) knows(b *diagram.Box) bool { return b.Table != nil && !o.AllVary }
 
 // Zero says what norm of a zero state means.
 type Zero uint8
@@ -50,51 +57,24 @@ const (
 	ZeroIsZero
 )
 
-// An Evaluator prepares jobs. Preparing one plans it, and refuses it if it is past a limit; running it
-// reads the slots as they are then. An Evaluator and its jobs are for one goroutine at a time.
+// An Evaluator compiles diagrams: into a caller's Func through an Emitter, or each into a job of its own.
+// It and its jobs are for one goroutine at a time.
 type Evaluator struct {
-	machine
+	slots    Slots
+	options  Options
+	machine  *vm.Machine
 	compiler *compiler
-	// greatestWeight is how much the compiler may remember before it is replaced.
-	greatestWeight float64
 }
 
-// New returns an evaluator, cheaply.
-func New(slots Slots, options Options) *Evaluator {
-	workspace := tensor.NewWorkspace(options.Threads, options.Memory/4)
-	return &Evaluator{machine: machine{slots: slots, options: options, Workspace: workspace}}
-}
+// New returns an evaluator, cheaply. Slots may be nil if every wire has a size and no job needs the contents of a box.
+func New(slots Slots, options Options) *Evaluator { return &Evaluator{slots: slots, options: options} }
 
-// An abort carries an error out of the compiler's recursion.
-type abort struct{ error }
-
-// prepare returns the program for the guards of d and for the steps that lower makes from its form.
-func (e *Evaluator) prepare(ctx context.Context, d *diagram.Diagram, zero Zero, lower func(*compiler, *form) []*step) (p *program, err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case abort:
-			e.compiler, err = nil, r.error
-		default:
-			panic(r)
-		}
-	}()
-	fresh := e.compiler == nil || e.compiler.weight > e.greatestWeight
-	if fresh {
-		e.compiler = newCompiler(e.slots, e.options)
+// Machine returns the machine that runs the evaluator's jobs, and has its limits.
+func (e *Evaluator) Machine() *vm.Machine {
+	if e.machine == nil {
+		e.machine = vm.NewMachine(vm.Options{Memory: e.options.Memory, Threads: e.options.Threads, Progress: e.options.Progress})
 	}
-	c := e.compiler
-	c.ctx = ctx
-	c.countUses(d)
-	f := c.form(d)
-	roots := c.guardSteps(f.guards[zero])
-	p = c.schedule(append(roots, lower(c, f)...))
-	if fresh {
-		// Doubling keeps the cost of starting afresh in proportion to the work since the last time.
-		const leastWeight = 16 << 20
-		e.greatestWeight = leastWeight + 2*c.weight
-	}
-	return p, nil
+	return e.machine
 }
 
 // A compiler turns diagrams into steps, and remembers what it has made.
@@ -106,17 +86,20 @@ type compiler struct {
 	exporting bool
 	// budget is how many entries the steps of one contraction may hold at once.
 	budget float64
-	// weight estimates the bytes that the compiler keeps alive, of which keptBytes are in tables.
-	weight, keptBytes float64
+	// repeated is set if what is now being compiled is in a loop of its Func.
+	repeated bool
+	// weight estimates the bytes that the compiler keeps alive, of which cachedBytes are in tables.
+	// Past greatestWeight it is replaced.
+	weight, cachedBytes, greatestWeight float64
 
-	uses   map[*diagram.Diagram]int32
-	forms  map[*diagram.Diagram]*form
-	boxes  map[*diagram.Box][]*node
-	points map[[2]int]*node
-	nodes  map[string]*node
-	picks  map[string]partial
-	shapes map[string]operation
-	unit   *step
+	uses     map[*diagram.Diagram]int32
+	forms    map[*diagram.Diagram]*form
+	boxes    map[*diagram.Box][]*node
+	points   map[[2]int]*node
+	nodes    map[string]*node
+	picks    map[string]partial
+	shapes   map[string]*ir.Shape
+	literals map[tensor.Number]*step
 
 	// count numbers nodes, steps, loops and passes over steps.
 	count int32
@@ -137,7 +120,8 @@ func newCompiler(slots Slots, options Options) *compiler {
 	return &compiler{
 		slots: slots, options: options, budget: float64(options.Memory) / entryBytes / 2, slices: 1,
 		uses: map[*diagram.Diagram]int32{}, forms: map[*diagram.Diagram]*form{}, boxes: map[*diagram.Box][]*node{},
-		points: map[[2]int]*node{}, nodes: map[string]*node{}, picks: map[string]partial{}, shapes: map[string]operation{},
+		points: map[[2]int]*node{}, nodes: map[string]*node{}, picks: map[string]partial{}, shapes: map[string]*ir.Shape{},
+		literals: map[tensor.Number]*step{},
 	}
 }
 
@@ -187,7 +171,9 @@ func (c *compiler) newVars(n int) []Var {
 	return vars
 }
 
-func (c *compiler) sizesOf(types ...diagram.Type) []int {
+func (c *compiler) sizesOf(types ...diagram.Type) []int { return sizesOf(c.slots, types...) }
+
+func sizesOf(slots Slots, types ...diagram.Type) []int {
 	n := 0
 	for _, t := range types {
 		n += len(t)
@@ -195,7 +181,11 @@ func (c *compiler) sizesOf(types ...diagram.Type) []int {
 	sizes := make([]int, 0, n)
 	for _, t := range types {
 		for _, w := range t {
-			sizes = append(sizes, c.slots.Size(w))
+			if slots == nil {
+				sizes = append(sizes, w.Size)
+			} else {
+				sizes = append(sizes, slots.Size(w))
+			}
 		}
 	}
 	return sizes

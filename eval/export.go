@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/order"
 	"sdc/eval/tensor"
 	"sdc/internal/source"
@@ -42,31 +43,32 @@ func (e *Evaluator) Export(ctx context.Context, d *diagram.Diagram) (*Exported, 
 	if d.Unnamed().Op == diagram.OpNorm {
 		d, x.Normalise = d.Unnamed().Parts[0], true
 	}
-	var leaves []*step
 	var plan *order.Plan
 	var sizes []int
-	var j job
 	apart := New(e.slots, e.options)
-	apart.compiler = newCompiler(e.slots, e.options)
-	apart.compiler.exporting = true
-	if err := j.prepare(ctx, apart, d, ZeroIsError, func(c *compiler, f *form) []*step {
-		n := (&network{f.sizes, c.spread(f), newClasses(len(f.sizes))}).clone()
-		leaves, plan = c.export(n, x)
-		sizes = n.sizes
-		return leaves
-	}); err != nil {
+	j, err := apart.newJob(func(em *Emitter) ([]*ir.Value, error) {
+		*em.compiler = newCompiler(e.slots, e.options)
+		(*em.compiler).exporting = true
+		return em.compile(ctx, d, ZeroIsError, func(c *compiler, f *form) (leaves []*step) {
+			n := (&network{f.sizes, c.spread(f), newClasses(len(f.sizes))}).clone()
+			leaves, plan = c.export(n, x)
+			sizes = n.sizes
+			return leaves
+		})
+	})
+	if err != nil {
 		return nil, err
 	}
-	if err := j.start(ctx, j.program); err != nil {
+	tables, err := j.run(ctx)
+	if err != nil {
 		return nil, err
 	}
-	defer j.finish(j.program)
-	for i, s := range leaves {
+	for i, table := range tables {
 		dims := make([]int, len(x.Indices[i]))
 		for axis, index := range x.Indices[i] {
 			dims[axis] = x.Sizes[index]
 		}
-		x.Tables = append(x.Tables, s.value.Shaped(dims))
+		x.Tables = append(x.Tables, table.Shaped(dims))
 	}
 	return finished(x, x.checkRange(plan, sizes))
 }

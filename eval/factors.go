@@ -1,47 +1,26 @@
 package eval
 
-// This file has the job that gives a diagram as a product of tables on separate wires.
+// This file gives a diagram as a product of tables on separate wires.
 
 import (
 	"context"
 
 	"sdc/diagram"
-	"sdc/eval/tensor"
+	"sdc/eval/ir"
 )
 
-// A FactorsJob gives one table for each group of a diagram's wires that nothing joins to the others.
-type FactorsJob struct {
-	job
-	// Groups has the positions of each group's wires, in order, among the inputs and then the outputs.
-	Groups [][]diagram.Var
-	tables []*step
-	dims   [][]int
-}
-
-// Factors prepares tables whose product is d, which is not signed and has at least one wire.
-func (e *Evaluator) Factors(ctx context.Context, d *diagram.Diagram, zero Zero) (*FactorsJob, error) {
-	j := &FactorsJob{}
-	return finished(j, j.prepare(ctx, e, d, zero, func(c *compiler, f *form) []*step {
+// Factors emits tables whose product is d, which is not signed and has at least one wire. There is one for each
+// group of wires that nothing joins to the others. A group has their positions among the inputs and then the outputs.
+func (em *Emitter) Factors(ctx context.Context, d *diagram.Diagram, zero Zero) (tables []*ir.Value, groups [][]diagram.Var, err error) {
+	tables, err = em.compile(ctx, d, zero, func(c *compiler, f *form) (steps []*step) {
 		var parts []*form
-		parts, j.Groups = c.separate(f)
+		parts, groups = c.separate(f)
 		for _, part := range parts {
-			j.tables, j.dims = append(j.tables, c.table(part)), append(j.dims, part.sizes)
+			steps = append(steps, c.table(part))
 		}
-		return j.tables
-	}))
-}
-
-// Run returns the table of each group, which the caller may keep.
-func (j *FactorsJob) Run(ctx context.Context) ([]*tensor.Table, error) {
-	if err := j.start(ctx, j.program); err != nil {
-		return nil, err
-	}
-	defer j.finish(j.program)
-	tables := make([]*tensor.Table, len(j.tables))
-	for i, s := range j.tables {
-		tables[i] = s.value.Shaped(j.dims[i])
-	}
-	return tables, nil
+		return steps
+	})
+	return tables, groups, err
 }
 
 // separate returns a form for each group of ports that factors or equalities connect. The first has the scalars.

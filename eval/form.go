@@ -5,6 +5,7 @@ package eval
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"sdc/diagram"
 	"sdc/internal/grow"
@@ -111,7 +112,6 @@ func (c *compiler) composite(d *diagram.Diagram) *form {
 		c.merge(&a.network, a.joined)
 	}
 	c.tidy(&a.network)
-	c.joinRecurring(&a.network)
 	a.factors = c.group(&a.network)
 
 	f := &form{network{make([]int, len(a.ports)), a.product, make([]Var, len(a.ports))}, allOf(a.parts...)}
@@ -196,23 +196,16 @@ func (c *compiler) box(b *diagram.Box) []*node {
 	if found {
 		return nodes
 	}
-	varies, sizes := b.Varies || c.options.AllVary, c.sizesOf(b.In, b.Out)
+	varies, sizes := c.options.AllVary || b.Table == nil && c.repeated, c.sizesOf(b.In, b.Out)
 	if b.IsPoint() {
-		read := &readPoint{b, make([]int, len(sizes))}
-		s := c.step(read, 0, 0)
-		s.varies = varies
-		nodes = c.pointsAt(sizes, varies, func(i int) position { return position{&read.at[i], s} })
+		nodes = c.pointsAt(sizes, varies, sync.OnceValue(func() *step { return c.step(reading{b}, float64(len(sizes)), 0) }))
 	} else if outputs := countProper(sizes[len(b.In):]); outputs > 0 || !b.IsChannel() {
 		n := c.leaf(kindLeaf, slices.DeleteFunc(sizes, func(size int) bool { return size == 1 }))
 		n.signed, n.varies = b.Signed(), varies
 		if b.IsChannel() {
 			n.setChannel(n.axes-outputs, b.Kind == diagram.Function)
 		}
-		n.make = func() *step {
-			s := c.step(readTable{b}, 0, 0)
-			s.varies = varies
-			return s
-		}
+		n.make = func() *step { return c.step(reading{b}, 0, 0) }
 		nodes = []*node{n}
 	}
 	c.boxes[b] = nodes
@@ -228,12 +221,12 @@ func countProper(sizes []int) (count int) {
 	return count
 }
 
-// pointsAt returns a point for each size but 1, whose position is given by its index.
-func (c *compiler) pointsAt(sizes []int, varies bool, place func(i int) position) []*node {
+// pointsAt returns a point for each size but 1, given the step of a table with a position for every size.
+func (c *compiler) pointsAt(sizes []int, varies bool, positions func() *step) []*node {
 	points := make([]*node, 0, len(sizes))
 	for i, size := range sizes {
 		if size > 1 {
-			points = append(points, c.point(size, varies, func() position { return place(i) }))
+			points = append(points, c.point(size, varies, func() *step { return c.entry(positions(), i) }))
 		}
 	}
 	return points

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
 
@@ -78,7 +79,7 @@ func (c *compiler) requireEvidence(d *diagram.Diagram, f *form, witnesses []fact
 		return
 	}
 	checks := func() (steps []*step) {
-		err := func() error { return errImpossible(d.Site) }
+		err := func([]*tensor.Table) error { return errImpossible(d.Site) }
 		if len(d.In) > 0 || f.scale.IsZero() {
 			total := c.contract(&network{slices.Clone(f.sizes), product{f.scale, slices.Clone(witnesses)}, nil})
 			return []*step{c.checkNonZero(total, err)}
@@ -191,11 +192,11 @@ func (c *compiler) summands(sizes []int, p product, list []product) []product {
 func (c *compiler) checkPower(d *diagram.Diagram, sizes []int, inside *form, power factor) *step {
 	x := c.unscaled(c.operandOf(sizes, power))
 	entries := entryNamer{d, sizes, x.vars}
-	return c.check(x.step, func(t *tensor.Table) error {
-		if i := t.PlusInfinity(); i >= 0 {
+	return c.check(x.step, ir.BoundAbove, func(args []*tensor.Table) error {
+		if i := args[0].PlusInfinity(); i >= 0 {
 			return errNoValue(d.Site, "this takes exp of +∞%s, which has no value", entries.name(i))
 		}
-		return entries.defined(t, inside.sum)
+		return entries.errUndefined(args[0], inside.sum)
 	})
 }
 
@@ -209,16 +210,17 @@ func (c *compiler) quotient(d *diagram.Diagram) *form {
 	divisor := c.compose(kindNet, nil, nil, below.product)
 	f.factors = append(slices.Clip(f.factors), c.entrywise(kindRecip, nil, productOf(divisor)))
 	f.always(func() *step {
-		return c.check(c.unscaled(c.lower(divisor.node)).step, func(t *tensor.Table) error {
-			if t.IsZero() {
-				return errNoValue(d.Site, "this divides by 0")
-			}
-			return entryNamer{d: d.Parts[1]}.defined(t, below.sum)
-		})
+		return c.checkNonZero(c.lower(divisor.node), func([]*tensor.Table) error { return errNoValue(d.Site, "this divides by 0") })
 	})
+	if divisor.signed {
+		f.always(func() *step {
+			return c.checkDefined(c.unscaled(c.lower(divisor.node)).step, entryNamer{d: d.Parts[1]}, below.sum)
+		})
+	}
 	if above.scale.IsInf() || slices.ContainsFunc(above.factors, func(f factor) bool { return f.signed }) {
 		f.always(func() *step {
-			return c.step(&checkRatio{d.Site}, 0, 0, c.unscaled(c.contract(above.open())).step, c.unscaled(c.lower(divisor.node)).step)
+			err := func([]*tensor.Table) error { return errNoValue(d.Site, "this divides ∞ by ∞, which has no value") }
+			return c.step(&checkRatio{err}, 0, 0, c.unscaled(c.contract(above.open())).step, c.unscaled(c.lower(divisor.node)).step)
 		})
 	}
 	return f

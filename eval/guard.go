@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
@@ -70,27 +71,27 @@ func (c *compiler) guardSteps(g *guard) []*step {
 		if g.checks != nil {
 			steps = append(steps, g.checks()...)
 		}
-		g.step = c.step(pass{}, 0, 0, steps...)
+		g.step = cacheable(c.step(barrier{}, 0, 0, steps...))
 	}
 	return []*step{g.step}
 }
 
-// check returns the step that fails if test does, on the table of s.
-func (c *compiler) check(s *step, test func(*tensor.Table) error) *step {
-	return c.step(&check{test}, 0, 0, s)
+// check returns the step that fails unless the table of s passes a test.
+func (c *compiler) check(s *step, test ir.Test, fault ir.Fault) *step {
+	return c.step(&check{test, fault}, 0, 0, s)
 }
 
-// checkNonZero returns the step that fails if a product of one factor, or none, is all zero.
-func (c *compiler) checkNonZero(x operand, err func() error) *step {
+// checkNonZero returns the step that fails if x is all zero.
+func (c *compiler) checkNonZero(x operand, fault ir.Fault) *step {
 	if x.scale.IsZero() || x.step == nil {
 		x = c.unscaled(x)
 	}
-	return c.check(x.step, func(t *tensor.Table) error {
-		if t.IsZero() {
-			return err()
-		}
-		return nil
-	})
+	return c.check(x.step, ir.NonZero, fault)
+}
+
+// checkDefined returns the step that fails, at the site of a sum, if some entry of a table is ∞ − ∞.
+func (c *compiler) checkDefined(s *step, entries entryNamer, sum *source.Site) *step {
+	return c.check(s, ir.Defined, func(args []*tensor.Table) error { return entries.errUndefined(args[0], sum) })
 }
 
 // An entryNamer names the entries of a table whose axes are some ports of a diagram.
@@ -108,10 +109,7 @@ func (e entryNamer) name(index int) string {
 	return entryName(slices.Concat(e.d.In, e.d.Out), at)
 }
 
-// defined returns an error if some entry of t is ∞ − ∞.
-func (e entryNamer) defined(t *tensor.Table, sum *source.Site) error {
-	if i := t.Undefined(); i >= 0 {
-		return errNoValue(sum, "the terms add up to ∞ − ∞%s, which has no value", e.name(i))
-	}
-	return nil
+// errUndefined returns the error for a table in which some entry is ∞ − ∞.
+func (e entryNamer) errUndefined(t *tensor.Table, sum *source.Site) error {
+	return errNoValue(sum, "the terms add up to ∞ − ∞%s, which has no value", e.name(t.Undefined()))
 }

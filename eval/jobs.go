@@ -1,6 +1,6 @@
 package eval
 
-// This file has the jobs that give a diagram's table, a sample from it, or its point.
+// This file has jobs: Funcs of one diagram each, whose inputs come from Slots.
 
 import (
 	"context"
@@ -8,19 +8,73 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/eval/vm"
 )
 
-// A job is a program, and the machine to run it on.
+// A job is a compiled Func, with an input for each box that is not a constant.
 type job struct {
-	*machine
-	program *program
+	evaluator  *Evaluator
+	frame      *vm.Frame
+	boxes      []*diagram.Box
+	work, peak float64
 }
 
-func (j *job) prepare(ctx context.Context, e *Evaluator, d *diagram.Diagram, zero Zero, lower func(*compiler, *form) []*step) (err error) {
-	j.machine = &e.machine
-	j.program, err = e.prepare(ctx, d, zero, lower)
-	return err
+// newJob compiles the Func whose outputs emit gives.
+func (e *Evaluator) newJob(emit func(*Emitter) ([]*ir.Value, error)) (*job, error) {
+	j, b := &job{evaluator: e}, ir.NewBuilder("job")
+	em := e.Into(b, func(box *diagram.Box) *ir.Value {
+		if j.boxes = append(j.boxes, box); box.IsPoint() {
+			return b.Input(box.Name, len(box.Out))
+		}
+		return b.Input(box.Name, int(entriesOf(sizesOf(e.slots, box.In, box.Out))))
+	})
+	outputs, err := emit(em)
+	if err != nil {
+		return nil, err
+	}
+	j.frame, j.work, j.peak = e.Machine().NewFrame(vm.Compile(b.Finish(outputs...))), em.work, em.peak
+	return j, nil
+}
+
+func alone(value *ir.Value, err error) ([]*ir.Value, error) { return []*ir.Value{value}, err }
+
+// Work returns the operations of the job's plan.
+func (j *job) Work() float64 { return j.work }
+
+func (j *job) run(ctx context.Context, random ...*rand.Rand) ([]*tensor.Table, error) {
+	if reserve := j.evaluator.options.Reserve; reserve != nil {
+		if err := reserve(j.peak); err != nil {
+			return nil, err
+		}
+	}
+	slots, inputs := j.evaluator.slots, make([]*tensor.Table, len(j.boxes))
+	for i, box := range j.boxes {
+		if !box.IsPoint() {
+			inputs[i] = slots.Table(box)
+			continue
+		}
+		positions := make([]float64, len(box.Out))
+		for k, at := range slots.Point(box) {
+			positions[k] = float64(at)
+		}
+		inputs[i] = tensor.New(nil, positions)
+	}
+	return j.frame.Run(&ir.Env{Context: ctx, Random: random}, inputs...)
+}
+
+// positions runs a job whose output is a table of positions.
+func (j *job) positions(ctx context.Context, random ...*rand.Rand) ([]int, error) {
+	outputs, err := j.run(ctx, random...)
+	if err != nil {
+		return nil, err
+	}
+	positions := make([]int, outputs[0].Len())
+	for i := range positions {
+		positions[i] = int(outputs[0].At(i).Float())
+	}
+	return positions, nil
 }
 
 // finished returns j, unless there is an error.
@@ -33,163 +87,100 @@ func finished[J any](j *J, err error) (*J, error) {
 
 // A TableJob gives the table of a diagram.
 type TableJob struct {
-	job
-	table *step
-	dims  []int
+	*job
+	dims []int
 }
 
-// Table prepares the table of d, with an axis for each input and then for each output.
+// Table prepares the table of d, as Emitter.Table gives it.
 func (e *Evaluator) Table(ctx context.Context, d *diagram.Diagram, zero Zero) (*TableJob, error) {
-	j := &TableJob{}
-	return finished(j, j.prepare(ctx, e, d, zero, func(c *compiler, f *form) []*step {
-		j.table, j.dims = c.table(f), f.sizes
-		if !d.Signed {
-			return []*step{j.table}
-		}
-		entries := entryNamer{d, f.sizes, newClasses(len(f.sizes))}
-		return []*step{j.table, c.check(j.table, func(t *tensor.Table) error { return entries.defined(t, f.sum) })}
-	}))
+	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) { return alone(em.Table(ctx, d, zero)) })
+	return finished(&TableJob{j, sizesOf(e.slots, d.In, d.Out)}, err)
 }
-
-// table returns the step whose table is that of f.
-func (c *compiler) table(f *form) *step {
-	if entries := entriesOf(f.sizes); entries > 2*c.budget {
-		c.refuseMemory("the result", entries)
-	}
-	n := f.open()
-	vars, ports := c.proper(f.sizes, n.ports), c.proper(f.sizes, f.ports)
-	x := c.contract(n)
-	if len(vars) == len(ports) {
-		return c.laidOut(f.sizes, x, ports)
-	}
-	return c.scatter(f.sizes, c.arrange(f.sizes, x, vars), ports)
-}
-
-// Work returns the operations of the job's plan.
-func (j *TableJob) Work() float64 { return j.program.work }
 
 // Run returns the table, which the caller may keep.
 func (j *TableJob) Run(ctx context.Context) (*tensor.Table, error) {
-	if err := j.start(ctx, j.program); err != nil {
+	outputs, err := j.run(ctx)
+	if err != nil {
 		return nil, err
 	}
-	defer j.finish(j.program)
-	return j.table.value.Shaped(j.dims), nil
-}
-
-// A positionsJob gives a position for each output of a state.
-type positionsJob struct {
-	job
-	at []*int
-}
-
-func (j *positionsJob) positions(ctx context.Context) ([]int, error) {
-	if err := j.start(ctx, j.program); err != nil {
-		return nil, err
-	}
-	defer j.finish(j.program)
-	positions := make([]int, len(j.at))
-	for i, at := range j.at {
-		if at != nil {
-			positions[i] = *at
-		}
-	}
-	return positions, nil
+	return outputs[0].Shaped(j.dims), nil
 }
 
 // A SampleJob draws from a state.
-type SampleJob struct{ positionsJob }
+type SampleJob struct{ *job }
 
-// Sample prepares draws from norm(d), for a state d that is not negative. It builds no table of d.
+// Sample prepares draws from norm(d), as Emitter.Sample gives them.
 func (e *Evaluator) Sample(ctx context.Context, d *diagram.Diagram, zero Zero) (*SampleJob, error) {
-	j := &SampleJob{}
-	return finished(j, j.prepare(ctx, e, d, zero, func(c *compiler, f *form) []*step {
-		byVar, s := c.choose(f.open(), chooser{tensor.Sum, func() error {
-			return errNoValue(nil, "it is impossible to sample from a state whose entries are all 0")
-		}})
-		for _, v := range f.ports {
-			j.at = append(j.at, byVar[v])
-		}
-		return []*step{s}
-	}))
+	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) { return alone(em.Sample(ctx, d, zero, 0)) })
+	return finished(&SampleJob{j}, err)
 }
 
 // Run returns the position drawn for each output.
 func (j *SampleJob) Run(ctx context.Context, random *rand.Rand) ([]int, error) {
-	j.random = random
-	return j.positions(ctx)
+	return j.positions(ctx, random)
 }
 
 // A PointJob gives the positions of a point.
-type PointJob struct{ positionsJob }
+type PointJob struct{ *job }
 
-// Point prepares the positions of a diagram that IsPoint. It builds no table of its outputs.
+// Point prepares the positions of a diagram that IsPoint.
 func (e *Evaluator) Point(ctx context.Context, d *diagram.Diagram, zero Zero) (*PointJob, error) {
-	j := &PointJob{}
-	if best := d.Unnamed(); best.Op == diagram.OpArgmax { // alone, it needs no node for each of its outputs
-		return finished(j, j.prepare(ctx, e, best.Parts[0], zero, func(c *compiler, inside *form) []*step {
-			var s *step
-			j.at, s = c.greatest(best, inside)
-			return []*step{s}
-		}))
-	}
-	return finished(j, j.prepare(ctx, e, d, zero, func(_ *compiler, f *form) (steps []*step) {
-		j.at = make([]*int, len(f.ports))
-		for _, point := range f.factors {
-			p := point.place()
-			if j.at[point.vars[0]] = p.at; p.from != nil && (steps == nil || steps[len(steps)-1] != p.from) {
-				steps = append(steps, p.from)
-			}
-		}
-		for i, v := range f.ports {
-			j.at[i] = j.at[v]
-		}
-		return steps
-	}))
+	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) { return alone(em.Point(ctx, d, zero)) })
+	return finished(&PointJob{j}, err)
 }
 
 // Run returns the position of each output.
 func (j *PointJob) Run(ctx context.Context) ([]int, error) { return j.positions(ctx) }
 
-// IsPoint reports whether d is a state built only of points, argmax of states, and wiring that keeps it a point.
-func IsPoint(d *diagram.Diagram) bool {
-	return len(d.In) == 0 && keepsPoints(d, map[*diagram.Diagram]bool{})
+// A FactorsJob gives one table for each group of a diagram's wires that nothing joins to the others.
+type FactorsJob struct {
+	*job
+	// Groups has the positions of each group's wires, in order, among the inputs and then the outputs.
+	Groups [][]diagram.Var
+	sizes  []int
 }
 
-// keepsPoints reports whether d makes a point of every point. Those in known do.
-func keepsPoints(d *diagram.Diagram, known map[*diagram.Diagram]bool) bool {
-	switch d.Op {
-	case diagram.OpID, diagram.OpSwap, diagram.OpCopy, diagram.OpDiscard, diagram.OpPoint:
-		return true
-	case diagram.OpBox:
-		return d.Box.IsPoint()
-	case diagram.OpArgmax:
-		return len(d.In) == 0
-	case diagram.OpSeq, diagram.OpPar, diagram.OpRepeat, diagram.OpNamed:
-		known[d] = known[d] || !slices.ContainsFunc(d.Parts, func(part *diagram.Diagram) bool { return !keepsPoints(part, known) })
-	case diagram.OpNet:
-		known[d] = known[d] || setsEachOnce(d.Net) &&
-			!slices.ContainsFunc(d.Net.Edges, func(e diagram.Edge) bool { return !keepsPoints(e.Of, known) })
-	}
-	return known[d]
+// Factors prepares tables whose product is d, as Emitter.Factors gives them.
+func (e *Evaluator) Factors(ctx context.Context, d *diagram.Diagram, zero Zero) (*FactorsJob, error) {
+	var groups [][]Var
+	j, err := e.newJob(func(em *Emitter) (tables []*ir.Value, err error) {
+		tables, groups, err = em.Factors(ctx, d, zero)
+		return tables, err
+	})
+	return finished(&FactorsJob{j, groups, sizesOf(e.slots, d.In, d.Out)}, err)
 }
 
-// setsEachOnce reports whether each variable of g is set once, before its use.
-func setsEachOnce(g *diagram.Graph) bool {
-	set := make([]bool, len(g.Wires))
-	setAgain := func(v Var) bool {
-		was := set[v]
-		set[v] = true
-		return was
+// Run returns the table of each group, which the caller may keep.
+func (j *FactorsJob) Run(ctx context.Context) ([]*tensor.Table, error) {
+	outputs, err := j.run(ctx)
+	tables := make([]*tensor.Table, len(outputs))
+	for i, table := range outputs {
+		tables[i] = table.Shaped(sizesAt(j.sizes, j.Groups[i]))
 	}
-	unset := func(v Var) bool { return !set[v] }
-	if slices.ContainsFunc(g.In, setAgain) {
-		return false
+	return tables, err
+}
+
+// A MarginalsJob gives the marginals of a state.
+type MarginalsJob struct{ *job }
+
+// Marginals prepares the marginal of each output of a state that is not negative.
+func (e *Evaluator) Marginals(ctx context.Context, d *diagram.Diagram) (*MarginalsJob, error) {
+	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
+		each, total, err := em.Marginals(ctx, d)
+		return slices.Concat([]*ir.Value{total}, each), err
+	})
+	return finished(&MarginalsJob{j}, err)
+}
+
+// Run returns each output's marginal, normalised, and the sum of the state. If that is 0, each is nil.
+func (j *MarginalsJob) Run(ctx context.Context) (each []*tensor.Table, total tensor.Number, err error) {
+	outputs, err := j.run(ctx)
+	if err != nil || outputs[0].IsZero() {
+		return nil, total, err
 	}
-	for _, e := range g.Edges {
-		if slices.ContainsFunc(e.In, unset) || slices.ContainsFunc(e.Out, setAgain) {
-			return false
-		}
+	each = make([]*tensor.Table, len(outputs)-1)
+	for i, table := range outputs[1:] {
+		each[i] = table.Shaped([]int{table.Len()})
 	}
-	return !slices.Contains(set, false)
+	return each, outputs[0].At(0), nil
 }

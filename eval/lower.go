@@ -5,6 +5,7 @@ package eval
 import (
 	"slices"
 
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
 
@@ -17,26 +18,11 @@ func (c *compiler) lower(n *node) operand {
 		var x operand
 		c.deeper(func() { x = c.newTable(n) })
 		n.lowered = &x
-		c.offerToKeep(x.step)
+		if x.step != nil && x.step.entries <= 16*small {
+			x.step.cacheable = true
+		}
 	}
 	return *n.lowered
-}
-
-// offerToKeep keeps the value of a step for later jobs, if it is small and there is room.
-func (c *compiler) offerToKeep(s *step) {
-	const greatestKept = 64 << 20
-	if s != nil && !s.varies && s.loop == 0 && s.entries <= 16*small &&
-		c.keptBytes+s.entries*entryBytes <= min(greatestKept, float64(c.options.Memory)/8) {
-		c.keep(s)
-	}
-}
-
-func (c *compiler) keep(s *step) {
-	if !s.kept {
-		s.kept = true
-		c.keptBytes += s.entries * entryBytes
-		c.weight += s.entries * entryBytes
-	}
 }
 
 // operandOf returns the table of f on its variables.
@@ -64,8 +50,7 @@ func (c *compiler) newTable(n *node) operand {
 		s.entries = n.entries
 		return operand{s, axes, one}
 	case kindPoint:
-		at := n.place()
-		return operand{c.step(oneHot{at.at, n.sizes[0]}, n.entries, n.entries, at.from), axes, one}
+		return operand{c.step(scattering{ir.Run(1, 1)}, n.entries, n.entries, c.literal(one), n.position()), axes, one}
 	case kindEqual:
 		diagonal := c.arrange(n.sizes, operand{scale: one}, axes[:1])
 		return operand{c.scatter(n.sizes, diagonal, []Var{0, 0}), axes, one}
@@ -80,8 +65,12 @@ func (c *compiler) newTable(n *node) operand {
 		return c.xLogX(n)
 	}
 	x := c.unscaled(c.contract(n.inside(n.axes)))
-	x.step = c.shared(entrywise(n.kind), x.step.entries, x.step.entries, x.step, nil)
+	x.step = c.apply(entrywiseFns[n.kind], x.step, nil)
 	return x
+}
+
+var entrywiseFns = [...]ir.Fn{
+	kindLog: ir.Log, kindFiniteLog: ir.FiniteLog, kindExp: ir.Exp, kindRecip: ir.Recip, kindSupport: ir.Support,
 }
 
 // normalise returns x, which is not negative, over its sum along outputs.
@@ -120,7 +109,7 @@ func (c *compiler) scatter(sizes []int, x operand, ports []Var) *step {
 		axes[i].C = operand{vars: ports}.stride(sizes, v)
 	}
 	entries := entriesAt(sizes, ports)
-	return c.step(&scattering{axes, int(entries)}, entries, entries, x.step)
+	return c.step(scattering{&ir.Shape{Axes: axes}}, entries, entries, x.step)
 }
 
 // xLogX takes the place of the last product of n's term, so that the table of the term is never stored.
@@ -131,8 +120,8 @@ func (c *compiler) xLogX(n *node) operand {
 	}
 	a, b := c.tableOf(x), c.tableOf(operand{})
 	axes, work := slices.Clone(c.axesOf(n.sizes, x, operand{}, x.vars, nil)), a.entries
-	if last, ok := a.op.(contraction); ok && !a.ready {
-		axes, work = slices.Clone(last.shape.Axes()), a.work
+	if last, ok := a.op.(contraction); ok && a.cached == nil {
+		axes, work = slices.Clone(last.shape.Axes), a.work
 		if len(a.args) == 2 {
 			b = a.args[1]
 		}
@@ -155,6 +144,6 @@ func (c *compiler) xLogX(n *node) operand {
 			result.scale = result.scale.Mul(tensor.NumberOf(float64(n.sizes[v])))
 		}
 	}
-	result.step = c.step(xLogX{tensor.NewXLogX(axes, over), x.scale}, entriesAt(n.sizes, result.vars), work, a, b)
+	result.step = c.step(xLogX{&ir.Shape{Axes: axes, Over: over}, x.scale}, entriesAt(n.sizes, result.vars), work, a, b)
 	return result
 }

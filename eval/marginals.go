@@ -7,22 +7,14 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/order"
 	"sdc/eval/tensor"
 )
 
-// A MarginalsJob gives the marginals of a state.
-type MarginalsJob struct {
-	job
-	total *step
-	each  []*step
-	sizes []int
-}
-
-// Marginals prepares the marginal of each output of a state that is not negative.
-func (e *Evaluator) Marginals(ctx context.Context, d *diagram.Diagram) (*MarginalsJob, error) {
-	j := &MarginalsJob{}
-	return finished(j, j.prepare(ctx, e, d, ZeroIsError, func(c *compiler, f *form) []*step {
+// Marginals emits the sum of a state that is not negative, and the marginal of each output, normalised unless that sum is 0.
+func (em *Emitter) Marginals(ctx context.Context, d *diagram.Diagram) (each []*ir.Value, total *ir.Value, err error) {
+	values, err := em.compile(ctx, d, ZeroIsError, func(c *compiler, f *form) []*step {
 		n := f.open()
 		steps := c.marginals(n.clone(), n.ports)
 		byVar := make([]*step, len(f.sizes))
@@ -30,31 +22,18 @@ func (e *Evaluator) Marginals(ctx context.Context, d *diagram.Diagram) (*Margina
 			s := steps[i+1]
 			byVar[v] = c.shared(normalising(f.sizes[v]), s.entries, s.entries, s, nil)
 		}
-		j.total, j.sizes = steps[0], f.sizes
-		for _, v := range f.ports {
-			j.each = append(j.each, byVar[v])
+		marginals := make([]*step, len(f.ports))
+		for i, v := range f.ports {
+			marginals[i] = byVar[v]
 		}
 		// In this order the backward pass frees its tables as it goes.
-		roots := slices.Clone(j.each)
-		slices.SortFunc(roots, func(a, b *step) int { return int(a.args[0].id - b.args[0].id) })
-		return append([]*step{j.total}, roots...)
-	}))
-}
-
-// Run returns each output's marginal, normalised, and the sum of the state. If that is 0, each is nil.
-func (j *MarginalsJob) Run(ctx context.Context) (each []*tensor.Table, total tensor.Number, err error) {
-	if err := j.start(ctx, j.program); err != nil {
-		return nil, total, err
+		sorted := slices.SortedFunc(slices.Values(marginals), func(a, b *step) int { return int(a.args[0].id - b.args[0].id) })
+		return slices.Concat([]*step{c.joined(steps[:1], slices.Concat(steps[:1], sorted)...)}, marginals)
+	})
+	if err != nil {
+		return nil, nil, err
 	}
-	defer j.finish(j.program)
-	if total = j.total.value.At(0); total.IsZero() {
-		return nil, total, nil
-	}
-	each = make([]*tensor.Table, len(j.each))
-	for i, s := range j.each {
-		each[i] = s.value.Shaped(j.sizes[i : i+1 : i+1])
-	}
-	return each, total, nil
+	return values[1:], values[0], nil
 }
 
 // marginals returns the sum of n, and then its sums over all but each of targets, which are its ports. It uses n up.
@@ -64,7 +43,7 @@ func (c *compiler) marginals(n *network, targets []Var) []*step {
 	t := c.plan(n, c.leaves(n), 3)
 	vars := c.toSlice(n, t, true)
 	if n.ports = targets; vars != nil {
-		return c.loop(n, vars, false, func(slice *network, _ []*node) []*step { return c.marginals(slice, targets) })
+		return c.overSlices(n, vars, false, func(slice *network, _ []*node) []*step { return c.marginals(slice, targets) })
 	}
 	total := c.forward(t, tensor.Sum)
 	steps := append(make([]*step, 0, 1+len(targets)), c.unscaled(total).step)

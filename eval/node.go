@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
@@ -43,7 +44,7 @@ type kind uint8
 
 const (
 	kindLeaf  kind = iota // the step that make returns
-	kindPoint             // 1 at the position that place returns
+	kindPoint             // 1 at the position that its step gives
 	kindEqual             // 1 where its two axes agree
 
 	// The other kinds are made of terms: one, unless said.
@@ -72,7 +73,9 @@ type node struct {
 	inputs  int
 	entries float64
 
-	signed, varies bool
+	signed bool
+	// varies is set if the table is likely to change from round to round of a loop. It only guides plans.
+	varies bool
 	// outs has a bit for each output, if the node is known to be a channel, which may also be a function.
 	outs     uint64
 	function bool
@@ -80,8 +83,8 @@ type node struct {
 	whole bool
 	extent
 
-	make  func() *step
-	place func() position
+	// make returns the step of a leaf's table, and position that of a point's position.
+	make, position func() *step
 	// at is the position of a constant point, or -1.
 	at      int
 	lowered *operand
@@ -112,6 +115,14 @@ func entriesAt(sizes []int, vars []Var) float64 {
 	return entries
 }
 
+func sizesAt(sizes []int, vars []Var) []int {
+	list := make([]int, len(vars))
+	for i, v := range vars {
+		list[i] = sizes[v]
+	}
+	return list
+}
+
 // leaf returns a node without terms.
 func (c *compiler) leaf(k kind, sizes []int) *node {
 	return &node{
@@ -130,9 +141,9 @@ func (n *node) setChannel(inputs int, function bool) {
 func (n *node) isOut(axis int) bool { return n.outs>>axis&1 == 1 }
 
 // point returns the node of a position on an axis.
-func (c *compiler) point(size int, varies bool, place func() position) *node {
+func (c *compiler) point(size int, varies bool, position func() *step) *node {
 	n := c.leaf(kindPoint, []int{size})
-	n.varies, n.place = varies, place
+	n.varies, n.position = varies, sync.OnceValue(position)
 	n.setChannel(0, true)
 	return n
 }
@@ -140,7 +151,7 @@ func (c *compiler) point(size int, varies bool, place func() position) *node {
 func (c *compiler) constantPoint(size, at int) *node {
 	n := c.points[[2]int{size, at}]
 	if n == nil {
-		n = c.point(size, false, func() position { return position{at: &at} })
+		n = c.point(size, false, func() *step { return c.integer(at) })
 		n.at, c.points[[2]int{size, at}] = at, n
 	}
 	return n

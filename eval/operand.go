@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
 
@@ -44,33 +45,24 @@ func (c *compiler) axesOf(sizes []int, a, b operand, out, summed []Var) []tensor
 	return c.axes
 }
 
-// shaped returns the one operation of a kind for some axes.
-func (c *compiler) shaped(kind byte, axes []tensor.Axis, create func([]tensor.Axis) operation) operation {
-	c.key = append(c.key[:0], kind)
+// shape returns the one shape with some axes, reduction and strides of positions, so that steps share their kernels.
+func (c *compiler) shape(axes []tensor.Axis, reduce tensor.Reduce, strides ...int) *ir.Shape {
+	c.key = binary.AppendUvarint(append(c.key[:0], byte(reduce)), uint64(len(axes)))
 	for _, x := range axes {
 		for _, n := range [4]int{x.Size, x.A, x.B, x.C} {
 			c.key = binary.AppendUvarint(c.key, uint64(n))
 		}
 	}
-	op := c.shapes[string(c.key)]
-	if op == nil {
-		op = create(slices.Clone(axes))
-		c.shapes[string(c.key)] = op
+	for _, n := range strides {
+		c.key = binary.AppendUvarint(c.key, uint64(n))
+	}
+	shape := c.shapes[string(c.key)]
+	if shape == nil {
+		shape = &ir.Shape{Axes: slices.Clone(axes), Reduce: reduce, Strides: slices.Clone(strides)}
+		c.shapes[string(c.key)] = shape
 		c.next()
 	}
-	return op
-}
-
-func (c *compiler) contraction(axes []tensor.Axis, reduce tensor.Reduce) contraction {
-	return c.shaped(byte(reduce), axes, func(axes []tensor.Axis) operation {
-		return contraction{tensor.NewProduct(axes, reduce)}
-	}).(contraction)
-}
-
-func (c *compiler) addition(axes []tensor.Axis) addition {
-	return c.shaped('+', axes, func(axes []tensor.Axis) operation {
-		return addition{shape: tensor.NewAddition(axes)}
-	}).(addition)
+	return shape
 }
 
 // multiply returns the product of a and b laid out on out, reduced over summed, which are all their other variables.
@@ -93,7 +85,7 @@ func (c *compiler) multiply(sizes []int, a, b operand, out, summed []Var, reduce
 		return x
 	}
 	entries := entriesAt(sizes, out)
-	op := c.contraction(c.axesOf(sizes, a, b, out, summed), reduce)
+	op := contraction{c.shape(c.axesOf(sizes, a, b, out, summed), reduce)}
 	x.step = c.shared(op, entries, entries*entriesAt(sizes, summed), c.tableOf(a), b.step)
 	return x
 }
@@ -103,10 +95,7 @@ func (c *compiler) tableOf(x operand) *step {
 	if x.step != nil {
 		return x.step
 	}
-	if c.unit == nil {
-		c.unit = c.step(constant{one}, 0, 0)
-	}
-	return c.unit
+	return c.literal(one)
 }
 
 // arrange returns x laid out on out, which has all its variables.
@@ -120,7 +109,7 @@ func (c *compiler) unscaled(x operand) operand {
 	case x.scale == one:
 		x.step = c.tableOf(x)
 	case x.step == nil:
-		x.step = c.shared(constant{x.scale}, 0, 0, c.tableOf(x), nil)
+		x.step = c.literal(x.scale)
 	default:
 		x.step = c.shared(scaling{x.scale}, x.step.entries, x.step.entries, x.step, nil)
 	}
@@ -168,10 +157,11 @@ func (c *compiler) add(sizes []int, a, b operand) operand {
 	if entries > greatestEntries {
 		c.refuseMemory("a table that this needs", entries)
 	}
-	op := c.addition(c.axesOf(sizes, a, b, out, nil))
-	op.coefficients = [2]tensor.Number{a.scale, b.scale}
+	op := addition{c.shape(c.axesOf(sizes, a, b, out, nil), tensor.Sum), [2]tensor.Number{a.scale, b.scale}}
 	s := c.shared(op, entries, entries, c.tableOf(a), c.tableOf(b))
-	s.scratch = float64(op.shape.Scratch())
+	if !slices.Equal(a.vars, out) && !slices.Equal(b.vars, out) {
+		s.scratch = entries // both are first laid out as the result is
+	}
 	return operand{s, out, one}
 }
 

@@ -7,15 +7,10 @@ import (
 	"math/bits"
 	"slices"
 
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/grow"
 )
-
-// A position is a value of a variable: the number at a place, which a step fills unless it is constant.
-type position struct {
-	at   *int
-	from *step
-}
 
 // A partial is a node with some axes fixed: a number times a factor on the other axes, or just a number.
 type partial struct {
@@ -118,10 +113,7 @@ func (c *compiler) agreement(p, q *node) partial {
 	}
 	n := c.leaf(kindLeaf, nil)
 	n.varies = p.varies || q.varies
-	n.make = func() *step {
-		x, y := p.place(), q.place()
-		return c.step(agree{x.at, y.at}, 1, 1, x.from, y.from)
-	}
+	n.make = func() *step { return c.step(mapping(ir.Equal), 1, 1, p.position(), q.position()) }
 	return partial{one, factor{node: n}}
 }
 
@@ -149,20 +141,29 @@ func (c *compiler) selection(n *node, points []*node, varies bool) factor {
 
 // fixOperand returns x with each variable v fixed at the point at[v], if there is one.
 func (c *compiler) fixOperand(sizes []int, x operand, at []*node) operand {
-	op, args, free := &pickAt{}, []*step{x.step}, c.newVars(len(x.vars))
-	for _, v := range x.vars {
+	return c.selectAt(sizes, x, func(v Var) *step {
 		if at[v] == nil {
-			free = append(free, v)
-			continue
+			return nil
 		}
-		p := at[v].place()
-		op.offset, args = append(op.offset, stepping{p.at, x.stride(sizes, v)}), append(args, p.from)
+		return at[v].position()
+	})
+}
+
+// selectAt returns x with each variable fixed at its position, if that is not nil.
+func (c *compiler) selectAt(sizes []int, x operand, position func(Var) *step) operand {
+	args, free := []*step{x.step}, c.newVars(len(x.vars))
+	var strides []int
+	for _, v := range x.vars {
+		if at := position(v); at == nil {
+			free = append(free, v)
+		} else {
+			strides, args = append(strides, x.stride(sizes, v)), append(args, at)
+		}
 	}
-	if op.offset == nil {
+	if strides == nil {
 		return x
 	}
-	op.shape = c.contraction(c.axesOf(sizes, x, operand{}, free, nil), tensor.Sum).shape
-	entries := entriesAt(sizes, free)
+	op, entries := selecting{c.shape(c.axesOf(sizes, x, operand{}, free, nil), tensor.Sum, strides...)}, entriesAt(sizes, free)
 	return operand{c.step(op, entries, entries, args...), free, x.scale}
 }
 

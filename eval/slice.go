@@ -5,8 +5,6 @@ package eval
 import (
 	"math"
 	"slices"
-
-	"sdc/eval/tensor"
 )
 
 // oversized returns variables to slice so that the table of each factor fits, or nil if it does.
@@ -58,7 +56,7 @@ func (c *compiler) inSlices(n *network, vars []Var, lower func(slice *network, a
 		vars = stacked
 	}
 	var x operand
-	s := c.loop(n, vars, len(stacked) > 0, func(slice *network, at []*node) []*step {
+	s := c.overSlices(n, vars, len(stacked) > 0, func(slice *network, at []*node) []*step {
 		slice.ports = c.except(slice.ports, vars)
 		x = lower(slice, at)
 		return []*step{c.tableOf(x)}
@@ -66,17 +64,16 @@ func (c *compiler) inSlices(n *network, vars []Var, lower func(slice *network, a
 	return operand{s[0], slices.Concat(stacked, x.vars), x.scale}
 }
 
-// loop returns the sums, or the stacks, of the tables that body gives for n at each value of vars.
+// overSlices returns the sums, or the stacks, of the tables that body gives for n at each value of vars.
 // Body gets n with a point on each of those, and the same points by variable.
-func (c *compiler) loop(n *network, vars []Var, stack bool, body func(slice *network, at []*node) []*step) []*step {
-	op := &looping{at: make([]int, len(vars)), stack: stack}
-	cursor := c.step(pass{}, 0, 0)
-	cursor.loop = cursor.id
+func (c *compiler) overSlices(n *network, vars []Var, stack bool, body func(slice *network, at []*node) []*step) []*step {
 	slice, at, count := n.clone(), make([]*node, len(n.sizes)), entriesAt(n.sizes, vars)
+	l := c.newLoop(int(min(count, greatestEntries)))
 	var points []factor
-	for i, v := range vars {
-		at[v] = c.point(n.sizes[v], false, func() position { return position{&op.at[i], cursor} })
-		op.sizes, points = append(op.sizes, n.sizes[v]), append(points, factor{at[v], []Var{v}})
+	for i, position := range c.digits(l.round, sizesAt(n.sizes, vars)) {
+		v := vars[i]
+		at[v] = c.point(n.sizes[v], false, func() *step { return position })
+		points = append(points, factor{at[v], []Var{v}})
 	}
 	slice.factors = append(points, slice.factors...)
 
@@ -84,80 +81,16 @@ func (c *compiler) loop(n *network, vars []Var, stack bool, body func(slice *net
 	if c.slices *= count; c.slices*workOfAStep > c.options.Work {
 		c.refuseMemory("a contraction that slicing cannot fit", c.slices*c.budget)
 	}
-	op.roots = body(slice, at)
+	roots := body(slice, at)
 	c.slices = before
 
-	var outside []*step
-	op.body, outside = c.scheduleLoop(op.roots, cursor.loop)
-	all := c.step(op, 0, count*op.body.work, outside...)
-	all.scratch = op.body.peak
-	parts := make([]*step, len(op.roots))
-	for i, root := range op.roots {
-		entries := max(root.entries, 1)
-		op.adding = append(op.adding, c.addition([]tensor.Axis{{Size: int(entries), A: 1, B: 1, C: 1}}).shape)
+	results := make([]*cell, len(roots))
+	for i, root := range roots {
 		if stack {
-			entries *= count
-		}
-		parts[i] = c.step(loopResult{op, i}, entries, 0, all)
-	}
-	return parts
-}
-
-// looping runs a body of steps at each value of some variables, and adds up or stacks the tables of its roots.
-type looping struct {
-	sizes, at []int
-	stack     bool
-	body      *sequence
-	roots     []*step
-	adding    []*tensor.Addition
-	results   []*tensor.Table
-}
-
-func (op *looping) run(m *machine, _ *step) error {
-	op.results = make([]*tensor.Table, len(op.roots))
-	var stack []*tensor.Table
-	clear(op.at)
-	for more := true; more; more = advance(op.at, op.sizes) {
-		if err := m.run(op.body); err != nil {
-			return err
-		}
-		for i, root := range op.roots {
-			if sum := op.results[i]; sum == nil {
-				op.results[i] = m.Scale(root.value, one)
-			} else {
-				op.results[i] = m.Add(op.adding[i], tensor.Term{Table: sum, Coefficient: one}, tensor.Term{Table: root.value, Coefficient: one})
-				m.Free(sum)
-			}
-		}
-		m.release(op.body.roots)
-		if op.stack {
-			stack, op.results[0] = append(stack, op.results[0]), nil
+			results[i] = l.stack(root, l.round)
+		} else {
+			results[i] = l.sum(root)
 		}
 	}
-	if op.stack {
-		op.results[0] = tensor.Stack(stack)
-	}
-	return nil
-}
-
-// advance moves to the next values, the last fastest, and reports whether there were any.
-func advance(at, sizes []int) bool {
-	for i := len(at) - 1; i >= 0; i-- {
-		if at[i]++; at[i] < sizes[i] {
-			return true
-		}
-		at[i] = 0
-	}
-	return false
-}
-
-// loopResult takes over one result of a loop.
-type loopResult struct {
-	loop  *looping
-	index int
-}
-
-func (op loopResult) run(_ *machine, s *step) error {
-	s.value, op.loop.results[op.index] = op.loop.results[op.index], nil
-	return nil
+	return l.close(results...)
 }

@@ -18,7 +18,7 @@ type World struct {
 	Wires diagram.Type
 	// Extreme gives tables entries from 2^-3000 to 2^3000.
 	Extreme bool
-	// Varying makes about half of the boxes vary.
+	// Varying makes about half of the boxes vary: their Table is not set.
 	Varying bool
 
 	boxes  []*diagram.Box
@@ -58,16 +58,19 @@ func (w *World) Type(n int) diagram.Type {
 
 // Box returns a new box of a kind, with a random table that often has zeros.
 func (w *World) Box(kind diagram.Kind, in, out diagram.Type) *diagram.Diagram {
-	b := &diagram.Box{Name: fmt.Sprint("f", len(w.boxes)), In: in, Out: out, Kind: kind, Varies: w.Varying && w.IntN(2) == 0}
+	b := &diagram.Box{Name: fmt.Sprint("f", len(w.boxes)), In: in, Out: out, Kind: kind}
+	varies := w.Varying && w.IntN(2) == 0
 	w.boxes = append(w.boxes, b)
-	w.fill(b)
+	if w.fill(b); !varies {
+		b.Table = w.tables[b]
+	}
 	return diagram.Of(b)
 }
 
 // Refill gives each box that varies a new table.
 func (w *World) Refill() {
 	for _, b := range w.boxes {
-		if b.Varies {
+		if b.Table == nil {
 			w.fill(b)
 		}
 	}
@@ -75,10 +78,12 @@ func (w *World) Refill() {
 
 func (w *World) fill(b *diagram.Box) {
 	if b.IsPoint() {
-		w.points[b] = nil
-		for _, wire := range b.Out {
-			w.points[b] = append(w.points[b], w.IntN(wire.Size))
+		at, positions := make([]int, len(b.Out)), make([]float64, len(b.Out))
+		for i, wire := range b.Out {
+			at[i] = w.IntN(wire.Size)
+			positions[i] = float64(at[i])
 		}
+		w.points[b], w.tables[b] = at, tensor.New(nil, positions)
 		return
 	}
 	columns, zeros := int(b.Out.Entries()), []float64{0, 0, 0.2, 0.5}[w.IntN(4)]

@@ -1,0 +1,116 @@
+package eval
+
+// This file emits a diagram's table, a sample from it, or its point.
+
+import (
+	"context"
+	"slices"
+
+	"sdc/diagram"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+// compileOne is compile for one step.
+func (em *Emitter) compileOne(ctx context.Context, d *diagram.Diagram, zero Zero, lower func(*compiler, *form) *step) (*ir.Value, error) {
+	values, err := em.compile(ctx, d, zero, func(c *compiler, f *form) []*step { return []*step{lower(c, f)} })
+	if err != nil {
+		return nil, err
+	}
+	return values[0], nil
+}
+
+// Table emits the table of d, with an axis for each input and then for each output.
+func (em *Emitter) Table(ctx context.Context, d *diagram.Diagram, zero Zero) (*ir.Value, error) {
+	return em.compileOne(ctx, d, zero, func(c *compiler, f *form) *step {
+		table := cacheable(c.table(f))
+		if !d.Signed {
+			return table
+		}
+		return c.joined([]*step{table}, c.checkDefined(table, entryNamer{d, f.sizes, newClasses(len(f.sizes))}, f.sum))
+	})
+}
+
+// table returns the step whose table is that of f.
+func (c *compiler) table(f *form) *step {
+	if entries := entriesOf(f.sizes); entries > 2*c.budget {
+		c.refuseMemory("the result", entries)
+	}
+	n := f.open()
+	vars, ports := c.proper(f.sizes, n.ports), c.proper(f.sizes, f.ports)
+	x := c.contract(n)
+	if len(vars) == len(ports) {
+		return c.laidOut(f.sizes, x, ports)
+	}
+	return c.scatter(f.sizes, c.arrange(f.sizes, x, vars), ports)
+}
+
+// Sample emits a draw from norm(d), for a state d that is not negative: a position for each output, from one of the
+// random streams of ir.Env. It builds no table of d.
+func (em *Emitter) Sample(ctx context.Context, d *diagram.Diagram, zero Zero, stream int) (*ir.Value, error) {
+	return em.compileOne(ctx, d, zero, func(c *compiler, f *form) *step {
+		return c.choosePorts(f, chooser{tensor.Sum, stream, func([]*tensor.Table) error {
+			return errNoValue(nil, "it is impossible to sample from a state whose entries are all 0")
+		}})
+	})
+}
+
+// Point emits the position of each output of a diagram that IsPoint. It builds no table of its outputs.
+func (em *Emitter) Point(ctx context.Context, d *diagram.Diagram, zero Zero) (*ir.Value, error) {
+	if best := d.Unnamed(); best.Op == diagram.OpArgmax { // alone, it needs no node for each of its outputs
+		return em.compileOne(ctx, best.Parts[0], zero, func(c *compiler, inside *form) *step { return c.greatest(best, inside) })
+	}
+	return em.compileOne(ctx, d, zero, func(c *compiler, f *form) *step {
+		at := slices.Repeat([]*step{c.integer(0)}, len(f.ports))
+		for _, point := range f.factors {
+			at[point.vars[0]] = point.position()
+		}
+		for i, v := range f.ports {
+			at[i] = at[v]
+		}
+		return c.joined(at)
+	})
+}
+
+// IsPoint reports whether d is a state built only of points, argmax of states, and wiring that keeps it a point.
+func IsPoint(d *diagram.Diagram) bool {
+	return len(d.In) == 0 && keepsPoints(d, map[*diagram.Diagram]bool{})
+}
+
+// keepsPoints reports whether d makes a point of every point. Those in known do.
+func keepsPoints(d *diagram.Diagram, known map[*diagram.Diagram]bool) bool {
+	switch d.Op {
+	case diagram.OpID, diagram.OpSwap, diagram.OpCopy, diagram.OpDiscard, diagram.OpPoint:
+		return true
+	case diagram.OpBox:
+		return d.Box.IsPoint()
+	case diagram.OpArgmax:
+		return len(d.In) == 0
+	case diagram.OpSeq, diagram.OpPar, diagram.OpRepeat, diagram.OpNamed, diagram.OpSpread:
+		known[d] = known[d] || !slices.ContainsFunc(d.Parts, func(part *diagram.Diagram) bool { return !keepsPoints(part, known) })
+	case diagram.OpNet:
+		known[d] = known[d] || setsEachOnce(d.Net) &&
+			!slices.ContainsFunc(d.Net.Edges, func(e diagram.Edge) bool { return !keepsPoints(e.Of, known) })
+	}
+	return known[d]
+}
+
+// setsEachOnce reports whether each variable of g is set once, before its use.
+func setsEachOnce(g *diagram.Graph) bool {
+	set := make([]bool, len(g.Wires))
+	setAgain := func(v Var) bool {
+		was := set[v]
+		set[v] = true
+		return was
+	}
+	unset := func(v Var) bool { return !set[v] }
+	if slices.ContainsFunc(g.In, setAgain) {
+		return false
+	}
+	for _, e := range g.Edges {
+		if slices.ContainsFunc(e.In, unset) || slices.ContainsFunc(e.Out, setAgain) {
+			return false
+		}
+	}
+	return !slices.Contains(set, false)
+}
