@@ -4,14 +4,11 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"strings"
-
-	"github.com/chromedp/chromedp"
 
 	"sdc/examples"
 	"sdc/internal/browser"
@@ -22,26 +19,27 @@ func browserTables() []table {
 }
 
 func painted(t *trial) (m measurement) {
-	tab, cancel, err := browser.Start(context.Background())
+	tab, err := browser.Start(browser.Chromium)
 	if err != nil {
-		t.skip("no chromium on the PATH")
+		t.skip("no chromium and chromedriver on the PATH")
 		return m
 	}
-	defer cancel()
+	defer tab.Close()
 	t.converse(func(_ io.Writer, out *bufio.Reader) {
 		var address string
 		_, err := fmt.Fscanf(out, "The playground is at %s", &address)
 		t.fail(err)
-		t.fail(chromedp.Do(tab, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(address)))
-		t.fail(browser.Settle(tab))
+		t.fail(tab.Call("/window/rect", browser.Fields{"width": 1280, "height": 800}, nil))
+		t.fail(tab.Visit(address))
+		t.fail(tab.Settle())
 		t.fail(fs.WalkDir(examples.Files, ".", func(path string, _ fs.DirEntry, err error) error {
 			if !strings.HasSuffix(path, ".sd") || t.err != nil {
 				return err
 			}
-			t.fail(browser.Choose(tab, "example/"+path))
+			t.fail(tab.Choose(path))
 			best := math.Inf(1)
 			for run := range t.runs {
-				took, err := browser.Append(tab, fmt.Sprint(" print ", run))
+				took, err := tab.Append(fmt.Sprint(" print ", run))
 				t.fail(err)
 				best = min(best, took)
 			}

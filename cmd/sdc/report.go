@@ -39,9 +39,7 @@ func (c reportCommand) Run(a *app) error {
 		return err
 	}
 	return a.work(func(ctx context.Context) error {
-		options := a.options()
-		options.Explain = true
-		page := report.Run(ctx, file, options)
+		page := report.Run(ctx, file, a.options(), nil)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 	"time"
 
@@ -45,6 +46,11 @@ func (c serveCommand) Run(a *app) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
+	}
+	if c.Folder != "" { // the command line has made it absolute
+		if c.Folder, err = filepath.EvalSymlinks(c.Folder); err != nil {
+			return err
+		}
 	}
 	listener, address, err := serve.Listen(c.Port)
 	if err != nil {

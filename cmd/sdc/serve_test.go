@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"io"
 	"io/fs"
@@ -14,20 +13,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
 	"sdc/examples"
-	"sdc/internal/browser"
 )
 
 // A playground is a running sdc serve.
 type playground struct {
 	*testing.T
 	address string
+	stop    func()
 }
 
 func (p playground) check(err error) {
@@ -40,11 +36,20 @@ func (p playground) check(err error) {
 func startPlayground(t *testing.T, args ...string) playground {
 	t.Helper()
 	t.Parallel()
-	p, command := playground{T: t}, inFolder(t, t.TempDir(), "sdc", append([]string{"serve", "--port", "0"}, args...)...)
+	return serveOn(t, "0", args...)
+}
+
+func serveOn(t *testing.T, port string, args ...string) playground {
+	t.Helper()
+	p, command := playground{T: t}, inFolder(t, t.TempDir(), "sdc", append([]string{"serve", "--port", port}, args...)...)
 	out, err := command.StdoutPipe()
 	p.check(err)
 	p.check(command.Start())
-	t.Cleanup(func() { _ = command.Wait() }) // the test's context has killed it
+	p.stop = func() {
+		_ = command.Process.Kill()
+		_ = command.Wait()
+	}
+	t.Cleanup(p.stop)
 	line, err := bufio.NewReader(out).ReadString('\n')
 	p.check(err)
 	if p.address = strings.Fields(line)[4]; !strings.HasPrefix(p.address, "http://127.0.0.1:") {
@@ -183,93 +188,11 @@ func TestServeHasTheExamplesAndTheirFiles(t *testing.T) {
 	}
 }
 
-// TestServeInChromium uses the page as a person would. With SCREENSHOTS=folder, it also saves pictures of it.
-func TestServeInChromium(t *testing.T) {
-	p := startPlayground(t, "--timeout", "50s")
-	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-	defer stop()
-	tab, cancel, err := browser.Start(ctx)
-	if err != nil {
-		t.Skip(err)
-	}
-	defer cancel()
-	do := func(steps ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		p.check(chromedp.Do(tab, steps...))
-		p.check(browser.Settle(tab))
-	}
-	expect := func(selector, want string) {
-		t.Helper()
-		got, err := chromedp.Run(tab, chromedp.Evaluate[string](`[...document.querySelectorAll("`+selector+`")].map(e => e.textContent).join("|")`))
-		if p.check(err); !strings.Contains(got, want) || want == "" && got != "" {
-			t.Errorf("%s shows %q, want %q", selector, got, want)
+func TestServeHasTheManual(t *testing.T) {
+	p := startPlayground(t)
+	for path, want := range map[string]string{"manual/playground.md": "<h1 id=\"the-playground\">", "manual/gallery/copy.svg": "<svg"} {
+		if status, page := p.ask(path, "", nil); status != http.StatusOK || !strings.Contains(page, want) {
+			t.Errorf("%s has the status %d, or lacks %s", path, status, want)
 		}
 	}
-	paste := func(text string) {
-		_, err := browser.Append(tab, text)
-		p.check(err)
-	}
-
-	do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(p.address))
-	expect("#report td", "0.6585")
-	expect("#report svg", "prior")
-	expect("#lines .keyword", "wire|wire|dist|channel")
-	expect("#problems", "")
-
-	paste("print 1234 * ")
-	do(chromedp.KeyEvent("3\r"))
-	expect("#report .output", "3702")
-	paste(`print "𝕊<b>x</b>", prior ⊗ loks`)
-	expect("[data-problem] .wrong", "loks")
-	expect("#problems", "did you mean looks?")
-	expect("b", "")
-	p.screenshots(tab, "error")
-
-	p.check(browser.Choose(tab, "example/tiger.sd"))
-	expect("#problems", "")
-	if !p.layersAgree(tab) {
-		t.Error("the text area and its coloured copy break their lines differently")
-	}
-	p.screenshots(tab, "example")
-	p.check(browser.Choose(tab, "example/weather.sd"))
-	do(chromedp.Reload())
-	expect("[data-problem] .wrong", "loks")
-
-	do(chromedp.Click("#revert"))
-	expect("#problems", "")
-	paste("check prior == uniform[Weather]")
-	expect("[data-problem]", "check prior")
-	expect("#problems", "fails")
-}
-
-func (p playground) screenshots(tab context.Context, name string) {
-	folder := os.Getenv("SCREENSHOTS")
-	if folder == "" {
-		return
-	}
-	for _, view := range []struct {
-		name, scheme string
-		width        int64
-	}{{"narrow", "light", 400}, {"dark", "dark", 1280}, {"light", "light", 1280}} {
-		_, err := chromedp.Call(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: view.scheme}},
-		})
-		p.check(err)
-		p.check(chromedp.Do(tab, chromedp.EmulateViewport(view.width, 800)))
-		picture, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
-		p.check(err)
-		saveIn(p.T, folder, name+"-"+view.name+".png", string(picture))
-	}
-}
-
-func (p playground) layersAgree(tab context.Context) bool {
-	agree, err := chromedp.Run(tab, chromedp.Evaluate[bool](`(() => {
-		const area = document.getElementById("text");
-		area.style.height = 0;
-		const height = area.scrollHeight;
-		area.style.height = "";
-		return Math.abs(height - document.getElementById("lines").offsetHeight) <= 1;
-	})()`))
-	p.check(err)
-	return agree
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"html"
 	"path/filepath"
@@ -49,20 +48,26 @@ func (p Page) HTML() string {
 		Stylesheet + "</style>\n</head>\n<body>\n" + p.Body + "</body>\n</html>\n"
 }
 
-// Run runs a script and returns its report. The steps of proofs take most of its time, so unless
-// options.Explain is set it draws only the small ones of the first proofs, and names the laws of the rest.
-func Run(ctx context.Context, file *source.File, options script.Options) Page {
+// Run runs a script and returns its report. The steps of proofs take most of its time, so it draws only those of
+// the cells whose first lines drawsSteps accepts, or all if that is nil. If ctx ends, the error is its cause.
+func Run(ctx context.Context, file *source.File, options script.Options, drawsSteps func(line int) bool) Page {
 	// Load reports the errors of syntax. The tree has the statements around them.
 	tree, _ := lang.Parse(file)
 	r := &reporter{file: file, verdicts: map[claims.Verdict]int{}, drawn: map[*diagram.Diagram]bool{}}
-	r.thorough = options.Explain
 	r.divide(tree)
+	for _, c := range r.cells {
+		c.drawsSteps = drawsSteps == nil || drawsSteps(file.LineOf(c.code.Start))
+	}
 
+	var running source.Place
 	options.Trace, options.Explain, options.Quiet = true, true, false
 	session := script.NewSession(options)
 	program, err := session.Load(ctx, file)
 	if err == nil {
 		err = session.Run(ctx, program, r.result)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = source.List(context.Cause(ctx), running)
 	}
 	r.errors(err)
 
@@ -75,7 +80,8 @@ type cell struct {
 	prose []string
 	code  source.Span
 	// closed is set once it has a statement that is no declaration.
-	closed bool
+	closed     bool
+	drawsSteps bool
 
 	output markup
 	// lines are printed lines that have yet to go into the output.
@@ -93,9 +99,6 @@ type reporter struct {
 	failures []script.Result
 	drawn    map[*diagram.Diagram]bool
 	pictures int
-	// thorough draws every step of a proof; else stepsDrawn is kept small.
-	thorough   bool
-	stepsDrawn int
 }
 
 // divide makes the cells. Declarations on adjacent lines share one.
@@ -167,9 +170,6 @@ func (r *reporter) cellAt(place source.Place) *cell {
 // errors puts each error under its statement, or at the top if it has none.
 func (r *reporter) errors(err error) {
 	const mostErrors = 20
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.New("the script was stopped at its time limit")
-	}
 	errs := source.List(err, source.Place{})
 	for _, e := range errs[:min(len(errs), mostErrors)] {
 		target := &r.banner

@@ -19,7 +19,7 @@ import (
 
 func run(t *testing.T, text string) Page {
 	t.Helper()
-	page := Run(t.Context(), &source.File{Name: "test.sd", Text: text}, script.Options{})
+	page := Run(t.Context(), &source.File{Name: "test.sd", Text: text}, script.Options{}, nil)
 	wellFormed(t, page)
 	return page
 }
@@ -86,14 +86,10 @@ func TestStepsOfAProof(t *testing.T) {
 	inOrder(t, page, "verdict proved", "<details><summary>Steps", "<svg", "idle", "<svg", "</details>")
 }
 
-func TestOnlyAThoroughPageDrawsEveryProof(t *testing.T) {
-	file := &source.File{Name: "test.sd", Text: "wire X\nbox f : X -> X\nrule idle : f ; f == f\n" + strings.Repeat("prove f ; f == f by idle\n", 70)}
-	for _, explain := range []bool{false, true} {
-		page := Run(t.Context(), file, script.Options{Explain: explain})
-		if listed := strings.Contains(page.Body, "<li>idle"); listed == explain {
-			t.Errorf("with Explain %v, steps listed without pictures: %v", explain, listed)
-		}
-	}
+func TestOnlyTheStepsAskedForAreDrawn(t *testing.T) {
+	file := &source.File{Name: "test.sd", Text: "wire X\nbox f : X -> X\nrule idle : f ; f == f\n" + strings.Repeat("prove f ; f == f by idle\n", 3)}
+	page := Run(t.Context(), file, script.Options{}, func(line int) bool { return line == 5 })
+	inOrder(t, page, `data-line="4"`, "undrawn", `data-line="5"`, `class="chain"`, `data-line="6"`, "undrawn")
 }
 
 func TestUsersTextStaysText(t *testing.T) {
@@ -128,9 +124,9 @@ func TestLongLoopsAreCutShort(t *testing.T) {
 }
 
 func TestTimeLimit(t *testing.T) {
-	ctx, cancel := context.WithDeadline(t.Context(), time.Time{})
+	ctx, cancel := context.WithDeadlineCause(t.Context(), time.Time{}, errors.New("time limit"))
 	defer cancel()
-	inOrder(t, Run(ctx, &source.File{Name: "test.sd", Text: "print 1"}, script.Options{}), "time limit", `data-line="1"`)
+	inOrder(t, Run(ctx, &source.File{Name: "test.sd", Text: "print 1"}, script.Options{}, nil), "time limit", `data-line="1"`)
 }
 
 func example(t testing.TB, name string) *source.File {
@@ -144,12 +140,12 @@ func example(t testing.TB, name string) *source.File {
 
 func TestExamples(t *testing.T) {
 	for _, name := range []string{"weather.sd", "hmm.sd", "paper/9_compositionality.sd"} {
-		page := Run(t.Context(), example(t, name), script.Options{})
+		page := Run(t.Context(), example(t, name), script.Options{}, nil)
 		if page.Err != nil {
 			t.Error(page.Err)
 		}
 		wellFormed(t, page)
-		if diff := cmp.Diff(page.Body, Run(t.Context(), example(t, name), script.Options{}).Body); diff != "" {
+		if diff := cmp.Diff(page.Body, Run(t.Context(), example(t, name), script.Options{}, nil).Body); diff != "" {
 			t.Errorf("%s gives two different pages:\n%s", name, diff)
 		}
 	}
@@ -160,7 +156,7 @@ func BenchmarkExamples(b *testing.B) {
 		file := example(b, name)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Run(b.Context(), file, script.Options{})
+				Run(b.Context(), file, script.Options{}, nil)
 			}
 		})
 	}

@@ -28,7 +28,7 @@ func (r *reporter) result(result script.Result) {
 		r.declared(&c.output, result.Declared)
 	case result.Claim != nil:
 		c.flush()
-		r.claim(&c.output, result.Claim)
+		r.claim(&c.output, result.Claim, c.drawsSteps)
 		if claim := *result.Claim; !claim.Verdict.OK() {
 			claim.Outcome = claims.Outcome{Verdict: claim.Verdict}
 			r.failures = append(r.failures, script.Result{Place: result.Place, Claim: &claim})
@@ -132,7 +132,7 @@ func (r *reporter) declared(m *markup, d *script.Declared) {
 	m.raw("</figure>")
 }
 
-func (r *reporter) claim(m *markup, c *script.Claim) {
+func (r *reporter) claim(m *markup, c *script.Claim, drawsSteps bool) {
 	m.raw(`<div class="claim"><div class="judged">`)
 	r.equation(m, c.Relation, c.Sides...)
 	m.badge(c.Verdict, string(c.Verdict))
@@ -144,13 +144,25 @@ func (r *reporter) claim(m *markup, c *script.Claim) {
 		m.element("p", c.Reason)
 	}
 	if len(c.Steps) > 0 {
-		m.folded("Steps", func() { r.steps(m, c) })
+		m.folded("Steps", func() {
+			if drawsSteps {
+				r.steps(m, c)
+			} else {
+				m.element(`p class="note undrawn"`, "Drawing…")
+			}
+		})
 	}
 	if c.Left != "" {
 		m.folded("What is left of the two sides", func() { m.code(c.Left + "\n==\n" + c.Right) })
 	}
 	if c.Counterexample != "" {
-		m.folded("Counterexample", func() { m.code(strings.TrimSpace(c.Counterexample)) })
+		m.folded("Counterexample", func() {
+			m.raw(`<div data-script="`) // for the playground, since a long one is shown only in part
+			m.text(c.Counterexample)
+			m.raw(`">`)
+			m.code(strings.TrimSpace(c.Counterexample))
+			m.raw("</div>")
+		})
 	}
 	m.raw("</div>")
 }

@@ -10,7 +10,6 @@ import (
 	"sdc/diagram"
 	"sdc/internal/draw/figure"
 	"sdc/internal/script"
-	"sdc/rewrite"
 )
 
 const mostSteps, sameDiagram = 12, "the same diagram"
@@ -19,15 +18,6 @@ const mostSteps, sameDiagram = 12, "the same diagram"
 type link struct {
 	sign, reason string
 	to           *diagram.Diagram
-}
-
-func (m *markup) laws(steps []rewrite.Step) {
-	m.raw(`<ol class="note">`)
-	for _, s := range steps[:min(len(steps), mostLines)] {
-		m.element("li", s.Title())
-	}
-	m.raw("</ol>")
-	m.note("For their pictures, use sdc report.")
 }
 
 // chainOf goes forwards from the left side of a claim, then backwards to the right. The steps of a claim
@@ -65,19 +55,10 @@ func chainOf(c *script.Claim) []link {
 
 // steps draws the chain of a claim. It leaves out a step of mere wiring that changes nothing in the picture.
 func (r *reporter) steps(m *markup, c *script.Claim) {
-	const mostDrawnQuickly = 60
-	most := mostNodes
-	if !r.thorough {
-		most = mostOpenedNodes
-		if r.stepsDrawn += len(c.Steps); r.stepsDrawn > mostDrawnQuickly {
-			m.laws(c.Steps)
-			return
-		}
-	}
 	m.raw(`<div class="chain">`)
 	var previous []*figure.Figure
 	for _, l := range chainOf(c) {
-		sides := r.draw(most, l.to)
+		sides := r.draw(mostNodes, l.to)
 		terms := slices.Concat(sides...)
 		if terms != nil && slices.EqualFunc(terms, previous, (*figure.Figure).LooksLike) &&
 			(l.reason == sameDiagram || strings.HasPrefix(l.reason, "wiring")) {

@@ -7,21 +7,15 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
-	"errors"
 	"io"
 	"io/fs"
 	"net"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
-	"sdc/examples"
-	"sdc/internal/assist"
 	"sdc/internal/report"
-	"sdc/internal/source"
 )
 
 //go:embed page
@@ -29,7 +23,7 @@ var page embed.FS
 
 // Settings hold for every run.
 type Settings struct {
-	// Folder has the files that scripts may read. If it is "", they may read none.
+	// Folder is the absolute path of the files that scripts may read. If it is "", they may read none.
 	Folder string
 	// Time and Memory limit the whole process of a run.
 	Time   time.Duration
@@ -85,6 +79,7 @@ func (s *server) routes() http.Handler {
 		w.Header().Set("Content-Type", "text/css; charset=utf-8")
 		_, _ = io.WriteString(w, report.Stylesheet)
 	})
+	routes.HandleFunc("GET /manual/{path...}", manual)
 	routes.HandleFunc("GET /menu", s.menu)
 	routes.HandleFunc("GET /text", s.text)
 	routes.HandleFunc("POST /run", s.run)
@@ -112,50 +107,4 @@ func local(next http.Handler) http.Handler {
 func reply[T any](w http.ResponseWriter, value T) {
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(value) // it fails only if the page has gone
-}
-
-// menu lists the scripts that the page can open, and the words that it highlights.
-func (s *server) menu(w http.ResponseWriter, _ *http.Request) {
-	var menu struct{ Examples, Paper, Folder, Keywords []string }
-	// The patterns are valid, and Glob has no other error.
-	menu.Examples, _ = fs.Glob(examples.Files, "*.sd")
-	menu.Paper, _ = fs.Glob(examples.Files, "paper/*.sd")
-	if s.Folder != "" {
-		menu.Folder, _ = fs.Glob(os.DirFS(s.Folder), "*.sd")
-	}
-	menu.Keywords = assist.Keywords[:]
-	reply(w, menu)
-}
-
-// text gives the text of a script.
-func (s *server) text(w http.ResponseWriter, r *http.Request) {
-	path := r.FormValue("path")
-	if source.Extension(path) != ".sd" {
-		http.Error(w, "only a script can be opened", http.StatusNotFound)
-		return
-	}
-	file, err := s.opener(r.FormValue("example") == "true").Text(path)
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusNotFound)
-		return
-	}
-	reply(w, file.Text)
-}
-
-// opener opens the files of the folder, and for an example first those of the examples.
-func (s Settings) opener(example bool) source.Opener {
-	return func(path string) (fs.File, error) {
-		if example {
-			if file, err := examples.Files.Open(filepath.ToSlash(path)); err == nil {
-				return file, nil
-			}
-		}
-		if s.Folder == "" {
-			return nil, errors.New("the playground reads files only if it is started with a folder: sdc serve FOLDER")
-		}
-		if !filepath.IsLocal(path) {
-			return nil, errors.New("the playground reads only by relative paths inside its folder")
-		}
-		return os.OpenInRoot(s.Folder, path)
-	}
 }

@@ -9,13 +9,17 @@ export class Editor {
   #keywords;
   #shown = [];
 
-  constructor(area, lines, keywords) {
+  constructor(area, lines, keywords, edited) {
     this.#area = area;
     this.#lines = lines;
     this.#keywords = new Set(keywords);
-    area.addEventListener("input", () => this.#paint());
-    area.addEventListener("scroll", () => area.scrollTo(0, 0)); // only the sheet around it scrolls
-    area.addEventListener("keydown", (event) => {
+    const sheet = area.parentElement; // it listens, since the text area is replaced
+    sheet.addEventListener("input", () => {
+      this.#paint();
+      edited();
+    });
+    sheet.addEventListener("scroll", () => this.#area.scrollTo(0, 0), { capture: true }); // only the editor scrolls
+    sheet.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && !event.isComposing) {
         event.preventDefault();
         this.#type("\n" + this.#beforeCursor().at(-1).match(/^[ \t]*/)[0]);
@@ -25,9 +29,14 @@ export class Editor {
 
   get text() { return this.#area.value; }
 
+  // Starts afresh. Only a new text area has no edits to undo, which would be applied to the wrong text.
   set text(text) {
-    this.#area.value = text;
-    this.#area.setSelectionRange(0, 0);
+    const old = this.#area;
+    const focused = document.activeElement === old;
+    this.#area = Object.assign(old.cloneNode(), { value: text, readOnly: false });
+    this.#area.setSelectionRange(old.selectionStart, old.selectionStart);
+    old.replaceWith(this.#area);
+    if (focused) this.#area.focus({ preventScroll: true });
     this.#paint();
   }
 
