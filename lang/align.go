@@ -64,6 +64,8 @@ func (all pieces) alignWithin(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Block:
 		all.alignDeclarations(n.Stmts)
+	case *ast.DefBody:
+		all.alignDeclarations(n.Stmts)
 	case *ast.List:
 		all.alignTable(n, len(n.Items), func(i int) (key, value ast.Expr) { return nil, n.Items[i] })
 	case *ast.Map:
@@ -104,6 +106,8 @@ const (
 	wires
 	constants
 	assumptions
+	scalarParams
+	boxParams
 )
 
 // declarationRow returns the keyword, first name, colon and = of a declaration that is a line, or nil.
@@ -116,6 +120,13 @@ func (all pieces) declarationRow(s ast.Stmt) (row, family) {
 		if s.Table != nil {
 			offsets = append(offsets, s.Type.End)
 		}
+	case *ast.BoxParam:
+		offsets, family = []int32{s.Box.Names[0].Start, s.Box.Names[0].End, s.Box.Type.End}, boxParams
+	case *ast.ScalarParam:
+		offsets, family = []int32{s.Name.End}, scalarParams
+		if s.Bounds != nil {
+			offsets[0] = s.Bounds.End
+		}
 	case *ast.Data:
 		offsets = []int32{s.Name.Start, s.Name.End, s.Wire.Range().End}
 	case *ast.Wire:
@@ -126,6 +137,11 @@ func (all pieces) declarationRow(s ast.Stmt) (row, family) {
 	case *ast.Const:
 		offsets, family = []int32{s.Name.End}, constants
 	case *ast.Rule:
+		offsets, family = []int32{s.Name.End}, assumptions
+	case *ast.Independence:
+		if s.Keyword != "rule" {
+			return nil, 0
+		}
 		offsets, family = []int32{s.Name.End}, assumptions
 	default:
 		return nil, 0

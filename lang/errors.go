@@ -113,7 +113,10 @@ func (p *parser) notAStatement() *source.Error {
 		return p.strayCloser()
 	case t.text == "factor":
 		return p.errorf(t.Span, `"factor" can only stand in a model`)
-	case p.inModel && (p.startsStatement(t) || declaresOnlyAtStart(t.text)):
+	case t.text == "return" && !p.inModel && next.text != "=":
+		return p.errorf(t.Span, `"return" can only be the last statement of a def, outside any for or if`).
+			WithHint("write def name(f : X -> Y) { … return value }; to choose a value, write return if condition then a else b")
+	case p.inModel && (p.startsStatement(t) || declaresOnlyAtStart(t.text) || t.text == "param"):
 		return p.errorf(t.Span, "%q cannot stand in a model", t.text).
 			WithHint("a model holds mechanisms such as y <- f(x), and factor, let, for and if")
 	case !p.inModel && p.startsMechanism(t):
@@ -140,7 +143,7 @@ func (p *parser) hintForWord(word string) string {
 	keywords := "let factor for if"
 	if !p.inModel {
 		keywords = "wire box state effect channel dist function point positive const let def var set record data use " +
-			"model for if else break print check prove rule simplify"
+			"param minimise return model for if else break print check prove rule simplify"
 	}
 	return suggestKeyword(word, strings.Fields(keywords))
 }
@@ -187,7 +190,7 @@ func (p *parser) missingComparison(want string, left ast.Expr) *source.Error {
 	switch {
 	case err.Hint != "":
 	case p.tok.op.Compares():
-		err.Hint = "only check takes the other comparisons"
+		err.Hint = "only check takes <, > and !="
 	default:
 		err.Hint = "a claim has two sides, as in a == b"
 	}

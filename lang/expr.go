@@ -34,7 +34,7 @@ func levelOf(op ast.Op) level {
 		return sumLevel
 	case ast.Then, ast.After:
 		return sequenceLevel
-	case ast.Times, ast.Divide, ast.Modulo:
+	case ast.Times, ast.Divide, ast.Modulo, ast.MatMul:
 		return productLevel
 	case ast.Power:
 		return powerLevel
@@ -52,7 +52,7 @@ func (p *parser) sum() ast.Expr { return p.binary(sumLevel) }
 // comparison  = sum {("==" | "!=" | "<" | "<=" | ">" | ">=") sum}
 // sum         = ["-"] sequence {("+" | "-") sequence}
 // sequence    = product {";" product} | product {"∘" product}
-// product     = power {("*" | "/" | "%") power}
+// product     = power {("*" | "/" | "%" | "@") power}
 // power       = prefixed ["^" power]
 func (p *parser) binary(loosest level) ast.Expr {
 	var x ast.Expr
@@ -202,19 +202,4 @@ func (p *parser) indexItem() ast.Expr {
 	}
 	to := p.expr()
 	return &ast.Interval{Span: p.since(from.Range()), From: from, To: to}
-}
-
-// domain = expr ".." expr | list
-func (p *parser) domain() ast.Expr {
-	x := p.indexItem()
-	switch x.(type) {
-	case *ast.Interval, *ast.List:
-	default:
-		if p.tok.kind == invalidToken {
-			p.fail(p.lexicalError())
-		}
-		p.fail(p.errorf(x.Range(), `expected a range or a list after "in"`).
-			WithHint("a range includes both ends, as in 1..10; a list is written [0.5, 1, 2]"))
-	}
-	return x
 }

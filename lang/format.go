@@ -193,6 +193,25 @@ func (all pieces) mark(n ast.Node) {
 		}
 	case *ast.Model:
 		all.markBlock(n.Body, n)
+	case *ast.Def:
+		if body, ok := n.Body.(*ast.DefBody); ok {
+			all.markBlock(&ast.Block{Span: body.Span, Stmts: body.Stmts}, n)
+			word := all.at(body.Return.Start)
+			all[word].role = statementStart
+			all.markOperand(body.Result)
+			if len(body.Stmts) > 0 {
+				all[word].spaces = 2
+			}
+		}
+	case *ast.Minimise:
+		all.markOperand(n.Objective)
+		if n.Starts != nil {
+			all.markOperand(n.Starts)
+		}
+	case *ast.RealVector:
+		all[all.at(n.Start)+1].spaces = 0
+	case *ast.NamedArg:
+		all[all.at(n.Name.End)].spaces = 0
 	case *ast.Index:
 		for _, arg := range n.Args {
 			all.tighten(arg, ast.Plus, ast.Minus)
@@ -218,6 +237,14 @@ func (all pieces) markBlock(block *ast.Block, owner ast.Node) {
 	all.markStatements(block.Stmts)
 	if last > first+1 {
 		all[first+1].spaces, all[last].spaces = 1, 1
+	}
+}
+
+// markOperand parts x from a word before it that is a keyword only there, so that x looks like no call or difference.
+func (all pieces) markOperand(x ast.Expr) {
+	first := all.at(x.Range().Start)
+	if all[first].spaces = 1; all[first].text == "-" {
+		all[first].role, all[first+1].spaces = sign, 0
 	}
 }
 

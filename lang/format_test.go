@@ -76,13 +76,15 @@ func randomScript(seed uint64) string {
 		"S": "print E ¦ S S ¦ S S ¦ wire N = { N , L , } ¦ wire N , N ¦ positive channel N , N : A -> A = E ¦ dist N : A ¦ " +
 			"let N : A ~> A = E ¦ const N = E ¦ def N [ N ] ( N , N : A → A ) = E ¦ data N : A = T ¦ use L as N ¦ " +
 			"for N in E .. E { S } ¦ if E { S } else if E { } else { break } ¦ check ( E ) < A within A ¦ " +
-			"prove N : A == A by N . N == A ¦ rule N : A == A ¦ model N ( N : A ) -> ( N ) { M }",
+			"prove N : A == A by N . N == A ¦ rule N : A <= A ¦ " +
+			"param N in E .. E = E ¦ param dist N : A = T ¦ minimise ( E ) over N , N as N starts A ¦ wire N = real { N , N } ¦ " +
+			"def N ( N : data N ) { S return E } ¦ prove independent ( N , [ N ] | N ) by N ¦ for N in N { S } ¦ model N ( N : A ) -> ( N ) { M }",
 		"M": "N <- A ¦ M M ¦ N [ E ] , \"in\" <- E as N ¦ factor E ¦ for N in [ E ] { M } ¦ let N = E",
 		"E": "A ¦ A ¦ T ¦ E O E ¦ E O E ¦ - E ¦ not E ¦ ( A ∘ A ∘ A ) ¦ if E then E else E ¦ let N = E in E ¦ ( N , N ) => E",
-		"A": "L ¦ L ¦ ( E ) ¦ N ( E , E ) ¦ N [ E .. E , E ] ¦ A . N ¦ N ( N | do N = E , N ~ T ) ¦ sum ( N in A .. A , E ) ¦ " +
+		"A": "L ¦ L ¦ ( E ) ¦ N ( E , E ) ¦ N ( E , N : E ) ¦ N [ E .. E , E ] ¦ A . N ¦ N ( N | do N = E , N ~ T ) ¦ sum ( N in A .. A , E ) ¦ " +
 			"model ( ) -> ( N ) { M }",
 		"T": "[ L , L ] ¦ [ T , T , T ] ¦ [ E , E , ] ¦ { L : T , ( L , L ) : E } ¦ [ ] ¦ [ L / L , - L ]",
-		"O": "+ ¦ - ¦ * ¦ ⊗ ¦ / ¦ ^ ¦ == ¦ < ¦ <-1+ ¦ ; ¦ and",
+		"O": "+ ¦ - ¦ * ¦ ⊗ ¦ @ ¦ / ¦ ^ ¦ == ¦ < ¦ <-1+ ¦ ; ¦ and",
 		"L": "1 ¦ N ¦ 0.25 ¦ .5 ¦ 2. ¦ 1e-3 ¦ \"#\" ¦ `a\nb`",
 		"N": "x ¦ belief ¦ σ' ¦ 雨 ¦ e ¦ _",
 	}

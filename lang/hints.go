@@ -44,8 +44,6 @@ func foreignSymbol(symbol string) string {
 		return `a string is written in straight double quotes, "like this"`
 	case "+=", "-=", "*=":
 		return fmt.Sprintf("write set x = x %c …", symbol[0])
-	case "@":
-		return "f ; g is f and then g, the matrix product"
 	case "\\":
 		return "a statement may go on to the next line with no mark"
 	case "?":
@@ -107,7 +105,7 @@ func foreignWord(word string) string {
 		return "write for t in 1..n { … }, and leave it with break"
 	case "elif", "elseif", "elsif":
 		return "write else if"
-	case "func", "fn", "fun", "return":
+	case "func", "fn", "fun":
 		return "write def name(f : X -> Y) = expression"
 	}
 	return ""
@@ -130,14 +128,20 @@ func (p *parser) hintForFound(want string) string {
 	inCall := len(p.brackets) > p.floor && p.brackets[len(p.brackets)-1].text == "("
 	twoOperands := p.prev.endsOperand() && p.tok.endsOperand() && !p.tok.closes()
 	switch {
-	case want == `"<-"`: // the rule's usage says it best
+	case want == `"<-"` || want == `".."` || want == `"over"`: // the rule's usage says it best
 		return ""
 	case want == `"in"` && p.doubt.keyword.text == "let":
 		return "in an expression, write let x = a in b"
+	case p.prev.text == "return" && want == `":"`:
+		return `a def with statements has no "=" before its "{"`
+	case found == "to" && want == `"{"`:
+		return "a range includes both ends, as in 1..10; a list is written [0.5, 1, 2]"
 	case p.prev.text == "}" && foreignWord(found) != "":
 		return foreignWord(found)
 	case found == "=" && want == `":"` && len(p.brackets) > p.floor:
 		return "a labelled table is written {label: value}"
+	case found == "=" && inCall && (p.prev.text == "sd" || p.prev.text == "cov"):
+		return "a named argument takes a colon, as in normal(0, sd: 1)"
 	case found == "=" && inCall:
 		return `to compare, write "=="; the conditions of a query come after "|", as in infer(m, x | y = wet)`
 	case found == "=" && want != `":"` && p.prev.endsOperand():
@@ -147,14 +151,14 @@ func (p *parser) hintForFound(want string) string {
 	case found == "+" && !p.prev.endsOperand():
 		return "a positive number takes no sign"
 	case found == "..":
-		return "a range can only stand in an index, a for, or a chain, tensor or sum"
+		return "a range can only stand in an index, a for, a param, or a chain, tensor or sum"
 	case found == "|" && !inCall:
 		return `"|" starts the conditions of a query, as in infer(m, x | y = wet)`
 	case p.tok.kind == numberToken && found[0] == '.' && p.prev.End == p.tok.Start && p.prev.kind == nameToken:
 		return fmt.Sprintf("a point is chosen by its position with %s[%s]", source.Excerpt(p.prev.text), source.Excerpt(found[1:]))
 	case twoOperands && strings.Contains(want, `","`):
 		return "a comma or an operator may be missing before it"
-	case twoOperands && !strings.HasPrefix(want, `"`):
+	case twoOperands && !strings.HasPrefix(want, `"`) && want != "a name":
 		return "an operator may be missing before it: ; joins in sequence, and * side by side"
 	}
 	return hintForMissing(want)

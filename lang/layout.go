@@ -3,6 +3,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 
 	"sdc/internal/grow"
@@ -15,6 +16,9 @@ const (
 	// commentPadding is the most that lines may differ in length and still have their comments aligned.
 	commentPadding = 72
 )
+
+// beforeExpression has the keywords that an expression follows at once.
+var beforeExpression = []string{"print", "check", "prove", "simplify", "minimise", "minimize", "return"}
 
 // A frame is an open bracket, or the whole script.
 type frame struct {
@@ -129,7 +133,7 @@ func (l *layout) track(i int) {
 		l.frames = append(l.frames, frame{inner: current.indent + indentStep, outer: current.indent})
 	case p.role == statementStart:
 		f.anchor = 0
-		if hangs && (p.text == "print" || p.text == "check" || p.text == "prove" || p.text == "simplify") {
+		if hangs && slices.Contains(beforeExpression, p.text) {
 			f.anchor = current.width
 		}
 	case f.statements && f.anchor == 0 && (p.text == "=" || p.text == "<-"):

@@ -30,10 +30,48 @@ func (p *parser) startsStatement(t token) bool {
 		return !p.usedAsName(t)
 	case p.inModel:
 		return p.startsMechanism(t)
+	case t.text == "param":
+		return p.startsBox(p.after(t)) || p.startsScalarParam(t)
+	case t.text == "minimise" || t.text == "minimize":
+		return !p.usedAsName(t) && (p.wordFollows(t) || p.reachesOver(t))
+	case t.text == "return":
+		return p.body != nil && !p.usedAsName(t)
 	case declaresOnlyAtStart(t.text):
 		name := p.after(t)
 		next := p.after(name).text
 		return name.kind == nameToken && (next == ":" || next == "," || next == "=")
+	}
+	return false
+}
+
+// startsBox reports whether the declaration of a box starts at t, which follows "param".
+func (p *parser) startsBox(t token) bool {
+	switch t.text {
+	case "positive", "box", "channel", "function":
+		return !p.usedAsName(t)
+	case "state", "effect", "dist", "point":
+		return p.after(t).kind == nameToken
+	}
+	return false
+}
+
+func (p *parser) startsScalarParam(t token) bool {
+	if t.text != "param" {
+		return false
+	}
+	name := p.after(t)
+	next := p.after(name).text
+	return name.kind == nameToken && (next == "=" || next == "in")
+}
+
+// reachesOver reports whether an expression and then "over" follow t. That tells minimise (a - 1)^2 over a from a call.
+func (p *parser) reachesOver(t token) bool {
+	t = p.after(t)
+	for depth := t.nesting(); t.kind != endToken && depth >= 0 && depth < maxNesting; depth += t.nesting() {
+		before := t
+		if t = p.after(t); depth == 0 && before.endsOperand() && t.kind == nameToken {
+			return t.text == "over"
+		}
 	}
 	return false
 }
@@ -94,7 +132,8 @@ func (p *parser) operandIsStatement() bool {
 	case p.inModel:
 		return !inBrackets && (p.tok.first || p.prev.text == ";") && p.startsMechanism(p.tok) && !p.comparesWithNegative()
 	}
-	return declaresOnlyAtStart(p.tok.text) && p.startsStatement(p.tok) || !inBrackets && p.misspeltAfterSemicolon()
+	return declaresOnlyAtStart(p.tok.text) && p.startsStatement(p.tok) || p.startsScalarParam(p.tok) ||
+		!inBrackets && (p.misspeltAfterSemicolon() || p.body != nil && p.tok.first && p.tok.text == "return" && p.wordFollows(p.tok))
 }
 
 // misspeltAfterSemicolon reports whether a line ends in ; and the next starts with two words that no rule allows.
@@ -156,9 +195,11 @@ func (p *parser) isBareExpr() bool {
 }
 
 // twoWords reports whether a name comes next, with a name or a literal after it on its line.
-func (p *parser) twoWords() bool {
-	next := p.after(p.tok)
-	return p.tok.kind == nameToken && !next.first && next.endsOperand() && !next.closes()
+func (p *parser) twoWords() bool { return p.tok.kind == nameToken && p.wordFollows(p.tok) }
+
+func (p *parser) wordFollows(t token) bool {
+	next := p.after(t)
+	return !next.first && next.endsOperand() && !next.closes()
 }
 
 // leftModelOpen reports whether the next statement is foreign to a model, and no brace closes the model later.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"sdc/ast"
+	"sdc/eval/tensor"
 	"sdc/internal/grow"
 	"sdc/internal/source"
 )
@@ -69,20 +70,20 @@ func (p *parser) name() *ast.Ident {
 func (p *parser) number() *ast.Number {
 	text := p.tok.text
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || value == 0 && underflows(text) {
-		size := "large"
-		if value == 0 {
-			size = "small"
+	const leastNormal = 0x1p-1022 // below it a float64 has fewer digits
+	outOfRange := err != nil || value < leastNormal && isNonZero(text)
+	if outOfRange {
+		if _, err := tensor.ParseNumber(text); err != nil {
+			p.fail(p.errorf(p.tok.Span, "the number %s is out of range", source.Excerpt(text)).
+				WithHint("an exponent may be up to about ±7e17"))
 		}
-		p.fail(p.errorf(p.tok.Span, "the number %s is too %s: it is out of range", source.Excerpt(text), size).
-			WithHint("a number is 0, or from 5e-324 to 1.79e308"))
 	}
 	p.next()
-	return p.numbers.add(ast.Number{Span: p.prev.Span, Value: value})
+	return p.numbers.add(ast.Number{Span: p.prev.Span, Value: value, OutOfRange: outOfRange})
 }
 
-// underflows reports whether a literal that reads as 0 has another digit before its exponent.
-func underflows(literal string) bool {
+// isNonZero reports whether a literal has a digit other than 0 before its exponent.
+func isNonZero(literal string) bool {
 	for i := range len(literal) {
 		if c := literal[i]; c != '0' && c != '.' {
 			return isDigit(c)
@@ -142,7 +143,7 @@ func (p *parser) selection(x ast.Expr) ast.Expr {
 	return &ast.Select{Span: p.since(x.Range()), X: x, Name: name}
 }
 
-// call = "(" items(expr) ["|" items(condition)] ")" | comprehension
+// call = "(" items(argument) ["|" items(condition)] ")" | comprehension
 func (p *parser) call(fun ast.Expr) ast.Expr {
 	p.open("(")
 	if name, ok := fun.(*ast.Ident); ok && p.tok.kind == nameToken && p.after(p.tok).text == "in" {
@@ -151,7 +152,7 @@ func (p *parser) call(fun ast.Expr) ast.Expr {
 	x, base := &ast.Call{Fun: fun}, len(p.stack)
 	p.items(func() {
 		if p.tok.text != "|" {
-			p.push(p.expr())
+			p.push(p.argument(p.stack[base:]))
 		}
 	})
 	x.Args = p.pop(base)
@@ -162,11 +163,25 @@ func (p *parser) call(fun ast.Expr) ast.Expr {
 	return x
 }
 
-// comprehension = "(" name "in" domain "," expr [","] ")"
+// argument = [name ":"] expr
+func (p *parser) argument(earlier []ast.Expr) ast.Expr {
+	x := p.expr()
+	name, isName := x.(*ast.Ident)
+	if !isName || !p.accept(":") {
+		if n := len(earlier); n > 0 && as[*ast.NamedArg](earlier[n-1]) != nil {
+			p.fail(p.errorf(x.Range(), "an argument with no name cannot follow one with a name"))
+		}
+		return x
+	}
+	value := p.expr()
+	return &ast.NamedArg{Span: p.since(name.Span), Name: name, Value: value}
+}
+
+// comprehension = "(" name "in" indexItem "," expr [","] ")"
 func (p *parser) comprehension(fun *ast.Ident) ast.Expr {
 	x := &ast.Comprehension{Fun: fun, Var: p.name()}
 	p.next()
-	x.Over = p.domain()
+	x.Over = p.indexItem()
 	if !p.accept(",") {
 		p.fail(p.unexpected(`"," and an expression`).WithHint("write " + source.Excerpt(fun.Name) + "(t in 1..n, expression)"))
 	}
@@ -217,8 +232,8 @@ func (p *parser) label() ast.Expr {
 	return label
 }
 
-// ruleName = name {"." name}
-func (p *parser) ruleName() ast.Expr {
+// path = name {"." name}
+func (p *parser) path() ast.Expr {
 	var x ast.Expr = p.name()
 	for depth := p.depth + 1; p.tok.text == "."; depth++ {
 		p.reach(depth, p.tok.Span)

@@ -1,12 +1,17 @@
 // Package lang turns the text of a script into a syntax tree, and formats it.
 //
-// Statements are participle rules (grammar.go). They call on hand-written productions for expressions, which are
-// parsed by precedence climbing (expr.go, operand.go). After an error the parser resumes at the next statement.
+// Files, statements and their lists are participle rules, each above the function that makes its part of the tree
+// (stmt.go, decl.go, def.go, model.go, claim.go). The rules call on productions for expressions, which are parsed by
+// precedence climbing (expr.go, operand.go). After an error the parser resumes at the next statement (recover.go).
 package lang
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
 
 	"sdc/ast"
 	"sdc/internal/grow"
@@ -63,7 +68,10 @@ type parser struct {
 	brackets []token // those that are open
 	deepest  int     // the greatest depth in the operand that is being read
 
-	rules   rules
+	tokens  *lexer.PeekingLexer // participle's place in the file; nil until a rule is needed
+	options []participle.Option
+	built   map[reflect.Type]any // for the rule R, a *participle.Parser[R]
+
 	stack   []ast.Expr // the items of the lists and chains that are being read
 	numbers slab[ast.Number]
 	idents  slab[ast.Ident]
@@ -73,7 +81,8 @@ type parser struct {
 type scope struct {
 	depth, branches int
 	inModel         bool
-	floor           int // how many of the open brackets were opened before this statement
+	body            *ast.DefBody // if the statement stands directly in the body of a def
+	floor           int          // how many of the open brackets were opened before this statement
 	doubt           doubt
 }
 
@@ -81,19 +90,6 @@ func newParser(f *source.File) *parser {
 	p := &parser{file: f}
 	p.next()
 	return p
-}
-
-// script = {statement}
-func (p *parser) script() (*ast.File, error) {
-	var stmts []ast.Stmt
-	for p.tok.kind != endToken {
-		if p.tok.closes() && len(p.errors) > 0 {
-			p.next() // its opening bracket may have been skipped
-			continue
-		}
-		stmts = append(stmts, p.statementOrBad())
-	}
-	return &ast.File{Source: p.file, Stmts: stmts, Comments: p.comments}, p.err()
 }
 
 func (p *parser) err() error {
@@ -206,15 +202,6 @@ func (p *parser) bracketed(bracket string, item func() ast.Expr) ([]ast.Expr, so
 	p.open(bracket)
 	p.items(func() { p.push(item()) })
 	return p.pop(base), p.close()
-}
-
-// commas(item) = item {"," item}
-func (p *parser) commas(item func() ast.Expr) *ast.List {
-	start, base := p.tok.Span, len(p.stack)
-	for more := true; more; more = p.accept(",") {
-		p.push(item())
-	}
-	return &ast.List{Span: p.since(start), Items: p.pop(base)}
 }
 
 func (p *parser) push(x ast.Expr) { p.stack = grow.Append(p.stack, x) }

@@ -66,7 +66,7 @@ func shape(node any) string {
 		return "[" + strings.Join(parts, " ") + "]"
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if field.Name != "Span" && !value.IsZero() {
+			if field.Type != reflect.TypeFor[source.Span]() && !value.IsZero() {
 				parts = append(parts, shape(value.Interface()))
 			}
 		}
@@ -133,10 +133,29 @@ func TestStatements(t *testing.T) {
 			"If(<a == Map([Entry(b 1)])> Block() Block([If(c Block() Block([Print([1 2])]))]))"},
 		{"check a + b<-1 within 1e-4", "Check(<a + b> < Unary(- 1) 0.0001)"},
 		{"prove p : a == b by r, lib.s == c", "Prove(p a [Link(== b [r Select(lib s)]) Link(== c)])"},
-		{"rule r : a == b simplify a by r", "Rule(r a b) Simplify(a [r])"},
+		{"rule r : a == b simplify a by r", "Rule(r a b ==) Simplify(a [r])"},
 		{"model m() -> () { a <- f  s[g({})] <- f }",
 			"ModelDecl(m Model(Block([Mechanism([a] f) Mechanism([Index(s [Call(g [Map()])])] f)])))"},
 		{"model m() -> () { if [1]<-1 {} }", "ModelDecl(m Model(Block([If(<List([1]) < Unary(- 1)> Block())])))"},
+		{"param a in -1..n + 1 = 0 param state = 1", "ScalarParam(a Interval(Unary(- 1) <n + 1>) 0) ScalarParam(state 1)"},
+		{"param positive dist p : S = q param state w : S = q", "BoxParam(Box(true dist [p] Signature(S) q)) BoxParam(Box(state [w] Signature(S) q))"},
+		{"minimise (a) over a, lib.b starts 2 as f minimize -e over over as g starts n",
+			"Minimise(Paren(a) [a Select(lib b)] 2 f) Minimise(Unary(- e) [over] n g)"},
+		{"def f(d : data S, e : data, r : data real) : 1 ~> 1 { var x = 0 return -x }",
+			"Def(f [Param(d Signature(DataType(S))) Param(e Signature(data)) Param(r Signature(DataType(real)))] " +
+				"Signature(1 1 true) DefBody([Var(x 0)] Unary(- x)))"},
+		{"for s in lib.S {}", "For(s Select(lib S) Block())"},
+		{"wire Y = real wire X = real[4] wire Z = real{a, b,}", "Wire([Y] real) Wire([X] Index(real [4])) Wire([Z] RealVector([a b]))"},
+		{"print normal(2 * F @ x + 1, sd: 2)", "Print([Call(normal [<<2 * F @ x> + 1> NamedArg(sd 2)])])"},
+		{"rule r : a <= b prove a >= b by r == c", "Rule(r a b <=) Prove(a [Link(>= b [r]) Link(== c)])"},
+		{"check independent(m, x, y) prove p : independent(m, x, [y] | z) by r rule r : independent(m)",
+			"Independence(check Call(independent [m x y])) " +
+				"Independence(prove p Call(independent [m x List([y])] [Condition(z)]) [r]) Independence(rule r Call(independent [m]))"},
+		// The newer keywords are names wherever a name can stand.
+		{"let param = minimise(return)\nprint param\ndist over : real\ncheck independent(a) == starts",
+			"Let(param Call(minimise [return])) Print([param]) Box(dist [over] Signature(real)) Check(Call(independent [a]) == starts)"},
+		{"def f { let return = 1 return return }", "Def(f DefBody([Let(return 1)] return))"},
+		{"model m() -> () { param, return <- f }", "ModelDecl(m Model(Block([Mechanism([param return] f)])))"},
 		{"# old line ends\rprint 1", "Print([1])"},
 		{`model m() -> ("in") { data, "in" <- f ; state  a, b<-g(x) as low[t]  factor e(a)  if t +` + "\nt<-1 {} }",
 			`ModelDecl(m Model(["in"] Block([Mechanism([data "in"] <f ; state>) Mechanism([a b] Call(g [x]) Index(low [t])) ` +
@@ -145,6 +164,33 @@ func TestStatements(t *testing.T) {
 		file, err := Parse(fileOf(c[0]))
 		if diff := cmp.Diff("["+c[1]+"]", shape(file.Stmts)); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", c[0], err, diff)
+		}
+	}
+}
+
+func TestNumbersOutOfRange(t *testing.T) {
+	for text, want := range map[string]bool{"1e-400": true, "1e400": true, "5e-324": true, "1e-307": false, "0.0e-999": false} {
+		if x, err := ParseExpr(fileOf(text)); err != nil || x.(*ast.Number).OutOfRange != want {
+			t.Errorf("%s: %+v, %v", text, x, err)
+		}
+	}
+}
+
+func TestTableIsOneToken(t *testing.T) {
+	for text, want := range map[string]int{
+		"print [[1, -2e-3], # ]\n [1/3, x]]": 2,
+		`print {(a, _): [1], "}": b}`:        2,
+		"print x[1]":                         5,
+		"wire S = {a, b}":                    8,
+		"print [let a = 1 in a]":             9,
+		"print [1":                           3,
+	} {
+		count := 0
+		for tokens := tokensOf(text); !tokens.Next().EOF(); {
+			count++
+		}
+		if count != want {
+			t.Errorf("%q has %d tokens, not %d", text, count, want)
 		}
 	}
 }
@@ -158,6 +204,10 @@ func TestEntries(t *testing.T) {
 		"let a = 1 in a":         "[Print([LetExpr(Let(a 1) a)])]",
 		"if a then 1 else 2":     "[Print([IfExpr(a 1 2)])]",
 		"if a { break }":         "[If(a Block([Break()]))]",
+		"param a = 1":            "[ScalarParam(a 1)]",
+		"param":                  "[Print([param])]",
+		"minimise (a) over a":    "[Minimise(Paren(a) [a])]",
+		"minimise(a)":            "[Print([Call(minimise [a])])]",
 		"not a":                  "[Print([Unary(not a)])]",
 		"model () -> () {}":      "[Print([Model(Block())])]",
 		"x = 1\nchanel c : X\n3": "[Bad([x]) Bad([c])]",
@@ -171,8 +221,10 @@ func TestEntries(t *testing.T) {
 
 func TestIncomplete(t *testing.T) {
 	for want, texts := range map[bool][]string{
-		true:  {"f(a,", "for t in 1..3 {\n print +\n", "a ; # more", "def f =", "let a = 1 in", "if a then b", "check a", "print `a", "print", "if a {} else"},
-		false: {"", "# (", "a", `print "("`, `print ("a`, "a)", "(a]", "a b +", "let a = 1", "if a {}", "x = 1", "print 1e999"},
+		true: {"f(a,", "for t in 1..3 {\n print +\n", "a ; # more", "def f =", "let a = 1 in", "if a then b", "check a", "print `a", "print", "if a {} else",
+			"minimise cost", "minimise cost over", "param a in 0..1", "param dist p : S", "def f() {\n return 1\n", "a @"},
+		false: {"", "# (", "a", `print "("`, `print ("a`, "a)", "(a]", "a b +", "let a = 1", "if a {}", "x = 1", "print 1e999",
+			"minimise cost over a", "prove independent(m, x, y)", "def f() { return 1 }"},
 	} {
 		for _, text := range texts {
 			if new(Entry).Incomplete(text) != want {

@@ -19,11 +19,12 @@ func (p *parser) report(err *source.Error) {
 // statementOrBad reads a statement. If it fails, it reports why and skips to the next.
 func (p *parser) statementOrBad() (s ast.Stmt) {
 	outer, start, stacked := p.scope, p.tok, len(p.stack)
-	floor := len(p.brackets)
+	floor, tokens, checkpoint := len(p.brackets), p.tokens, p.tokens.MakeCheckpoint()
 	p.floor, p.doubt = floor, doubt{}
 	err := source.Attempt(func() { s = p.anyStatement() })
 	if err == nil {
 		p.scope = outer
+		p.skipStrayClosers()
 		return s
 	}
 	if len(p.errors) == 0 {
@@ -43,7 +44,25 @@ func (p *parser) statementOrBad() (s ast.Stmt) {
 		p.next()
 	}
 	p.scope, p.brackets, p.stack = outer, p.brackets[:floor], p.stack[:stacked]
+	p.tokens = tokens
+	p.tokens.LoadCheckpoint(checkpoint)
+	p.skipStrayClosers()
+	p.resume()
 	return bad
+}
+
+// skipStrayClosers passes over closing brackets between a file's statements, whose partners an error may have skipped.
+func (p *parser) skipStrayClosers() {
+	for len(p.errors) > 0 && len(p.brackets) == 0 && p.tok.closes() {
+		p.next()
+	}
+}
+
+// resume brings participle to the next token. It cannot resume inside a table, so the rest of one is skipped.
+func (p *parser) resume() {
+	for p.passTaken(); p.tokens.Peek().Pos.Offset < int(p.tok.Start); p.passTaken() {
+		p.next()
+	}
 }
 
 // A doubt is a let or an if that stands where an operand should, and has not yet come to its in or then.
@@ -116,15 +135,19 @@ func (p *parser) skipStatement(start token) {
 // declaredNames returns the names that the statement from t to the last token taken would have declared.
 func (p *parser) declaredNames(t token) (names []*ast.Ident) {
 	switch t.text {
-	case "set", "for", "if", "print", "check", "simplify", "factor", "break":
+	case "set", "for", "if", "print", "check", "simplify", "factor", "break", "return":
 		return nil
 	case "prove":
 		if p.after(p.after(t)).text != ":" {
 			return nil
 		}
+	case "param":
+		if p.startsBox(p.after(t)) {
+			return p.declaredNames(p.after(t))
+		}
 	case "positive":
 		t = p.after(t)
-	case "use":
+	case "use", "minimise", "minimize":
 		for t.text != "as" && t.End < p.prev.End {
 			t = p.after(t)
 		}

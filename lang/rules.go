@@ -1,13 +1,13 @@
-// This file runs the participle rules of grammar.go.
+// This file runs participle's rules, and joins them to the productions that they call by ParseTypeWith.
 //
-// participle wants its whole input as a slice of tokens, at 64 bytes each, which for a large table costs more than
-// the parsing. So it is given a small window instead. A production counts as one token there, however much it reads,
-// and when it has done it writes the tokens that follow it into the window. No rule backtracks or repeats.
+// A rule matches the file's tokens. A production reads the same text through the parser, which also sees inside
+// a table token. Whenever one hands over to the other, the one that is behind catches up.
 
 package lang
 
 import (
 	"errors"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -16,116 +16,125 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"sdc/ast"
+	"sdc/internal/source"
 )
 
-// windowSize exceeds the number of literals and productions in any rule.
-const windowSize = 16
+// A file may have more than participle's default of a million statements.
+func init() { participle.MaxIterations = math.MaxInt }
 
-// The productions that a rule can name, beside ast.Expr. participle tells them apart by their interface types.
+// A rule is a struct whose tags are its grammar. Its usage is the hint for one who gets it wrong.
+type rule interface{ usage() string }
+
+// The productions that a rule can name with @@, beside ast.Expr and ast.Stmt.
+// participle tells them apart by their interface types.
 type (
-	aName      ast.Expr // an *ast.Ident
-	aSum       ast.Expr
-	aDomain    ast.Expr
-	aVariable  ast.Expr
-	aWireValue ast.Expr // a labelList, or the expression
-	aSignature ast.Node // an *ast.Signature
-	aBlock     ast.Node // an *ast.Block
-	// These are each an *ast.List of what the commas part.
-	names     ast.Expr
-	exprs     ast.Expr
-	variables ast.Expr
-	ruleNames ast.Expr
-	// These are each an *ast.List of what the brackets hold.
-	typeParams ast.Expr
-	outputs    ast.Expr
-	// These are each a typedList.
-	params ast.Node
-	inputs ast.Node
+	aName       ast.Expr // an *ast.Ident
+	aSum        ast.Expr
+	aDomain     ast.Expr
+	aVariable   ast.Expr
+	aLabel      ast.Expr
+	aPath       ast.Expr // a name, or names joined by dots
+	aWireValue  ast.Expr // a labelList, or the expression
+	aClaimName  ast.Expr // an *ast.Ident, if a colon follows
+	aCheckedSum ast.Expr // the left side of a check
+	aProvedSum  ast.Expr // the left side of a prove or a rule
+	aDefBody    ast.Expr // an *ast.DefBody
+	aComparison ast.Node // an ast.Operator
+	aRelation   ast.Node // an ast.Operator that a prove or a rule may have
+	aSignature  ast.Node // an *ast.Signature
+	aParamType  ast.Node // an *ast.Signature
+	aBlock      ast.Node // an *ast.Block
+	typeParams  ast.Node // a *typeParamsRule
+	params      ast.Node // a *paramsRule
+	inputs      ast.Node // an *inputsRule
+	outputs     ast.Node // an *outputsRule
 )
 
-// rules holds the participle parsers of one file. Each is built when its rule is first needed.
-type rules struct {
-	options []participle.Option
-	built   map[reflect.Type]any // for the rule R, a *participle.Parser[R]
-	window  lexer.PeekingLexer
-	shownAt int // the place in the window of the parser's next token
-}
-
-func (p *parser) prepareRules() {
-	name := func() ast.Expr { return p.name() }
-	p.rules.built = map[reflect.Type]any{}
-	p.rules.options = []participle.Option{
-		participle.UseLookahead(0),
-		production(p, p.expr),
-		production(p, func() aName { return p.name() }),
-		production(p, func() aSum { return p.sum() }),
-		production(p, func() aDomain { return p.domain() }),
-		production(p, func() aVariable { return p.variable() }),
-		production(p, func() aWireValue { return p.wireValue() }),
-		production(p, func() aSignature { return p.signature() }),
-		production(p, func() aBlock { return p.block() }),
-		production(p, func() names { return p.commas(name) }),
-		production(p, func() exprs { return p.commas(p.expr) }),
-		production(p, func() variables { return p.commas(p.variable) }),
-		production(p, func() ruleNames { return p.commas(p.ruleName) }),
-		production(p, func() typeParams { return p.list("[", name) }),
-		production(p, func() outputs { return p.list("(", p.variable) }),
-		production(p, func() params { return p.typedList(name, func() ast.Node { return p.signature() }) }),
-		production(p, func() inputs { return p.typedList(p.variable, func() ast.Node { return p.sum() }) }),
+func (p *parser) productions() []participle.Option {
+	always := func() bool { return true }
+	at := func(text string) func() bool { return func() bool { return p.tok.text == text } }
+	return []participle.Option{
+		production(p, always, p.expr),
+		production(p, p.atStatement, p.statementOrBad),
+		production(p, p.atItem, func() aName { return p.name() }),
+		production(p, always, func() aSum { return p.sum() }),
+		production(p, always, func() aDomain { return p.indexItem() }),
+		production(p, p.atItem, func() aVariable { return p.variable() }),
+		production(p, p.atItem, func() aLabel { return p.label() }),
+		production(p, always, func() aPath { return p.path() }),
+		production(p, always, func() aWireValue { return p.wireValue() }),
+		production(p, func() bool { return p.after(p.tok).text == ":" }, func() aClaimName { return p.name() }),
+		production(p, always, func() aCheckedSum { return p.checkedSum() }),
+		production(p, always, func() aProvedSum { return p.provedSum() }),
+		production(p, at("{"), func() aDefBody { return p.defBody() }),
+		production(p, func() bool { return p.tok.op.Compares() }, func() aComparison { return p.operator() }),
+		production(p, p.atRelation, func() aRelation { return p.operator() }),
+		production(p, always, func() aSignature { return p.signature() }),
+		production(p, always, func() aParamType { return p.paramType() }),
+		production(p, always, func() aBlock { return p.block(nil) }),
+		production(p, at("["), func() typeParams { return match[typeParamsRule](p) }),
+		production(p, at("("), func() params { return p.params() }),
+		production(p, always, func() inputs { return p.inputs() }),
+		production(p, always, func() outputs { return matchAt[outputsRule](p, "(") }),
 	}
-	window, _ := lexer.Upgrade(new(blanks)) // blanks never fails
-	p.rules.window = *window
 }
 
-// blanks is the lexer that fills a new window.
-type blanks int
-
-func (n *blanks) Next() (lexer.Token, error) {
-	if *n++; *n > windowSize {
-		return lexer.Token{Type: lexer.EOF}, nil
-	}
-	return lexer.Token{}, nil
+// atItem is false where a list in brackets ends: straight after its opening bracket, or after a last comma.
+func (p *parser) atItem() bool {
+	return !p.tok.closes() || len(p.brackets) == p.floor || p.prev.text != "," && !p.prev.opens()
 }
 
-func production[T any](p *parser, parse func() T) participle.Option {
-	return participle.ParseTypeWith(func(window *lexer.PeekingLexer) (T, error) {
-		p.catchUp(window)
-		node := parse()
-		window.Next()
-		p.show(window)
+// production lets rules call parse. Where present is false it does not match; anywhere else it must, or it fails.
+func production[T any](p *parser, present func() bool, parse func() T) participle.Option {
+	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (node T, _ error) {
+		if p.catchUp(tokens); !present() {
+			return node, participle.NextMatch
+		}
+		outer := p.tokens
+		p.tokens = tokens
+		node = parse()
+		p.passTaken()
+		p.tokens = outer
 		return node, nil
 	})
 }
 
-// show writes the next two tokens into the window: no rule looks at more between its productions.
-func (p *parser) show(window *lexer.PeekingLexer) {
-	at := window.RawCursor()
-	slots := window.Range(at, at+2)
-	slots[0].Value, slots[1].Value = p.tok.text, p.after(p.tok).text
-	p.rules.shownAt = window.Cursor()
-}
-
-// catchUp takes the tokens that a rule has matched since they were shown.
-func (p *parser) catchUp(window *lexer.PeekingLexer) {
-	for range window.Cursor() - p.rules.shownAt {
-		p.next()
+// catchUp takes the tokens that a rule has matched.
+func (p *parser) catchUp(tokens *lexer.PeekingLexer) {
+	for int(p.tok.Start) < tokens.Peek().Pos.Offset {
+		switch {
+		case p.tok.opens():
+			p.open(p.tok.text)
+		case p.tok.closes():
+			p.close()
+		default:
+			p.next()
+		}
 	}
 }
 
-// match parses the rule R at the next token.
+// passTaken moves participle past the tokens that the parser has taken whole.
+func (p *parser) passTaken() {
+	for t := p.tokens.Peek(); !t.EOF() && t.Pos.Offset+len(t.Value) <= int(p.tok.Start); t = p.tokens.Peek() {
+		p.tokens.Next()
+	}
+}
+
+// match parses the rule R at the next token. A rule is built when it is first needed, so a script pays only for its own.
 func match[R rule](p *parser) *R {
-	if p.rules.built == nil {
-		p.prepareRules()
+	if p.tokens == nil {
+		p.tokens, p.built = tokensOf(p.file.Text), map[reflect.Type]any{}
+		p.options = append(p.productions(), participle.UseLookahead(0))
 	}
-	built, ok := p.rules.built[reflect.TypeFor[R]()].(*participle.Parser[R])
+	built, ok := p.built[reflect.TypeFor[R]()].(*participle.Parser[R])
 	if !ok {
-		built = participle.MustBuild[R](p.rules.options...)
-		p.rules.built[reflect.TypeFor[R]()] = built
+		built = participle.MustBuild[R](p.options...)
+		p.built[reflect.TypeFor[R]()] = built
 	}
-	window := p.rules.window
-	p.show(&window)
-	r, err := built.ParseFromLexer(&window, participle.AllowTrailing(true))
-	p.catchUp(&window)
+	p.passTaken()
+	start := p.tok.Span
+	r, err := built.ParseFromLexer(p.tokens, allowTrailing)
+	p.catchUp(p.tokens)
 	if err != nil {
 		e := p.unexpected(missingLiteral(err))
 		if e.Hint == "" {
@@ -133,17 +142,54 @@ func match[R rule](p *parser) *R {
 		}
 		p.fail(e)
 	}
+	if r, ok := any(r).(interface{ setSpan(source.Span) }); ok {
+		r.setSpan(p.since(start))
+	}
 	return r
 }
 
-// missingLiteral returns the literal, in quotes, for lack of which a rule failed. Productions report their own errors.
+var allowTrailing = participle.AllowTrailing(true)
+
+// matchAt is match for a rule that starts with a bracket.
+func matchAt[R rule](p *parser, bracket string) *R {
+	if p.tok.text != bracket {
+		p.fail(p.unexpected(quoted(bracket)))
+	}
+	return match[R](p)
+}
+
+// matched is part of each rule that needs its span.
+type matched struct{ span source.Span }
+
+func (m *matched) setSpan(span source.Span) { m.span = span }
+
+func (m *matched) Range() source.Span { return m.span }
+
+// missingLiteral names the literal for lack of which a rule failed. Productions report their own errors.
 func missingLiteral(err error) string {
 	if e, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
 		e.Unexpected.Value = ""
 		_, expected, _ := strings.Cut(e.Message(), "(expected ")
-		if literal, err := strconv.QuotedPrefix(expected); err == nil {
+		switch literal, _ := strconv.QuotedPrefix(strings.TrimLeft(expected, "(")); literal {
+		case "":
+		case `")"`, `"]"`, `"}"`:
+			return `"," or ` + literal
+		default:
 			return literal
 		}
 	}
 	return "something else"
+}
+
+// as gives what a production has returned its own type back. An optional part that is absent stays nil.
+func as[T ast.Node](n ast.Node) T {
+	node, _ := n.(T)
+	return node
+}
+
+func allAs[T, N ast.Node](nodes []N) (all []T) {
+	for _, n := range nodes {
+		all = append(all, as[T](n))
+	}
+	return all
 }

@@ -21,6 +21,7 @@ const (
 	stringToken
 	symbolToken
 	commentToken
+	tableToken   // a whole literal table, as participle sees it
 	invalidToken // no rule accepts one; lexicalError says what is wrong with it
 )
 
@@ -37,7 +38,7 @@ func (t *token) closes() bool { return t.text == ")" || t.text == "]" || t.text 
 
 // endsOperand reports whether an expression can end with t.
 func (t *token) endsOperand() bool {
-	return t.kind == nameToken || t.kind == numberToken || t.kind == stringToken || t.closes()
+	return t.kind == nameToken || t.kind == numberToken || t.kind == stringToken || t.kind == tableToken || t.closes()
 }
 
 // nesting is the change that t makes to the number of open brackets.
@@ -234,6 +235,8 @@ func operatorOf(r rune) ast.Op {
 		return ast.Divide
 	case '%':
 		return ast.Modulo
+	case '@':
+		return ast.MatMul
 	case '^':
 		return ast.Power
 	}

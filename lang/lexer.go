@@ -1,0 +1,88 @@
+// This file is participle's lexer. It gives the tokens of scan.go, without the comments, and with each literal table
+// as one token: participle keeps 64 bytes for a token, which for a large table would cost more than parsing it.
+
+package lang
+
+import (
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"sdc/internal/source"
+)
+
+type scriptLexer struct {
+	text string
+	last token
+	// tablesFrom is where the last search for the end of a table gave up. No search starts before it.
+	tablesFrom int32
+}
+
+func tokensOf(text string) *lexer.PeekingLexer {
+	tokens, _ := lexer.Upgrade(&scriptLexer{text: text}) // Next never fails: what is no token is an invalidToken
+	return tokens
+}
+
+func (l *scriptLexer) Next() (lexer.Token, error) {
+	t := &l.last
+	// After an operand or an else, a bracket opens an index, type parameters or a block.
+	tableMayStart := !t.endsOperand() && t.text != "else"
+	for t.scan(l.text, t.End); t.kind == commentToken; {
+		t.scan(l.text, t.End)
+	}
+	next := lexer.Token{Type: lexer.TokenType(t.kind), Value: t.text, Pos: lexer.Position{Offset: int(t.Start)}}
+	switch {
+	case t.kind == endToken:
+		next.Type = lexer.EOF
+	case tableMayStart && (t.text == "[" || t.text == "{") && t.Start >= l.tablesFrom:
+		length, isTable := scanTable(l.text[t.Start:])
+		if l.tablesFrom = t.Start + int32(length); isTable {
+			next.Type, next.Value = lexer.TokenType(tableToken), l.text[t.Start:l.tablesFrom]
+			t.kind, t.text, t.End = tableToken, next.Value, l.tablesFrom
+		}
+	}
+	return next, nil
+}
+
+// inNumbers has the bytes that most of a large table is made of.
+var inNumbers = func() (set [256]bool) {
+	for _, c := range "0123456789., -\t\r\n" {
+		set[c] = true
+	}
+	return set
+}()
+
+// scanTable reports whether text starts with a list or a labelled table that has no keyword and no = in it,
+// and so no part of a statement. It returns the table's length, or else how far it has read.
+func scanTable(text string) (length int, isTable bool) {
+	depth := 0
+	isTable = text[0] == '[' // braces with no colon hold the labels of a wire
+	for at := 0; at < len(text); {
+		if inNumbers[text[at]] {
+			at++
+			continue
+		}
+		size := 1
+		switch text[at] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			if depth--; depth == 0 {
+				return at + 1, isTable
+			}
+		case ':':
+			isTable = true
+		case '=':
+			return at, false
+		case '#':
+			size = lineLength(text[at:])
+		case '"', '`':
+			_, size = scanString(text[at:])
+		default:
+			size = max(nameLength(text[at:]), 1)
+			if source.IsKeyword(text[at : at+size]) {
+				return at, false
+			}
+		}
+		at += size
+	}
+	return len(text), false
+}
