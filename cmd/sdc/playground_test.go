@@ -197,7 +197,7 @@ func (v *visitor) changesTheFile() {
 
 	// A download would be saved over a change that has not been seen.
 	change("print 3\n")
-	v.do(`window.downloads = 0; window.URL.createObjectURL = () => { downloads++; throw new Error("no file is wanted") }`)
+	v.do(`window.downloads = 0; document.getElementById("file").addEventListener("click", (e) => { window.downloads++; e.preventDefault() })`)
 	v.click("Download")
 	v.expect("#notice", "changed on disk")
 	v.expectValue("downloads", "0")

@@ -217,7 +217,7 @@ function list(found) {
 
 function saveAs() {
   const href = URL.createObjectURL(new Blob([editor.text]));
-  Object.assign(document.createElement("a"), { href, download: nameOf(current.key) }).click();
+  Object.assign(document.getElementById("file"), { href, download: nameOf(current.key) }).click();
   URL.revokeObjectURL(href);
 }
 
