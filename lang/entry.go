@@ -17,6 +17,7 @@ type Entry struct {
 // The text is that of the last call, with whole lines added.
 func (e *Entry) Incomplete(text string) bool {
 	p := newParser(&source.File{Text: text})
+	defer p.release()
 	continued := e.last.End > 0
 	for t := p.after(e.last); t.kind != endToken && e.open >= 0; t = p.after(t) {
 		if t.kind == invalidToken && (t.text[0] == '"' || t.text[0] == '`') {

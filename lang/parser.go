@@ -7,10 +7,9 @@ package lang
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
+	"sync"
 
-	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"sdc/ast"
@@ -29,11 +28,16 @@ const (
 
 // Parse parses a script. The error is a source.Errors; the tree is returned even then,
 // with an ast.Bad for each statement that did not parse.
-func Parse(f *source.File) (*ast.File, error) { return newParser(f).script() }
+func Parse(f *source.File) (*ast.File, error) {
+	p := newParser(f)
+	defer p.release()
+	return p.script()
+}
 
 // ParseEntry is Parse for an interactive session: a bare expression becomes an ast.Print.
 func ParseEntry(f *source.File) (*ast.File, error) {
 	p := newParser(f)
+	defer p.release()
 	p.interactive = true
 	return p.script()
 }
@@ -41,6 +45,7 @@ func ParseEntry(f *source.File) (*ast.File, error) {
 // ParseExpr parses a text that is one expression.
 func ParseExpr(f *source.File) (ast.Expr, error) {
 	p := newParser(f)
+	defer p.release()
 	var x ast.Expr
 	if err := source.Attempt(func() {
 		if x = p.expr(); p.tok.kind != endToken {
@@ -68,9 +73,8 @@ type parser struct {
 	brackets []token // those that are open
 	deepest  int     // the greatest depth in the operand that is being read
 
-	tokens  *lexer.PeekingLexer // participle's place in the file; nil until a rule is needed
-	options []participle.Option
-	built   map[reflect.Type]any // for the rule R, a *participle.Parser[R]
+	tokens *lexer.PeekingLexer // participle's place in the file; nil until a rule is needed
+	rules  rules
 
 	stack   []ast.Expr // the items of the lists and chains that are being read
 	numbers slab[ast.Number]
@@ -86,10 +90,19 @@ type scope struct {
 	doubt           doubt
 }
 
+// idleParsers are used again, since building a parser's rules takes longer than reading a small script.
+var idleParsers = sync.Pool{New: func() any { return new(parser) }}
+
 func newParser(f *source.File) *parser {
-	p := &parser{file: f}
+	p := idleParsers.Get().(*parser)
+	p.file = f
 	p.next()
 	return p
+}
+
+func (p *parser) release() {
+	*p = parser{rules: p.rules}
+	idleParsers.Put(p)
 }
 
 func (p *parser) err() error {

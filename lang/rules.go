@@ -120,20 +120,32 @@ func (p *parser) passTaken() {
 	}
 }
 
-// match parses the rule R at the next token. A rule is built when it is first needed, so a script pays only for its own.
+// rules holds participle's parsers. Each is built when it is first needed, so a script pays only for those that it uses.
+type rules struct {
+	options []participle.Option
+	built   map[reflect.Type]any // for the rule R, a *participle.Parser[R]
+}
+
+func built[R rule](p *parser) *participle.Parser[R] {
+	if p.rules.built == nil {
+		p.rules = rules{append(p.productions(), participle.UseLookahead(0)), map[reflect.Type]any{}}
+	}
+	parser, ok := p.rules.built[reflect.TypeFor[R]()].(*participle.Parser[R])
+	if !ok {
+		parser = participle.MustBuild[R](p.rules.options...)
+		p.rules.built[reflect.TypeFor[R]()] = parser
+	}
+	return parser
+}
+
+// match parses the rule R at the next token.
 func match[R rule](p *parser) *R {
 	if p.tokens == nil {
-		p.tokens, p.built = tokensOf(p.file.Text), map[reflect.Type]any{}
-		p.options = append(p.productions(), participle.UseLookahead(0))
-	}
-	built, ok := p.built[reflect.TypeFor[R]()].(*participle.Parser[R])
-	if !ok {
-		built = participle.MustBuild[R](p.options...)
-		p.built[reflect.TypeFor[R]()] = built
+		p.tokens = tokensOf(p.file.Text)
 	}
 	p.passTaken()
 	start := p.tok.Span
-	r, err := built.ParseFromLexer(p.tokens, allowTrailing)
+	r, err := built[R](p).ParseFromLexer(p.tokens, allowTrailing)
 	p.catchUp(p.tokens)
 	if err != nil {
 		e := p.unexpected(missingLiteral(err))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"sdc/internal/lsp"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
@@ -120,6 +121,9 @@ func (a *app) finish(err error) int {
 	case errors.Is(err, context.Canceled):
 		a.printer.Error(errors.New("interrupted"))
 		status = interrupted
+	case errors.Is(err, lsp.ErrNoShutdown):
+		a.printer.Error(err)
+		status = someFail // as the protocol asks
 	case errors.Is(err, errReported):
 		status = anError
 	case err != nil:

@@ -109,6 +109,12 @@ func (w *watcher) add(path string) error {
 	return w.events.Add(folder)
 }
 
+// changes reports whether an event changes what the run has read. New permissions or times do not.
+func (w *watcher) changes(event fsnotify.Event) bool {
+	_, matters := w.paths.Load(event.Name)
+	return matters && event.Op != fsnotify.Chmod
+}
+
 // wait returns once a path has changed and settled, or the watcher is closed.
 func (w *watcher) wait() {
 	var settled <-chan time.Time
@@ -118,7 +124,7 @@ func (w *watcher) wait() {
 			if !open {
 				return
 			}
-			if _, matters := w.paths.Load(event.Name); matters {
+			if w.changes(event) {
 				settled = time.After(settling)
 			}
 		case <-w.events.Errors: // events were lost

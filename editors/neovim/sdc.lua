@@ -6,5 +6,23 @@ vim.api.nvim_create_autocmd("FileType", {
   command = [[setlocal commentstring=#\ %s expandtab shiftwidth=2 iskeyword+=39]],
 })
 
+-- Words such as param and over are also ordinary names, so they are matched only where they act as keywords.
+vim.api.nvim_create_autocmd("Syntax", {
+  pattern = "sd",
+  callback = function()
+    vim.cmd([[
+      syntax keyword Type wire box channel function positive const let def var set record model rule
+      syntax keyword Statement for in break if then else do use as factor print check prove simplify by within and or not
+      syntax match Type /\v<(state|effect|dist|point|data|param)\ze\s+\K|<real>/
+      syntax match Statement /\v<(minimi[sz]e|return|over|starts)\ze\s+(\k|[([{]|-\S)/
+      syntax match Operator /[-+*/%@^;<>=~|⊗∘→]/
+      syntax match Number /\v<\d+(\.\d+)?([eE][-+]?\d+)?/
+      syntax region String start=/"/ skip=/\\./ end=/"/ oneline
+      syntax region String start=/`/ end=/`/
+      syntax match Comment /#.*/
+    ]])
+  end,
+})
+
 vim.lsp.config("sdc", { cmd = { "sdc", "lsp" }, filetypes = { "sd" } })
 vim.lsp.enable("sdc")

@@ -41,6 +41,7 @@ var Keywords = [...]string{
 	"wire", "box", "state", "effect", "channel", "dist", "function", "point", "positive", "const", "let", "def", "data",
 	"var", "set", "record", "for", "in", "break", "model", "factor", "as", "use", "print", "check", "prove", "rule",
 	"simplify", "by", "within", "do", "if", "then", "else", "and", "or", "not", "random", "outputs_first", "int", "real",
+	"param", "minimise", "over", "starts", "return",
 }
 
 var (

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing/fstest"
 
 	"go.lsp.dev/jsonrpc2"
@@ -29,7 +30,7 @@ type document struct {
 	// identity is its path without links.
 	identity string
 	cancel   context.CancelFunc
-	// reads has the identities of the files that the check has opened. The server's mutex guards it.
+	// reads has the paths and the identities of the files that the check has opened. The server's mutex guards it.
 	reads map[string]bool
 
 	// The rest may be read once checked is closed.
@@ -46,6 +47,19 @@ type link struct {
 	path string
 }
 
+// pathOf returns the file at an address. A buffer without one reads from the working folder.
+func pathOf(address uri.URI) string {
+	if !address.IsFile() {
+		path, _ := filepath.Abs("untitled.sd")
+		return path
+	}
+	if parts := address.Components(); strings.EqualFold(parts.Authority, "localhost") {
+		parts.Authority = "" // it means this machine, where FsPath would take it for a network share
+		address, _ = uri.From(parts)
+	}
+	return address.FsPath()
+}
+
 func identityOf(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
@@ -54,6 +68,18 @@ func identityOf(path string) string {
 }
 
 func (d *document) isReadBy(other *document) bool { return other.reads[d.identity] }
+
+// readsAny reports whether d has opened one of paths, or a file below one.
+func (d *document) readsAny(paths map[string]bool) bool {
+	for path := range d.reads {
+		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+			if paths[path] {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // edit takes a new text for a buffer.
 func (s *server) edit(address uri.URI, version int32, text string) {
@@ -75,10 +101,7 @@ func (s *server) start(address uri.URI, version int32, text string) *document {
 	if old := s.documents[address]; old != nil {
 		old.cancel()
 	}
-	path, _ := filepath.Abs("untitled.sd") // a buffer without a file reads from the working folder
-	if address.IsFile() {
-		path = address.FsPath()
-	}
+	path := pathOf(address)
 	ctx, cancel := context.WithCancel(s.ctx)
 	d := &document{
 		uri: address, version: version, file: &source.File{Name: path, Text: text}, identity: identityOf(path),
@@ -124,7 +147,7 @@ func (s *server) check(ctx context.Context, d *document) (err error) {
 
 // open prefers an editor's buffer to the file on disk.
 func (s *server) open(reader *document, path string) (fs.File, error) {
-	if buffer := s.buffer(reader, identityOf(path)); buffer != nil {
+	if buffer := s.buffer(reader, path); buffer != nil {
 		return fstest.MapFS{"buffer": {Data: []byte(buffer.Text)}}.Open("buffer")
 	}
 	// A pipe or a device might never end, or might be the editor's own stream.
@@ -134,10 +157,11 @@ func (s *server) open(reader *document, path string) (fs.File, error) {
 	return os.Open(path)
 }
 
-func (s *server) buffer(reader *document, identity string) *source.File {
+func (s *server) buffer(reader *document, path string) *source.File {
+	identity := identityOf(path)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	reader.reads[identity] = true
+	reader.reads[path], reader.reads[identity] = true, true
 	for _, d := range s.documents {
 		if d.identity == identity {
 			return d.file

@@ -37,7 +37,11 @@ func newEditor(t *testing.T) *editor {
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(ours), jsonrpc2.WithCodec(codec{}))
 	conn.Go(context.Background(), protocol.ClientHandler(e, jsonrpc2.MethodNotFoundHandler))
 	e.server = protocol.ServerDispatcher(conn)
-	_, err := e.server.Initialize(t.Context(), &protocol.InitializeParams{})
+	_, err := e.server.Initialize(t.Context(), &protocol.InitializeParams{Capabilities: protocol.ClientCapabilities{
+		TextDocument: &protocol.TextDocumentClientCapabilities{
+			Hover: &protocol.HoverClientCapabilities{ContentFormat: []protocol.MarkupKind{protocol.MarkupKindMarkdown}},
+		},
+	}})
 	e.check(err)
 	t.Cleanup(func() {
 		e.check(e.server.Shutdown(context.Background()))

@@ -48,7 +48,15 @@ func (s *server) Hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 	if description.Heading == "" {
 		return nil, nil
 	}
-	return &protocol.Hover{Contents: markdown(description), Range: new(linesOf(d.file).rangeOf(facts[0].Place.Span))}, nil
+	contents := plainText(description)
+	if s.hoverInMarkdown {
+		contents = markdown(description)
+	}
+	return &protocol.Hover{Contents: contents, Range: new(linesOf(d.file).rangeOf(facts[0].Place.Span))}, nil
+}
+
+func plainText(d assist.Description) *protocol.MarkupContent {
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: strings.TrimSpace(d.Heading + "\n" + d.Doc)}
 }
 
 func markdown(d assist.Description) *protocol.MarkupContent {

@@ -23,29 +23,31 @@ type server struct {
 	options script.Options
 	client  protocol.Client
 	exit    context.CancelFunc
+	// These are set by initialize, before any other message is handled.
+	hoverInMarkdown, editorWatches bool
 
 	mutex     sync.Mutex
 	documents map[uri.URI]*document
-	shutDown  bool
+	phase     phase
 }
 
 // Serve answers an editor until it says exit or closes the stream. Scripts are checked with the given options.
 func Serve(ctx context.Context, stream io.ReadWriteCloser, options script.Options) error {
 	ctx, exit := context.WithCancel(ctx)
 	defer exit()
-	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream), jsonrpc2.WithCodec(codec{}))
+	conn := jsonrpc2.NewConn(tolerant(jsonrpc2.NewStream(stream)), jsonrpc2.WithCodec(codec{}))
 	s := &server{ctx: ctx, options: options, client: protocol.ClientDispatcher(conn), exit: exit, documents: map[uri.URI]*document{}}
 	// The connection recycles a request's context, so nothing may derive from it, as protocol.CancelHandler does.
-	conn.Go(ctx, surviving(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
+	conn.Go(ctx, surviving(s.inOrder(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))))
 	select {
 	case <-conn.Done():
-		return conn.Err()
 	case <-ctx.Done():
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if !s.shutDown {
-		return errors.New("the editor said exit before shutdown")
+	if ctx.Err() == nil { // the stream has ended with no exit
+		return conn.Err()
+	}
+	if s.presentPhase() != shutDown {
+		return ErrNoShutdown
 	}
 	return nil
 }
@@ -73,34 +75,6 @@ func surviving(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	}
 }
 
-func (s *server) Initialize(context.Context, *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	yes := protocol.Boolean(true)
-	return &protocol.InitializeResult{
-		ServerInfo: protocol.ServerInfo{Name: "sdc"},
-		Capabilities: protocol.ServerCapabilities{
-			TextDocumentSync: &protocol.TextDocumentSyncOptions{
-				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: yes,
-			},
-			HoverProvider:              yes,
-			DefinitionProvider:         yes,
-			DocumentFormattingProvider: yes,
-			CompletionProvider:         &protocol.CompletionOptions{TriggerCharacters: []string{"."}},
-		},
-	}, nil
-}
-
-func (s *server) Shutdown(context.Context) error {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.shutDown = true
-	return nil
-}
-
-func (s *server) Exit(context.Context) error {
-	s.exit()
-	return nil
-}
-
 func (s *server) DidOpen(_ context.Context, p *protocol.DidOpenTextDocumentParams) error {
 	s.edit(p.TextDocument.URI, p.TextDocument.Version, p.TextDocument.Text)
 	return nil
@@ -123,8 +97,17 @@ func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) e
 	return nil
 }
 
-func (s *server) DidChangeWatchedFiles(ctx context.Context, _ *protocol.DidChangeWatchedFilesParams) error {
-	return s.DidSave(ctx, nil)
+// DidChangeWatchedFiles checks again whatever reads a changed file, or a file in a changed folder.
+func (s *server) DidChangeWatchedFiles(_ context.Context, p *protocol.DidChangeWatchedFilesParams) error {
+	changed := map[string]bool{}
+	for _, change := range p.Changes {
+		path := pathOf(change.URI)
+		changed[path], changed[identityOf(path)] = true, true
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.recheck(func(d *document) bool { return d.readsAny(changed) })
+	return nil
 }
 
 func (s *server) DidClose(_ context.Context, p *protocol.DidCloseTextDocumentParams) error {
