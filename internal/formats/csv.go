@@ -3,6 +3,7 @@
 package formats
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,42 +21,52 @@ type grid struct {
 	height, width int
 	// declared is the type of the box, which stays as it is when the grid is transposed.
 	declared string
+	// wanted is the heading of the column of numbers, if one was named.
+	wanted string
 }
 
-func loadCSV(open source.Opener, path string, in, out diagram.Type, outputsFirst bool) (entries, error) {
+func (f *Files) sheetTable(r Ref, in, out diagram.Type, outputsFirst bool) (entries, error) {
 	if size := in.Entries() * out.Entries(); size > maxEntries {
-		return entries{}, fileErrorf(path, "a table for %s has %.3g entries, which is past the limit of 1 GB", arrow(in, out), size)
+		return entries{}, fileErrorf(r.Path, "a table for %s has %.3g entries, which is past the limit of 1 GB", arrow(in, out), size)
 	}
-	file, err := readText(open, path)
+	_, kept := f.sheets[r.Path]
+	s, names, err := f.sheet(r, 1)
 	if err != nil {
 		return entries{}, err
 	}
+	if !kept && s.name == "" && len(names) == 0 {
+		delete(f.sheets, r.Path) // the file is one table, so nothing else will be asked of it
+	}
 	g := grid{in: in, out: out, height: int(in.Entries()), width: int(out.Entries()), declared: arrow(in, out)}
+	if len(names) > 0 {
+		g.wanted = names[0]
+	}
 	if !outputsFirst {
-		return g.readFile(file)
+		return g.readAnySplit(s)
 	}
 	g.declared += " with outputs_first"
-	read, err := g.transposed().readFile(file)
+	read, err := g.transposed().readAnySplit(s)
 	return read.transposed(g.width, g.height), err
 }
 
-func (g grid) readFile(file *source.File) (entries, error) {
-	separator := separatorOf(file.Text)
-	read, err := g.readSplit(file, separator)
-	if err == nil || separator != ',' {
+// readAnySplit tries another separator too: numpy.savetxt puts spaces between cells, and a lone column may have decimal commas.
+func (g grid) readAnySplit(s *sheet) (entries, error) {
+	read, err := g.readSheet(s)
+	if err == nil || s.separator != ',' || s.name != "" {
 		return read, err
 	}
-	// numpy.savetxt puts spaces between cells, and a lone column may have decimal commas.
-	other := ' '
+	other, file := s.bySpaces(), s.file
 	if strings.Contains(file.Text, ",") {
-		other = ';'
+		if other, _ = splitSheet(file, ';'); other == nil {
+			return entries{}, err
+		}
 	}
-	read, otherErr := g.readSplit(file, other)
+	read, otherErr := g.readSheet(other)
 	if otherErr != nil {
 		return entries{}, err
 	}
 	// Unlike 0,25, a line such as 3,25 may well be two numbers.
-	if found := regexp.MustCompile(`(?m)^\s*-?[1-9]\d*,`).FindStringIndex(file.Text); other == ';' && found != nil {
+	if found := regexp.MustCompile(`(?m)^\s*-?[1-9]\d*,`).FindStringIndex(file.Text); found != nil {
 		comma := file.At(span(found[1]-1, found[1]))
 		return entries{}, comma.Errorf("this comma is ambiguous: the table fits %s only if it is a decimal mark", g.declared).
 			WithHint("if it is one, start the file with the line sep=;")
@@ -63,54 +74,86 @@ func (g grid) readFile(file *source.File) (entries, error) {
 	return read, nil
 }
 
-func (g grid) readSplit(file *source.File, separator rune) (entries, error) {
-	s, err := splitSheet(file, separator)
-	if err != nil {
-		return entries{}, err
+// readSheet takes a layout that the header spells out. Failing that it takes the usual one, and then any other that fits.
+func (g grid) readSheet(s *sheet) (entries, error) {
+	if g.sheet, g.rows = s, s.trimmed(); len(g.rows) == 0 {
+		return entries{}, fileErrorf(s.file.Name, "the file is empty")
 	}
-	rows := slices.DeleteFunc(s.rows, row.blank)
-	if len(rows) == 0 {
-		return entries{}, fileErrorf(file.Name, "the file is empty")
+	l, isLong := g.longByName(g.wanted)
+	if g.wanted != "" {
+		return g.readColumn(l, isLong)
 	}
-	margin := len(rows[0].cells)
-	for _, r := range rows {
-		margin = min(margin, slices.IndexFunc(r.cells, func(cell string) bool { return !isEmpty(cell) }))
-	}
-	for i, r := range rows {
-		rows[i] = r.withoutMargin(margin)
-	}
-	g.sheet, g.rows = s, rows
-	read, err := g.read()
-	if err != nil && g.moveInputsFirst() {
-		if read, err := g.read(); err == nil {
+	var longErr error
+	if isLong && len(g.in)+len(g.out) > 1 && len(g.out) > 0 {
+		read, err := g.long(l)
+		if longErr = err; err == nil {
 			return read, nil
 		}
 	}
-	return read, err
+	if g.outputsHeadRows() {
+		if read, labelled, err := g.transposed().numbers(); err == nil && labelled {
+			return read.transposed(g.width, g.height), nil
+		}
+	}
+	if record, ok := g.withoutLoops(); ok {
+		g = record
+	}
+	read, err := g.read()
+	if err == nil {
+		return read, nil
+	}
+	for _, other := range append(g.withoutCounters(), g.withInputsFirst()...) {
+		if read, err := other.read(); err == nil {
+			return read, nil
+		}
+	}
+	if l, ok := g.longByLabels(""); ok && longErr == nil {
+		if read, err := g.long(l); err == nil {
+			return read, nil
+		}
+	}
+	return entries{}, cmp.Or(longErr, err)
 }
 
-// moveInputsFirst moves the columns that are headed by the names of the inputs, and reports whether any moved.
-func (g grid) moveInputsFirst() bool {
-	if len(g.rows) <= g.height {
-		return false
+// readColumn reads a table in long form whose numbers are in the column that is wanted.
+func (g grid) readColumn(l longForm, found bool) (entries, error) {
+	if _, err := g.named(g.wanted); err != nil {
+		return entries{}, err
 	}
+	if !found {
+		l, found = g.longByLabels(g.wanted)
+	}
+	if !found {
+		return entries{}, fileErrorf(g.file.Name, "to take %s from the column %s, the file needs a column of labels for each wire",
+			g.declared, shown(g.wanted)).WithHint("head those columns with the names of the wires")
+	}
+	return g.long(l)
+}
+
+// withInputsFirst returns the grid with the columns that are headed by the names of the inputs in front, if they are not.
+func (g grid) withInputsFirst() []grid {
+	if len(g.rows) <= g.height {
+		return nil
+	}
+	g.rows = slices.Clone(g.rows)
 	rows, next := g.rows[len(g.rows)-g.height-1:], 0
 	header, moved := rows[0].cells, false
-	for column := range header {
-		if !slices.ContainsFunc(g.in, func(w *diagram.Wire) bool { return fold(w.Name) == fold(header[column]) }) || next == len(g.in) {
+	for column, heading := range header {
+		if next == len(g.in) || !slices.ContainsFunc(g.in, func(w *diagram.Wire) bool { return namesWire(heading, w) }) {
 			continue
 		}
-		for _, r := range rows {
+		for i, r := range rows {
 			if column < len(r.cells) {
-				cell := r.cells[column]
-				copy(r.cells[next+1:column+1], r.cells[next:])
-				r.cells[next] = cell
+				rows[i].cells = slices.Concat(r.cells[:next], r.cells[column:column+1], r.cells[next:column], r.cells[column+1:])
 			}
 		}
 		moved = moved || column > next
 		next++
 	}
-	return moved
+	if !moved {
+		return nil
+	}
+	return []grid{g}
 }
 
 func (g grid) transposed() grid {

@@ -37,37 +37,31 @@ func (g grid) numbers() (read entries, labelled bool, err error) {
 	if err != nil {
 		return entries{}, labelled, err
 	}
-	read.floats, read.rounding = make([]float64, g.height*g.width), make([]float32, g.height*g.width)
+	read = newEntries(g.height * g.width)
 	for i, r := range l.body {
-		for column, cell := range r.cells[labelCount:] {
-			entry := order[i]*g.width + column
+		for column := range g.width {
+			output := column
 			if labelled {
-				entry += l.columns[column] - column
+				output = l.columns[column]
 			}
-			if read.set(entry, cell) {
-				continue
-			}
-			if number, _ := plainNumber(cell); !read.set(entry, number) {
-				return entries{}, labelled, g.notANumber(r, labelCount+column)
+			if err := g.setEntry(&read, order[i]*g.width+output, r, labelCount+column); err != nil {
+				return entries{}, labelled, err
 			}
 		}
 	}
-	return read, labelled, g.checkDecimalMarks(l.body, labelCount)
+	return read, labelled, g.checkDecimalMarks(l.body, labelCount, labelCount+g.width)
 }
 
-func (g grid) notANumber(r row, column int) error {
-	at, cell := g.cellAt(r, column), strings.TrimSpace(r.cells[column])
-	if cell == "" {
-		return at.Errorf("this cell is empty").WithHint("write 0 for an entry that is 0")
+// setEntry reads the cell of r in a column into an entry.
+func (g grid) setEntry(read *entries, entry int, r row, column int) error {
+	cell := r.cell(column)
+	if read.set(entry, cell) {
+		return nil
 	}
-	e := at.Errorf("%s is not a finite number", shown(cell))
-	if strings.EqualFold(strings.TrimLeft(cell, "+-"), "inf") {
-		e.Hint = "no table holds an infinity; for a log-box, save the diagram inside it, and take logbox after loading"
+	if number, _ := entryText(cell); !read.set(entry, number) {
+		return notANumber(cell, g.cellAt(r, column))
 	}
-	if isDecimal(strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "\u00a0", "", "\u202f", "").Replace(cell)) {
-		e.Hint = "save the table without thousands separators"
-	}
-	return e
+	return nil
 }
 
 // lastCells returns the cells of r that would stand over or hold the numbers.

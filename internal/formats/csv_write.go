@@ -66,38 +66,3 @@ func (w *csvWriter) endLine() {
 	w.WriteByte('\n')
 	w.begun = false
 }
-
-// table writes a header, then a row for each input: its labels, then its numbers or the labels of its point.
-func (w *csvWriter) table(in, out diagram.Type, t *tensor.Table) {
-	points, arePoints := Points(in, out, t)
-	width := int(out.Entries())
-	w.names(in)
-	switch {
-	case arePoints:
-		w.names(out)
-	case len(out) == 0:
-		w.texts("value")
-	default:
-		for column := range width {
-			w.texts(jointLabel(out, column))
-		}
-	}
-	w.endLine()
-	for r := range int(in.Entries()) {
-		w.texts(in.Labels(r)...)
-		if arePoints {
-			w.texts(out.Labels(points[r])...)
-		} else {
-			for column := range width {
-				w.number(t.At(r*width + column))
-			}
-		}
-		w.endLine()
-	}
-}
-
-func (w *csvWriter) names(t diagram.Type) {
-	for _, wire := range t {
-		w.texts(wire.Name)
-	}
-}

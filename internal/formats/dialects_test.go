@@ -54,6 +54,7 @@ func TestTextFromNumPy(t *testing.T) {
 	same(t, "labels in order", []float64{0.1, 0.9, 0.8, 0.2}, table)
 	_, err = loaded("a.csv", "1,inf", nil, side, false)
 	fails(t, "inf", err, "no table holds an infinity")
-	_, err = loaded("a.npy", npy("<f8", "False", "(2, 1)", 1.0, 0.0), nil, side, false)
-	fails(t, "an axis too many", err, "numpy.squeeze")
+	table, err = loaded("a.npy", npy("<f8", "False", "(2, 1)", 1.0, 0.0), nil, side, false)
+	must(t, err)
+	same(t, "an axis of length 1", []float64{1, 0}, table)
 }

@@ -132,6 +132,14 @@ func loadJSON(open source.Opener, path string, in, out diagram.Type) (entries, e
 	}), nil
 }
 
+func rankOfJSON(open source.Opener, path string) int {
+	var saved struct{ Inputs, Outputs []jsonWire }
+	if file, err := readText(open, path); err != nil || json.Unmarshal([]byte(file.Text), &saved) != nil {
+		return 0
+	}
+	return len(saved.Inputs) + len(saved.Outputs)
+}
+
 // labelOrders returns, for each axis, the position on its wire of each saved label.
 func labelOrders(path string, saved []jsonWire, wires diagram.Type) ([][]int, error) {
 	orders := make([][]int, len(wires))

@@ -60,6 +60,9 @@ func (x *labelIndex) find(text string) int {
 		if err != nil {
 			position, err = strconv.Atoi(fold(text))
 		}
+		if truth, ok := truthValue(text); err != nil && ok && x.wire.Size == 2 {
+			return truth
+		}
 		if err != nil || position < 0 || position >= x.wire.Size {
 			return noneFits
 		}
@@ -91,6 +94,11 @@ func (x *labelIndex) findFolded(text string) int {
 	if position, ok := x.folded[fold(text)]; ok {
 		return position
 	}
+	if truth, ok := truthValue(text); ok && x.wire.Size == 2 {
+		if position, ok := x.known[strconv.Itoa(truth)]; ok && slices.Contains(x.wire.Labels, strconv.Itoa(1-truth)) {
+			return position
+		}
+	}
 	return noneFits
 }
 
@@ -117,8 +125,10 @@ func fold(text string) string {
 	const exactDigits = 15
 	if number := strings.Replace(text, ",", ".", 1); isDecimal(number) && !mayBeThousands(text) {
 		mantissa, _, _ := strings.Cut(number, "e")
-		// numpy.savetxt writes 1 as 1.000000000000000000e+00.
-		if x, _ := leadingDecimal(number); len(strings.TrimRight(mantissa, "0")) <= exactDigits && x > -1e15 && x < 1e15 {
+		x, _ := leadingDecimal(number)
+		// numpy.savetxt writes 0.1 as 1.000000000000000056e-01.
+		isExact := len(strings.TrimRight(mantissa, "0")) <= exactDigits || number == strconv.FormatFloat(x, 'e', 18, 64)
+		if isExact && x > -1e15 && x < 1e15 {
 			return strconv.FormatFloat(x, 'f', -1, 64)
 		}
 	}

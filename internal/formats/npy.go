@@ -3,11 +3,9 @@
 package formats
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"io"
 	"math"
 	"regexp"
 	"slices"
@@ -18,10 +16,7 @@ import (
 
 	"github.com/x448/float16"
 
-	"sdc/diagram"
-	"sdc/eval/tensor"
 	"sdc/eval/tensor/kernel"
-	"sdc/internal/source"
 )
 
 const npyMagic = "\x93NUMPY"
@@ -33,42 +28,9 @@ var npyField = sync.OnceValue(func() *regexp.Regexp {
 
 // An array is the contents of a .npy file, last axis fastest.
 type array struct {
-	shape []int
-	data  []float64
-}
-
-func loadNpy(open source.Opener, path string, in, out diagram.Type, outputsFirst bool) ([]float64, error) {
-	a, err := readNpy(open, path)
-	if err != nil {
-		return nil, err
-	}
-	wires, otherOrder, advice := slices.Concat(in, out), slices.Concat(out, in), "with outputs_first"
-	if outputsFirst {
-		wires, otherOrder, advice = otherOrder, wires, "without outputs_first"
-	}
-	if !slices.Equal(a.shape, wires.Sizes()) && (len(wires) > 0 || len(a.data) != 1) {
-		e := fileErrorf(path, "the array has shape %s, but the wires %s need %s", tuple(a.shape), wires, tuple(wires.Sizes()))
-		if slices.Equal(a.shape, otherOrder.Sizes()) {
-			e.Message += "; it would fit transposed, " + advice
-		} else if slices.Equal(longAxes(a.shape), longAxes(wires.Sizes())) {
-			e.Hint = "an array has one axis for each wire, in their order; numpy.transpose reorders axes, and numpy.squeeze drops those of size 1"
-		}
-		return nil, e
-	}
-	for i, x := range a.data {
-		if x-x != 0 {
-			return nil, fileErrorf(path, "the entry (%s) is %v, and a table holds only finite numbers", listed(wires.Labels(i)), x)
-		}
-	}
-	if outputsFirst {
-		return reverseAxes(a.data, []int{int(in.Entries()), int(out.Entries())}), nil
-	}
-	return a.data, nil
-}
-
-// longAxes returns the sizes above 1, from the least.
-func longAxes(shape []int) []int {
-	return slices.DeleteFunc(slices.Sorted(slices.Values(shape)), func(size int) bool { return size == 1 })
+	shape       []int
+	data        []float64
+	elementSize int // in the file, in bytes
 }
 
 // tuple writes a shape as Python does.
@@ -79,11 +41,8 @@ func tuple(shape []int) string {
 	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ") + ")"
 }
 
-func readNpy(open source.Opener, path string) (array, error) {
-	contents, err := open.Bytes(path)
-	if err != nil {
-		return array{}, err
-	}
+// parseNpy uses the contents up.
+func parseNpy(path string, contents []byte) (array, error) {
 	header, body, ok := splitNpy(contents)
 	fields := map[string]string{}
 	for _, match := range npyField().FindAllStringSubmatch(header, -1) {
@@ -102,7 +61,7 @@ func readNpy(open source.Opener, path string) (array, error) {
 		return array{}, fileErrorf(path, "the array does not hold plain real numbers: its type is %s", shown(dtype)).
 			WithHint("save an array of floats, integers or booleans; labels go in a CSV file")
 	}
-	var a array
+	a := array{elementSize: width}
 	needed := float64(width)
 	for _, digits := range strings.FieldsFunc(sizes, func(r rune) bool { return r < '0' || r > '9' }) {
 		size, _ := strconv.Atoi(digits) // the greatest int if it is too long
@@ -209,31 +168,4 @@ func reverseAxes(data []float64, shape []int) []float64 {
 	result := kernel.Make(len(data))
 	kernel.Prepare(axes, kernel.Sum).Run(kernel.NewWorkers(1), result, data, nil)
 	return result
-}
-
-func saveNpy(to io.Writer, path string, wires diagram.Type, t *tensor.Table) error {
-	const mostAxes, alignment, prefix = 64, 64, len(npyMagic) + 4
-	data, exact := t.Floats()
-	if !exact {
-		return fileErrorf(path, "an entry is outside the range of the float64 that .npy holds").
-			WithHint("save it as .csv or .json, or save its log")
-	}
-	if len(wires) > mostAxes {
-		return fileErrorf(path, "NumPy holds at most %d axes, and this table has %d", mostAxes, len(wires)).
-			WithHint("save it as .csv or .json")
-	}
-	header := "{'descr': '<f8', 'fortran_order': False, 'shape': " + tuple(wires.Sizes()) + ", }"
-	header += strings.Repeat(" ", alignment-1-(prefix+len(header))%alignment) + "\n"
-	w := bufio.NewWriter(to)
-	w.Write(binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(header))))
-	w.WriteString(header)
-	var encoded []byte
-	for part := range slices.Chunk(data, writeBuffer/8) {
-		encoded = encoded[:0]
-		for _, x := range part {
-			encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(x))
-		}
-		w.Write(encoded)
-	}
-	return w.Flush()
 }

@@ -212,8 +212,8 @@ func (r *pomdpReader) readStart(at source.Span) {
 	case !isList && len(words) > 0 && isDecimal(words[0].text) && (len(words) > 1 || size == 1 && words[0].text != "0"):
 		r.moveTo(first)
 		r.start = r.probabilities(size)
-		if e := NormaliseRows(nil, r.b.wires(r.states), r.start); e != nil {
-			failf(r.file.At(at), "in the start, %s", e.Message)
+		if normaliseRows(r.start, size) >= 0 {
+			failf(r.file.At(at), "in the start, %s", rowError(nil, r.b.wires(r.states), r.start, 0).Message)
 		}
 	default:
 		r.start = make([]float64, size)

@@ -82,11 +82,6 @@ func ScaleRows(in, out diagram.Type, data []float64, slack Slack) *source.Error 
 	return nil
 }
 
-// NormaliseRows is ScaleRows with no slack given.
-func NormaliseRows(in, out diagram.Type, data []float64) *source.Error {
-	return ScaleRows(in, out, data, nil)
-}
-
 // normaliseRows is the rule of network files, whose writers also cut digits off: any row within rowTolerance is scaled.
 func normaliseRows(data []float64, width int) (bad int) {
 	return scaleRowsIf(data, width, func(int, []float64, float64) bool { return true })

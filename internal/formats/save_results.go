@@ -11,17 +11,11 @@ import (
 	"sdc/internal/source"
 )
 
-// SavePoint saves a point as labels in CSV, or as its table in .npy. If all its wires are the same, as in a path,
+// SavePoint saves a point as labels in CSV, or as an array in .npy. If all its wires are the same, as in a path,
 // the CSV is a log of one column; a negative position is a missing value.
 func SavePoint(w io.Writer, path string, wires diagram.Type, positions []int) error {
-	const mostEntries = 1 << 24
-	if source.Extension(path) == ".npy" && wires.Entries() <= mostEntries && !slices.Contains(positions, -1) {
-		data, flat := make([]float64, int(wires.Entries())), 0
-		for i, wire := range wires {
-			flat = flat*wire.Size + positions[i]
-		}
-		data[flat] = 1
-		return SaveTable(w, path, nil, wires, tensor.New(wires.Sizes(), data))
+	if source.Extension(path) == ".npy" {
+		return savePointAsArray(w, path, wires, positions)
 	}
 	cells := newCSVWriter(w, path)
 	if cells == nil {
@@ -29,9 +23,9 @@ func SavePoint(w io.Writer, path string, wires diagram.Type, positions []int) er
 	}
 	inColumn := isPower(wires)
 	if inColumn {
-		cells.names(wires[:1])
+		cells.texts(wires[0].Name)
 	} else {
-		cells.names(wires)
+		cells.texts(namesOf(wires)...)
 	}
 	cells.endLine()
 	for i, position := range positions {
@@ -48,6 +42,9 @@ const onlyAsText = "this result is saved as .csv, .tsv or .json"
 func isPower(t diagram.Type) bool {
 	return len(t) > 0 && !slices.ContainsFunc(t, func(w *diagram.Wire) bool { return w != t[0] })
 }
+
+// isPath reports whether t is one wire, more than once.
+func isPath(t diagram.Type) bool { return len(t) > 1 && isPower(t) }
 
 // A State is the distribution of one variable.
 type State struct {

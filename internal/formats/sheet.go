@@ -1,4 +1,4 @@
-// The rows and cells of a CSV file, and the numbers in them.
+// The rows and cells of a CSV file.
 
 package formats
 
@@ -20,7 +20,9 @@ const maxLines, maxCells = 20_000_000, 50_000_000
 type sheet struct {
 	file      *source.File
 	separator rune
-	rows      []row // blank ones too, but not at the end
+	rows      []row  // blank ones too, but not at the end
+	name      string // in a workbook
+	spaced    *sheet // the same text split at spaces, once that was needed
 }
 
 // A row has its cells as they are written, up to the last that is not empty.
@@ -105,57 +107,120 @@ func cellReader(text string, separator rune) *csv.Reader {
 	return r
 }
 
+func tooManyCells(name string) error {
+	return fileErrorf(name, "it is past the limit of 20 million lines or 50 million cells").WithHint("save the numbers as .npy")
+}
+
 func splitSheet(file *source.File, separator rune) (*sheet, error) {
-	text, start := file.Text, 0
+	text := file.Text
 	lines := strings.Count(text, "\n") + 1
-	if lines > maxLines || lines+strings.Count(text, string(separator)) > maxCells {
-		return nil, fileErrorf(file.Name, "it is past the limit of 20 million lines or 50 million cells").
-			WithHint("save the numbers as .npy")
+	cells := lines + strings.Count(text, string(separator))
+	if lines > maxLines || cells > maxCells {
+		return nil, tooManyCells(file.Name)
 	}
-	s := &sheet{file, separator, make([]row, 0, lines)}
-	r := cellReader(text, separator)
-	var cells []string // shared by many rows
-	for {
-		record, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		// A quote inside a cell, as in 5" disk, is text, and so that row is read again leniently.
-		if errors.Is(err, csv.ErrBareQuote) {
-			lenient := cellReader(text[start:r.InputOffset()], separator)
-			lenient.LazyQuotes = true
-			record, err = lenient.Read()
-		}
-		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, file.At(file.LineSpan(fault.StartLine)).Errorf("a quoted cell must end with a quote just before the next cell").
-				WithHint(`write a quote inside a quoted cell as ""`)
-		}
-		// The reader passes over blank lines, which matter in a log.
-		for strings.HasPrefix(text[start:], "\n") || strings.HasPrefix(text[start:], "\r\n") {
-			s.rows = append(s.rows, row{Span: span(start, start)})
-			start += strings.IndexByte(text[start:], '\n') + 1
-		}
-		used := len(record)
-		for used > 0 && isEmpty(record[used-1]) {
-			used--
-		}
-		if used > cap(cells)-len(cells) {
-			cells = make([]string, 0, max(used, min(len(text), 4096)))
-		}
-		cells = append(cells, record[:used]...)
-		end := int(r.InputOffset())
-		line := strings.TrimRight(text[start:end], "\r\n")
-		s.rows = append(s.rows, row{slices.Clip(cells[len(cells)-used:]), span(start, start+len(line)), int32(len(record))})
-		start = end
+	s := &sheet{file: file, separator: separator, rows: make([]row, 0, lines)}
+	if separator != ' ' && !strings.Contains(text, `"`) {
+		s.splitPlain(make([]string, 0, cells))
+	} else if err := s.splitQuoted(make([]string, 0, cells)); err != nil {
+		return nil, err
 	}
-	// pandas writes a missing value in a lone column as "", and that is no blank row.
-	for len(s.rows) > 0 && s.rows[len(s.rows)-1].blank() && s.at(s.rows[len(s.rows)-1]).Text() != `""` {
+	for len(s.rows) > 0 && s.isBlankLine(s.rows[len(s.rows)-1]) {
 		s.rows = s.rows[:len(s.rows)-1]
 	}
 	if strings.HasPrefix(text, "sep="+string(separator)) {
 		s.rows = s.rows[1:]
 	}
 	return s, nil
+}
+
+// isBlankLine tells a blank row from the "" that pandas writes for a missing value in a lone column.
+func (s *sheet) isBlankLine(r row) bool { return r.blank() && s.at(r).Text() != `""` }
+
+// addRow adds the row that is written from start to end.
+func (s *sheet) addRow(cells []string, start, end int) {
+	used := len(cells)
+	for used > 0 && isEmpty(cells[used-1]) {
+		used--
+	}
+	s.rows = append(s.rows, row{cells[:used:used], span(start, end), int32(len(cells))})
+}
+
+// splitPlain splits a text that has no quotes, several times faster than a CSV reader. All rows share the room in cells.
+func (s *sheet) splitPlain(cells []string) {
+	start, separator := 0, byte(s.separator)
+	for line := range strings.Lines(s.file.Text) {
+		next, first := start+len(line), len(cells)
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		cellStart := 0
+		for i := range len(line) + 1 {
+			if i == len(line) || line[i] == separator {
+				for cellStart < i && line[cellStart] == ' ' && separator != '\t' {
+					cellStart++
+				}
+				cells, cellStart = append(cells, line[cellStart:i]), i+1
+			}
+		}
+		s.addRow(cells[first:], start, start+len(line))
+		start = next
+	}
+}
+
+func (s *sheet) splitQuoted(cells []string) error {
+	text, start := s.file.Text, 0
+	r := cellReader(text, s.separator)
+	for {
+		record, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		// A quote inside a cell, as in 5" disk, is text, and so that row is read again leniently.
+		if errors.Is(err, csv.ErrBareQuote) {
+			lenient := cellReader(text[start:r.InputOffset()], s.separator)
+			lenient.LazyQuotes = true
+			record, err = lenient.Read()
+		}
+		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+			return s.file.At(s.file.LineSpan(fault.StartLine)).Errorf("a quoted cell must end with a quote just before the next cell").
+				WithHint(`write a quote inside a quoted cell as ""`)
+		}
+		// The reader passes over blank lines, which matter in a log.
+		for strings.HasPrefix(text[start:], "\n") || strings.HasPrefix(text[start:], "\r\n") {
+			s.addRow(nil, start, start)
+			start += strings.IndexByte(text[start:], '\n') + 1
+		}
+		if s.separator == ' ' && len(record) > 1 && record[0] == "#" { // numpy.savetxt starts a header so
+			record = record[1:]
+		}
+		cells = append(cells, record...)
+		end := int(r.InputOffset())
+		s.addRow(cells[len(cells)-len(record):], start, start+len(strings.TrimRight(text[start:end], "\r\n")))
+		start = end
+	}
+}
+
+// bySpaces returns the sheet with spaces as its separator, if it has no other. Otherwise it returns s.
+func (s *sheet) bySpaces() *sheet {
+	if s.spaced == nil {
+		s.spaced = s
+		if s.name == "" && !slices.ContainsFunc(s.rows, func(r row) bool { return r.written > 1 }) {
+			if spaced, err := splitSheet(s.file, ' '); err == nil && len(spaced.rows) > 0 {
+				s.spaced = spaced
+			}
+		}
+	}
+	return s.spaced
+}
+
+// trimmed returns the rows that are not blank, without the empty columns at their left.
+func (s *sheet) trimmed() []row {
+	rows, margin := slices.DeleteFunc(slices.Clone(s.rows), row.blank), maxCells
+	for _, r := range rows {
+		margin = min(margin, slices.IndexFunc(r.cells, func(cell string) bool { return !isEmpty(cell) }))
+	}
+	for i, r := range rows {
+		rows[i] = r.withoutMargin(margin)
+	}
+	return rows
 }
 
 func (s *sheet) at(r row) source.Place { return s.file.At(r.Span) }
@@ -178,59 +243,4 @@ func (s *sheet) cellAt(r row, column int) source.Place {
 func (r row) withoutMargin(columns int) row {
 	r.cells, r.written = r.cells[min(columns, len(r.cells)):], r.written-int32(columns)
 	return r
-}
-
-// plainNumber returns a cell as a script writes numbers, and whether it is one.
-func plainNumber(cell string) (string, bool) {
-	if isDecimal(cell) {
-		return cell, true
-	}
-	text, percent := strings.CutSuffix(strings.TrimSpace(cell), "%")
-	text = strings.Replace(strings.Replace(strings.TrimSpace(text), ",", ".", 1), "−", "-", 1)
-	if percent {
-		text += "e-2"
-	}
-	return text, isDecimal(text)
-}
-
-func isNumber(cell string) bool {
-	_, ok := plainNumber(cell)
-	return ok
-}
-
-// mayBeThousands reports whether a number is like 1,234 or 1.234, which differ from country to country.
-func mayBeThousands(number string) bool {
-	number = strings.TrimPrefix(strings.TrimSpace(number), "-")
-	mark := len(number) - 4
-	return mark >= 1 && mark <= 3 && (number[mark] == '.' || number[mark] == ',') && number[0] != '0' &&
-		strings.Trim(number[:mark]+number[mark+1:], "0123456789") == ""
-}
-
-// checkDecimalMarks refuses a number such as 1,234 unless the other numbers, or else the separator,
-// show that its mark is a decimal one. The numbers start at a given column.
-func (s *sheet) checkDecimalMarks(rows []row, first int) error {
-	const marks = ".,"
-	var certain [len(marks)]bool
-	var doubtful [len(marks)]source.Place
-	for _, r := range rows {
-		for column, cell := range r.cells[first:] {
-			for m := range marks {
-				switch {
-				case strings.IndexByte(cell, marks[m]) < 0:
-				case !mayBeThousands(cell):
-					certain[m] = true
-				case doubtful[m].File == nil:
-					doubtful[m] = s.cellAt(r, first+column)
-				}
-			}
-		}
-	}
-	for m, at := range doubtful {
-		usual := (marks[m] == ',') == (s.separator == ';')
-		if at.File != nil && (certain[1-m] || !certain[m] && !usual) {
-			return at.Errorf("this number is ambiguous: its %q may be a decimal mark or may set off thousands", marks[m:m+1]).
-				WithHint("save the table without thousands separators, and with one kind of decimal mark")
-		}
-	}
-	return nil
 }

@@ -16,6 +16,9 @@ import (
 // maxEntries limits the tables that one file describes, to the 1 GB that an input file may have.
 const maxEntries = 1 << 27
 
+// leastNormal is the least float64 that has all its digits.
+const leastNormal = 0x1p-1022
+
 // A Loaded is a table that was read from a file.
 type Loaded struct {
 	Table *tensor.Table
@@ -24,52 +27,76 @@ type Loaded struct {
 	Notices []string
 }
 
-// LoadTable is Load for a file of one table.
-func LoadTable(open source.Opener, path string, in, out diagram.Type, outputsFirst bool) (*tensor.Table, error) {
-	loaded, err := Load(open, path, "", in, out, outputsFirst)
-	return loaded.Table, err
-}
-
-// Load reads the table of a box from in to out. It checks the shape, and that the entries are finite. The name
-// picks a part of the file, and may be "". With outputsFirst, the file has the axes of out before those of in.
-func Load(open source.Opener, path, name string, in, out diagram.Type, outputsFirst bool) (Loaded, error) {
+// Table reads the table of a box from in to out. It checks the shape, and that the entries are finite.
+// With outputsFirst, the file has the axes of out before those of in.
+func (f *Files) Table(r Ref, in, out diagram.Type, outputsFirst bool) (Loaded, error) {
 	wires := slices.Concat(in, out)
 	if wires.Abstract() {
-		return Loaded{}, fileErrorf(path, "a table needs wires with sizes, and %s has an abstract one", wires)
-	}
-	if name != "" {
-		return Loaded{}, fileErrorf(path, "the file has one table").WithHint("leave out " + shown(name))
+		return Loaded{}, fileErrorf(r.Path, "a table needs wires with sizes, and %s has an abstract one", wires)
 	}
 	var read entries
 	var err error
-	switch source.Extension(path) {
-	case ".npy":
-		read.floats, err = loadNpy(open, path, in, out, outputsFirst)
-	case ".csv", ".tsv":
-		read, err = loadCSV(open, path, in, out, outputsFirst)
-	case ".json":
-		if outputsFirst {
-			return Loaded{}, fileErrorf(path, "a JSON table names its own inputs and outputs").WithHint("leave out outputs_first")
-		}
-		read, err = loadJSON(open, path, in, out)
+	switch {
+	case r.isArray():
+		read, err = f.arrayTable(r, in, out, outputsFirst)
+	case r.isSheet():
+		read, err = f.sheetTable(r, in, out, outputsFirst)
+	case source.Extension(r.Path) != ".json":
+		err = fileErrorf(r.Path, "a table is read from .npy, .npz, .csv, .tsv, .txt, .xlsx or .json")
+	case outputsFirst:
+		err = fileErrorf(r.Path, "a JSON table names its own inputs and outputs").WithHint("leave out outputs_first")
 	default:
-		return Loaded{}, fileErrorf(path, "a table is read from .npy, .csv, .tsv or .json")
+		if err = r.atMost(0); err == nil {
+			read, err = loadJSON(f.Open, r.Path, in, out)
+		}
 	}
 	if err != nil {
 		return Loaded{}, err
 	}
+	if read.notice != "" {
+		f.noticef(r.Path, "%s", read.notice)
+	}
 	return Loaded{Table: read.table(wires.Sizes()), Slack: read.slack()}, nil
+}
+
+// Rank returns how many axes a table seems to have where no wires are given, or 1 if the file cannot be read.
+func (f *Files) Rank(r Ref) int {
+	switch {
+	case r.isArray():
+		a, _ := f.array(r)
+		return max(len(longAxes(a.shape)), 1)
+	case !r.isSheet():
+		return max(rankOfJSON(f.Open, r.Path), 1)
+	}
+	s, _, err := f.sheet(r, 1)
+	if err != nil {
+		return 1
+	}
+	if len(s.rows[len(s.rows)-1].cells) == 1 {
+		s = s.bySpaces()
+	}
+	// A matrix has several rows that end in several numbers. Those that only count rows or columns are no part of it.
+	first, rows := 0, s.rows
+	if s.headsRowNumbers(0) {
+		first, rows = 1, rows[1:]
+	}
+	wide := 0
+	for _, r := range rows {
+		if n := len(r.cells); n >= first+2 && allNumbers(r.cells[n-2:]) && (wide > 0 || len(rows) > 2 || n < 3 || !countsColumns(r.cells)) {
+			wide++
+		}
+	}
+	return min(max(wide, 1), 2)
 }
 
 // SaveTable writes t in the format that path names. LoadTable reads it back exactly.
 func SaveTable(w io.Writer, path string, in, out diagram.Type, t *tensor.Table) error {
-	if cells := newCSVWriter(w, path); cells != nil {
-		cells.table(in, out, t)
-		return cells.Flush()
+	if newCSVWriter(w, path) != nil {
+		return SaveValues(w, path, []Value{{In: in, Out: out, Table: t}})
 	}
 	switch source.Extension(path) {
 	case ".npy":
-		return saveNpy(w, path, slices.Concat(in, out), t)
+		return saveTableAsArray(w, path, in, out, t)
 	case ".json":
 		object := bufio.NewWriterSize(w, writeBuffer)
 		object.WriteString(`{"kind":"value",`)
@@ -77,7 +104,7 @@ func SaveTable(w io.Writer, path string, in, out diagram.Type, t *tensor.Table) 
 		object.WriteString("}\n")
 		return object.Flush()
 	}
-	return fileErrorf(path, "a table is saved as .npy, .csv, .tsv or .json")
+	return fileErrorf(path, "a table is saved as .npy, .npz, .csv, .tsv or .json")
 }
 
 // Points returns the output of each row of t as a flat index, if every row is exactly a point.
@@ -108,11 +135,24 @@ type entries struct {
 	wide   map[int]tensor.Number
 	// rounding has the Rounding of each entry, if they were read from a sheet.
 	rounding []float32
+	// coarse is set if they were 16-bit floats.
+	coarse bool
+	notice string
+}
+
+// newEntries returns zeros, to be set from a sheet.
+func newEntries(count int) entries {
+	return entries{floats: make([]float64, count), rounding: make([]float32, count)}
 }
 
 func (e entries) slack() Slack {
 	if e.rounding == nil {
-		return nil
+		// An array was computed, perhaps in low precision, or with a trace added to each entry to keep it from 0.
+		least := singleSlack
+		if e.coarse {
+			least = rowTolerance
+		}
+		return func(index int, row []float64) float64 { return max(least, shortestDigits(index, row)) }
 	}
 	rounding := e.rounding
 	return func(index int, row []float64) (slack float64) {
@@ -125,7 +165,6 @@ func (e entries) slack() Slack {
 
 // set reads a decimal into entry i, and reports whether it is one.
 func (e *entries) set(i int, decimal string) bool {
-	const leastNormal = 0x1p-1022
 	x, length := leadingDecimal(decimal)
 	if length == 0 || length < len(decimal) {
 		return false
@@ -147,7 +186,8 @@ func (e *entries) set(i int, decimal string) bool {
 
 // moved returns the entries with entry i at to(i).
 func (e entries) moved(to func(int) int) entries {
-	result := entries{make([]float64, len(e.floats)), make(map[int]tensor.Number, len(e.wide)), slices.Clone(e.rounding)}
+	result := e
+	result.floats, result.wide, result.rounding = make([]float64, len(e.floats)), map[int]tensor.Number{}, slices.Clone(e.rounding)
 	for i, r := range e.rounding {
 		result.rounding[to(i)] = r
 	}

@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 
-	"sdc/diagram"
 	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
@@ -35,13 +35,13 @@ func SaveContraction(w io.Writer, path string, c *Contraction) error {
 	archive := zip.NewWriter(w)
 	member := func(name string) (io.Writer, error) { return archive.CreateHeader(&zip.FileHeader{Name: name}) }
 	for i, table := range c.Tables {
-		var axes diagram.Type
-		for _, size := range table.Dims() {
-			axes = append(axes, &diagram.Wire{Size: size})
+		data, exact := table.Floats()
+		if !exact {
+			return outsideFloat64(path, "an entry")
 		}
 		to, err := member(fmt.Sprintf("table_%d.npy", i))
 		if err == nil {
-			err = saveNpy(to, path, axes, table)
+			err = writeNpy(to, path, "<f8", table.Dims(), len(data), func(i int) uint64 { return math.Float64bits(data[i]) })
 		}
 		if err != nil {
 			return err
