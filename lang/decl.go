@@ -138,19 +138,32 @@ func (p *parser) boxParam() ast.Stmt {
 	return &ast.BoxParam{Span: p.since(start), Box: box}
 }
 
-type bindingRule struct {
+type letRule struct {
 	matched
-	Keyword string     `parser:"@('let' | 'var')"`
-	Name    aName      `parser:"@@"`
-	Type    aSignature `parser:"(':' @@)?"`
-	Value   ast.Expr   `parser:"'=' @@"`
+	Name  aName      `parser:"'let' @@"`
+	Type  aSignature `parser:"(':' @@)?"`
+	Value ast.Expr   `parser:"'=' @@"`
 }
 
-func (r bindingRule) usage() string { return r.Keyword + " name = value" }
+func (letRule) usage() string { return "let name = value" }
 
 func (p *parser) let() *ast.Let {
-	r := match[bindingRule](p)
+	r := match[letRule](p)
 	return &ast.Let{Span: r.span, Name: as[*ast.Ident](r.Name), Type: as[*ast.Signature](r.Type), Value: r.Value}
+}
+
+type varRule struct {
+	matched
+	Name  aName      `parser:"'var' @@"`
+	Type  aSignature `parser:"(':' @@)?"`
+	Value ast.Expr   `parser:"'=' @@"`
+}
+
+func (varRule) usage() string { return "var name = value" }
+
+func (p *parser) varDecl() *ast.Var {
+	r := match[varRule](p)
+	return &ast.Var{Span: r.span, Name: as[*ast.Ident](r.Name), Type: as[*ast.Signature](r.Type), Value: r.Value}
 }
 
 type assignmentRule struct {

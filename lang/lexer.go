@@ -1,5 +1,7 @@
-// This file is participle's lexer. It gives the tokens of scan.go, without the comments, and with each literal table
-// as one token: participle keeps 64 bytes for a token, which for a large table would cost more than parsing it.
+// This file is participle's lexer. It gives the tokens of scan.go, without the comments.
+//
+// participle holds all of its input, at 64 bytes a token, which for a large file would cost more than parsing it.
+// So a literal table is one token, and a long file is given in batches of whole statements.
 
 package lang
 
@@ -9,28 +11,33 @@ import (
 	"sdc/internal/source"
 )
 
+// batchSize is the number of tokens after which a batch ends at the next statement.
+const batchSize = 224
+
 type scriptLexer struct {
-	text string
-	last token
+	text         string
+	last         token
+	count, depth int // of tokens, and of open brackets
 	// tablesFrom is where the last search for the end of a table gave up. No search starts before it.
 	tablesFrom int32
 }
 
-func tokensOf(text string) *lexer.PeekingLexer {
-	tokens, _ := lexer.Upgrade(&scriptLexer{text: text}) // Next never fails: what is no token is an invalidToken
+// nextBatch returns a batch of tokens that starts with the parser's next.
+func (p *parser) nextBatch() *lexer.PeekingLexer {
+	tokens, _ := lexer.Upgrade(&scriptLexer{text: p.file.Text, last: p.prev}) // Next never fails: see invalidToken
 	return tokens
 }
 
 func (l *scriptLexer) Next() (lexer.Token, error) {
-	t := &l.last
-	// After an operand or an else, a bracket opens an index, type parameters or a block.
-	tableMayStart := !t.endsOperand() && t.text != "else"
+	t, prev := &l.last, l.last
 	for t.scan(l.text, t.End); t.kind == commentToken; {
 		t.scan(l.text, t.End)
 	}
+	// After an operand or an else, a bracket opens an index, type parameters or a block.
+	tableMayStart := !prev.endsOperand() && prev.text != "else"
 	next := lexer.Token{Type: lexer.TokenType(t.kind), Value: t.text, Pos: lexer.Position{Offset: int(t.Start)}}
 	switch {
-	case t.kind == endToken:
+	case t.kind == endToken, l.count >= batchSize && l.depth == 0 && partsStatements(&prev, t):
 		next.Type = lexer.EOF
 	case tableMayStart && (t.text == "[" || t.text == "{") && t.Start >= l.tablesFrom:
 		length, isTable := scanTable(l.text[t.Start:])
@@ -39,7 +46,17 @@ func (l *scriptLexer) Next() (lexer.Token, error) {
 			t.kind, t.text, t.End = tableToken, next.Value, l.tablesFrom
 		}
 	}
+	l.count, l.depth = l.count+1, l.depth+t.nesting()
 	return next, nil
+}
+
+// partsStatements reports whether two tokens are sure to be in different statements.
+func partsStatements(prev, t *token) bool {
+	switch prev.text {
+	case "param", "minimise", "minimize", "starts": // a keyword may follow where these are no names
+		return false
+	}
+	return prev.endsOperand() && t.kind == keywordToken && !continuesStatement(t.text)
 }
 
 // inNumbers has the bytes that most of a large table is made of.

@@ -14,11 +14,18 @@ func declaresOnlyAtStart(word string) bool {
 	return word == "state" || word == "effect" || word == "dist" || word == "point" || word == "data"
 }
 
+// continuesStatement reports whether a keyword is one that starts no statement.
+func continuesStatement(keyword string) bool {
+	switch keyword {
+	case "in", "as", "by", "within", "do", "then", "else", "and", "or", "not":
+		return true
+	}
+	return false
+}
+
 // startsStatement reports whether a statement seems to start at t. A let or an if may also start an expression.
 func (p *parser) startsStatement(t token) bool {
 	switch t.text {
-	case "in", "as", "by", "within", "do", "then", "else", "and", "or", "not":
-		return false
 	case "model":
 		return p.after(t).kind == nameToken
 	case "break":
@@ -27,7 +34,7 @@ func (p *parser) startsStatement(t token) bool {
 	}
 	switch {
 	case t.kind == keywordToken:
-		return !p.usedAsName(t)
+		return !continuesStatement(t.text) && !p.usedAsName(t)
 	case p.inModel:
 		return p.startsMechanism(t)
 	case t.text == "param":

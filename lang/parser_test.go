@@ -186,11 +186,38 @@ func TestTableIsOneToken(t *testing.T) {
 		"print [1":                           3,
 	} {
 		count := 0
-		for tokens := tokensOf(text); !tokens.Next().EOF(); {
+		for tokens := newParser(fileOf(text)).nextBatch(); !tokens.Next().EOF(); {
 			count++
 		}
 		if count != want {
 			t.Errorf("%q has %d tokens, not %d", text, count, want)
+		}
+	}
+}
+
+// A statement means the same, and has the same errors, wherever a batch of tokens ends.
+func TestBatchesChangeNothing(t *testing.T) {
+	texts := []string{"param channel c : X = random minimise if a then b else c over a starts let n = 1 in n print 1"}
+	for seed := range uint64(10) {
+		texts = append(texts, randomScript(seed))
+	}
+	for _, example := range examples(t, "errors.txt") {
+		text, _, _ := strings.Cut(example, ">> ")
+		texts = append(texts, text)
+	}
+	outcome := func(before int, text string) (parts []string) {
+		file, err := Parse(fileOf(strings.Repeat("break ", before) + "break\n" + text))
+		for _, e := range source.List(err, source.Place{}) {
+			parts = append(parts, e.Error(), e.Hint)
+		}
+		return append(parts, shape(file.Stmts[before:]))
+	}
+	for _, text := range texts {
+		want := outcome(0, text)
+		for before := batchSize - 20; before < batchSize; before += 3 {
+			if diff := cmp.Diff(want, outcome(before, text)); diff != "" {
+				t.Fatalf("%s\nafter %d tokens:\n%s", text, before, diff)
+			}
 		}
 	}
 }

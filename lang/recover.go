@@ -60,7 +60,7 @@ func (p *parser) skipStrayClosers() {
 
 // resume brings participle to the next token. It cannot resume inside a table, so the rest of one is skipped.
 func (p *parser) resume() {
-	for p.passTaken(); p.tokens.Peek().Pos.Offset < int(p.tok.Start); p.passTaken() {
+	for p.passTaken(); !p.tokens.Peek().EOF() && p.tokens.Peek().Pos.Offset < int(p.tok.Start); p.passTaken() {
 		p.next()
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"sdc/internal/source"
 )
 
-// A file may have more than participle's default of a million statements.
+// A block or a list may have more than participle's default of a million items.
 func init() { participle.MaxIterations = math.MaxInt }
 
 // A rule is a struct whose tags are its grammar. Its usage is the hint for one who gets it wrong.
@@ -86,22 +86,23 @@ func (p *parser) atItem() bool {
 
 // production lets rules call parse. Where present is false it does not match; anywhere else it must, or it fails.
 func production[T any](p *parser, present func() bool, parse func() T) participle.Option {
-	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (node T, _ error) {
-		if p.catchUp(tokens); !present() {
-			return node, participle.NextMatch
-		}
+	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (node T, err error) {
 		outer := p.tokens
 		p.tokens = tokens
-		node = parse()
-		p.passTaken()
+		if p.catchUp(); present() {
+			node = parse()
+			p.passTaken()
+		} else {
+			err = participle.NextMatch
+		}
 		p.tokens = outer
-		return node, nil
+		return node, err
 	})
 }
 
 // catchUp takes the tokens that a rule has matched.
-func (p *parser) catchUp(tokens *lexer.PeekingLexer) {
-	for int(p.tok.Start) < tokens.Peek().Pos.Offset {
+func (p *parser) catchUp() {
+	for int(p.tok.Start) < p.tokens.Peek().Pos.Offset {
 		switch {
 		case p.tok.opens():
 			p.open(p.tok.text)
@@ -140,13 +141,15 @@ func built[R rule](p *parser) *participle.Parser[R] {
 
 // match parses the rule R at the next token.
 func match[R rule](p *parser) *R {
-	if p.tokens == nil {
-		p.tokens = tokensOf(p.file.Text)
+	if p.tokens != nil {
+		p.passTaken()
 	}
-	p.passTaken()
+	if p.tokens == nil || p.tokens.Peek().EOF() {
+		p.tokens = p.nextBatch()
+	}
 	start := p.tok.Span
 	r, err := built[R](p).ParseFromLexer(p.tokens, allowTrailing)
-	p.catchUp(p.tokens)
+	p.catchUp()
 	if err != nil {
 		e := p.unexpected(missingLiteral(err))
 		if e.Hint == "" {

@@ -11,8 +11,11 @@ type fileRule struct {
 func (fileRule) usage() string { return "statements" }
 
 func (p *parser) script() (*ast.File, error) {
-	r := match[fileRule](p)
-	return &ast.File{Source: p.file, Stmts: r.Stmts, Comments: p.comments}, p.err()
+	var stmts []ast.Stmt
+	for p.tok.kind != endToken { // once for each batch of tokens
+		stmts = append(stmts, match[fileRule](p).Stmts...)
+	}
+	return &ast.File{Source: p.file, Stmts: stmts, Comments: p.comments}, p.err()
 }
 
 // A block that is not closed keeps its statements, so the rule lets the brace be missing.
@@ -40,12 +43,10 @@ func (p *parser) block(body *ast.DefBody) *ast.Block {
 	return &ast.Block{Span: r.span, Stmts: r.Stmts}
 }
 
-// atStatement reports whether the file or the block has another statement.
+// atStatement reports whether the batch or the block has another statement.
 func (p *parser) atStatement() bool {
-	if len(p.brackets) > 0 {
-		return p.tok.kind != endToken && p.tok.text != "}" && !p.leftModelOpen()
-	}
-	return p.tok.kind != endToken
+	inBlock := len(p.brackets) > 0
+	return !p.tokens.Peek().EOF() && (!inBlock || p.tok.text != "}" && !p.leftModelOpen())
 }
 
 // anyStatement reads the statement that the place allows, and makes sure that nothing trails it on its line.
@@ -87,7 +88,7 @@ func (p *parser) statement() ast.Stmt {
 	case "let":
 		return p.let()
 	case "var":
-		return (*ast.Var)(p.let())
+		return p.varDecl()
 	case "const":
 		return (*ast.Const)(p.assignment())
 	case "set":
