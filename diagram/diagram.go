@@ -73,8 +73,6 @@ type Diagram struct {
 	Signed bool
 	// Abstract is set if some wire in it has no size, or some box no table.
 	Abstract bool
-	// Varies is set if some box in it varies.
-	Varies bool
 	// Required marks the norm that infer makes: it has no value if it is all zero, even in a claim.
 	Required bool
 	// Rolled is set if it holds a rolled loop.
@@ -135,7 +133,6 @@ func node(op Op, in, out Type, parts ...*Diagram) *Diagram {
 func (d *Diagram) include(part *Diagram) {
 	d.Signed = d.Signed || part.Signed
 	d.Abstract = d.Abstract || part.Abstract
-	d.Varies = d.Varies || part.Varies
 	d.Rolled = d.Rolled || part.Rolled
 	d.Weight = min(d.Weight+part.Weight, greatestWeight)
 }
@@ -238,7 +235,7 @@ func (d *Diagram) Unnamed() *Diagram {
 func Of(b *Box) *Diagram {
 	d := leaf(OpBox, b.In, b.Out)
 	d.Box = b
-	d.Signed, d.Varies = b.Signed(), b.Varies
+	d.Signed = b.Signed()
 	d.Abstract = d.Abstract || b.Abstract
 	return d
 }

@@ -87,18 +87,17 @@ func TestWalkVisitsEachPartOnceBeforeItsWholes(t *testing.T) {
 }
 
 func TestPropertiesPassToTheWhole(t *testing.T) {
-	varying := Of(&Box{In: x, Out: x, Varies: true})
 	for name, c := range map[string]struct {
 		d    *Diagram
-		want [3]bool // signed, abstract, varies
+		want [2]bool // signed, abstract
 	}{
-		"boxes":            {Seq(g, f), [3]bool{}},
-		"a log-box":        {Seq(varying, Copy(x), LogBox(g)), [3]bool{true, false, true}},
-		"exp of a log":     {Exp(nil, Log(f)), [3]bool{}},
-		"a negation":       {Negate(f), [3]bool{true, false, false}},
-		"an abstract wire": {Par(f, ID(Type{{Name: "A", Kind: AbstractWire}})), [3]bool{false, true, false}},
+		"boxes":            {Seq(g, f), [2]bool{}},
+		"a log-box":        {Seq(ID(x), Copy(x), LogBox(g)), [2]bool{true, false}},
+		"exp of a log":     {Exp(nil, Log(f)), [2]bool{}},
+		"a negation":       {Negate(f), [2]bool{true, false}},
+		"an abstract wire": {Par(f, ID(Type{{Name: "A", Kind: AbstractWire}})), [2]bool{false, true}},
 	} {
-		if diff := cmp.Diff(c.want, [3]bool{c.d.Signed, c.d.Abstract, c.d.Varies}); diff != "" {
+		if diff := cmp.Diff(c.want, [2]bool{c.d.Signed, c.d.Abstract}); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}

@@ -158,8 +158,8 @@ type Box struct {
 	// Table is set once, when it is known. For a point it has the position on each output. It stays nil if the box is
 	// abstract, or has another table in each round of a loop.
 	Table *tensor.Table
-	// Varies is set if the slot may be filled again, as in a loop.
-	Varies bool
+	// Sampled is set for a point that was drawn at random.
+	Sampled bool
 }
 
 // IsPoint reports whether b is a point. Its slot holds a position for each output, not a table.

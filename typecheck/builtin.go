@@ -9,6 +9,8 @@ import (
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/diagram/expand"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -21,7 +23,7 @@ var (
 	functionNames = [...]string{
 		"flip", "norm", "support", "repeat", "chain", "tensor", "sum", "total", "argmax", "sample",
 		"logbox", "log", "exp", "joint", "infer", "marginals", "load",
-		"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma",
+		"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma", "lgamma", "sin", "cos", "tanh",
 	}
 )
 
@@ -31,6 +33,8 @@ func builtinNamed(name string) value {
 	switch {
 	case name == "inf":
 		return constant(math.Inf(1))
+	case name == "pi":
+		return rounded(tensor.NumberOf(math.Pi), &diagram.Exact{Op: "pi"})
 	case builtin(name).isWiring(), slices.Contains(functionNames[:], name):
 		return builtin(name)
 	}
@@ -38,7 +42,7 @@ func builtinNamed(name string) value {
 }
 
 func builtinNames(yield func(string) bool) {
-	for _, name := range slices.Concat(wiringNames[:], functionNames[:], []string{"inf"}) {
+	for _, name := range slices.Concat(wiringNames[:], functionNames[:], []string{"inf", "pi"}) {
 		if !yield(name) {
 			return
 		}
@@ -147,39 +151,38 @@ func (c *Checker) arguments(e *ast.Call, n int) []ast.Expr {
 	return e.Args
 }
 
+var unaryFunctions = map[builtin]ir.Fn{
+	"abs": ir.Abs, "floor": ir.Floor, "sqrt": ir.Sqrt, "digamma": ir.Digamma, "lgamma": ir.LogGamma,
+	"sin": ir.Sin, "cos": ir.Cos, "tanh": ir.Tanh,
+}
+
 // numberFunction checks a function that may give a number. It returns nil for any other.
 func (c *Checker) numberFunction(e *ast.Call, name builtin) value {
-	unary := func(op typed.NumOp) value { return c.unary(e, op, c.number(c.arguments(e, 1)[0])) }
+	if fn, ok := unaryFunctions[name]; ok {
+		return c.unary(e, fn, c.number(c.arguments(e, 1)[0]))
+	}
 	switch name {
-	case "abs":
-		return unary(typed.Abs)
-	case "floor":
-		return unary(typed.Floor)
-	case "sqrt":
-		return unary(typed.Sqrt)
-	case "digamma":
-		return unary(typed.Digamma)
 	case "min":
-		return c.extreme(e, typed.Min)
+		return c.extreme(e, ir.Min)
 	case "max":
-		return c.extreme(e, typed.Max)
+		return c.extreme(e, ir.Max)
 	case "log", "exp":
 		return c.logOrExp(e, name)
 	case "len":
-		return constant(float64(len(c.series(c.arguments(e, 1)[0]).Positions)))
+		return constant(float64(len(c.series(c.arguments(e, 1)[0]).Values)))
 	case "missing":
 		return c.missing(e, c.arguments(e, 1)[0])
 	case "size":
 		t := c.sized(e, c.wires(c.arguments(e, 1)[0]), "size")
 		if isLate(t) {
-			return c.derived(e, typed.Num{Op: typed.SizeOf, NumDetail: &typed.NumDetail{Wires: t}}, bounds{0, math.Inf(1)})
+			return c.derived(e, typed.Num{Op: typed.SizeOf, NumDetail: &typed.NumDetail{Wires: t}}, typed.Spanning(0, math.Inf(1)))
 		}
 		return constant(t.Entries())
 	}
 	return nil
 }
 
-func (c *Checker) extreme(e *ast.Call, op typed.NumOp) *number {
+func (c *Checker) extreme(e *ast.Call, op ir.Fn) *number {
 	if len(e.Args) < 2 {
 		c.failf(e, "%s takes 2 numbers or more", c.source(e.Fun))
 	}
@@ -195,13 +198,13 @@ func (c *Checker) logOrExp(e *ast.Call, name builtin) value {
 	v := c.expr(arg)
 	if c.formula != nil || is[*number](v) {
 		if name == "log" {
-			return c.unary(e, typed.Log, c.asNumber(arg, v))
+			return c.unary(e, ir.Log, c.asNumber(arg, v))
 		}
 		n := c.asNumber(arg, v)
-		if c.formula == nil && n.known() && math.IsInf(n.Value, 1) {
+		if c.formula == nil && math.IsInf(n.Low, 1) {
 			c.failBecause(badValue, c.errorf(e, "exp of +∞ has no value"))
 		}
-		return c.unary(e, typed.Exp, n)
+		return c.unary(e, ir.Exp, n)
 	}
 	f := c.asTerm(arg, v)
 	if name == "log" {
@@ -231,6 +234,7 @@ func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 	case "flip":
 		return c.flipped(e, f)
 	case "argmax":
+		c.needsOutputs(e, "argmax chooses among", arg, f)
 		return c.operation(e, typed.OpArgmax, signature{in: f.in, out: f.out}, f)
 	}
 	c.nonNegative(arg, f, string(name))
@@ -251,10 +255,18 @@ func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 	return c.total(e, f)
 }
 
+// needsOutputs refuses an effect where the call e compares the entries of each row, since each has just one.
+func (c *Checker) needsOutputs(e *ast.Call, does string, arg ast.Expr, f *term) {
+	if len(f.out) == 0 && len(f.in) > 0 && !c.file.Library {
+		c.fail(c.errorf(e, "%s outputs, but %s has none: it is %s", does, c.source(arg), c.show(f.signature)).
+			WithHint("flip turns its inputs into outputs: " + c.source(e.Fun) + "(flip(" + c.source(arg) + "))"))
+	}
+}
+
 func (c *Checker) repeat(e *ast.Call, args []ast.Expr) *term {
 	n, f := c.whole(args[0]), c.term(args[1])
-	if n.high < 0 {
-		c.failBecause(badValue, c.errorf(args[0], "a diagram cannot be repeated %s times", typed.Show(n.high)))
+	if n.High < 0 {
+		c.failBecause(badValue, c.errorf(args[0], "a diagram cannot be repeated %s times", typed.Show(n.High)))
 	}
 	c.feedsItself(args[1], f)
 	c.repeatable(e, f, n)

@@ -27,7 +27,7 @@ type Options struct {
 	Tables map[string]*tensor.Table
 	// Memory limits the size of a table, in bytes.
 	Memory int64
-	Open   source.Opener
+	Loader Loader
 	// Observe, if not nil, is told about each expression and declared name.
 	Observe func(Fact)
 }
@@ -45,6 +45,8 @@ type Checker struct {
 	labels   map[*diagram.Wire]map[string]int
 	supplied map[string]bool
 	anyTypes diagram.Type
+	// exacts numbers the exact numbers, alike if they are written alike.
+	exacts exactNumbers
 	// using has the files that are being checked, and runs counts the calls from outside.
 	using []string
 	runs  int
@@ -82,7 +84,7 @@ type surroundings struct {
 	// caller is the call whose def is being checked, if any.
 	caller *source.Site
 	// formula is set where points are positions and diagrams are read.
-	formula *formula
+	formula *tableFormula
 	loop    *loop
 	// indices are those whose values are not known yet.
 	indices []*index

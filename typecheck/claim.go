@@ -25,7 +25,7 @@ func (c *Checker) comparison(nodes []ast.Expr, values []value, op ast.Op, within
 	result := &typed.Comparison{Left: terms[0].expr, Right: terms[1].expr, Op: op, Signed: s.signed && len(c.indices) == 0}
 	if within != nil {
 		tolerance := c.number(within)
-		if tolerance.high < 0 {
+		if tolerance.High < 0 {
 			c.failf(within, "within needs a number that is not negative")
 		}
 		result.Within = &tolerance.Num

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/ast"
+	"sdc/eval/ir"
 	"sdc/typecheck/typed"
 )
 
@@ -23,13 +24,13 @@ func (c *Checker) comprehension(e *ast.Comprehension) (v value) {
 	}
 	s := c.span(e.Over)
 	length := c.length(s)
-	if length.high == 0 {
+	if length.High == 0 {
 		if join != typed.OpPar {
 			c.failBecause(badValue, c.errorf(e, "this %s is empty", e.Fun.Name))
 		}
 		return constant(1)
 	}
-	if (length.high > 1 || !length.known()) && c.once(e, e.Var, s, func(i *index) { v = c.joinOnce(e, join, s, i) }) {
+	if (length.High > 1 || !length.known()) && c.once(e, e.Var, s, func(i *index) { v = c.joinOnce(e, join, s, i) }) {
 		return v
 	}
 	// Unrolled, it is the chain of operators that it stands for.
@@ -53,6 +54,7 @@ func (c *Checker) comprehension(e *ast.Comprehension) (v value) {
 func (c *Checker) joinOnce(e *ast.Comprehension, join typed.Op, s span, i *index) value {
 	open, waiting := len(c.open), len(c.waiting)
 	body, length := c.expr(e.Body), c.length(s)
+	body = c.asValue(e.Body, body)
 	if join == typed.OpSum && (c.formula != nil || is[*number](body)) {
 		return c.sumOfNumbers(e, s, i, c.asNumber(e.Body, body), length)
 	}
@@ -84,14 +86,11 @@ func (c *Checker) joinOnce(e *ast.Comprehension, join typed.Op, s span, i *index
 
 func (c *Checker) sumOfNumbers(e *ast.Comprehension, s span, i *index, body, length *number) *number {
 	num := typed.Num{Op: typed.Total, A: &body.Num, NumDetail: &typed.NumDetail{Loop: s.typed(i)}}
-	n := c.derived(e, num, body.with(typed.Mul, length.bounds), append(s.numbers(), body)...)
+	n := c.derived(e, num, body.With(ir.Mul, length.Bounds), append(s.numbers(), body)...)
 	n.free = slices.DeleteFunc(n.free, func(other *index) bool { return other == i })
-	if length.high <= greatestCost || length.known() {
-		n.cost *= length.high
+	if length.High <= greatestCost || length.known() {
+		n.cost *= length.High
 		c.limitCost(e, n)
 	}
-	if len(n.free) == 0 && !n.late {
-		return constant(c.evaluate(&n.Num))
-	}
-	return n
+	return c.folded(n)
 }

@@ -5,7 +5,8 @@ package typecheck
 import (
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/internal/formats"
+	"sdc/eval/formula"
+	"sdc/eval/tensor"
 	"sdc/typecheck/typed"
 )
 
@@ -15,35 +16,35 @@ func (c *Checker) dataStmt(s *ast.Data) typed.Action {
 	if labels, ok := c.options.Data[c.prefix+data.Name]; ok {
 		c.supplied[c.prefix+data.Name] = true
 		for _, label := range labels {
-			position := typed.Missing
+			position := float64(typed.Missing)
 			if label != "" {
-				position = c.label(s.Name, w, label)
+				position = float64(c.label(s.Name, w, label))
 			}
-			data.Positions = append(data.Positions, position)
+			data.Values = append(data.Values, position)
 		}
 	} else {
-		data.Positions = c.positions(s.Value, w)
+		data.Values = c.positions(s.Value, w)
 	}
 	c.declare(s.Name, series{data})
 	return nil
 }
 
 // positions checks a list of labels, a file, or other data.
-func (c *Checker) positions(e ast.Expr, w *diagram.Wire) []int {
+func (c *Checker) positions(e ast.Expr, w *diagram.Wire) []float64 {
 	v := c.expr(e)
 	lit, ok := v.(*literal)
 	if !ok || lit.norm != nil {
 		other := c.asSeries(e, v)
 		c.sameWires(e, "each item", signature{out: diagram.Type{w}}, "an item of "+c.source(e), signature{out: diagram.Type{other.Wire}})
-		return other.Positions
+		return other.Values
 	}
 	switch e := lit.node.(type) {
 	case *ast.List:
-		positions := make([]int, len(e.Items))
+		positions := make([]float64, len(e.Items))
 		for i, item := range e.Items {
 			positions[i] = typed.Missing
 			if !c.isMissing(item, w) {
-				positions[i] = int(c.static(item, c.position(item, diagram.Type{w})))
+				positions[i] = c.static(item, c.position(item, diagram.Type{w}))
 			}
 		}
 		return positions
@@ -52,7 +53,7 @@ func (c *Checker) positions(e ast.Expr, w *diagram.Wire) []int {
 		if len(e.Args) != 1 {
 			column = c.text(c.arguments(e, 2)[1])
 		}
-		positions, err := formats.LoadData(c.options.Open, c.path(e.Args[0]), column, w)
+		positions, err := c.options.Loader.Series(c.path(e.Args[0]), column, w)
 		c.must(e, err)
 		return positions
 	}
@@ -78,28 +79,33 @@ func (c *Checker) asSeries(e ast.Expr, v value) series {
 // dataItem checks obs[t], a point, and obs[a..b], which is data again.
 func (c *Checker) dataItem(e *ast.Index, data series) value {
 	arg := c.onlyIndex(e)
-	calc := typed.Calculator{Caller: c.caller}
 	if span, ok := arg.(*ast.Interval); ok {
 		part := &typed.Data{Name: c.source(e), Wire: data.Wire}
 		if from, to := c.integer(span.From), c.integer(span.To); from <= to {
-			calc.Item(data.Data, float64(from), c.place(span.From))
-			calc.Item(data.Data, float64(to), c.place(span.To))
-			c.calculated(calc)
-			part.Positions = data.Positions[from-1 : to]
+			c.datum(span.From, data, tensor.NumberOf(float64(from)))
+			c.datum(span.To, data, tensor.NumberOf(float64(to)))
+			part.Values = data.Values[from-1 : to]
 		}
 		return series{part}
 	}
 	item, out := c.number(arg), diagram.Type{data.Wire}
 	datum := typed.Num{Op: typed.Datum, A: &item.Num, NumDetail: &typed.NumDetail{Data: data.Data}}
-	position := c.derived(e, datum, bounds{0, float64(data.Wire.Size)}, item)
+	position := c.derived(e, datum, typed.Spanning(0, float64(data.Wire.Size)), item)
 	if item.known() {
-		if known := calc.Item(data.Data, item.Value, c.place(e)); known != typed.Missing {
-			position = constant(float64(known))
+		if known := c.datum(e, data, item.Value); known != typed.Missing {
+			position = constant(known)
 		}
-		c.calculated(calc)
 	}
 	expr := &typed.Expr{Op: typed.OpDatum, Place: c.place(e), Wires: out, Data: data.Data, Num: &item.Num}
 	return &term{expr: expr, signature: signature{out: out}, position: position}
+}
+
+// datum returns the item of some data that has a known number.
+func (c *Checker) datum(node ast.Node, data series, item tensor.Number) float64 {
+	if i := item.Float(); !item.IsWhole() || i < 1 || i > float64(len(data.Values)) {
+		c.failBecause(badValue, c.errorf(node, "%s", formula.NoItem(data.Data, item)))
+	}
+	return data.Values[int(item.Float())-1]
 }
 
 // missing checks missing(obs[t]).
@@ -112,9 +118,9 @@ func (c *Checker) missing(e *ast.Call, arg ast.Expr) *number {
 	datum := t.expr
 	num := typed.Num{Op: typed.Absent, A: datum.Num, Place: c.place(e), NumDetail: &typed.NumDetail{Data: datum.Data}}
 	if datum.Num.Op == typed.Const {
-		return constant(c.evaluate(&num))
+		return c.evaluate(&num)
 	}
-	return c.derived(e, num, bounds{0, 1}, t.position)
+	return c.derived(e, num, typed.Spanning(0, 1), t.position)
 }
 
 // isDatum reports whether v is one item of data.

@@ -51,7 +51,7 @@ func (c *Checker) wireLabels(s *ast.Wire) []string {
 }
 
 func (c *Checker) constStmt(s *ast.Const) typed.Action {
-	v := c.expr(s.Value)
+	v := c.asValue(s.Value, c.expr(s.Value))
 	if !is[*number](v) && !is[text](v) {
 		c.fail(c.errorf(s.Value, "a const is a number or a string, but %s is %s", c.source(s.Value), v.noun()).
 			WithHint("let names a diagram"))
@@ -181,9 +181,6 @@ func (c *Checker) suppliedTable(name *ast.Ident, table *tensor.Table, s signatur
 		c.failf(name, "%s is %s, with %s entries, but its table has %d", name.Name, c.show(s), typed.Show(all.Entries()), table.Len())
 	}
 	data, _ := table.Floats()
-	fitted, err := Fit(box, tensor.New(all.Sizes(), data), true)
-	c.must(name, err)
-	t := c.tableTerm(c.place(name), s, box)
-	t.expr.Table.Value = fitted
-	return t.expr
+	c.fit(name, box, tensor.New(all.Sizes(), data), nil)
+	return c.tableTerm(c.place(name), s, box).expr
 }

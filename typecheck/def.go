@@ -10,6 +10,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -56,7 +57,7 @@ func (c *Checker) defStmt(s *ast.Def) typed.Action {
 	c.postponed = false
 	for i, param := range s.Params {
 		if numberKind(d.paramType(i)) != "" {
-			numbers[i] = newIndex(param.Name, bounds{0, math.Inf(1)}, nil).number
+			numbers[i] = newIndex(param.Name, typed.Spanning(0, math.Inf(1)), nil).number
 			c.postponed = true
 		}
 	}
@@ -128,7 +129,7 @@ func (c *Checker) instantiate(d *def, call *source.Site, types []diagram.Type, a
 		c.store(&in.Types[i], t)
 	}
 	c.declareParams(d, in, args)
-	in.result = c.body(d)
+	in.result = c.asValue(d.Body, c.body(d))
 	if t, ok := in.result.(*term); ok {
 		in.Body = t.expr
 	}
@@ -184,10 +185,36 @@ func (c *Checker) instanceKey(d *def, types []diagram.Type, args []value) (key s
 			if !n.known() {
 				return "", false
 			}
-			fmt.Fprint(&b, n.Value, ",")
+			fmt.Fprint(&b, n.Value.Frac, n.Value.Exp, c.exacts.of(n.Exact), ",")
+		} else if t, ok := args[i].(*term); ok && t.logs {
+			fmt.Fprint(&b, "log ", i, ",")
 		}
 	}
 	return b.String(), c.formula == nil || !d.takesNumbers()
+}
+
+// exactNumbers gives each exact number a count, which is the same for those that are written alike.
+type exactNumbers struct {
+	seen    map[*diagram.Exact]int
+	written map[string]int
+}
+
+func (x *exactNumbers) of(e *diagram.Exact) int {
+	if id, ok := x.seen[e]; ok || e == nil {
+		return id
+	}
+	if x.seen == nil {
+		x.seen, x.written = map[*diagram.Exact]int{}, map[string]int{}
+	}
+	text := fmt.Append(nil, e.Op, " ", e.Text)
+	for _, arg := range e.Args {
+		text = fmt.Append(text, " ", x.of(arg))
+	}
+	if x.written[string(text)] == 0 {
+		x.written[string(text)] = len(x.written) + 1
+	}
+	x.seen[e] = x.written[string(text)]
+	return x.seen[e]
 }
 
 func (c *Checker) declareParams(d *def, in *instance, args []value) {
@@ -200,11 +227,12 @@ func (c *Checker) declareParams(d *def, in *instance, args []value) {
 			continue
 		}
 		symbol := &typed.Symbol{Name: param.Name.Name}
+		t := &term{expr: c.reference(param.Name, symbol), signature: c.signature(d.paramType(i))}
 		if arg, ok := args[i].(*term); ok {
-			symbol.Value = arg.expr
+			symbol.Value, t.logs = arg.expr, arg.logs
 		}
 		in.Params[i].Symbol = symbol
-		c.declare(param.Name, &term{expr: c.reference(param.Name, symbol), signature: c.signature(d.paramType(i))})
+		c.declare(param.Name, t)
 	}
 }
 
@@ -216,7 +244,7 @@ func (c *Checker) body(d *def) value {
 	case d.Result == nil:
 		return c.asTerm(d.Body, v)
 	case numberKind(d.Result) == "int":
-		return c.unary(d.Body, typed.Whole, c.asNumber(d.Body, v))
+		return c.unary(d.Body, ir.Whole, c.asNumber(d.Body, v))
 	case numberKind(d.Result) == "real":
 		return c.asNumber(d.Body, v)
 	}
@@ -252,12 +280,16 @@ func (c *Checker) apply(e ast.Expr, d *def, given, nodes []ast.Expr) value {
 	outside := func(t diagram.Type) diagram.Type { return c.substitute(e, t, in.parameters, types) }
 	t := c.operation(e, typed.OpCall, signature{outside(body.in), outside(body.out), body.signed}, terms...)
 	t.expr.Def, t.model, t.position = &in.Def, body.model.through(outside), body.position
-	if in.Library && in.Name == "softmax" && len(t.out) == 0 && !c.file.Library {
-		c.fail(c.errorf(e, "softmax shares probability among outputs, but %s has none: it is %s",
-			c.source(nodes[0]), c.show(terms[0].signature)).
-			WithHint("flip turns its inputs into outputs: softmax(flip(" + c.source(nodes[0]) + "))"))
+	t.logs = body.logs
+	if call, ok := e.(*ast.Call); ok && len(terms) == 1 && normalisesScores(body.expr) {
+		c.needsOutputs(call, d.Name.Name+" shares probability among", nodes[0], terms[0])
 	}
 	return t
+}
+
+// normalisesScores reports whether e is norm(exp(a)) of a parameter a.
+func normalisesScores(e *typed.Expr) bool {
+	return e.Op == typed.OpNorm && e.Args[0].Op == typed.OpExp && e.Args[0].Args[0].Op == typed.OpSymbol
 }
 
 func (c *Checker) argument(e ast.Expr, kind string) value {

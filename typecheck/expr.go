@@ -7,6 +7,9 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/formula"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -30,7 +33,7 @@ func (c *Checker) head(e ast.Expr) value {
 	case *ast.Ident:
 		return c.ident(e)
 	case *ast.Number:
-		return constant(e.Value)
+		return c.numeral(e)
 	case *ast.String:
 		return text(e.Value)
 	case *ast.Paren:
@@ -57,6 +60,10 @@ func (c *Checker) head(e ast.Expr) value {
 		return c.model(e)
 	case *ast.Interval:
 		c.failf(e, "a range stands only in a loop, or after data or a family of variables")
+	case *ast.NamedArg:
+		c.failf(e, "only normal(…) takes an argument by name")
+	case *ast.RealVector, *ast.DefBody, *ast.DataType:
+		c.failf(e, "this cannot stand here")
 	}
 	c.failf(e, "a tuple stands only in a table, or as the outputs of a function's formula")
 	return nil
@@ -116,9 +123,9 @@ func (c *Checker) onlyIndex(e *ast.Index) ast.Expr {
 // pointAt returns the point at a flat position on the concrete wires behind out.
 func (c *Checker) pointAt(node ast.Node, concrete, out diagram.Type, position *number) *term {
 	if position.known() && !isLate(concrete) {
-		calc := typed.Calculator{Caller: c.caller}
-		calc.Position(concrete, concrete.Entries(), position.Value, c.place(node))
-		c.calculated(calc)
+		if ir.Position.Apply(position.Value, tensor.NumberOf(concrete.Entries())).IsNaN() {
+			c.failBecause(badValue, c.errorf(node, "%s", formula.NoPosition(concrete, position.Value)))
+		}
 	}
 	e := &typed.Expr{Op: typed.OpPoint, Place: c.place(node), Wires: concrete, Num: &position.Num}
 	return &term{expr: e, signature: signature{out: out}, position: position}
@@ -134,8 +141,7 @@ func (c *Checker) selection(e *ast.Select) value {
 			c.failf(e, "%s is %s, and only one wire has labels", c.source(e.X), source.Count(len(t), "wire"))
 		}
 		if isLate(t) {
-			num := typed.Num{Op: typed.LabelOf, NumDetail: &typed.NumDetail{Wires: t, Label: name}}
-			return c.pointAt(e, t, diagram.Type(v), c.derived(e, num, anyNumber()))
+			return c.pointAt(e, t, diagram.Type(v), c.lateLabel(e, t, name))
 		}
 		return c.pointAt(e, t, diagram.Type(v), constant(float64(c.label(e.Name, t[0], name))))
 	case namespace:
@@ -161,6 +167,11 @@ func (c *Checker) selection(e *ast.Select) value {
 		c.failf(e, "%s is %s, which has no .%s", c.source(e.X), v.noun(), name)
 	}
 	return nil
+}
+
+// lateLabel returns the position of a label on the rounds of a record.
+func (c *Checker) lateLabel(node ast.Node, t diagram.Type, label string) *number {
+	return c.derived(node, typed.Num{Op: typed.LabelOf, NumDetail: &typed.NumDetail{Wires: t, Label: label}}, positionsOn(t))
 }
 
 func (c *Checker) member(e *ast.Select, scope *Scope) value {
@@ -200,7 +211,7 @@ func (c *Checker) conditional(e *ast.IfExpr) value {
 }
 
 func branches(e *ast.IfExpr, condition *number) (taken, other ast.Expr) {
-	if condition.Value != 0 {
+	if !condition.Value.IsZero() {
 		return e.Then, e.Else
 	}
 	return e.Else, e.Then
@@ -212,7 +223,7 @@ func isDiagram(v value) bool { return is[*term](v) || is[variable](v) || is[*rec
 func (c *Checker) local(e *ast.LetExpr) value {
 	outer := c.scope
 	let := c.enterLet(e.Let)
-	v := c.expr(e.Body)
+	v := c.asValue(e.Body, c.expr(e.Body))
 	c.scope = outer
 	if let == nil {
 		return v
@@ -254,10 +265,11 @@ func (c *Checker) under(e *ast.LetExpr, let *typed.Let, v value) value {
 
 // letValue returns what a let's name stands for and, if that is a diagram, the binding of its symbol.
 func (c *Checker) letValue(s *ast.Let) (value, *typed.Let) {
-	v := c.expr(s.Value)
+	if s.Type != nil {
+		return c.named(s.Name, c.declaredAs(s.Value, c.signature(s.Type), s.Name.Name))
+	}
+	v := c.asValue(s.Value, c.expr(s.Value))
 	switch {
-	case s.Type != nil:
-		v = c.expect(s.Value, v, c.signature(s.Type), s.Name.Name)
 	case is[*number](v), is[text](v), is[series](v), isDatum(v): // a datum may be missing, which only its use judges
 		return v, nil
 	case is[wires](v):

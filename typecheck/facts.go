@@ -102,7 +102,7 @@ func (f Fact) Type() string {
 		return "record " + c.show(v.signature)
 	case *number:
 		if v.known() {
-			return "number " + typed.Show(v.Value)
+			return "number " + typed.ShowNumber(v.Value)
 		}
 		return "number"
 	case wires:
@@ -112,7 +112,7 @@ func (f Fact) Type() string {
 	case wireLabel:
 		return "label of " + v.of.Name
 	case series:
-		return "data " + v.Wire.Name + ", " + source.Count(len(v.Positions), "item")
+		return "data " + v.Wire.Name + ", " + source.Count(len(v.Values), "item")
 	case marginals:
 		return "marginals"
 	case *def:

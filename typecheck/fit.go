@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"gonum.org/v1/gonum/floats"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
@@ -16,7 +17,10 @@ import (
 	"sdc/internal/source"
 )
 
-const signedHint = "a table with negative entries is declared with ~>, as in: box r : 1 ~> X"
+const (
+	signedHint   = "a table with negative entries is declared with ~>, as in: box r : 1 ~> X"
+	infiniteRule = "no table holds an infinite number, but for -inf in a signed one"
+)
 
 // Affordable returns an error if a table would take more than memory bytes.
 func Affordable(entries float64, memory int64) error {
@@ -28,9 +32,9 @@ func Affordable(entries float64, memory int64) error {
 	return nil
 }
 
-// Fit checks that a table is of the kind that its box declares, and scales the rows of a channel to sum to 1.
-// It uses the table up, unless that is shared. Its errors have no place.
-func Fit(box *diagram.Box, table *tensor.Table, shared bool) (*tensor.Table, error) {
+// Fit checks that a table is of the kind that its box declares, and returns it as a box holds it: a channel with
+// its rows scaled to sum to 1, and a point as its positions. The slack may be nil. Its errors have no place.
+func Fit(box *diagram.Box, table *tensor.Table, slack formats.Slack) (*tensor.Table, error) {
 	data, exact := table.Floats()
 	for i, x := range data {
 		// Outside float64's range, only the table itself tells the sign.
@@ -43,11 +47,8 @@ func Fit(box *diagram.Box, table *tensor.Table, shared bool) (*tensor.Table, err
 	if !box.IsChannel() {
 		return table, nil
 	}
-	scaled := data
-	if shared || !exact {
-		scaled = slices.Clone(data)
-	}
-	if err := formats.NormaliseRows(box.In, box.Out, scaled); err != nil {
+	scaled := slices.Clone(data)
+	if err := formats.ScaleRows(box.In, box.Out, scaled, slack); err != nil {
 		return nil, err
 	}
 	if box.Kind == diagram.Function {
@@ -58,16 +59,41 @@ func Fit(box *diagram.Box, table *tensor.Table, shared bool) (*tensor.Table, err
 			}
 		}
 	}
-	if exact {
+	switch {
+	case box.IsPoint():
+		return Positions(box.Out.AppendPositions(nil, floats.MaxIdx(scaled))), nil
+	case exact:
 		return tensor.New(table.Dims(), scaled), nil
 	}
 	return scaleRows(table, data, int(box.Out.Entries())), nil
 }
 
+// Positions returns the table that a point holds.
+func Positions(positions []int) *tensor.Table {
+	data := make([]float64, len(positions))
+	for i, position := range positions {
+		data[i] = float64(position)
+	}
+	return tensor.New([]int{len(data)}, data)
+}
+
+// Give gives a box the table that fits it. A signed box is known to be finite unless that has a mask.
+func Give(box *diagram.Box, table *tensor.Table) {
+	if box.Table = table; !box.Signed() {
+		return
+	}
+	box.Kind = diagram.Real
+	for i := range table.Len() {
+		if table.At(i).IsInf() {
+			box.Kind = diagram.Extended
+		}
+	}
+}
+
 func fitEntry(box *diagram.Box, x tensor.Number, i int) *source.Error {
 	switch {
-	case x.IsInf():
-		return entryError(box, x, i, "no table holds an infinite number")
+	case x.IsInf() && x.Frac > 0:
+		return entryError(box, x, i, infiniteRule)
 	case x.Frac < 0 && !box.Signed():
 		return entryError(box, x, i, "the table may have no negative entry").WithHint(signedHint)
 	case x.IsZero() && box.Positive:

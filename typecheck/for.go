@@ -52,18 +52,21 @@ func (c *Checker) forStmt(s *ast.For) typed.Action {
 	if !c.once(s, s.Var, values, func(i *index) {
 		l.value, c.loop = i.number, l
 		result.Loop, result.Body = values.typed(i), c.block(s.Body)
+		result.Sets = typed.Sets(result.Body)
 	}) {
-		l.unrolled, result = true, &typed.For{}
+		l.unrolled, result = true, &typed.For{Loop: &typed.Loop{Index: &typed.Index{Name: s.Var.Name}}}
 		l.outermost().records = l.outermost().records[:records]
+		var bodies [][]typed.Stmt
 		c.unroll(s.Var, values, func(value *number) bool {
 			l.value, c.loop = value, l
 			c.captures++ // a record keeps the value
 			round := c.block(s.Body)
-			result.Rounds = append(result.Rounds, round)
+			result.Rounds, bodies = append(result.Rounds, typed.Round{Value: value.Value, Body: round}), append(bodies, round)
 			return surelyBreaks(round)
 		})
+		result.Sets, result.Unrolled = typed.Sets(bodies...), true
 	}
-	if c.length(values).high == 0 { // the range may be what keeps an index in range
+	if c.length(values).High == 0 { // the range may be what keeps an index in range
 		c.keepFaults(faults, badName, badType)
 	}
 	for _, r := range l.records {

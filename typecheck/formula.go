@@ -12,7 +12,23 @@ import (
 	"sdc/typecheck/typed"
 )
 
-type formula struct{ *typed.Formula }
+type tableFormula struct{ *typed.Formula }
+
+// describe notes what the results of f cost, and whether they are always the same.
+func (f *tableFormula) describe(results ...*number) {
+	f.Fixed = len(f.Lists) == 0
+	for _, n := range results {
+		f.Cost += n.cost
+		f.Fixed = f.Fixed && !n.late && !slices.ContainsFunc(n.free, func(i *index) bool { return i.formula != f })
+	}
+}
+
+func positionsOn(t diagram.Type) typed.Bounds {
+	if isLate(t) {
+		return typed.Spanning(0, math.Inf(1))
+	}
+	return typed.Spanning(0, t.Entries()-1)
+}
 
 // formulaOf checks a formula for each entry of a table, or for the outputs of a function.
 func (c *Checker) formulaOf(e *ast.Formula, axes []diagram.Type, inputs int) *typed.Formula {
@@ -22,14 +38,10 @@ func (c *Checker) formulaOf(e *ast.Formula, axes []diagram.Type, inputs int) *ty
 		c.fail(err.WithHint("a formula has one variable for each wire, inputs first; a function's has one for each input"))
 	}
 	outer := c.surroundings
-	f := &formula{&typed.Formula{Axes: axes}}
+	f := &tableFormula{&typed.Formula{Axes: axes}}
 	c.scope, c.formula = newScope(c.scope), f
 	for i, name := range e.Params {
-		positions := bounds{0, axes[i].Entries() - 1}
-		if isLate(axes[i]) {
-			positions.high = math.Inf(1)
-		}
-		f.Indices = append(f.Indices, &c.declareIndex(name, positions).Index)
+		f.Indices = append(f.Indices, &c.declareIndex(name, positionsOn(axes[i])).Index)
 	}
 	var results []*number
 	if len(e.Params) == len(axes) {
@@ -42,11 +54,7 @@ func (c *Checker) formulaOf(e *ast.Formula, axes []diagram.Type, inputs int) *ty
 		}
 	}
 	c.surroundings = outer
-	f.Fixed = len(f.Reads) == 0
-	for _, n := range results {
-		f.Cost += n.cost
-		f.Fixed = f.Fixed && !slices.ContainsFunc(n.free, func(i *index) bool { return i.formula != f })
-	}
+	f.describe(results...)
 	return f.Formula
 }
 
@@ -135,7 +143,7 @@ func (c *Checker) entry(e ast.Expr, t *term, args []ast.Expr) *number {
 		c.failf(e, "an entry of %s needs %s, not %d", c.show(t.signature), source.Count(len(all), "position"), len(args))
 	}
 	read := &typed.Read{Of: t.expr}
-	detail := &typed.NumDetail{}
+	detail := &typed.NumDetail{Read: read}
 	positions := make([]*number, len(args))
 	for i, arg := range args {
 		read.Axes = append(read.Axes, c.sized(e, all[i:i+1], "reading an entry"))
@@ -146,11 +154,9 @@ func (c *Checker) entry(e ast.Expr, t *term, args []ast.Expr) *number {
 		}
 		detail.Rest = append(detail.Rest, &positions[i].Num)
 	}
-	reads := &c.formula.Reads
-	if i := slices.IndexFunc(*reads, func(r *typed.Read) bool { return r.Of == read.Of }); i >= 0 {
-		detail.Read = (*reads)[i]
-	} else {
-		detail.Read, *reads = read, append(*reads, read)
+	bounds := typed.Unbounded()
+	if !t.signed {
+		bounds.Low = 0
 	}
-	return c.derived(e, typed.Num{Op: typed.Entry, NumDetail: detail}, anyNumber(), positions...)
+	return c.derived(e, typed.Num{Op: typed.Entry, NumDetail: detail}, bounds, positions...)
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"sdc/internal/script"
 	"sdc/internal/source"
 	"sdc/lang"
 	"sdc/typecheck"
@@ -38,8 +39,8 @@ func FuzzCheck(f *testing.F) {
 		file := &source.File{Name: "fuzz.sd", Text: text}
 		tree, _ := lang.Parse(file)
 		var facts []typecheck.Fact
-		checker := typecheck.New(typecheck.Options{Memory: 1 << 24, Open: noFiles, Observe: func(f typecheck.Fact) { facts = append(facts, f) }})
-		_, _, err := checker.File(ctx, tree, nil)
+		session := script.NewSession(script.Options{Memory: 1 << 24, Open: noFiles, Observe: func(f typecheck.Fact) { facts = append(facts, f) }})
+		_, err := session.Check(ctx, tree)
 		if ctx.Err() != nil {
 			return
 		}

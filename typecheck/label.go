@@ -102,5 +102,5 @@ func (c *Checker) position(e ast.Expr, t diagram.Type) *number {
 		return n
 	}
 	num := typed.Num{Op: typed.Within, A: &n.Num, NumDetail: &typed.NumDetail{Wires: c.concrete(t)}}
-	return c.derived(e, num, n.bounds, n)
+	return c.derived(e, num, n.Bounds, n)
 }

@@ -22,7 +22,9 @@ func (l *library) find(name string) *binding {
 	if b := l.scope.own(name); b != nil || len(l.unread) == 0 {
 		return b
 	}
-	if i := slices.IndexFunc(l.unread, func(f *source.File) bool { return strings.Contains(f.Text, "\ndef "+name+"[") }); i >= 0 {
+	if i := slices.IndexFunc(l.unread, func(f *source.File) bool {
+		return strings.Contains(f.Text, "\ndef "+name+"[") || strings.Contains(f.Text, "\ndef "+name+"(")
+	}); i >= 0 {
 		l.read(i)
 		return l.scope.own(name)
 	}

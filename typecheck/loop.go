@@ -8,6 +8,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/typecheck/typed"
 )
 
@@ -21,11 +22,11 @@ type span struct {
 func (c *Checker) span(e ast.Expr) span {
 	switch e := e.(type) {
 	case *ast.Interval:
-		return span{node: e, from: c.whole(e.From), to: c.whole(e.To)}
+		return span{node: e, from: c.early(e.From, c.whole(e.From)), to: c.early(e.To, c.whole(e.To))}
 	case *ast.List:
 		s := span{node: e}
 		for _, item := range e.Items {
-			s.list = append(s.list, c.number(item))
+			s.list = append(s.list, c.early(item, c.number(item)))
 		}
 		return s
 	}
@@ -40,16 +41,16 @@ func (s span) numbers() []*number {
 	return s.list
 }
 
-func (s span) bounds() bounds {
+func (s span) bounds() typed.Bounds {
 	if s.from != nil {
-		return bounds{s.from.low, max(s.from.low, s.to.high)}
+		return typed.Spanning(s.from.Low, max(s.from.Low, s.to.High))
 	}
 	if len(s.list) == 0 {
-		return bounds{}
+		return typed.Bounds{}
 	}
-	b := s.list[0].bounds
+	b := s.list[0].Bounds
 	for _, n := range s.list {
-		b = b.or(n.bounds)
+		b = b.Or(n.Bounds)
 	}
 	return b
 }
@@ -59,8 +60,8 @@ func (c *Checker) length(s span) *number {
 	if s.from == nil {
 		return constant(float64(len(s.list)))
 	}
-	beyond := c.binary(s.node, typed.Add, s.to, constant(1))
-	return c.binary(s.node, typed.Max, c.binary(s.node, typed.Sub, beyond, s.from), constant(0))
+	beyond := c.binary(s.node, ir.Add, s.to, constant(1))
+	return c.binary(s.node, ir.Max, c.binary(s.node, ir.Sub, beyond, s.from), constant(0))
 }
 
 func (s span) typed(i *index) *typed.Loop {
@@ -77,12 +78,13 @@ func (s span) typed(i *index) *typed.Loop {
 // once checks a loop's body with its index unknown. It reports false, leaving no trace, if the body needs the index.
 func (c *Checker) once(loop ast.Node, name *ast.Ident, s span, body func(*index)) bool {
 	// inf is signed, unlike the other values of a list.
-	if c.unrolled[loop] || slices.ContainsFunc(s.list, func(n *number) bool { return math.IsInf(n.low, 1) }) {
+	if c.unrolled[loop] || slices.ContainsFunc(s.list, func(n *number) bool { return math.IsInf(n.Low, 1) }) {
 		return false
 	}
 	outer, faults, open := c.surroundings, len(c.faults), c.mark()
 	c.scope = newScope(c.scope)
 	i := c.declareIndex(name, s.bounds())
+	i.Whole = s.from != nil
 	ok := c.try(func() { body(i) })
 	c.surroundings = outer
 	if i.needed || i.wanted && len(c.faults) > faults {
@@ -108,8 +110,7 @@ func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last
 			value, c.scope, c.again = s.at(round), newScope(outer.scope), outer.again || round > 0
 			c.declare(name, value).perRound = true
 		} else {
-			value.Value++
-			value.bounds, c.again = bounds{value.Value, value.Value}, true
+			*value, c.again = *s.at(round), true
 		}
 		uses := c.roundUses + c.captures
 		if body(value) {
@@ -127,7 +128,7 @@ func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last
 
 func (s span) at(round int) *number {
 	if s.from != nil {
-		return constant(s.from.Value + float64(round))
+		return constant(s.from.float() + float64(round))
 	}
 	return s.list[round]
 }

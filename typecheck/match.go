@@ -193,7 +193,7 @@ func (m *matcher) consider() {
 	}
 	for i, lit := range m.tables {
 		distinct, _, wires := m.free(slices.Concat(m.params[i].in, m.params[i].out))
-		if distinct == 0 && wires != depth(lit.node) {
+		if distinct == 0 && wires != m.depthOf(lit) {
 			score[1]++
 		}
 	}
@@ -213,7 +213,7 @@ func (m *matcher) guess(s signature, lit *literal) {
 	for _, w := range slices.Backward(pattern) {
 		if i := slices.Index(m.parameters, w); i >= 0 && !m.chosen[i] {
 			m.chosen[i] = true
-			if wires++; wires <= depth(lit.node) {
+			if wires++; wires <= m.depthOf(lit) {
 				m.types[i] = m.unknown(lit.node, tableHint)
 			}
 		}

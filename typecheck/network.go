@@ -20,7 +20,6 @@ type importer struct {
 	node    ast.Node
 	name    string
 	members *Scope
-	module  *typed.Module
 }
 
 func (in importer) qualified(name string) string {
@@ -50,8 +49,7 @@ func (in importer) box(name string, s signature, kind diagram.Kind, data []float
 	box := &diagram.Box{Name: in.qualified(name), In: s.in, Out: s.out, Kind: kind, Abstract: data == nil}
 	t := &term{expr: &typed.Expr{Op: typed.OpReady, Place: in.place(in.node), Diagram: diagram.Of(box)}, signature: s}
 	if data != nil {
-		table := tensor.New(slices.Concat(s.in, s.out).Sizes(), data)
-		in.module.Tables = append(in.module.Tables, typed.Table{Box: box, Value: table})
+		box.Table = tensor.New(slices.Concat(s.in, s.out).Sizes(), data)
 	}
 	in.member(name, t)
 	return t
@@ -59,7 +57,7 @@ func (in importer) box(name string, s signature, kind diagram.Kind, data []float
 
 // network returns a network as a model. The wire of v is m.v, and its table m."P(v)".
 func (c *Checker) network(node ast.Node, network *formats.Network, name string, into *typed.Module) *term {
-	in := importer{c, node, name, newScope(nil), into}
+	in := importer{c, node, name, newScope(nil)}
 	b := &modelBuilder{Checker: c, model: &model{families: make(map[string]*family, len(network.Variables))}}
 	b.In, b.Out = varsOf(network.Inputs), varsOf(network.Outputs)
 	isSet := make([]bool, len(network.Variables))
@@ -116,8 +114,8 @@ func varsOf(numbers []int) []diagram.Var {
 	return vars
 }
 
-func (c *Checker) pomdp(node ast.Node, p *formats.POMDP, name string, into *typed.Module) value {
-	in := importer{c, node, name, newScope(nil), into}
+func (c *Checker) pomdp(node ast.Node, p *formats.POMDP, name string) value {
+	in := importer{c, node, name, newScope(nil)}
 	s, u, o := in.wire("S", p.S), in.wire("U", p.U), in.wire("O", p.O)
 	acted := diagram.Type{s, u}
 	in.box("D", signature{out: diagram.Type{s}}, diagram.Channel, p.D)

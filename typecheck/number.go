@@ -3,18 +3,20 @@ package typecheck
 // This file checks numbers. One that depends on no index is computed here.
 
 import (
-	"math"
 	"slices"
 
 	"sdc/ast"
+	"sdc/diagram"
+	"sdc/eval/formula"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
 // A number is a typed number, with what is known about it early.
 type number struct {
 	typed.Num
-	// bounds tell the sign of a scalar that follows an index.
-	bounds
 	// free are the indices that it depends on.
 	free []*index
 	// cost is about how many steps it takes to evaluate.
@@ -27,7 +29,7 @@ type number struct {
 type index struct {
 	typed.Index
 	number  *number
-	formula *formula
+	formula *tableFormula
 	used    bool
 	// wanted is set if knowing the value might mend an error, and needed if the value is needed in any case.
 	wanted, needed bool
@@ -36,14 +38,30 @@ type index struct {
 // greatestCost limits the steps in one number, which nested sums and defs can multiply.
 const greatestCost = 1e8
 
-func constant(x float64) *number {
-	return &number{Num: typed.Num{Value: x}, bounds: bounds{x, x}, cost: 1}
+func constant(x float64) *number { return rounded(tensor.NumberOf(x), nil) }
+
+// rounded returns a known number. The exact number that it stands for is nil if that is its shortest decimal.
+func rounded(value tensor.Number, exact *diagram.Exact) *number {
+	return &number{Num: typed.Num{Value: value, Exact: exact, Bounds: typed.Around(value)}, cost: 1}
+}
+
+func (c *Checker) numeral(e *ast.Number) *number {
+	const alwaysExact = 15 // digits
+	text := c.place(e).Text()
+	if len(text) <= alwaysExact && !e.OutOfRange {
+		return constant(e.Value)
+	}
+	value, err := tensor.ParseNumber(text)
+	c.must(e, err)
+	return rounded(value, &diagram.Exact{Op: diagram.Literal, Text: text})
 }
 
 func (n *number) known() bool { return n.Op == typed.Const }
 
-// isTiny reports whether n is known, and so small that 1 / n is too large for a float64.
-func (n *number) isTiny() bool { return n.known() && n.Value != 0 && math.IsInf(1/n.Value, 0) }
+// float returns the nearest float64 to a known number.
+func (n *number) float() float64 { return n.Value.Float() }
+
+func (n *number) rounded() formula.Rounded { return formula.Rounded{Value: n.Value, Exact: n.Exact} }
 
 // want asks the loops that n depends on to unroll if there is an error.
 func (n *number) want() {
@@ -59,14 +77,14 @@ func (n *number) need() {
 	}
 }
 
-func newIndex(name *ast.Ident, b bounds, f *formula) *index {
-	i := &index{Index: typed.Index{Name: name.Name}, formula: f}
-	i.number = &number{Num: typed.Num{Op: typed.Current, Index: &i.Index}, bounds: b, free: []*index{i}, cost: 1}
+func newIndex(name *ast.Ident, b typed.Bounds, f *tableFormula) *index {
+	i := &index{Index: typed.Index{Name: name.Name, Whole: f != nil}, formula: f}
+	i.number = &number{Num: typed.Num{Op: typed.Current, Index: &i.Index, Bounds: b}, free: []*index{i}, cost: 1}
 	return i
 }
 
 // declareIndex declares an index whose value is not known.
-func (c *Checker) declareIndex(name *ast.Ident, b bounds) *index {
+func (c *Checker) declareIndex(name *ast.Ident, b typed.Bounds) *index {
 	i := newIndex(name, b, c.formula)
 	c.indices = append(slices.Clip(c.indices), i)
 	c.declare(name, i.number)
@@ -74,11 +92,11 @@ func (c *Checker) declareIndex(name *ast.Ident, b bounds) *index {
 }
 
 // derived returns a number that is computed from others, by num.
-func (c *Checker) derived(node ast.Node, num typed.Num, b bounds, operands ...*number) *number {
-	num.Place = c.place(node)
-	n := &number{Num: num, bounds: b, cost: 1, late: num.Op == typed.Entry || num.Op == typed.SizeOf || num.Op == typed.LabelOf}
+func (c *Checker) derived(node ast.Node, num typed.Num, b typed.Bounds, operands ...*number) *number {
+	num.Place, num.Bounds, num.Reads = c.place(node), b, num.Op == typed.Entry
+	n := &number{Num: num, cost: 1, late: num.Reads || num.Op == typed.SizeOf || num.Op == typed.LabelOf}
 	for _, operand := range operands {
-		n.cost, n.late = n.cost+operand.cost, n.late || operand.late
+		n.cost, n.late, n.Reads = n.cost+operand.cost, n.late || operand.late, n.Reads || operand.Reads
 		for _, i := range operand.free {
 			if !slices.Contains(n.free, i) {
 				n.free = append(n.free, i)
@@ -96,57 +114,77 @@ func (c *Checker) limitCost(node ast.Node, n *number) {
 	}
 }
 
-// evaluate returns the present value of num.
-func (c *Checker) evaluate(num *typed.Num) float64 {
-	calc := typed.Calculator{Caller: c.caller}
-	x := calc.Of(num)
-	c.calculated(calc)
-	return x
-}
-
-func (c *Checker) calculated(calc typed.Calculator) {
-	if calc.Err != nil {
-		c.failBecause(badValue, calc.Err)
+// evaluate returns the value of a number that depends on no index.
+func (c *Checker) evaluate(num *typed.Num) *number {
+	x, _, err := formula.Evaluate(c.ctx, num, nil, c.caller)
+	if err != nil {
+		c.failBecause(badValue, (&source.Site{Place: num.Place, Caller: c.caller}).List(err)[0])
 	}
+	return rounded(x, formula.Exact(num, nil))
 }
 
-func (c *Checker) unary(node ast.Node, op typed.NumOp, a *number) *number {
-	num := typed.Num{Op: op, A: &a.Num, Place: c.place(node)}
+func (c *Checker) unary(node ast.Node, fn ir.Fn, a *number) *number {
 	if a.known() {
-		return constant(c.evaluate(&num))
+		if x := fn.Apply(a.Value, a.Value); !x.IsNaN() && x.InRange() {
+			return rounded(x, formula.ExactOf(fn, x, a.rounded()))
+		}
 	}
-	return c.derived(node, num, a.after(op), a)
+	return c.folded(c.derived(node, typed.Num{Op: typed.Apply, Fn: fn, A: &a.Num}, a.After(fn), a))
 }
 
-func (c *Checker) binary(node ast.Node, op typed.NumOp, a, b *number) *number {
-	num := typed.Num{Op: op, A: &a.Num, B: &b.Num, Place: c.place(node)}
+func (c *Checker) binary(node ast.Node, fn ir.Fn, a, b *number) *number {
 	if a.known() && b.known() {
-		return constant(c.evaluate(&num))
+		if x := fn.Apply(a.Value, b.Value); !x.IsNaN() && x.InRange() {
+			return rounded(x, formula.ExactOf(fn, x, a.rounded(), b.rounded()))
+		}
 	}
-	return c.derived(node, num, a.with(op, b.bounds), a, b)
+	return c.folded(c.derived(node, typed.Num{Op: typed.Apply, Fn: fn, A: &a.Num, B: &b.Num}, a.With(fn, b.Bounds), a, b))
+}
+
+// folded returns n as a known number, if it depends on nothing. It reports one that has no value.
+func (c *Checker) folded(n *number) *number {
+	if len(n.free) == 0 && !n.late {
+		return c.evaluate(&n.Num)
+	}
+	return n
 }
 
 // arithmetic applies an operator of the language to two numbers.
 func (c *Checker) arithmetic(op ast.Operator, a, b *number) *number {
 	switch op.Op {
+	case ast.And:
+		return c.choose(op, a, c.unary(op, ir.Support, b), constant(0))
+	case ast.Or:
+		return c.choose(op, a, constant(1), c.unary(op, ir.Support, b))
 	case ast.Greater:
-		return c.binary(op, typed.Less, b, a)
+		return c.binary(op, ir.Less, b, a)
 	case ast.GreaterEqual:
-		return c.binary(op, typed.LessEqual, b, a)
+		return c.binary(op, ir.LessEqual, b, a)
+	case ast.MatMul:
+		c.failf(op, "@ multiplies a matrix and a vector, not two numbers")
+	default:
 	}
-	return c.binary(op, numOps[op.Op], a, b)
+	return c.binary(op, functionOf[op.Op], a, b)
 }
 
-var numOps = [...]typed.NumOp{
-	ast.Or: typed.Or, ast.And: typed.And, ast.Equal: typed.Equal, ast.NotEqual: typed.NotEqual,
-	ast.Less: typed.Less, ast.LessEqual: typed.LessEqual, ast.Plus: typed.Add, ast.Minus: typed.Sub,
-	ast.Times: typed.Mul, ast.Divide: typed.Div, ast.Modulo: typed.Mod, ast.Power: typed.Pow,
+var functionOf = [...]ir.Fn{
+	ast.Equal: ir.Equal, ast.NotEqual: ir.NotEqual, ast.Less: ir.Less, ast.LessEqual: ir.LessEqual,
+	ast.Plus: ir.Add, ast.Minus: ir.Sub, ast.Times: ir.Mul, ast.Divide: ir.Div, ast.Modulo: ir.Mod, ast.Power: ir.Pow,
 }
 
 // choose returns a if the condition is not 0, else b.
 func (c *Checker) choose(node ast.Node, condition, a, b *number) *number {
+	switch {
+	case !condition.known():
+	case condition.Value.IsZero():
+		return b
+	default:
+		return a
+	}
 	num := typed.Num{Op: typed.Choose, A: &condition.Num, NumDetail: &typed.NumDetail{Rest: []*typed.Num{&a.Num, &b.Num}}}
-	return c.derived(node, num, a.or(b.bounds), condition, a, b)
+	n := c.derived(node, num, a.Or(b.Bounds), condition, a, b)
+	n.cost -= min(a.cost, b.cost)
+	return n
 }
 
 // number checks an expression that must be a number.
@@ -160,27 +198,42 @@ func (c *Checker) asNumber(e ast.Expr, v value) *number {
 		c.failf(e, "%s is %s, where a number is needed", c.source(e), v.noun())
 	}
 	t := c.asTerm(e, v)
-	if c.formula != nil {
+	switch {
+	case c.formula != nil:
 		return c.inFormula(e, t)
+	case !t.isScalar():
+		c.failf(e, "%s is a diagram, %s, where a number is needed", c.source(e), c.show(t.signature))
 	}
-	err := c.errorf(e, "%s is a diagram, %s, where a number is needed", c.source(e), c.show(t.signature))
-	if t.isScalar() {
-		err.Hint = "a number is known before anything runs; to compare diagrams, use check or an if statement"
+	return c.entry(e, t, nil)
+}
+
+// asValue returns v, but a number that reads diagrams as a scalar, which can be named and keep its value.
+func (c *Checker) asValue(e ast.Expr, v value) value {
+	if n, ok := v.(*number); ok && n.Reads && c.formula == nil {
+		return c.scalar(e, n)
 	}
-	c.fail(err)
-	return nil
+	return v
+}
+
+// early refuses a number that reads a diagram, where it would decide a type or a range.
+func (c *Checker) early(e ast.Node, n *number) *number {
+	if n.Reads && c.formula == nil {
+		c.fail(c.errorf(e, "%s is a diagram, where a number is needed that is known before anything runs", c.source(e)).
+			WithHint("a type or a range cannot depend on a diagram or a var; to end a loop early, use break"))
+	}
+	return n
 }
 
 // whole checks a number that must be whole.
-func (c *Checker) whole(e ast.Expr) *number { return c.unary(e, typed.Whole, c.number(e)) }
+func (c *Checker) whole(e ast.Expr) *number { return c.unary(e, ir.Whole, c.number(e)) }
 
 // static returns the value of a number that a type depends on.
 func (c *Checker) static(e ast.Node, n *number) float64 {
-	if !n.known() {
+	if !c.early(e, n).known() {
 		n.want()
 		c.failf(e, "%s must be known before anything runs", c.source(e))
 	}
-	return n.Value
+	return n.float()
 }
 
 // integer checks a whole number that a type depends on.

@@ -7,16 +7,17 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/typecheck/typed"
 )
 
 func (c *Checker) prefixed(e *ast.Unary) value {
 	if e.Op == ast.Not {
-		return c.unary(e, typed.Not, c.number(e.X))
+		return c.unary(e, ir.Not, c.number(e.X))
 	}
 	v := c.expr(e.X)
 	if c.formula != nil || is[*number](v) {
-		return c.unary(e, typed.Neg, c.asNumber(e.X, v))
+		return c.unary(e, ir.Neg, c.asNumber(e.X, v))
 	}
 	return c.negated(e, c.asTerm(e.X, v))
 }
@@ -41,7 +42,7 @@ func (c *Checker) chainOf(e *ast.Chain, values []value) value {
 	if op == ast.Then {
 		return c.sequence(e, values)
 	}
-	if c.formula != nil || op.Compares() {
+	if c.formula != nil || op.Compares() || onlyNumbers(e, values) {
 		for i, v := range values {
 			values[i] = c.asNumber(e.Operands[i], v)
 		}
@@ -63,9 +64,19 @@ func (c *Checker) chainOf(e *ast.Chain, values []value) value {
 	case ast.Plus, ast.Minus:
 		return c.sum(&rest, values)
 	case ast.Power:
-		return c.power(e, c.asTerm(e.Operands[0], values[0]), c.asNumber(e.Operands[1], values[1]))
+		return c.power(e, values[0], c.asNumber(e.Operands[1], values[1]))
 	}
 	return c.product(&rest, values)
+}
+
+// onlyNumbers reports whether a chain has an operator that only numbers have, and scalars to stand for them.
+func onlyNumbers(e *ast.Chain, values []value) bool {
+	return slices.ContainsFunc(e.Ops, func(o ast.Operator) bool { return o.Op == ast.Modulo }) &&
+		!slices.ContainsFunc(values, func(v value) bool {
+			t, isTerm := v.(*term)
+			x, isVar := v.(variable)
+			return isTerm && !t.isScalar() || isVar && !x.isScalar()
+		})
 }
 
 // logic checks and and or, which stop as soon as their value is known.
@@ -85,23 +96,19 @@ func (c *Checker) logic(e *ast.Chain) value {
 
 // decides reports whether the left side of and or or is enough.
 func decides(op ast.Op, left *number) bool {
-	return left.known() && (left.Value != 0) == (op == ast.Or)
+	return left.known() && !left.Value.IsZero() == (op == ast.Or)
 }
 
-// signs enforces that a product has at most one signed part, apart from numbers.
-type signs struct {
-	signed bool
-	// byDiagram is set once the signed part is more than a number.
-	byDiagram bool
-}
+// signs enforces that a product has at most one part, apart from scalars, that holds a log-box.
+type signs struct{ signed, logs bool }
 
 func (c *Checker) joinSign(s *signs, node ast.Node, t *term) {
-	isNumber := t.expr.Op == typed.OpNumber || t.expr.Op == typed.OpScalar
-	if t.signed && s.signed && s.byDiagram && !isNumber {
-		c.fail(c.errorf(node, "two signed diagrams cannot be joined, unless one is a number").
-			WithHint("a term holds at most one log-box or signed box; evaluate one side with exp(…), or add them"))
+	logs := t.logs && !t.isScalar()
+	if logs && s.logs {
+		c.fail(c.errorf(node, "two signed diagrams cannot be joined if both hold a log-box, unless one is a scalar").
+			WithHint("add them, or work one out first: var x = …"))
 	}
-	s.signed, s.byDiagram = s.signed || t.signed, s.byDiagram || !isNumber
+	s.signed, s.logs = s.signed || t.signed, s.logs || logs
 }
 
 func (c *Checker) sequence(e *ast.Chain, values []value) value {
@@ -140,10 +147,10 @@ func (c *Checker) product(e *ast.Chain, values []value) *term {
 		if i > 0 {
 			op = e.Ops[i-1]
 		}
-		if op.Op == ast.Modulo {
-			c.failf(op, "%% works on numbers, not on diagrams")
+		if op.Op == ast.Modulo || op.Op == ast.MatMul {
+			c.failf(op, "%s works on numbers, not on diagrams", op.Op)
 		}
-		if n, ok := v.(*number); ok && op.Op == ast.Divide && !n.isTiny() {
+		if n, ok := v.(*number); ok && op.Op == ast.Divide {
 			v, op.Op = c.arithmetic(op, constant(1), n), ast.Times
 		}
 		t := c.asTerm(node, v)
@@ -157,7 +164,7 @@ func (c *Checker) product(e *ast.Chain, values []value) *term {
 				WithHint("norm(…) divides each row by its sum"))
 		}
 		above := c.sideBySide(e, terms, sign.signed)
-		sign = signs{signed: sign.signed || t.signed, byDiagram: true}
+		sign.signed = sign.signed || t.signed
 		terms = []*term{c.operation(op, typed.OpQuotient, signature{above.in, above.out, sign.signed}, above, t)}
 	}
 	return c.sideBySide(e, terms, sign.signed)
@@ -179,18 +186,28 @@ func (c *Checker) sideBySide(node ast.Node, terms []*term, signed bool) *term {
 	return c.operation(node, typed.OpPar, s, terms...)
 }
 
-// power checks n copies of f side by side.
-func (c *Checker) power(e *ast.Chain, f *term, n *number) *term {
-	n = c.unary(e.Operands[1], typed.Whole, n)
-	t := c.operation(e, typed.OpPower, c.copies(e, f, e.Operands[1], n), f)
+// power checks n copies of a diagram side by side, or any power of a scalar.
+func (c *Checker) power(e *ast.Chain, base value, n *number) value {
+	f := c.asTerm(e.Operands[0], base)
+	args := []*term{f}
+	if counts := n.known() && n.Value.IsWhole() && n.Low >= 0; !f.isScalar() {
+		n = c.unary(e.Operands[1], ir.Whole, n)
+	} else if !counts {
+		power := c.binary(e.Ops[0], ir.Pow, c.asNumber(e.Operands[0], base), n)
+		if n.known() || n.Reads || n.High < 0 {
+			return power
+		}
+		args = append(args, c.scalar(e, power))
+	}
+	t := c.operation(e, typed.OpPower, c.copies(e, f, e.Operands[1], n), args...)
 	t.expr.Num = &n.Num
 	return t
 }
 
 // copies returns the type of n copies of f side by side.
 func (c *Checker) copies(node ast.Node, f *term, countNode ast.Node, n *number) signature {
-	if n.high < 0 {
-		c.failBecause(badValue, c.errorf(countNode, "there cannot be %s copies of a diagram", typed.Show(n.high)))
+	if n.High < 0 {
+		c.failBecause(badValue, c.errorf(countNode, "there cannot be %s copies of a diagram", typed.Show(n.High)))
 	}
 	c.repeatable(node, f, n)
 	if f.isScalar() {
@@ -204,7 +221,7 @@ func (c *Checker) copies(node ast.Node, f *term, countNode ast.Node, n *number) 
 
 // repeatable requires that n copies of f may be joined.
 func (c *Checker) repeatable(node ast.Node, f *term, n *number) {
-	if n.high > 1 {
+	if n.High > 1 {
 		n.want()
 		var sign signs
 		c.joinSign(&sign, node, f)

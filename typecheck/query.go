@@ -88,12 +88,12 @@ func (q *queryBuilder) condition(m *view, e ast.Condition) {
 }
 
 func (q *queryBuilder) data(e ast.Condition, data series, vars []diagram.Var, t diagram.Type) {
-	q.oneEach(e, vars, t, len(data.Positions))
-	for i, position := range data.Positions {
+	q.oneEach(e, vars, t, len(data.Values))
+	for i, position := range data.Values {
 		if _, ok := q.link(t[i], data.Wire); !ok {
 			q.failf(e.Value, "%s is data on %s, but %s is on %s", q.source(e.Value), data.Wire.Name, q.source(e.Var), q.showType(t[i:i+1]))
 		}
-		q.fix(e, vars[i], position)
+		q.fix(e, vars[i], int(position))
 	}
 }
 
@@ -129,7 +129,7 @@ func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars []diagram.Var,
 	switch v := q.stateOf(node, given, t).(type) {
 	case *number:
 		if len(concrete) == 1 && v.known() {
-			q.fix(e, vars[0], int(v.Value))
+			q.fix(e, vars[0], int(v.float()))
 		} else {
 			q.add(e, vars, q.pointAt(node, concrete, t, v))
 		}
@@ -143,10 +143,10 @@ func (q *queryBuilder) state(e ast.Condition, vars []diagram.Var, v *term) {
 	if isDatum(v) {
 		datum := v.expr
 		if datum.Num.Op == typed.Const {
-			q.fix(e, vars[0], datum.Data.Positions[int(datum.Num.Value)-1])
+			q.fix(e, vars[0], int(datum.Data.Values[int(datum.Num.Value.Float())-1]))
 			return
 		}
-		if q.unfed[vars[0]] && slices.Contains(datum.Data.Positions, typed.Missing) {
+		if q.unfed[vars[0]] && slices.Contains(datum.Data.Values, typed.Missing) {
 			v.position.need() // an input whose value is missing stays an input
 		}
 	}

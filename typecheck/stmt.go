@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/ast"
+	"sdc/eval/ir"
 	"sdc/typecheck/typed"
 )
 
@@ -111,7 +112,9 @@ func (c *Checker) action(s ast.Stmt) typed.Action {
 	case *ast.Let:
 		return c.letStmt(s)
 	case *ast.ModelDecl:
-		return c.letStmt(&ast.Let{Span: s.Span, Name: s.Name, Value: s.Model})
+		let := c.letStmt(&ast.Let{Span: s.Span, Name: s.Name, Value: s.Model})
+		let.(*typed.Let).Symbol.Kind = typed.NamedModel
+		return let
 	case *ast.Var:
 		return c.varStmt(s)
 	case *ast.Set:
@@ -144,6 +147,9 @@ func (c *Checker) action(s ast.Stmt) typed.Action {
 		return &typed.Simplify{Of: c.term(s.X).expr, By: c.laws(s.By)}
 	case *ast.Mechanism, *ast.Factor:
 		c.failf(s, "this stands only in a model")
+	case *ast.Bad:
+	default:
+		c.failf(s, "this statement cannot stand here")
 	}
 	panic(abandon{}) // the parser has reported it
 }
@@ -175,14 +181,14 @@ func (c *Checker) varStmt(s *ast.Var) typed.Action {
 	var t *term
 	c.settled(func() {
 		if s.Type != nil {
-			t = c.expect(s.Value, c.expr(s.Value), c.signature(s.Type), s.Name.Name)
+			t = c.declaredAs(s.Value, c.signature(s.Type), s.Name.Name)
 		} else {
 			t = c.term(s.Value)
 		}
 	})
 	kept := signature{c.concrete(t.in), c.concrete(t.out), t.signed}
 	symbol := c.opaque(s.Name, kept)
-	symbol.Mutable = true
+	symbol.Kind = typed.Var
 	c.declare(s.Name, variable{&term{expr: c.reference(s.Name, symbol), signature: kept}})
 	return &typed.Set{Var: symbol, Signed: t.signed, Value: t.expr, Declares: true}
 }
@@ -194,7 +200,7 @@ func (c *Checker) setStmt(s *ast.Set) typed.Action {
 		c.fail(c.errorf(s.Name, "%s is %s, and only a var can be set", s.Name.Name, target.noun()).
 			WithHint("declare it as: var " + s.Name.Name + " = …"))
 	}
-	t := c.expect(s.Value, c.expr(s.Value), v.signature, "the var "+s.Name.Name)
+	t := c.declaredAs(s.Value, v.signature, "the var "+s.Name.Name)
 	return &typed.Set{Var: v.expr.Symbol, Signed: v.signed, Value: t.expr}
 }
 
@@ -220,7 +226,7 @@ func (c *Checker) ifStmt(s *ast.If) typed.Action {
 		if block == nil {
 			return nil
 		}
-		if !ok || !isKnown(result.Test) || (result.Test.Num.Value != 0) == when {
+		if !ok || !isKnown(result.Test) || !result.Test.Num.Value.IsZero() == when {
 			return c.block(block)
 		}
 		// The condition may be what keeps an index in range or, in an unrolled loop, the types right.
@@ -237,6 +243,8 @@ func (c *Checker) ifStmt(s *ast.If) typed.Action {
 	if !ok {
 		panic(abandon{})
 	}
+	result.Sets = typed.Sets(result.Then, result.Else)
+	result.Breaks = slices.ContainsFunc(result.Then, typed.Stmt.Breaks) || slices.ContainsFunc(result.Else, typed.Stmt.Breaks)
 	return result
 }
 
@@ -267,7 +275,7 @@ func (c *Checker) testOrNumber(e ast.Expr) (*typed.Test, *number) {
 		if e.Op == ast.Not {
 			t, n := c.testOrNumber(e.X)
 			if n != nil {
-				return numeric(c.unary(e, typed.Not, n))
+				return numeric(c.unary(e, ir.Not, n))
 			}
 			return &typed.Test{Op: ast.Not, Parts: []*typed.Test{t}}, nil
 		}

@@ -1,9 +1,8 @@
 package typecheck
 
-// This file checks tables: lists, tables by label, and files.
+// This file checks tables that are written in place, or loaded, once their wires are known.
 
 import (
-	"math"
 	"path/filepath"
 	"slices"
 
@@ -20,8 +19,9 @@ const tableHint = "a table stands where its type is known, as in: let p : 1 -> S
 // guessTable gives a table some inputs, and an output to be found for each further level of it.
 func (c *Checker) guessTable(lit *literal, in diagram.Type) *term {
 	s := signature{in: in, signed: hasMinus(lit.node)}
-	levels := depth(lit.node) - len(in)
-	if levels < 0 || levels > 1 || depth(lit.node) == 0 {
+	all := c.depthOf(lit)
+	levels := all - len(in)
+	if levels < 0 || levels > 1 || all == 0 {
 		c.fail(c.errorf(lit.node, "the type of this table is not known here").WithHint(tableHint))
 	}
 	if levels == 1 {
@@ -103,59 +103,67 @@ func (c *Checker) describeTable(table *typed.Table, e ast.Expr, s signature) {
 		table.Formula = c.formulaOf(formula, axes, len(s.in))
 		return
 	}
-	b := tableBuilder{Checker: c, box: table.Box, axes: axes, inputs: len(s.in)}
-	if !isLate(table.Box.In) && !isLate(table.Box.Out) {
-		if table.Value = b.build(e); table.Value != nil {
+	box := table.Box
+	late := isLate(box.In) || isLate(box.Out)
+	wires := slices.Concat(box.In, box.Out)
+	c.must(e, Affordable(wires.Entries(), c.options.Memory))
+	b := tableBuilder{Checker: c, box: box, axes: axes, inputs: len(s.in)}
+	if call, ok := e.(*ast.Call); ok {
+		if file := c.tableFile(call); late {
+			table.File = &file
+		} else {
+			loaded, err := c.options.Loader.Table(file, box.In, box.Out)
+			c.must(e, err)
+			c.fit(e, box, loaded.Table, loaded.Slack)
+		}
+		return
+	}
+	if !late {
+		data := make([]float64, int(wires.Entries()))
+		if b.fill(e, 0, data); !b.unknown {
+			c.fit(e, box, tensor.New(wires.Sizes(), data), nil)
 			return
 		}
 	}
-	// The table is built when its statement runs, and its indices have values.
-	home := c.surroundings
-	home.again, b.running = true, true
-	table.Late = func() (built *tensor.Table, err error) {
-		c.faults, c.required = nil, nil
-		c.try(func() { c.within(home, func() { built = b.build(e) }) })
-		return built, c.errors()
-	}
+	table.Formula = b.formulaOf(e)
 }
 
-type tableBuilder struct {
-	*Checker
-	box *diagram.Box
-	// axes has the wires of each axis; a type parameter is one axis.
-	axes   []diagram.Type
-	inputs int
-	// running is set when indices have values. Before that, varies is set if an entry needs one.
-	running, varies bool
+// fit gives a box a table, which must be of its kind.
+func (c *Checker) fit(node ast.Node, box *diagram.Box, table *tensor.Table, slack formats.Slack) {
+	table, err := Fit(box, table, slack)
+	c.must(node, err)
+	Give(box, table)
 }
 
-// build returns the table, or nil if it depends on an index.
-func (b *tableBuilder) build(e ast.Expr) *tensor.Table {
-	wires := slices.Concat(b.box.In, b.box.Out)
-	b.must(e, Affordable(wires.Entries(), b.options.Memory))
-	var table *tensor.Table
-	if call, ok := e.(*ast.Call); ok {
-		table = b.load(call)
-	} else {
-		data := make([]float64, int(wires.Entries()))
-		if b.fill(e, 0, data); b.varies && !b.running {
-			return nil
-		}
-		table = tensor.New(wires.Sizes(), data)
+// tableFile checks load("file"), which may also name an array or sheet, and may end in outputs_first.
+func (c *Checker) tableFile(e *ast.Call) (file typed.File) {
+	args := e.Args
+	if last := len(args) - 1; last > 0 && c.place(args[last]).Text() == "outputs_first" {
+		file.OutputsFirst, args = true, args[:last]
 	}
-	table, err := Fit(b.box, table, false)
-	b.must(e, err)
-	return table
+	if len(args) == 2 && !isUnknownName(c, args[1]) {
+		file.Array, args = c.text(args[1]), args[:1]
+	}
+	if len(args) != 1 {
+		c.failf(e, `a table is loaded by load("file"), load("file", "array") or load("file", outputs_first)`)
+	}
+	file.Path = c.path(args[0])
+	return file
 }
 
-func (b *tableBuilder) load(e *ast.Call) *tensor.Table {
-	outputsFirst := len(e.Args) == 2
-	if len(e.Args) != 1 && (!outputsFirst || b.place(e.Args[1]).Text() != "outputs_first") {
-		b.failf(e, `a table is loaded by load("file") or load("file", outputs_first)`)
+func isUnknownName(c *Checker, e ast.Expr) bool {
+	name, ok := e.(*ast.Ident)
+	return ok && c.find(name.Name) == nil
+}
+
+// depthOf returns how many wires a literal seems to have.
+func (c *Checker) depthOf(lit *literal) (levels int) {
+	call, isLoad := lit.node.(*ast.Call)
+	if !isLoad {
+		return depth(lit.node)
 	}
-	table, err := formats.LoadTable(b.options.Open, b.path(e.Args[0]), b.box.In, b.box.Out, outputsFirst)
-	b.must(e, err)
-	return table
+	c.within(lit.home, func() { levels = c.options.Loader.Rank(c.tableFile(call)) })
+	return levels
 }
 
 // path checks a path, which is relative to the file that holds it.
@@ -165,125 +173,4 @@ func (c *Checker) path(e ast.Expr) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(c.file.Name), path)
-}
-
-// fill writes the part of the table from an axis on.
-func (b *tableBuilder) fill(e ast.Expr, axis int, block []float64) {
-	if axis == len(b.axes) {
-		block[0] = b.entry(e)
-		return
-	}
-	switch e := e.(type) {
-	case *ast.List:
-		size := int(b.axes[axis].Entries())
-		if len(e.Items) != size {
-			b.fail(b.wrongLength(e, axis, size))
-		}
-		step := len(block) / size
-		for i, item := range e.Items {
-			b.fill(item, axis+1, block[i*step:(i+1)*step])
-		}
-	case *ast.Map:
-		b.fillByLabel(e, axis, block)
-	default:
-		b.fillRow(e, axis, block)
-	}
-}
-
-func (b *tableBuilder) wrongLength(e *ast.List, axis, size int) *source.Error {
-	err := b.errorf(e, "this list has %s, but %s has %s", source.Count(len(e.Items), "item"), b.axes[axis], source.Count(size, "value"))
-	if last := b.axes[len(b.axes)-1]; axis == 0 && b.inputs > 0 && int(last.Entries()) == len(e.Items) {
-		err.Hint = "a table has its inputs first, one row for each; this one may be transposed"
-	}
-	return err
-}
-
-func (b *tableBuilder) entry(e ast.Expr) float64 {
-	switch e := e.(type) {
-	case *ast.Number:
-		return e.Value
-	case *ast.List, *ast.Map:
-		if list, ok := e.(*ast.List); ok && len(b.axes) == 0 && len(list.Items) == 1 {
-			return b.entry(list.Items[0])
-		}
-		b.failf(e, "a number is needed here: the table has %s, one for each wire", source.Count(len(b.axes), "level"))
-	}
-	x := b.present(b.number(e))
-	if math.IsInf(x, 0) {
-		b.failf(e, "no table holds an infinite number")
-	}
-	if x < 0 && !b.box.Signed() {
-		b.fail(b.errorf(e, "this entry is negative, but the table is non-negative").WithHint(signedHint))
-	}
-	return x
-}
-
-// present returns the value of n, or 0 if it is too early to tell.
-func (b *tableBuilder) present(n *number) float64 {
-	if n.known() || b.running {
-		return b.evaluate(&n.Num)
-	}
-	b.varies = true
-	return 0
-}
-
-// fillRow writes a row that is given as the label of its one entry, or a tuple of labels.
-func (b *tableBuilder) fillRow(e ast.Expr, axis int, block []float64) {
-	labels := tupleItems(e)
-	_, isNumber := e.(*ast.Number)
-	if axis < b.inputs || axis+len(labels) != len(b.axes) || isNumber && !b.isLabel(e, b.axes[axis]) && !b.box.IsPoint() {
-		b.failf(e, "a list or a table by label is needed here, over the wire %s", b.axes[axis])
-	}
-	flat := 0
-	for i, label := range labels {
-		flat = flat*int(b.axes[axis+i].Entries()) + int(b.present(b.position(label, b.axes[axis+i])))
-	}
-	block[flat] = 1
-}
-
-// anyPosition is the key _.
-const anyPosition = -1
-
-// fillByLabel writes the entries from the last to the first, so that the first match wins.
-func (b *tableBuilder) fillByLabel(e *ast.Map, axis int, block []float64) {
-	keys, values := make([][]int, len(e.Entries)), make([][]float64, len(e.Entries))
-	for i, entry := range e.Entries {
-		labels, size := tupleItems(entry.Key), len(block)
-		if left := len(b.axes) - axis; len(labels) > left {
-			b.failf(entry.Key, "this key has %s, but the table has only %s left",
-				source.Count(len(labels), "label"), source.Count(left, "wire"))
-		}
-		for j, label := range labels {
-			position := anyPosition
-			if !isWildcard(label) {
-				position = int(b.present(b.position(label, b.axes[axis+j])))
-			}
-			keys[i], size = append(keys[i], position), size/int(b.axes[axis+j].Entries())
-		}
-		values[i] = make([]float64, size)
-		b.fill(entry.Value, axis+len(labels), values[i])
-	}
-	for i, key := range slices.Backward(keys) {
-		b.write(key, axis, block, values[i])
-	}
-}
-
-func (b *tableBuilder) write(key []int, axis int, block, value []float64) {
-	if len(key) == 0 {
-		copy(block, value)
-		return
-	}
-	size := int(b.axes[axis].Entries())
-	step, from, to := len(block)/size, key[0], key[0]+1
-	if key[0] == anyPosition {
-		from, to = 0, size
-	}
-	for i := from; i < to; i++ {
-		b.write(key[1:], axis+1, block[i*step:(i+1)*step], value)
-	}
-}
-
-func isWildcard(e ast.Expr) bool {
-	name, ok := e.(*ast.Ident)
-	return ok && name.Name == "_"
 }

@@ -12,7 +12,6 @@ import (
 	"sdc/ast"
 	"sdc/internal/formats"
 	"sdc/internal/source"
-	"sdc/lang"
 	"sdc/typecheck/typed"
 )
 
@@ -27,16 +26,6 @@ type module struct {
 
 // deepestUse limits a chain of files that use one another.
 const deepestUse = 1000
-
-func moduleKey(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return path
-}
 
 // ForgetFiles makes the next use of each file read it again.
 func (c *Checker) ForgetFiles() { clear(c.modules) }
@@ -89,12 +78,12 @@ func (c *Checker) importNames(s *ast.Use, from *Scope) {
 
 // module checks a file, unless it has been checked. Name is how the main file reaches it, or "".
 func (c *Checker) module(node ast.Node, path, name string) *module {
-	key := moduleKey(path)
+	key := c.options.Loader.Identity(path)
 	if m := c.modules[key]; m != nil && !is[broken](m.value) {
 		return m
 	}
 	if i := slices.IndexFunc(c.using, func(open string) bool {
-		return filepath.Base(open) == filepath.Base(path) && moduleKey(open) == key
+		return filepath.Base(open) == filepath.Base(path) && c.options.Loader.Identity(open) == key
 	}); i >= 0 {
 		c.failf(node, "this use makes a cycle: %s uses %s", strings.Join(c.using[i:], " uses "), path)
 	}
@@ -109,11 +98,11 @@ func (c *Checker) module(node ast.Node, path, name string) *module {
 	c.try(func() {
 		switch {
 		case source.Extension(path) == ".pomdp":
-			pomdp, err := formats.ReadPOMDP(c.options.Open, path)
+			pomdp, err := c.options.Loader.POMDP(path)
 			c.must(node, err)
-			m.value = c.pomdp(node, pomdp, name, &m.Module)
+			m.value = c.pomdp(node, pomdp, name)
 		case formats.IsNetwork(path):
-			network, err := formats.ReadNetwork(c.options.Open, path)
+			network, err := c.options.Loader.Network(path)
 			c.must(node, err)
 			m.value = c.network(node, network, name, &m.Module)
 		default:
@@ -132,11 +121,9 @@ func (c *Checker) script(node ast.Node, path, name string, into *typed.Module) v
 		c.fail(c.errorf(node, "use cannot read a file that ends in %q", filepath.Ext(path)).
 			WithHint("it reads .sd, .bif, .xml, .net, .xdsl, .uai, .dot and .pomdp; a table is read with load(…)"))
 	}
-	file, err := c.options.Open.Text(path)
+	tree, err := c.options.Loader.Script(path)
 	c.must(node, err)
-	tree, err := lang.Parse(file)
-	c.must(node, err)
-	inside := surroundings{file: file, scope: newScope(nil), prefix: name, again: true}
+	inside := surroundings{file: tree.Source, scope: newScope(nil), prefix: name, again: true}
 	if name != "" && !strings.HasSuffix(name, ".") {
 		inside.prefix += "."
 	}

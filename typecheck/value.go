@@ -22,6 +22,8 @@ type (
 	term struct {
 		expr *typed.Expr
 		signature
+		// logs is set if it is signed, and holds a log-box.
+		logs bool
 		// model is set if queries can ask about its variables.
 		model *view
 		// members are the wires and tables of a network file.
@@ -92,10 +94,11 @@ func (s signature) isScalar() bool { return len(s.in)+len(s.out) == 0 }
 // operation returns the term of an operation on other terms.
 func (c *Checker) operation(node ast.Node, op typed.Op, s signature, args ...*term) *term {
 	e := &typed.Expr{Op: op, Place: c.place(node), Args: make([]*typed.Expr, len(args))}
+	logs := op == typed.OpLogBox || op == typed.OpLog
 	for i, arg := range args {
-		e.Args[i] = arg.expr
+		e.Args[i], logs = arg.expr, logs || arg.logs && s.signed
 	}
-	return &term{expr: e, signature: s}
+	return &term{expr: e, signature: s, logs: logs}
 }
 
 // term checks an expression that must be a diagram.
@@ -131,7 +134,7 @@ func (c *Checker) asTerm(e ast.Expr, v value) *term {
 // scalar returns a number as a diagram, which is signed unless the number is surely in R+.
 func (c *Checker) scalar(e ast.Expr, n *number) *term {
 	op := typed.OpScalar
-	if n.low < 0 || math.IsInf(n.low, 1) {
+	if n.Low < 0 || math.IsInf(n.Low, 1) {
 		op = typed.OpNumber
 		n.want() // if the guess leads to an error, the loop is unrolled
 	}
@@ -167,6 +170,23 @@ func (c *Checker) expect(e ast.Expr, v value, want signature, what string) *term
 	signed := *t
 	signed.signed = true
 	return &signed
+}
+
+// declaredAs is expect for a type that a statement declares. A signed value may stand for a non-negative one:
+// it is worked out there, and must have no negative entry.
+func (c *Checker) declaredAs(e ast.Expr, want signature, what string) *term {
+	v := c.expr(e)
+	if is[*literal](v) || want.signed {
+		return c.expect(e, v, want, what)
+	}
+	t := c.asTerm(e, v)
+	if n, ok := v.(*number); !t.signed || ok && n.known() {
+		return c.expect(e, t, want, what)
+	}
+	c.sameWires(e, what, want, c.source(e), t.signature)
+	box := c.tableTerm(c.place(e), want, &diagram.Box{Name: c.place(e).Text()})
+	box.expr.Table.Of = t.expr
+	return box
 }
 
 func kindOf(s signature) diagram.Kind {

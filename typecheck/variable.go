@@ -100,7 +100,7 @@ func (c *Checker) offset(e ast.Expr) float64 {
 	case *ast.Ident:
 		if b := c.scope.lookup(e.Name); b != nil {
 			if n, ok := b.value.(*number); ok && n.known() {
-				return n.Value
+				return n.float()
 			}
 		}
 	case *ast.Chain:

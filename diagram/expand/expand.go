@@ -1,8 +1,7 @@
 // Package expand turns typed expressions into diagrams.
 //
-// What a statement only learns when it runs (a table, a sample, a number that follows a loop index) becomes
-// a box, with a Fill that says how to fill its slot. So a statement in a loop is expanded once, and its
-// diagrams serve every round for which they stay Valid.
+// What a statement only learns when it runs (a formula, a sample, a number that follows a loop's index) becomes a
+// box, with a Definition that says how to work out its table. So one expansion serves every round of a loop.
 package expand
 
 import (
@@ -10,97 +9,43 @@ import (
 	"errors"
 
 	"sdc/diagram"
+	"sdc/eval/formula"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
-// A Mode describes the statement that is expanded.
-type Mode struct {
-	// Repeats is set inside a loop.
-	Repeats bool
-	// Keeps is set if the diagrams outlive the statement, and so must keep the values that vars have now.
-	Keeps bool
+// An Environment is what the expressions of a statement are expanded in.
+type Environment struct {
+	// Lookup returns what a statement has bound a symbol to, or nil if that has not run.
+	Lookup func(*typed.Symbol) *Binding
+	// Scope has the indices of the loops around the statement.
+	Scope *formula.Scope
+	// Decisions give the numbers that the shape of a diagram may depend on, and that only running tells.
+	Decisions []Decision
+	// Resume is the expansion of the same statement that stopped for the last decision, if one did.
+	Resume *Expansion
+	// Signs makes the sign of a number part of the shape, so that a diagram is signed only if it must be.
+	Signs bool
 }
 
 // An Expansion is the diagrams of some expressions.
 type Expansion struct {
 	Diagrams []*diagram.Diagram
-	// Fills must be done, in order, each time the statement runs.
-	Fills []Fill
+	// Definitions are to be worked out in order. Those of a resumed expansion are not repeated.
+	Definitions []Definition
+	// Undecided is set, in place of Diagrams, if the expansion cannot go on until a number is decided.
+	Undecided *Decision
 
-	symbols []symbolGuard
-	numbers []numberGuard
-}
-
-// A Fill says what goes into the slot of a box.
-type Fill struct {
-	Box *diagram.Box
-	// Expr is an OpScalar or OpNumber (whose magnitude goes in), OpPoint, OpDatum, OpTable, OpSample or OpSymbol.
-	Expr *typed.Expr
-	// From is what is sampled, evaluated or copied, or what a formula reads.
-	From []*diagram.Diagram
-	// Caller is the call of the def in which Expr stands, if any.
-	Caller *source.Site
-	// Shared is set if other statements may use the box too. It needs filling only once.
-	Shared bool
-
-	indices *indexValue
-}
-
-// Enter gives the indices around the expression the values that they had there.
-func (f *Fill) Enter() { f.indices.restore() }
-
-// An indexValue is an entry in the stack of the indices of chain, tensor and sum.
-type indexValue struct {
-	index *typed.Index
-	value float64
-	outer *indexValue
-}
-
-func (v *indexValue) restore() {
-	for ; v != nil; v = v.outer {
-		v.index.Value = v.value
-	}
-}
-
-func (v *indexValue) lacks(index *typed.Index) bool {
-	for v != nil && v.index != index {
-		v = v.outer
-	}
-	return v == nil
-}
-
-type symbolGuard struct {
-	symbol *typed.Symbol
-	was    *diagram.Diagram
-}
-
-type numberGuard struct {
-	num     *typed.Num
-	was     float64
-	indices *indexValue
-}
-
-// Valid reports whether expanding again now would give the same diagrams.
-func (e *Expansion) Valid() bool {
-	for _, guard := range e.symbols {
-		if guard.symbol.Diagram != guard.was {
-			return false
-		}
-	}
-	var calc typed.Calculator
-	for _, guard := range e.numbers {
-		guard.indices.restore()
-		if calc.Of(guard.num) != guard.was || calc.Err != nil {
-			return false
-		}
-	}
-	return true
+	// defined has the box of each definition, resumed ones too.
+	defined []*diagram.Diagram
+	// vars are those that were read, and drawn are the samples and random tables.
+	vars  []reading
+	drawn []*diagram.Diagram
 }
 
 // Exprs expands the expressions of one statement.
-func Exprs(ctx context.Context, mode Mode, exprs ...*typed.Expr) (*Expansion, error) {
-	x := &expander{ctx: ctx, mode: mode}
+func Exprs(ctx context.Context, env Environment, exprs ...*typed.Expr) (*Expansion, error) {
+	x := &expander{ctx: ctx, env: env, scope: env.Scope}
 	return x.run(exprs)
 }
 
@@ -109,7 +54,7 @@ var ErrShapeUnknown = errors.New("the boxes of this diagram are not known before
 
 // Shape returns a diagram with the boxes and wiring of e, before anything has run. It cannot be evaluated.
 func Shape(e *typed.Expr, caller *source.Site) (*diagram.Diagram, error) {
-	x := &expander{ctx: context.Background(), mode: Mode{Repeats: true}, shapeOnly: true, caller: caller}
+	x := &expander{ctx: context.Background(), shapeOnly: true, caller: caller}
 	expansion, err := x.run([]*typed.Expr{e})
 	if err != nil {
 		return nil, err
@@ -120,21 +65,24 @@ func Shape(e *typed.Expr, caller *source.Site) (*diagram.Diagram, error) {
 type expander struct {
 	Expansion
 	ctx       context.Context
-	mode      Mode
+	env       Environment
 	shapeOnly bool
 
-	bound   map[*typed.Symbol]*diagram.Diagram
-	tables  map[*typed.Table]*diagram.Diagram
-	calls   map[callKey]*callMemo
-	points  Points
-	caller  *source.Site
-	indices *indexValue
+	bound  map[*typed.Symbol]*diagram.Diagram
+	tables map[*typed.Table]*diagram.Diagram
+	calls  map[callKey]*callMemo
+	points Points
+	caller *source.Site
+	// scope has the indices of chain, tensor and sum too.
+	scope *formula.Scope
 	// draws counts what is random: a part that draws is expanded anew each time, never shared.
 	draws int
-	spent int
+	// redrawn are the samples that a model keeps while it is expanded again.
+	redrawn []*diagram.Diagram
+	spent   int
 }
 
-// A failure unwinds the expander to run.
+// A failure unwinds the expander to run. It has no error if a number is undecided.
 type failure struct{ err error }
 
 func (x *expander) run(exprs []*typed.Expr) (expansion *Expansion, err error) {
@@ -142,15 +90,16 @@ func (x *expander) run(exprs []*typed.Expr) (expansion *Expansion, err error) {
 		switch r := recover().(type) {
 		case nil:
 		case failure:
-			expansion, err = nil, r.err
+			err = r.err
 		default:
 			panic(r)
 		}
+		result := x.Expansion // a copy, so that the memos can be collected
+		expansion = &result
 	}()
 	x.bound = map[*typed.Symbol]*diagram.Diagram{}
 	x.Diagrams = x.all(exprs)
-	result := x.Expansion // a copy, so that the memos can be collected
-	return &result, nil
+	return nil, nil
 }
 
 func (x *expander) site(e *typed.Expr) *source.Site {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/formula"
+	"sdc/eval/tensor"
 	"sdc/typecheck/typed"
 )
 
@@ -31,7 +33,7 @@ func (x *expander) expr(e *typed.Expr) *diagram.Diagram {
 	case typed.OpTable:
 		return x.table(e)
 	case typed.OpIf:
-		if x.number(e.Num) != 0 {
+		if x.holds(e.Num) {
 			return x.expr(e.Args[0])
 		}
 		return x.expr(e.Args[1])
@@ -75,9 +77,6 @@ func (x *expander) compound(e *typed.Expr) *diagram.Diagram {
 func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 	switch e.Op {
 	case typed.OpNamed:
-		if of := e.Args[0]; of.Op == typed.OpSymbol && of.Symbol.Mutable && f.Op == diagram.OpBox && f.Varies && x.mode.Keeps {
-			f.Box.Name = e.Symbol.Name // the copy of a var, which the var's name would no longer fit
-		}
 		return diagram.Named(&diagram.Name{Text: e.Symbol.Name}, f)
 	case typed.OpFlip:
 		return diagram.Flip(f)
@@ -86,6 +85,9 @@ func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 	case typed.OpQuotient:
 		return diagram.Quotient(x.site(e), f, x.expr(e.Args[1]))
 	case typed.OpPower:
+		if n, known := x.known(e.Num); len(e.Args) > 1 && (!known || !n.IsWhole() || n.Frac < 0) {
+			return x.expr(e.Args[1])
+		}
 		return x.copies(e, typed.OpPar, int(x.number(e.Num)), f)
 	case typed.OpRepeat:
 		return x.copies(e, typed.OpSeq, int(x.number(e.Num)), f)
@@ -102,12 +104,7 @@ func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 	case typed.OpArgmax:
 		return diagram.Argmax(x.site(e), f)
 	case typed.OpSample:
-		x.draws++
-		box := diagram.Box{Out: f.Out, Kind: diagram.Function}
-		if e.Symbol != nil {
-			box.Name = e.Symbol.Name
-		}
-		return x.slot(e, box, f)
+		return x.sample(e, f)
 	case typed.OpTotal:
 		return x.total(e, f)
 	case typed.OpInfer:
@@ -156,10 +153,11 @@ const manyScalars = 100
 // loop expands chain, tensor and sum.
 func (x *expander) loop(e *typed.Expr) *diagram.Diagram {
 	loop, body := e.Loop, e.Args[0]
-	count, at := len(loop.List), func(i int) float64 { return x.number(loop.List[i]) }
+	count, at := len(loop.List), func(i int) formula.Rounded { return x.rounded(loop.List[i]) }
 	if loop.From != nil {
 		from := x.number(loop.From)
-		count, at = int(x.number(loop.To)-from)+1, func(i int) float64 { return from + float64(i) }
+		count = int(x.number(loop.To)-from) + 1
+		at = func(i int) formula.Rounded { return formula.Rounded{Value: tensor.NumberOf(from + float64(i))} }
 	}
 	if count <= 0 {
 		if e.Join != typed.OpPar {
@@ -167,15 +165,14 @@ func (x *expander) loop(e *typed.Expr) *diagram.Diagram {
 		}
 		return diagram.Par()
 	}
-	outer, draws, spent := x.indices, x.draws, x.spent
+	draws, spent := x.draws, x.spent
 	var parts []*diagram.Diagram
 	for i := range count {
 		if loop.Index != nil {
-			loop.Index.Value = at(i)
-			x.indices = &indexValue{loop.Index, loop.Index.Value, outer}
+			parts = append(parts, x.with(loop.Index, at(i), body))
+		} else {
+			parts = append(parts, x.expr(body))
 		}
-		parts = append(parts, x.expr(body))
-		x.indices = outer
 		if loop.Index == nil && x.draws == draws {
 			return x.copies(e, e.Join, count, parts[0])
 		}
@@ -186,33 +183,6 @@ func (x *expander) loop(e *typed.Expr) *diagram.Diagram {
 		}
 	}
 	return x.join(e, e.Join, parts)
-}
-
-func (x *expander) symbol(e *typed.Expr) *diagram.Diagram {
-	s := e.Symbol
-	if d, ok := x.bound[s]; ok {
-		return d
-	}
-	d := s.Diagram
-	switch {
-	case x.shapeOnly && s.Value == nil:
-		panic(failure{ErrShapeUnknown})
-	case x.shapeOnly:
-		d = x.expr(s.Value)
-	case d == nil:
-		x.failf(e, "%s has no value: the statement that records or declares it never ran", s.Name)
-	case x.mode.Repeats:
-		x.symbols = append(x.symbols, symbolGuard{s, d})
-	}
-	if s.Mutable && x.mode.Keeps {
-		if d.Varies {
-			d = x.snapshot(e, d)
-		} else {
-			s.Kept = true
-		}
-	}
-	x.bound[s] = d
-	return d
 }
 
 // A callKey is a path in a trie of arguments, whose root is the def.
@@ -257,7 +227,7 @@ func (x *expander) call(e *typed.Expr) *diagram.Diagram {
 	for _, param := range def.Params {
 		if param.Symbol == nil {
 			closed = closed && param.Num.Op == typed.Const
-			name.Args = append(name.Args, diagram.Number(param.Num.Value))
+			name.Args = append(name.Args, diagram.Rounded(param.Num.Value, param.Num.Exact))
 			continue
 		}
 		x.bound[param.Symbol] = args[0]

@@ -233,6 +233,9 @@ func (w *World) frame(in, out diagram.Type, maySign bool, depth int) *diagram.Di
 	case 3:
 		return diagram.Exp(nil, w.Diagram(in, out, true, depth))
 	case 4:
+		if len(out) == 0 && len(in) > 0 { // a script cannot take the argmax of an effect
+			return diagram.Discard(in)
+		}
 		return diagram.Argmax(nil, w.Diagram(in, out, w.IntN(3) == 0, depth))
 	case 5:
 		return diagram.Quotient(nil, w.Diagram(in, out, maySign, depth), w.Diagram(nil, nil, maySign && w.IntN(3) == 0, depth))

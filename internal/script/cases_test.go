@@ -1,7 +1,7 @@
 package script_test
 
-// These tests are scripts. Those in hold/ and the examples check themselves; those in bad/ and errors.txt
-// name the error that they must get.
+// These tests are scripts. The name of one in testdata/cases says what it must do, and errors.txt has the error that
+// each of its lines must get.
 
 import (
 	"os"
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"sdc/internal/claims"
 	"sdc/internal/script"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
@@ -22,10 +23,10 @@ func forEachFile(t *testing.T, patterns []string, test func(*testing.T, *source.
 	var paths []string
 	for _, pattern := range patterns {
 		matches, _ := filepath.Glob(pattern)
+		if len(matches) == 0 {
+			t.Fatalf("no file matches %s", pattern)
+		}
 		paths = append(paths, matches...)
-	}
-	if len(paths) == 0 {
-		t.Skipf("no file matches %v", patterns)
 	}
 	for _, path := range paths {
 		t.Run(strings.TrimLeft(path, "./"), func(t *testing.T) {
@@ -40,15 +41,7 @@ func forEachFile(t *testing.T, patterns []string, test func(*testing.T, *source.
 }
 
 func allHold(t *testing.T, file *source.File) {
-	results, _, err := scripttest.Try(t, file, script.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	results = slices.DeleteFunc(results, func(r script.Result) bool { return r.Claim == nil })
-	if len(results) == 0 {
-		t.Error("the script makes no claim")
-	}
-	for _, r := range results {
+	for _, r := range claimsOf(t, file) {
 		if !r.Claim.Verdict.OK() {
 			t.Errorf("%s: %s: %s", r.Place, r.Claim.Verdict, r.Claim.Reason)
 		}
@@ -56,7 +49,7 @@ func allHold(t *testing.T, file *source.File) {
 }
 
 func TestClaimsHold(t *testing.T) {
-	forEachFile(t, []string{"../../testdata/cases/hold/*.sd", "testdata/*.sd"}, allHold)
+	forEachFile(t, []string{"testdata/*.sd"}, allHold)
 }
 
 func TestExamples(t *testing.T) {
@@ -64,28 +57,96 @@ func TestExamples(t *testing.T) {
 }
 
 func TestPlansMatchPymdp(t *testing.T) {
+	if _, err := os.Stat("../../../shared/data"); err != nil {
+		t.Skip("the public data is not beside the checkout")
+	}
 	forEachFile(t, []string{"../../../shared/data/planning/*/plan.sd"}, allHold)
 }
 
 func explanation(e *source.Error) string { return e.Message + "\n" + e.Detail + "\n" + e.Hint }
 
-func TestBadCases(t *testing.T) {
-	forEachFile(t, []string{"../../testdata/cases/bad/*.sd"}, func(t *testing.T, file *source.File) {
-		want := regexp.MustCompile(`error at line (\d+), naming: (.*)`).FindStringSubmatch(file.Text)
-		_, _, err := scripttest.Try(t, file, script.Options{})
-		if err == nil {
-			t.Fatal("no error")
+// TestCases runs each script in testdata/cases, whose README says what the names mean.
+func TestCases(t *testing.T) {
+	forEachFile(t, []string{"../../testdata/cases/*/*.sd"}, func(t *testing.T, file *source.File) {
+		is := func(kind string) bool {
+			return strings.HasPrefix(filepath.Base(file.Name), kind+"_") || filepath.Base(filepath.Dir(file.Name)) == kind
 		}
-		got := source.List(err, source.Place{})[0]
-		if strconv.Itoa(got.Line()) != want[1] {
-			t.Errorf("the error should be at line %s: %v", want[1], got)
-		}
-		for word := range strings.FieldsSeq(want[2]) {
-			if !strings.Contains(explanation(got), word) {
-				t.Errorf("the error should name %q: %s", word, explanation(got))
-			}
+		switch {
+		case is("bad"):
+			getsItsError(t, file)
+		case is("false"):
+			noneHolds(t, file)
+		case is("never"):
+			lastIsNotProved(t, file)
+		case is("either"):
+			neverContradicts(t, file)
+		default:
+			allHold(t, file)
 		}
 	})
+}
+
+func getsItsError(t *testing.T, file *source.File) {
+	want := regexp.MustCompile(`error at line (\d+), naming: (.*)`).FindStringSubmatch(file.Text)
+	_, _, err := scripttest.Try(t, file, script.Options{})
+	if err == nil {
+		t.Fatal("no error")
+	}
+	got := source.List(err, source.Place{})[0]
+	if strconv.Itoa(got.Line()) != want[1] {
+		t.Errorf("the error should be at line %s: %v", want[1], got)
+	}
+	for word := range strings.FieldsSeq(want[2]) {
+		if !strings.Contains(explanation(got), word) {
+			t.Errorf("the error should name %q: %s", word, explanation(got))
+		}
+	}
+}
+
+// claimsOf returns the claims of a script that has some, and no error.
+func claimsOf(t *testing.T, file *source.File) []script.Result {
+	t.Helper()
+	results, _, err := scripttest.Try(t, file, script.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	results = slices.DeleteFunc(results, func(r script.Result) bool { return r.Claim == nil })
+	if len(results) == 0 {
+		t.Fatal("the script makes no claim")
+	}
+	return results
+}
+
+func noneHolds(t *testing.T, file *source.File) {
+	for _, r := range claimsOf(t, file) {
+		if r.Claim.Verdict != claims.Fails && r.Claim.Verdict != claims.Refuted {
+			t.Errorf("%s: %s", r.Place, r.Claim.Verdict)
+		}
+		if r.Claim.Counterexample == "" {
+			continue
+		}
+		if last := claimsOf(t, &source.File{Name: "counterexample.sd", Text: r.Claim.Counterexample}); last[len(last)-1].Claim.Verdict != claims.Fails {
+			t.Errorf("%s: the counterexample does not fail:\n%s", r.Place, r.Claim.Counterexample)
+		}
+	}
+}
+
+func lastIsNotProved(t *testing.T, file *source.File) {
+	results, _, err := scripttest.Try(t, file, script.Options{})
+	if err == nil && results[len(results)-1].Claim.Verdict == claims.Proved {
+		t.Error("the last claim is proved")
+	}
+}
+
+// neverContradicts requires, of true claims, that none is refuted, and that none fails once it is proved outright.
+func neverContradicts(t *testing.T, file *source.File) {
+	outright := false
+	for _, r := range claimsOf(t, file) {
+		if r.Claim.Verdict == claims.Refuted || outright && r.Claim.Verdict == claims.Fails {
+			t.Errorf("%s: %s", r.Place, r.Claim.Verdict)
+		}
+		outright = r.Claim.Verdict == claims.Proved && len(r.Claim.Assumes) == 0
+	}
 }
 
 // TestErrors runs each part of errors.txt after the first. A line that ends in ### and a pattern must get

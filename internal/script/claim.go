@@ -3,76 +3,112 @@ package script
 // This file runs check, prove, rule and simplify.
 
 import (
+	"sdc/ast"
+	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/internal/claims"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
-type law = claims.Law
+func numberExpr(n *typed.Num) *typed.Expr {
+	return &typed.Expr{Op: typed.OpNumber, Num: n, Place: n.Place}
+}
 
-func (r *runner) comparison(c *typed.Comparison, u use) (*prepared, error) {
-	p, err := r.prepare(u, c.Left, c.Right)
-	if err != nil {
-		return nil, err
+// sidesOf returns the two sides of a comparison, and then its tolerance if it has one.
+func sidesOf(c *typed.Comparison) []*typed.Expr {
+	if c.Within == nil {
+		return []*typed.Expr{c.Left, c.Right}
 	}
-	within := -1.0
-	if c.Within != nil {
-		var calc typed.Calculator
-		if within = calc.Of(c.Within); calc.Err != nil {
-			return nil, calc.Err
-		}
-		if within < 0 {
-			return nil, source.Place{}.Errorf("within needs a number that is not negative")
+	return []*typed.Expr{c.Left, c.Right, numberExpr(c.Within)}
+}
+
+// tolerance returns the one scalar that is given, or -1 if none is.
+func tolerance(given []*tensor.Table) (float64, error) {
+	switch {
+	case len(given) == 0:
+		return -1, nil
+	case given[0].At(0).Frac < 0:
+		return 0, source.Place{}.Errorf("within needs a number that is not negative")
+	}
+	return given[0].At(0).Float(), nil
+}
+
+// scalars returns the tables of some diagrams, each of which is a number or one box.
+func (r *runner) scalars(diagrams []*diagram.Diagram) (tables []*tensor.Table) {
+	for _, d := range diagrams {
+		if d.Op == diagram.OpNumber {
+			tables = append(tables, tensor.Scalar(d.Value))
+		} else {
+			tables = append(tables, r.slots.Table(d.Box))
 		}
 	}
-	if p.check == nil || p.within != within {
-		p.within = within
-		p.check, err = r.judge.Prepare(r.ctx, claims.Comparison{
-			Left: p.Diagrams[0], Right: p.Diagrams[1], Op: c.Op, Within: within, Signed: c.Signed, Zero: u.zero,
+	return tables
+}
+
+func (c *compiler) check(a *typed.Check) error {
+	if c.quiet {
+		return nil
+	}
+	how, place := a.Comparison, c.place
+	return c.expand(claiming, nil, sidesOf(how), func(e *expansion) error {
+		var check *claims.Check
+		comparison := claims.Comparison{Left: e.Diagrams[0], Right: e.Diagrams[1], Op: how.Op, Signed: how.Signed, Zero: claiming.zero}
+		return c.effect("check", e.Diagrams, func() error {
+			within, err := tolerance(c.scalars(e.Diagrams[2:]))
+			if err == nil && (check == nil || within != comparison.Within) {
+				comparison.Within = within
+				check, err = c.judge.Prepare(c.ctx, comparison)
+			}
+			if err != nil {
+				return err
+			}
+			outcome, err := check.Run(c.ctx)
+			if err == nil {
+				c.present(Result{Place: place, Claim: &Claim{
+					Keyword: "check", Sides: e.Diagrams[:2], Relation: how.Op.String(), Relations: []ast.Op{how.Op}, Outcome: outcome,
+				}})
+			}
+			return err
 		})
-	}
-	return p, err
+	})
 }
 
-func (r *runner) check(a *typed.Check) error {
-	p, err := r.comparison(a.Comparison, checking)
-	if err != nil {
-		return err
+// symbolic has Go code called on the sides of a claim that is no check. The checker has unrolled every loop around one.
+func (c *compiler) symbolic(u use, sides []*typed.Expr, do func([]*diagram.Diagram) error) error {
+	if c.depth > 0 {
+		return errIrregular
 	}
-	outcome, err := p.check.Run(r.ctx)
-	if err != nil {
-		return err
-	}
-	r.show(Result{Claim: &Claim{Keyword: "check", Sides: p.Diagrams, Relation: a.Comparison.Op.String(), Outcome: outcome}})
-	return nil
+	return c.expand(u, nil, sides, func(e *expansion) error {
+		return c.effect("claim", e.Diagrams, func() error { return do(e.Diagrams) })
+	})
 }
 
-func (r *runner) prove(a *typed.Prove) error {
-	if r.quiet && a.Lemma == nil {
+func (c *compiler) prove(a *typed.Prove) error {
+	if c.quiet && a.Lemma == nil {
 		return nil
 	}
-	p, err := r.prepare(claiming, a.Sides...)
-	if err != nil {
+	return c.symbolic(claiming, a.Sides, func(sides []*diagram.Diagram) error {
+		links, relations := make([]claims.Link, len(a.Links)), make([]ast.Op, len(a.Links))
+		for i, link := range a.Links {
+			links[i], relations[i] = claims.Link{Op: link.Op, To: sides[i+1], By: c.cited(link.By)}, link.Op
+		}
+		lemma := claims.NewLemma("", sides[0], links)
+		if a.Lemma != nil {
+			lemma = claims.NewLemma(a.Lemma.Name, sides[0], links)
+			c.laws[a.Lemma] = lemma
+		}
+		if c.quiet {
+			return nil
+		}
+		outcome, err := c.judge.Prove(c.ctx, lemma, c.options.Explain)
+		if err == nil {
+			c.present(Result{Place: c.place, Claim: &Claim{
+				Keyword: "prove", Sides: sides, Relation: lemma.Op().String(), Relations: relations, Outcome: outcome,
+			}})
+		}
 		return err
-	}
-	links := make([]claims.Link, len(a.Links))
-	for i, link := range a.Links {
-		links[i] = claims.Link{Op: link.Op, To: p.Diagrams[i+1], By: r.cited(link.By)}
-	}
-	lemma := claims.NewLemma("", p.Diagrams[0], links)
-	if a.Lemma != nil {
-		lemma = claims.NewLemma(a.Lemma.Name, p.Diagrams[0], links)
-		r.laws[a.Lemma] = lemma
-	}
-	if r.quiet {
-		return nil
-	}
-	outcome, err := r.judge.Prove(r.ctx, lemma, r.options.Explain)
-	if err != nil {
-		return err
-	}
-	r.show(Result{Claim: &Claim{Keyword: "prove", Sides: p.Diagrams, Relation: lemma.Op().String(), Outcome: outcome}})
-	return nil
+	})
 }
 
 func (r *runner) cited(names []*typed.Law) []*claims.Law {
@@ -83,31 +119,24 @@ func (r *runner) cited(names []*typed.Law) []*claims.Law {
 	return laws
 }
 
-func (r *runner) rule(a *typed.Rule) error {
-	p, err := r.prepare(assuming, a.Left, a.Right)
-	if err != nil {
+func (c *compiler) rule(a *typed.Rule) error {
+	return c.symbolic(assuming, []*typed.Expr{a.Left, a.Right}, func(sides []*diagram.Diagram) (err error) {
+		if c.laws[a.Law], err = c.judge.Assume(c.ctx, a.Law.Name, sides[0], a.Op, sides[1]); err == nil && c.trace {
+			c.present(Result{Place: c.place, Declared: &Declared{Name: a.Law.Name, Sides: sides}})
+		}
 		return err
-	}
-	rule, err := r.judge.Assume(r.ctx, a.Law.Name, p.Diagrams[0], a.Op, p.Diagrams[1])
-	if err != nil {
-		return err
-	}
-	r.laws[a.Law] = rule
-	if r.trace {
-		r.show(Result{Declared: &Declared{Name: a.Law.Name, Sides: p.Diagrams}})
-	}
-	return nil
+	})
 }
 
-func (r *runner) simplify(a *typed.Simplify) error {
-	p, err := r.prepare(checking, a.Of)
-	if err != nil {
-		return err
+func (c *compiler) simplify(a *typed.Simplify) error {
+	if c.quiet {
+		return nil
 	}
-	s, err := r.judge.Simplify(r.ctx, p.Diagrams[0], r.cited(a.By))
-	if err != nil {
+	return c.symbolic(claiming, []*typed.Expr{a.Of}, func(sides []*diagram.Diagram) error {
+		s, err := c.judge.Simplify(c.ctx, sides[0], c.cited(a.By))
+		if err == nil {
+			c.present(Result{Place: c.place, Simplified: s})
+		}
 		return err
-	}
-	r.show(Result{Simplified: &Simplified{Before: s.Before, After: s.After, Source: s.Source}})
-	return nil
+	})
 }

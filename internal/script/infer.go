@@ -63,11 +63,11 @@ func (s *Session) newInquiry(ctx context.Context) (*inquiry, error) {
 		return nil, errors.New("the script declares no model")
 	}
 	q := &inquiry{runner: s.newRunner(ctx, nil), model: model, names: &diagram.Wire{}, finders: map[*diagram.Wire]func(string) int{}}
-	p, err := q.prepare(keeping, e)
+	diagrams, err := q.diagrams(computing, e)
 	if err != nil {
 		return nil, err
 	}
-	if q.diagram = p.Diagrams[0]; q.diagram.Signed {
+	if q.diagram = diagrams[0]; q.diagram.Signed {
 		return nil, errors.New("the model has a signed factor, so it is no network of probabilities")
 	}
 	if q.network, err = expand.NetworkOf(model, q.diagram); err != nil {

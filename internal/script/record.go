@@ -7,52 +7,101 @@ import (
 	"strings"
 
 	"sdc/diagram"
+	"sdc/diagram/expand"
+	"sdc/eval/formula"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/typecheck"
 	"sdc/typecheck/typed"
 )
 
-// A recording is a record whose loop is still running.
-type recording struct {
-	labels []string
-	tables []*tensor.Table
+// recordLists gather a record inside one Func. For each round, rounds has how many loops are around it, and then their indices.
+type recordLists struct{ values, rounds *ir.Value }
+
+// A recording is a record whose loop is still running. It has the lists of each Func that has added to it.
+type recording struct{ values, rounds []*tensor.Table }
+
+func (c *compiler) record(a *typed.Keep) error {
+	return c.expand(computing, nil, []*typed.Expr{a.Value}, func(e *expansion) error {
+		table, err := c.emitTable(e.Diagrams[0], computing)
+		if err != nil {
+			return err
+		}
+		lists, numbers := c.listsOf(a.Record), formula.Lowering{Builder: c.b, Scope: c.scope}
+		c.b.Push(lists.values, table)
+		c.b.Push(lists.rounds, ir.Float(float64(len(a.Round))))
+		for _, index := range a.Round {
+			c.b.Push(lists.rounds, numbers.Number(index))
+		}
+		return nil
+	})
 }
 
-func (r *runner) keep(a *typed.Keep) error {
-	_, table, err := r.value(a.Value)
-	if err != nil {
-		return err
+func (c *compiler) listsOf(record *typed.Record) recordLists {
+	lists, ok := c.lists[record]
+	if ok {
+		return lists
 	}
-	if r.records == nil {
-		r.records = map[*typed.Record]*recording{}
+	if c.lists == nil {
+		c.lists = map[*typed.Record]recordLists{}
 	}
-	kept := r.records[a.Record]
-	if kept == nil {
-		kept = &recording{}
-		r.records[a.Record] = kept
+	if c.records == nil {
+		c.records = map[*typed.Record]*recording{}
 	}
-	var calc typed.Calculator
-	round := make([]string, len(a.Round))
-	for i, index := range a.Round {
-		round[i] = typed.Show(calc.Of(index))
+	if c.records[record] == nil {
+		c.records[record] = &recording{}
 	}
-	kept.labels, kept.tables = append(kept.labels, strings.Join(round, ",")), append(kept.tables, table)
-	const overhead = 16 // of a round, in entries
-	return typecheck.Affordable(float64(len(kept.tables))*float64(table.Len()+overhead), r.options.Memory)
+	kept := c.records[record]
+	lists = recordLists{c.b.OuterCell(record.Symbol.Name, ir.Dynamic), c.b.OuterCell("rounds", ir.Dynamic)}
+	c.output(lists.values, func(t *tensor.Table) { kept.values = append(kept.values, t) })
+	c.output(lists.rounds, func(t *tensor.Table) { kept.rounds = append(kept.rounds, t) })
+	c.lists[record] = lists
+	return lists
 }
 
 // complete turns what a record has kept into its table.
-func (r *runner) complete(record *typed.Record) {
+func (r *runner) complete(record *typed.Record) error {
 	kept := r.records[record]
-	if kept == nil {
-		return
+	if delete(r.records, record); kept == nil {
+		return nil
 	}
-	delete(r.records, record)
-	record.Round.Labels, record.Round.Size = kept.labels, len(kept.labels)
+	labels := roundLabels(kept.rounds)
+	if labels == nil {
+		return nil
+	}
+	const overhead = 4 // of a round's label, in entries
+	if err := typecheck.Affordable(float64(len(labels))*(record.In.Entries()*record.Out.Entries()+overhead), r.options.Memory); err != nil {
+		return err
+	}
+	record.Round.Labels, record.Round.Size = labels, len(labels)
 	box := &diagram.Box{Name: record.Symbol.Name, In: slices.Concat(diagram.Type{record.Round}, record.In), Out: record.Out}
 	if record.Signed {
 		box.Kind = diagram.Extended
 	}
-	r.slots[box] = &slot{table: tensor.Stack(kept.tables)}
-	record.Symbol.Diagram = diagram.Of(box)
+	return r.compileAndRun(func(c *compiler) error {
+		var parts []*ir.Value
+		for _, values := range kept.values {
+			if values.Len() > 0 {
+				parts = append(parts, ir.Const(values))
+			}
+		}
+		c.fill(box, c.b.Join(parts...), keepTable)
+		c.bind(record.Symbol, &expand.Binding{Diagram: diagram.Of(box)})
+		return nil
+	})
+}
+
+// roundLabels returns the label of each round, such as 3 or 2,0.5.
+func roundLabels(lists []*tensor.Table) (labels []string) {
+	var indices []string
+	for _, list := range lists {
+		for i := 0; i < list.Len(); i += 1 + len(indices) {
+			indices = indices[:0]
+			for k := range int(list.At(i).Float()) {
+				indices = append(indices, typed.ShowNumber(list.At(i+1+k)))
+			}
+			labels = append(labels, strings.Join(indices, ","))
+		}
+	}
+	return labels
 }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"sdc/ast"
 	"sdc/diagram"
 	"sdc/eval/tensor"
 	"sdc/internal/claims"
@@ -76,15 +77,13 @@ type Claim struct {
 	// Sides are two diagrams, or more in a chain, and Relation stands between each and the next.
 	Sides    []*diagram.Diagram
 	Relation string
+	// Relations has the relation of each link, where Relation is that of the first side to the last.
+	Relations []ast.Op
 	claims.Outcome
 }
 
 // Simplified is the outcome of simplify.
-type Simplified struct {
-	Before, After *diagram.Diagram
-	// Source is After as an expression.
-	Source string
-}
+type Simplified = claims.Simplified
 
 // Declared describes a declaration.
 type Declared struct {

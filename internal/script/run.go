@@ -1,12 +1,16 @@
 package script
 
-// This file runs statements.
+// This file runs a script's statements one after another. Each is compiled to the IR, and run, before the next is
+// compiled, since its diagrams may depend on what the earlier ones found.
 
 import (
 	"context"
 	"errors"
 
 	"sdc/diagram"
+	"sdc/eval/formula"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -18,12 +22,8 @@ type runner struct {
 	present func(Result)
 	// quiet skips what only shows something, and trace shows declarations too.
 	quiet, trace bool
-
-	running *typed.Stmt
-	// variants has the expansions of the statements in the present loop. It is nil outside one.
-	variants map[variantKey][]*prepared
-	// spent has the expansions that end with the present statement.
-	spent   []*prepared
+	// indices has those of the loops that are being run round by round.
+	indices *formula.Scope
 	records map[*typed.Record]*recording
 }
 
@@ -35,7 +35,7 @@ var errBreak = errors.New("break")
 
 // placed gives a place to an error that has none.
 func (r *runner) placed(err error, at source.Place) error {
-	if err == nil || errors.Is(err, errBreak) {
+	if err == nil || errors.Is(err, errBreak) || errors.Is(err, errIrregular) {
 		return err
 	}
 	if r.ctx.Err() != nil {
@@ -44,104 +44,115 @@ func (r *runner) placed(err error, at source.Place) error {
 	return source.List(err, at)
 }
 
-func (r *runner) progress(done, total int) error {
-	if r.options.Progress != nil {
-		r.options.Progress(float64(done), float64(total))
-	}
-	return r.ctx.Err()
-}
-
-func (r *runner) block(stmts []typed.Stmt) error {
+func (r *runner) runBlock(stmts []typed.Stmt) error {
 	for i := range stmts {
-		if err := r.stmt(&stmts[i]); err != nil {
+		if err := r.runStmt(stmts[i : i+1]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *runner) stmt(s *typed.Stmt) error {
-	r.running = s
-	err := r.act(s)
-	for _, p := range r.spent {
-		r.release(p)
+// runStmt runs a list of one statement.
+func (r *runner) runStmt(one []typed.Stmt) (err error) {
+	switch a := one[0].Action.(type) {
+	case *typed.For:
+		err = r.runLoop(a)
+	case *typed.If:
+		err = r.runBranch(a)
+	case *typed.Break:
+		err = errBreak
+	case *typed.Use:
+		err = r.use(a.Module)
+	default:
+		err = r.compileAndRun(func(c *compiler) error { return c.block(one) })
 	}
-	if r.spent = nil; err == nil && r.variants == nil {
+	if err == nil {
 		err = r.ctx.Err()
 	}
-	return r.placed(err, s.Place)
+	return r.placed(err, one[0].Place)
 }
 
-func (r *runner) act(s *typed.Stmt) error {
-	switch a := s.Action.(type) {
-	case *typed.Let:
-		return r.let(a)
-	case *typed.Set:
-		return r.set(a)
-	case *typed.Keep:
-		return r.keep(a)
-	case *typed.Require:
-		_, err := r.prepare(computing, a.Record)
-		return err
-	case *typed.For:
-		return r.loop(a)
-	case *typed.If:
-		holds, err := r.test(a.Test)
-		switch {
-		case err != nil:
-			return err
-		case holds:
-			return r.block(a.Then)
+func (r *runner) runBranch(a *typed.If) error {
+	var holds tensor.Number
+	err := r.compileAndRun(func(c *compiler) error {
+		condition, err := c.test(a.Test)
+		if err == nil {
+			holds, err = c.now(condition)
 		}
-		return r.block(a.Else)
-	case *typed.Break:
-		return errBreak
-	case *typed.Use:
-		return r.use(a.Module)
-	case *typed.Rule:
-		return r.rule(a)
-	case *typed.Prove:
-		return r.prove(a)
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case holds.IsZero():
+		return r.runBlock(a.Else)
 	}
-	if r.quiet {
-		return nil
-	}
-	switch a := s.Action.(type) {
-	case *typed.Print:
-		return r.print(a)
-	case *typed.Check:
-		return r.check(a)
-	default:
-		return r.simplify(a.(*typed.Simplify))
-	}
+	return r.runBlock(a.Then)
 }
 
-func (r *runner) show(result Result) {
-	result.Place = r.running.Place
-	r.present(result)
-}
-
-func (r *runner) let(a *typed.Let) error {
-	p, err := r.prepare(keeping, a.Value)
-	if err != nil {
+func (r *runner) runLoop(a *typed.For) error {
+	trace, outer := r.trace, r.indices
+	r.trace = false
+	err := r.runRounds(a)
+	r.trace, r.indices = trace, outer
+	if err != nil && !errors.Is(err, errBreak) {
 		return err
 	}
-	a.Symbol.Diagram = p.Diagrams[0]
-	r.declared(a.Symbol)
+	for _, record := range a.Records {
+		if err := r.complete(record); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-// declared traces a symbol, with its table if it is a box.
-func (r *runner) declared(symbol *typed.Symbol) {
-	if !r.trace {
-		return
+// runRounds compiles a loop whole if it can. While it cannot, it runs rounds one by one, and now and then tries the rest again.
+func (r *runner) runRounds(a *typed.For) error {
+	count, round, err := r.roundsOf(a)
+	outer := r.indices
+	for done, nextTry := 0, 0; done < count && err == nil; done++ {
+		if r.indices = outer; done == nextTry && !a.Unrolled && !r.options.Unroll {
+			err = r.compileAndRun(func(c *compiler) error { return c.loop(a, done) })
+			if !errors.Is(err, errIrregular) {
+				return err
+			}
+			nextTry = 2*done + 1
+		}
+		this := round(done)
+		r.indices = outer.With(a.Loop.Index, ir.Number(this.Value))
+		if err = r.runBlock(this.Body); err != nil && !errors.Is(err, errBreak) {
+			return formula.Where(err, a.Loop.Index, this.Value)
+		}
+		if outer == nil && r.options.Progress != nil {
+			r.options.Progress(float64(done+1), float64(count))
+		}
 	}
-	d := symbol.Diagram
-	result := &Declared{Name: symbol.Name, Sides: []*diagram.Diagram{d}}
-	if d.Op == diagram.OpBox && r.slots[d.Box] != nil && r.slots[d.Box].table != nil {
-		result.Value = &Value{In: d.In, Out: d.Out, Table: r.slots[d.Box].table, Diagram: d}
+	return err
+}
+
+// roundsOf returns how many rounds a loop has, and a function that gives each.
+func (r *runner) roundsOf(a *typed.For) (count int, round func(int) typed.Round, err error) {
+	if a.Unrolled {
+		return len(a.Rounds), func(i int) typed.Round { return a.Rounds[i] }, nil
 	}
-	r.show(Result{Declared: result})
+	numbers := a.Loop.List
+	if a.Loop.From != nil {
+		numbers = []*typed.Num{a.Loop.From, a.Loop.To}
+	}
+	values := make([]tensor.Number, len(numbers))
+	for i, n := range numbers {
+		if values[i], _, err = formula.Evaluate(r.ctx, n, r.indices, nil); err != nil {
+			return 0, nil, err
+		}
+	}
+	if a.Loop.From == nil {
+		return len(values), func(i int) typed.Round { return typed.Round{Value: values[i], Body: a.Body} }, nil
+	}
+	first := values[0].Float()
+	return int(values[1].Float()-first) + 1, func(i int) typed.Round {
+		return typed.Round{Value: tensor.NumberOf(first + float64(i)), Body: a.Body}
+	}, nil
 }
 
 // use runs a file once, without what only shows something.
@@ -149,11 +160,19 @@ func (r *runner) use(m *typed.Module) error {
 	if r.modules[m] {
 		return nil
 	}
-	for _, t := range m.Tables {
-		r.slots[t.Box] = &slot{table: t.Value}
-	}
 	inner := &runner{Session: r.Session, ctx: r.ctx, quiet: true}
-	err := inner.block(m.Stmts)
+	err := inner.runBlock(m.Stmts)
 	r.modules[m] = err == nil
 	return err
+}
+
+// diagrams returns the diagrams of some expressions, whose boxes all have their tables.
+func (r *runner) diagrams(u use, exprs ...*typed.Expr) (diagrams []*diagram.Diagram, err error) {
+	err = r.compileAndRun(func(c *compiler) error {
+		return c.expand(u, nil, exprs, func(e *expansion) error {
+			diagrams = e.Diagrams
+			return nil
+		})
+	})
+	return diagrams, err
 }

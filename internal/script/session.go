@@ -9,7 +9,9 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/diagram/expand"
 	"sdc/eval"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/claims"
 	"sdc/internal/source"
@@ -38,10 +40,20 @@ type Options struct {
 	// Trace adds a Result for each declaration.
 	Trace bool
 
+	// Unroll runs each loop round by round, and NoReuse remembers nothing from one statement to the next.
+	// Neither changes a result, which is what tests use them for.
+	Unroll, NoReuse bool
+
 	// Open opens the files that a script names.
 	Open source.Opener
 	// Progress is called now and then during long work.
 	Progress func(done, total float64)
+	// Notice is told of what is worth a line, but is no error.
+	Notice func(message string)
+	// Starting is told of each statement of the main file, before it runs.
+	Starting func(source.Place)
+	// Compiled is shown each Func of the IR, before it runs.
+	Compiled func(*ir.Func)
 	// Observe is told what each expression stands for, for an editor.
 	Observe func(typecheck.Fact)
 }
@@ -53,16 +65,17 @@ type Session struct {
 	options Options
 	checker *typecheck.Checker
 	scope   *typecheck.Scope
+	loader  loader
+
+	// names has what each name stands for now.
+	names   map[*typed.Symbol]*expand.Binding
+	modules map[*typed.Module]bool
+	laws    map[*typed.Law]*claims.Law
+	random  [2]*rand.Rand
 
 	slots     slots
 	evaluator *eval.Evaluator
 	judge     *claims.Judge
-	// Declarations have their own random numbers, so that they do not depend on what is printed.
-	declaring, showing *rand.Rand
-
-	modules map[*typed.Module]bool
-	laws    map[*typed.Law]*law
-	vars    map[*typed.Symbol]*held
 }
 
 // NewSession returns a session in which nothing is declared.
@@ -76,21 +89,23 @@ func NewSession(options Options) *Session {
 	if options.Threads == 0 {
 		options.Threads = runtime.GOMAXPROCS(0)
 	}
+	files := loader{options.Open, options.Notice}
 	s := &Session{
 		options: options,
 		checker: typecheck.New(typecheck.Options{
 			Set: options.Set, Data: options.Data, Tables: options.Tables,
-			Memory: options.Memory, Open: options.Open, Observe: options.Observe,
+			Memory: options.Memory, Loader: files, Observe: options.Observe,
 		}),
-		slots:     slots{},
-		declaring: rand.New(rand.NewPCG(options.Seed, 1)),
-		showing:   rand.New(rand.NewPCG(options.Seed, 2)),
-		modules:   map[*typed.Module]bool{},
-		laws:      map[*typed.Law]*law{},
-		vars:      map[*typed.Symbol]*held{},
+		loader:  files,
+		names:   map[*typed.Symbol]*expand.Binding{},
+		modules: map[*typed.Module]bool{},
+		laws:    map[*typed.Law]*claims.Law{},
+		random:  [...]*rand.Rand{declaring: rand.New(rand.NewPCG(options.Seed, 1)), showing: rand.New(rand.NewPCG(options.Seed, 2))},
+		slots:   slots{},
 	}
-	limits := eval.Options{Memory: options.Memory, Work: options.Work, Threads: options.Threads}
-	limits.Reserve, limits.Progress = reserve, options.Progress
+	limits := eval.Options{
+		Memory: options.Memory, Work: options.Work, Threads: options.Threads, NoReuse: options.NoReuse, Progress: options.Progress,
+	}
 	s.evaluator = eval.New(s.slots, limits)
 	s.judge = claims.NewJudge(s.evaluator, s.slots, limits, options.Seed)
 	return s
@@ -126,7 +141,10 @@ func (s *Session) LoadEntry(ctx context.Context, file *source.File) (*Program, e
 func (s *Session) Run(ctx context.Context, p *Program, present func(Result)) error {
 	r := s.newRunner(ctx, present)
 	for i := range p.stmts {
-		if err := r.stmt(&p.stmts[i]); err != nil {
+		if s.options.Starting != nil {
+			s.options.Starting(p.stmts[i].Place)
+		}
+		if err := r.runStmt(p.stmts[i : i+1]); err != nil {
 			s.scope = p.Scope.Before(p.stmts[i].Place.Start).Merged()
 			return err
 		}
@@ -152,7 +170,10 @@ func (s *Session) Eval(ctx context.Context, expr *source.File) (Item, error) {
 		return nil, err
 	}
 	r := s.newRunner(ctx, nil)
-	shown, err := r.item(&item)
+	var shown Item
+	err = r.compileAndRun(func(c *compiler) error {
+		return c.items([]typed.Item{item}, func(_ source.Place, items []Item) { shown = items[0] })
+	})
 	return shown, r.placed(err, expr.At(e.Range()))
 }
 
@@ -167,11 +188,11 @@ func (s *Session) Diagrams(ctx context.Context, expr *source.File) ([]*diagram.D
 		return nil, err
 	}
 	r := s.newRunner(ctx, nil)
-	p, err := r.prepare(keeping, sides...)
+	diagrams, err := r.diagrams(computing, sides...)
 	if err != nil {
 		return nil, r.placed(err, expr.At(e.Range()))
 	}
-	return p.Diagrams, nil
+	return diagrams, nil
 }
 
 func (s *Session) check(ctx context.Context, tree *ast.File, syntax error) (*Program, error) {

@@ -1,94 +1,138 @@
 package script
 
-// This file keeps the values of vars. A large one whose wires fall into independent groups keeps a table for each.
+// This file compiles vars. Each value of one is a new box, so what was known of the old value stays true.
+// A large var whose wires fall into independent groups has a box for each group.
 
 import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/eval"
-	"sdc/eval/tensor"
+	"sdc/diagram/expand"
+	"sdc/eval/ir"
 	"sdc/typecheck/typed"
 )
 
-// A held is the boxes that have the value of a var: one, or one for each group of its wires.
-type held struct {
-	boxes  []*diagram.Box
+// A layout says how the value of a var is kept.
+type layout struct {
+	name    string
+	in, out diagram.Type
+	signed  bool
+	// groups has the wires of each box, by their places among the inputs and then the outputs. It is nil for one box.
 	groups [][]diagram.Var
 }
 
-// set gives a var new boxes, so that what was known of the old ones stays true.
-// Only in a loop are the same boxes filled again and again.
-func (r *runner) set(a *typed.Set) error {
-	p, err := r.prepare(computing, a.Value)
-	if err != nil {
-		return err
-	}
-	var one [1]*tensor.Table
-	d, tables, groups := p.Diagrams[0], one[:], [][]diagram.Var(nil)
-	if p.job.factors != nil || p.job.table == nil && worthSeparating(a, d) {
-		tables, groups, err = r.factors(&p.job, d)
-	} else {
-		tables[0], err = r.table(&p.job, d, computing)
-	}
-	if err != nil {
-		return err
-	}
-	h := r.vars[a.Var]
-	if h == nil || !h.boxes[0].Varies || r.variants == nil || !slices.EqualFunc(h.groups, groups, slices.Equal) {
-		h = r.rebox(a, d, groups)
-	}
-	for i, box := range h.boxes {
-		r.slots[box].table = tables[i]
-	}
-	if a.Declares {
-		r.declared(a.Var)
-	}
-	return nil
+// varCells hold a var while a loop or a branch may set it.
+type varCells struct {
+	layout
+	cells []*ir.Value
 }
 
-func worthSeparating(a *typed.Set, d *diagram.Diagram) bool {
-	const small = 4096 // entries
-	return !a.Signed && d.In.Entries()*d.Out.Entries() > small
-}
-
-func (r *runner) factors(j *job, d *diagram.Diagram) (tables []*tensor.Table, groups [][]diagram.Var, err error) {
-	if err := plan(r.ctx, &j.factors, r.evaluator.Factors, d, eval.ZeroIsError); err != nil {
-		return nil, nil, err
+// set compiles the first of some statements, and the rest too if it declares its var.
+func (c *compiler) set(a *typed.Set, stmts []typed.Stmt) error {
+	if !a.Declares {
+		stmts = stmts[:1]
 	}
-	if tables, err = j.factors.Run(r.ctx); len(tables) > 1 {
-		groups = j.factors.Groups
-	}
-	return tables, groups, err
-}
-
-// rebox gives a var empty boxes on the wires of d.
-func (r *runner) rebox(a *typed.Set, d *diagram.Diagram, groups [][]diagram.Var) *held {
-	if old := r.vars[a.Var]; old != nil && !a.Var.Kept {
-		for _, box := range old.boxes {
-			delete(r.slots, box)
+	return c.expand(computing, stmts, []*typed.Expr{a.Value}, func(e *expansion) error {
+		d, held := e.Diagrams[0], c.cells[a.Var]
+		l := layout{name: a.Var.Name, in: d.In, out: d.Out, signed: a.Signed}
+		tables, err := c.emitParts(d, &l, held == nil || held.groups != nil)
+		switch {
+		case err != nil:
+			return err
+		case held == nil:
+		case !slices.EqualFunc(held.groups, l.groups, slices.Equal):
+			return errIrregular
+		default:
+			for i, cell := range held.cells {
+				c.b.Store(cell, tables[i])
+			}
 		}
+		if c.assign(a.Var, l, tables); a.Declares {
+			return c.declared(a.Var, stmts[1:])
+		}
+		return nil
+	})
+}
+
+// emitParts returns the table of d, or one for each group of its wires if that is allowed and worth it.
+func (c *compiler) emitParts(d *diagram.Diagram, l *layout, allowed bool) (tables []*ir.Value, err error) {
+	const small = 4096 // entries
+	if !allowed || l.signed || d.Abstract || d.In.Entries()*d.Out.Entries() <= small {
+		table, err := c.emitTable(d, computing)
+		return []*ir.Value{table}, err
 	}
-	h := &held{groups: groups}
-	newBox := func(in, out diagram.Type) *diagram.Diagram {
-		box := &diagram.Box{Name: a.Var.Name, In: in, Out: out, Varies: r.variants != nil}
-		if a.Signed {
+	if tables, l.groups, err = c.emit.Factors(c.ctx, d, computing.zero); len(tables) == 1 {
+		l.groups = nil
+	}
+	return tables, err
+}
+
+// assign binds a var to new boxes, which have some tables.
+func (c *compiler) assign(s *typed.Symbol, l layout, tables []*ir.Value) {
+	newBox := func(in, out diagram.Type, table *ir.Value) *diagram.Diagram {
+		box := &diagram.Box{Name: l.name, In: in, Out: out}
+		if l.signed {
 			box.Kind = diagram.Extended
 		}
-		r.slots[box], h.boxes = &slot{}, append(h.boxes, box)
+		c.fill(box, table, keepTable)
 		return diagram.Of(box)
 	}
-	r.vars[a.Var], a.Var.Kept = h, false
-	if groups == nil {
-		a.Var.Diagram = newBox(d.In, d.Out)
-		return h
+	if l.groups == nil {
+		c.bind(s, &expand.Binding{Diagram: newBox(l.in, l.out, tables[0])})
+		return
 	}
-	g := diagram.Boundary(d.In, d.Out)
-	for _, group := range groups {
-		inputs, _ := slices.BinarySearch(group, diagram.Var(len(d.In)))
+	g := diagram.Boundary(l.in, l.out)
+	for i, group := range l.groups {
+		inputs, _ := slices.BinarySearch(group, diagram.Var(len(l.in)))
 		in, out := group[:inputs], group[inputs:]
-		g.Edges = append(g.Edges, diagram.Edge{Of: newBox(g.TypeOf(in), g.TypeOf(out)), In: in, Out: out})
+		g.Edges = append(g.Edges, diagram.Edge{Of: newBox(g.TypeOf(in), g.TypeOf(out), tables[i]), In: in, Out: out})
 	}
-	a.Var.Diagram = diagram.InParts(a.Var.Name, g)
-	return h
+	c.bind(s, &expand.Binding{Diagram: diagram.InParts(l.name, g)})
+}
+
+// changing builds a loop or a branch that sets some vars. It keeps them in cells meanwhile.
+func (c *compiler) changing(vars []*typed.Symbol, build func()) error {
+	if c.cells == nil {
+		c.cells = map[*typed.Symbol]*varCells{}
+	}
+	for _, s := range vars {
+		if c.cells[s] == nil {
+			c.cells[s] = c.newCells(s)
+			defer delete(c.cells, s)
+		}
+	}
+	build()
+	c.reload(vars)
+	return c.abandoned
+}
+
+// newCells returns cells that hold the present value of a var.
+func (c *compiler) newCells(s *typed.Symbol) *varCells {
+	d := c.lookup(s).Diagram
+	held := &varCells{layout: layout{name: s.Name, in: d.In, out: d.Out, signed: d.Signed}}
+	boxes := []*diagram.Box{d.Box}
+	if d.Op != diagram.OpBox {
+		boxes = nil
+		for _, edge := range d.Unnamed().Net.Edges {
+			boxes, held.groups = append(boxes, edge.Of.Box), append(held.groups, slices.Concat(edge.In, edge.Out))
+		}
+	}
+	for _, box := range boxes {
+		value := c.valueOf(box)
+		held.cells = append(held.cells, c.b.Cell(s.Name, value.Len))
+		c.b.Store(held.cells[len(held.cells)-1], value)
+	}
+	return held
+}
+
+// reload binds some vars to what their cells hold now.
+func (c *compiler) reload(vars []*typed.Symbol) {
+	for _, s := range vars {
+		held := c.cells[s]
+		tables := make([]*ir.Value, len(held.cells))
+		for i, cell := range held.cells {
+			tables[i] = c.b.Load(cell)
+		}
+		c.assign(s, held.layout, tables)
+	}
 }

@@ -1,7 +1,8 @@
-// Package typed declares the tree that type checking produces: names are resolved, wires are found,
-// defs are instantiated and the loops of models are unrolled.
+// Package typed declares the tree that type checking produces: names are resolved, wires are found and defs are
+// instantiated.
 //
-// A tree belongs to one run. Its Symbols and Indices hold their present values.
+// The tree holds nothing that a run changes: the values of its symbols and indices are kept by whoever runs it.
+// Two things are written once, when they are first known: the size of a record's rounds, and the table of a Fixed formula.
 package typed
 
 import (
@@ -33,7 +34,7 @@ const (
 	OpSum                // of Args
 	OpNegate             // of Args[0]
 	OpQuotient           // Args[0] over Args[1]
-	OpPower              // Args[0], Num times side by side
+	OpPower              // Args[0], Num times side by side; for a scalar, Args[1] unless Num is a known count
 	OpRepeat             // Args[0], Num times in sequence
 	OpNorm               // of Args[0]
 	OpSupport            // of Args[0]
@@ -70,20 +71,24 @@ type Expr struct {
 	Query    *Query
 }
 
-// A Symbol is a name for a diagram: a box, let, var, record, model or parameter. Only those that
-// statements declare hold their Diagram.
+// A Symbol is a name for a diagram: a box, let, var, record, model or parameter.
 type Symbol struct {
 	Name string
-	// Mutable is set for a var.
-	Mutable bool
-	// Kept is set while something refers to the present value of a var.
-	Kept bool
-	// Diagram is what the name stands for now, or nil if its statement has not run.
-	Diagram *diagram.Diagram
+	Kind SymbolKind
 	// Value is the expression behind a let or an argument, as total needs it before anything runs.
 	// For a box, var or record it is one box.
 	Value *Expr
 }
+
+// A SymbolKind says how a name behaves when vars change.
+type SymbolKind uint8
+
+// The kinds of symbol.
+const (
+	Snapshot   SymbolKind = iota // it keeps the values that its vars had
+	NamedModel                   // it reads its vars when it is used
+	Var                          // set changes it
+)
 
 // A Def is a def with its types, and the numbers that it needs early, filled in.
 type Def struct {
@@ -107,14 +112,4 @@ type Loop struct {
 	Index    *Index
 	From, To *Num
 	List     []*Num
-}
-
-// Missing is the position of a missing datum.
-const Missing = -1
-
-// Data is a series of positions on one wire.
-type Data struct {
-	Name      string
-	Wire      *diagram.Wire
-	Positions []int
 }

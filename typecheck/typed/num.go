@@ -1,62 +1,53 @@
 package typed
 
 import (
+	"math"
+	"strconv"
+
 	"sdc/diagram"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
 
 // A NumOp says what a Num is.
 type NumOp uint8
 
-// The operations on numbers. Unless a comment says otherwise, the operands are A and B.
+// The operations on numbers.
 const (
-	Const   NumOp = iota // Value
+	Const   NumOp = iota // Value, which is Exact rounded
 	Current              // the value of Index
-	Add
-	Sub
-	Mul
-	Div
-	Mod
-	Pow
-	Min
-	Max
-	Equal
-	NotEqual
-	Less
-	LessEqual
-	And
-	Or
-	Neg
-	Not
-	Abs
-	Floor
-	Sqrt
-	Log
-	Exp
-	Digamma
-	Whole   // A, which must be a whole number
-	Within  // A, which must be a position on Wires
-	Choose  // Rest[0] if A is not 0, else Rest[1]
-	Total   // A added over Loop
-	Entry   // of Read, at the positions Rest
-	Datum   // the position at item A of Data
-	Absent  // 1 if item A of Data is missing
-	SizeOf  // the number of values of Wires
-	LabelOf // the position on Wires[0] of Label
+	Apply                // Fn of A, or of A and B
+	Within               // A, which must be a position on Wires
+	Choose               // Rest[0] if A is not 0, else Rest[1]
+	Total                // A added over Loop
+	Entry                // of Read, at the positions Rest
+	Datum                // item A of Data
+	Absent               // 1 if item A of Data is missing
+	SizeOf               // the number of values of Wires
+	LabelOf              // the position on Wires[0] of Label
 )
 
 // An Index is the variable of a loop or a formula.
 type Index struct {
-	Name  string
-	Value float64
+	Name string
+	// Whole is set unless it takes the values of a list.
+	Whole bool
+	// Over is set if it is a flat position on the wires that a loop runs over.
+	Over diagram.Type
 }
 
-// A Num is an expression whose value is a float64.
+// A Num is an expression whose value is a number.
 type Num struct {
-	Op    NumOp
-	Value float64
+	Op NumOp
+	Fn ir.Fn
+	// Reads is set if an Entry is in it.
+	Reads bool
+	Value tensor.Number
+	Exact *diagram.Exact
 	A, B  *Num
 	Index *Index
+	Bounds
 	Place source.Place
 	*NumDetail
 }
@@ -71,26 +62,36 @@ type NumDetail struct {
 	Label string
 }
 
-// Uses reports whether n reads an index for which free returns true. The index of a sum inside n does not count.
-func (n *Num) Uses(free func(*Index) bool) bool {
-	switch {
-	case n == nil:
-		return false
-	case n.Op == Current:
-		return free(n.Index)
-	case n.NumDetail == nil:
-		return n.A.Uses(free) || n.B.Uses(free)
-	}
-	operands := n.Rest
-	if loop := n.Loop; loop != nil {
-		operands = append([]*Num{loop.From, loop.To}, loop.List...)
-		outer := free
-		free = func(index *Index) bool { return index != loop.Index && outer(index) }
-	}
-	for _, operand := range operands {
-		if operand.Uses(free) {
-			return true
+// A Read is a diagram whose entries a number uses.
+type Read struct {
+	Of *Expr
+	// Axes has the wires of each position. A type parameter makes one axis of several wires.
+	Axes []diagram.Type
+}
+
+// Operands yields the numbers that n is made of.
+func (n *Num) Operands(yield func(*Num) bool) {
+	operands := []*Num{n.A, n.B}
+	if n.NumDetail != nil {
+		operands = append(operands, n.Rest...)
+		if loop := n.Loop; loop != nil {
+			operands = append(append(operands, loop.From, loop.To), loop.List...)
 		}
 	}
-	return n.A.Uses(free)
+	for _, operand := range operands {
+		if operand != nil && !yield(operand) {
+			return
+		}
+	}
+}
+
+// Show returns a number as messages and labels write it.
+func Show(x float64) string { return ShowNumber(tensor.NumberOf(x)) }
+
+// ShowNumber is Show for a number of any range.
+func ShowNumber(n tensor.Number) string {
+	if x := n.Float(); n.IsWhole() && math.Abs(x) < 1e15 {
+		return strconv.FormatInt(int64(x), 10)
+	}
+	return n.String()
 }

@@ -1,8 +1,11 @@
 package typed
 
 import (
+	"slices"
+
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
 
@@ -37,11 +40,14 @@ type (
 	}
 	// Require fails if a record never ran. It comes before a statement that uses the record's rounds.
 	Require struct{ Record *Expr }
-	// For runs Body for each value of Loop. If types depend on the index, each round has its own of Rounds.
+	// For runs Body for each value of Loop. If types depend on the index it is Unrolled: it has Rounds, and Loop has only its Index.
 	For struct {
-		Loop   *Loop
-		Body   []Stmt
-		Rounds [][]Stmt
+		Loop     *Loop
+		Body     []Stmt
+		Unrolled bool
+		Rounds   []Round
+		// Sets are the vars that its statements set.
+		Sets []*Symbol
 		// Records are those that an outermost loop completes.
 		Records []*Record
 	}
@@ -49,6 +55,9 @@ type (
 	If struct {
 		Test       *Test
 		Then, Else []Stmt
+		// Sets are the vars that the blocks set, and Breaks tells whether one may leave the loop around them.
+		Sets   []*Symbol
+		Breaks bool
 	}
 	// Break leaves the innermost loop.
 	Break struct{}
@@ -60,11 +69,45 @@ type (
 	Check struct{ Comparison *Comparison }
 )
 
-// A Module is a used file: the tables of a network, and statements.
-type Module struct {
-	Tables []Table
-	Stmts  []Stmt
+// A Round is the body of a loop, checked for one value of its index.
+type Round struct {
+	Value tensor.Number
+	Body  []Stmt
 }
+
+// Sets returns the vars that some blocks set, and do not declare.
+func Sets(blocks ...[]Stmt) (vars []*Symbol) {
+	seen := map[*Symbol]bool{}
+	add := func(symbols ...*Symbol) {
+		for _, s := range symbols {
+			if !seen[s] {
+				seen[s], vars = true, append(vars, s)
+			}
+		}
+	}
+	for _, s := range slices.Concat(blocks...) {
+		switch a := s.Action.(type) {
+		case *Set:
+			seen[a.Var] = seen[a.Var] || a.Declares
+			add(a.Var)
+		case *For:
+			add(a.Sets...)
+		case *If:
+			add(a.Sets...)
+		}
+	}
+	return vars
+}
+
+// Breaks reports whether s may leave the loop around it.
+func (s Stmt) Breaks() bool {
+	branch, isIf := s.Action.(*If)
+	_, isBreak := s.Action.(*Break)
+	return isBreak || isIf && branch.Breaks
+}
+
+// A Module is a used file.
+type Module struct{ Stmts []Stmt }
 
 // A Record is the values that record statements keep. Its wire Round gets its labels when the loop ends.
 type Record struct {

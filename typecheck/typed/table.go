@@ -1,47 +1,56 @@
 package typed
 
 import (
+	"fmt"
+
 	"sdc/diagram"
-	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
 
-// A Table says how to fill a box. Exactly one of Value, Late, Formula, Random and Of is set.
+// A Table says how to work out the table of a box when its statement runs. Exactly one of Formula, File, Random
+// and Of is set, unless the box has its table already.
 type Table struct {
 	Place source.Place
 	// Box is the declaration that the table must fit.
 	Box *diagram.Box
 
-	// Value was known early, and already fits.
-	Value *tensor.Table
-	// Late builds a table that depends on a loop index or on the length of a record.
-	Late    func() (*tensor.Table, error)
 	Formula *Formula
+	File    *File
 	Random  bool
 	Of      *Expr
 }
 
 // A Formula gives a table entry by entry, or a function input by input.
 type Formula struct {
-	// Indices range over the positions of Axes.
+	// Indices range over the positions of Axes. Those that the script does not write have no name.
 	Indices []*Index
 	// Axes has the wires of each input, then of each output. A type parameter makes one axis of several wires.
 	Axes []diagram.Type
 	// Entry is nil for a function, which has one of Outputs for each axis that has no index.
 	Entry   *Num
 	Outputs []*Num
-	Reads   []*Read
+	// Lists are those that were written over wires whose size only running tells.
+	Lists []List
 	// Cost is about how many steps one entry, or one input, takes.
 	Cost float64
 	// Fixed is set if it uses no index but its own, and reads nothing.
 	Fixed bool
 }
 
-// A Read is a diagram whose entries a formula uses.
-type Read struct {
-	Of   *Expr
-	Axes []diagram.Type
-	// Entries and Sizes are those of the diagram and its axes, while the formula runs.
-	Entries []float64
-	Sizes   []int
+// A List must have one item for each value of its wires.
+type List struct {
+	Place source.Place
+	Wires diagram.Type
+	Items int
+}
+
+// Misfit says that the list has too many items, or too few.
+func (l List) Misfit() string {
+	return fmt.Sprintf("this list has %s, but %s has %s", source.Count(l.Items, "item"), l.Wires, source.Count(int(l.Wires.Entries()), "value"))
+}
+
+// A File is where a table is loaded from. One over the rounds of a record is read only once those are known.
+type File struct {
+	Path, Array  string
+	OutputsFirst bool
 }

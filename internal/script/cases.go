@@ -1,0 +1,122 @@
+package script
+
+// This file expands the expressions of a statement. If the shape of a diagram depends on a number that only running
+// tells, as in `if t > 1 then f else g`, the statement is compiled once for each value of that number.
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"sdc/diagram/expand"
+	"sdc/eval"
+	"sdc/eval/ir"
+	"sdc/typecheck/typed"
+)
+
+// A use says what a statement does with its diagrams.
+type use struct {
+	stream stream
+	zero   eval.Zero
+	// signs is set if it matters that a diagram is signed only when it must be.
+	signs bool
+}
+
+// A stream is a source of random numbers. Declarations have their own, so that they do not depend on what is printed.
+type stream int
+
+const (
+	declaring stream = iota
+	showing
+)
+
+var (
+	computing = use{}
+	printing  = use{stream: showing}
+	claiming  = use{stream: showing, zero: eval.ZeroIsZero, signs: true}
+	assuming  = use{zero: eval.ZeroIsZero}
+)
+
+type expansion = expand.Expansion
+
+// errIrregular says that the rounds of a loop differ too much to be compiled as one.
+var errIrregular = errors.New("the rounds of this loop differ in shape")
+
+// A request is expressions to expand, and what to compile with their diagrams.
+type request struct {
+	use
+	exprs []*typed.Expr
+	// stmts are those that then compiles, if they may set a var.
+	stmts []typed.Stmt
+	then  func(*expansion) error
+}
+
+// expand works out the boxes of some expressions, and calls then once for each shape that they may have.
+func (c *compiler) expand(u use, stmts []typed.Stmt, exprs []*typed.Expr, then func(*expansion) error) error {
+	return c.resume(&request{u, exprs, stmts, then}, nil)
+}
+
+func (c *compiler) resume(r *request, past *expansion) error {
+	env := expand.Environment{Lookup: c.lookup, Scope: c.scope, Decisions: c.decisions, Resume: past, Signs: r.signs}
+	e, err := expand.Exprs(c.ctx, env, r.exprs...)
+	for i := 0; err == nil && i < len(e.Definitions); i++ {
+		err = c.define(&e.Definitions[i], r.use)
+	}
+	switch {
+	case err != nil:
+		return err
+	case e.Undecided == nil:
+		return r.then(e)
+	}
+	decide := func(value float64) error {
+		outer, decision := c.decisions, *e.Undecided
+		decision.Value = value
+		c.decisions = append(slices.Clip(outer), decision)
+		defer func() { c.decisions = outer }()
+		return c.resume(r, e)
+	}
+	number := c.valueOf(e.Undecided.Box)
+	if c.depth > 0 {
+		return c.split(number, e.Undecided.Bounds, typed.Sets(r.stmts), decide)
+	}
+	value, err := c.now(number)
+	if err != nil {
+		return err
+	}
+	return decide(value.Float())
+}
+
+// split compiles a branch for each value of a whole number. The branches may set some vars.
+func (c *compiler) split(number *ir.Value, bounds typed.Bounds, vars []*typed.Symbol, compile func(value float64) error) error {
+	const mostCases = 64
+	if !(bounds.High-bounds.Low < mostCases) {
+		return errIrregular
+	}
+	var search func(low, high float64) func()
+	search = func(low, high float64) func() {
+		if low >= high {
+			return c.inside(vars, func() error {
+				c.charge()
+				return compile(low)
+			})
+		}
+		middle := math.Floor((low + high) / 2)
+		return func() {
+			c.b.If(c.b.Map(ir.LessEqual, number, ir.Float(middle)), search(low, middle), search(middle+1, high))
+		}
+	}
+	c.splits++
+	defer func() { c.splits-- }()
+	return c.changing(vars, search(math.Ceil(bounds.Low), math.Floor(bounds.High)))
+}
+
+// charge counts a statement that is compiled for one of several cases, and gives the loop up once there are many.
+func (c *compiler) charge() {
+	const mostRepeated = 4000
+	if c.splits == 0 {
+		return
+	}
+	if c.repeated++; c.repeated > mostRepeated {
+		c.abandoned = errIrregular
+	}
+}

@@ -1,0 +1,256 @@
+package script
+
+// This file compiles statements to a Func of the IR, runs that, and keeps what it found.
+
+import (
+	"errors"
+	"maps"
+
+	"sdc/diagram"
+	"sdc/diagram/expand"
+	"sdc/eval"
+	"sdc/eval/formula"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/eval/vm"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
+)
+
+// A compiler builds the Func of one statement, with all that is inside it.
+type compiler struct {
+	*runner
+	b    *ir.Builder
+	emit *eval.Emitter
+	// values has the table of each box that has none of its own yet.
+	values map[*diagram.Box]*ir.Value
+	// outputs are to be handed over once the Func has run.
+	outputs []output
+
+	// local has the names that the statement binds, and lasting those of them that outlive it.
+	local, lasting map[*typed.Symbol]*expand.Binding
+	scope          *formula.Scope
+	place          source.Place
+	lists          map[*typed.Record]recordLists
+	nesting
+}
+
+// An output is a value of the Func, or a cell that is read at its end, and what takes its table.
+type output struct {
+	value *ir.Value
+	take  func(*tensor.Table)
+}
+
+// compileAndRun runs what compile builds.
+func (r *runner) compileAndRun(compile func(*compiler) error) error {
+	c := &compiler{runner: r, scope: r.indices}
+	c.start()
+	if err := compile(c); err != nil {
+		return err
+	}
+	if err := c.flush(); err != nil {
+		return err
+	}
+	maps.Copy(r.names, c.lasting)
+	return nil
+}
+
+func (c *compiler) start() {
+	c.b, c.values, c.outputs, c.lists = ir.NewBuilder("statement"), nil, nil, nil
+	c.emit = c.evaluator.Into(c.b, func(box *diagram.Box) *ir.Value { return c.values[box] })
+	c.at(c.place)
+}
+
+// at notes the statement that errors are to be put at.
+func (c *compiler) at(place source.Place) {
+	if c.place = place; place.File != nil {
+		c.b.At(&source.Site{Place: place})
+	}
+}
+
+// flush runs what has been built so far, outside any loop or branch, and starts a new Func.
+func (c *compiler) flush() error {
+	outputs, values := c.outputs, make([]*ir.Value, len(c.outputs))
+	for i, o := range outputs {
+		if values[i] = o.value; o.value.Op == ir.OpCell {
+			values[i] = c.b.Load(o.value)
+		}
+	}
+	f := c.b.Finish(values...)
+	if f.Values == 0 {
+		return nil
+	}
+	if c.start(); c.options.Compiled != nil {
+		c.options.Compiled(f)
+	}
+	defer clear(c.slots)
+	tables, err := c.evaluator.Machine().NewFrame(vm.Compile(f)).Run(c.env())
+	for i, table := range tables {
+		outputs[i].take(table)
+	}
+	return err
+}
+
+func (r *runner) env() *ir.Env {
+	return &ir.Env{Context: r.ctx, Random: r.random[:], Notice: r.options.Notice}
+}
+
+// output has a table handed over as soon as it is known.
+func (c *compiler) output(value *ir.Value, take func(*tensor.Table)) {
+	if value.Op == ir.OpConst {
+		take(value.Table)
+	} else {
+		c.outputs = append(c.outputs, output{value, take})
+	}
+}
+
+// now returns the value of a scalar, outside any loop or branch.
+func (c *compiler) now(scalar *ir.Value) (x tensor.Number, err error) {
+	c.output(scalar, func(t *tensor.Table) { x = t.At(0) })
+	err = c.flush()
+	return x, err
+}
+
+// fill gives a box its table. Outside any loop or branch, keep makes it last.
+func (c *compiler) fill(box *diagram.Box, value *ir.Value, keep func(*diagram.Box, *tensor.Table)) {
+	if c.depth == 0 || value.Op == ir.OpConst {
+		c.output(value, func(t *tensor.Table) { keep(box, t) })
+	}
+	if c.values == nil {
+		c.values = map[*diagram.Box]*ir.Value{}
+	}
+	c.values[box] = value
+}
+
+func keepTable(box *diagram.Box, t *tensor.Table) { box.Table = t }
+
+// valueOf returns the table of a box.
+func (c *compiler) valueOf(box *diagram.Box) *ir.Value {
+	if box.Table != nil {
+		return ir.Const(box.Table)
+	}
+	return c.values[box]
+}
+
+func (c *compiler) lookup(s *typed.Symbol) *expand.Binding {
+	if b, ok := c.local[s]; ok {
+		return b
+	}
+	return c.names[s]
+}
+
+func (c *compiler) bind(s *typed.Symbol, b *expand.Binding) {
+	if c.local == nil {
+		c.local, c.lasting = map[*typed.Symbol]*expand.Binding{}, map[*typed.Symbol]*expand.Binding{}
+	}
+	if c.local[s] = b; c.depth == 0 {
+		c.lasting[s] = b
+	}
+}
+
+// block compiles statements. A declaration compiles those after it too, since it may have to for several cases.
+func (c *compiler) block(stmts []typed.Stmt) error {
+	for i := range stmts {
+		if c.charge(); c.abandoned != nil {
+			return c.abandoned
+		}
+		c.at(stmts[i].Place)
+		restDone, err := c.stmt(stmts[i:])
+		if err != nil || restDone {
+			return c.placed(err, stmts[i].Place)
+		}
+		if stmts[i].Breaks() {
+			return c.unlessBroken(stmts[i+1:])
+		}
+	}
+	return nil
+}
+
+// stmt compiles the first of some statements, and reports whether it has compiled the rest too.
+func (c *compiler) stmt(stmts []typed.Stmt) (restDone bool, err error) {
+	switch a := stmts[0].Action.(type) {
+	case *typed.Let:
+		return true, c.let(a, stmts)
+	case *typed.Set:
+		return a.Declares, c.set(a, stmts)
+	case *typed.Keep:
+		return false, c.record(a)
+	case *typed.Require:
+		return false, c.expand(computing, nil, []*typed.Expr{a.Record}, func(*expansion) error { return nil })
+	case *typed.For:
+		return false, c.loop(a, 0)
+	case *typed.If:
+		return false, c.branch(a)
+	case *typed.Break:
+		c.b.Store(c.stop, ir.Float(1))
+		return true, nil
+	case *typed.Use:
+		if !c.modules[a.Module] {
+			return false, errIrregular
+		}
+		return false, nil
+	case *typed.Print:
+		return false, c.print(a)
+	case *typed.Check:
+		return false, c.check(a)
+	case *typed.Rule:
+		return false, c.rule(a)
+	case *typed.Prove:
+		return false, c.prove(a)
+	case *typed.Simplify:
+		return false, c.simplify(a)
+	}
+	return false, errors.New("this statement cannot be run")
+}
+
+func (c *compiler) let(a *typed.Let, stmts []typed.Stmt) error {
+	return c.expand(computing, stmts, []*typed.Expr{a.Value}, func(e *expansion) error {
+		c.bind(a.Symbol, e.Binding(a, c.scope))
+		return c.declared(a.Symbol, stmts[1:])
+	})
+}
+
+// declared traces a symbol, with its table if it is a box, and compiles the statements that can see it.
+func (c *compiler) declared(symbol *typed.Symbol, rest []typed.Stmt) error {
+	if !c.trace {
+		return c.block(rest)
+	}
+	d, place := c.lookup(symbol).Diagram, c.place
+	return c.effect("trace", nil, func() error {
+		result := &Declared{Name: symbol.Name, Sides: []*diagram.Diagram{d}}
+		if d.Op == diagram.OpBox && !d.Abstract && !d.Box.IsPoint() {
+			result.Value = &Value{In: d.In, Out: d.Out, Table: d.Box.Table.Shaped(append(d.In.Sizes(), d.Out.Sizes()...)), Diagram: d}
+		} else if d.Op == diagram.OpBox && !d.Abstract {
+			table, _ := c.table(&job{}, d, printing) // a point too wide for a table is shown without one
+			if table != nil {
+				result.Value = &Value{In: d.In, Out: d.Out, Table: table, Diagram: d}
+			}
+		}
+		c.present(Result{Place: place, Declared: result})
+		return nil
+	})
+}
+
+// effect has Go code called when the statement runs. The evaluator then has the tables of some diagrams' boxes.
+func (c *compiler) effect(name string, diagrams []*diagram.Diagram, do func() error) error {
+	if c.depth == 0 {
+		if err := c.flush(); err != nil {
+			return err
+		}
+		return do()
+	}
+	var boxes []*diagram.Box
+	var values []*ir.Value
+	diagram.Walk(func(d *diagram.Diagram) {
+		if d.Op == diagram.OpBox && d.Box.Table == nil && c.values[d.Box] != nil {
+			boxes, values = append(boxes, d.Box), append(values, c.values[d.Box])
+		}
+	}, diagrams...)
+	c.b.Host(name, 0, func(_ *ir.Env, tables []*tensor.Table) (*tensor.Table, error) {
+		for i, box := range boxes {
+			c.slots[box] = tables[i]
+		}
+		return nil, do()
+	}, values...)
+	return nil
+}

@@ -1,0 +1,22 @@
+package typecheck
+
+import (
+	"sdc/ast"
+	"sdc/diagram"
+	"sdc/internal/formats"
+	"sdc/typecheck/typed"
+)
+
+// A Loader reads the files that a script names. The checker itself reads none.
+type Loader interface {
+	// Identity returns the same text for all paths of one file.
+	Identity(path string) string
+	Script(path string) (*ast.File, error)
+	Network(path string) (*formats.Network, error)
+	POMDP(path string) (*formats.POMDP, error)
+	// Rank returns how many axes the table in a file seems to have.
+	Rank(file typed.File) int
+	Table(file typed.File, in, out diagram.Type) (formats.Loaded, error)
+	// Series returns the positions on w in a column, which may be "".
+	Series(path, column string, w *diagram.Wire) ([]float64, error)
+}
