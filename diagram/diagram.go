@@ -272,6 +272,9 @@ func Sum(at *source.Site, terms ...*Diagram) *Diagram {
 func Negate(f *Diagram) *Diagram { return Par(Number(-1), f) }
 
 func frame(op Op, at *source.Site, f *Diagram) *Diagram {
+	if spread := f.Unnamed(); spread.Op == OpSpread && (op == OpNorm || op == OpArgmax) {
+		return node(OpSpread, f.In, f.Out, frame(op, at, spread.Parts[0]))
+	}
 	d := node(op, f.In, f.Out, f)
 	d.Site, d.Signed = at, false
 	return d
@@ -283,7 +286,11 @@ func Norm(at *source.Site, f *Diagram) *Diagram { return frame(OpNorm, at, f) }
 // Infer returns norm(f), which has no value if f is all zero.
 func Infer(at *source.Site, f *Diagram) *Diagram {
 	d := Norm(at, f)
-	d.Required = true
+	if d.Op == OpSpread {
+		d.Parts[0].Required = true
+	} else {
+		d.Required = true
+	}
 	return d
 }
 

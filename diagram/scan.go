@@ -34,7 +34,14 @@ type Read struct {
 	// Base is nil, or a point on one wire that a loop further out reads.
 	Base *Box
 	// Gaps is set if some position may be Gap. Box is then a plain state on one wire: a point, or all ones at a gap.
+	// The series then has its table.
 	Gaps bool
+}
+
+// An Item is one item of a series.
+type Item struct {
+	Series *Box
+	Number int
 }
 
 // Gap is the position of a missing datum.

@@ -11,15 +11,15 @@ import (
 	"sdc/eval/tensor"
 )
 
-// ErrSeriesUnknown reports a loop that cannot be unrolled, since what it reads has no table yet.
-var ErrSeriesUnknown = errors.New("this loop reads values that are known only when it runs, so it cannot be written out")
+// ErrInsideLoop reports an inner loop that cannot be unrolled alone, since it follows the step of a loop round it.
+var ErrInsideLoop = errors.New("this loop can be written out only with the loop round it")
 
 // Unroll returns a diagram equal to d that has no loops, also inside its atoms. Its bundles are spread.
 func Unroll(d *Diagram) (*Diagram, error) {
 	if !d.Rolled {
 		return d, nil
 	}
-	u := &unroller{free: map[*Diagram][]*Box{}, done: map[*Diagram]*Diagram{}, points: map[item]*Diagram{}}
+	u := &unroller{free: map[*Diagram][]*Box{}, done: map[*Diagram]*Diagram{}, points: map[pointKey]*Diagram{}}
 	if u.size(d, map[*Diagram]float64{}) > greatestVisits {
 		return nil, ErrTooLarge
 	}
@@ -35,11 +35,11 @@ type unroller struct {
 	read map[*Box]bool
 	// done has the nodes that are the same at every step.
 	done   map[*Diagram]*Diagram
-	points map[item]*Diagram
+	points map[pointKey]*Diagram
 	err    error
 }
 
-type item struct {
+type pointKey struct {
 	wire     *Wire
 	position int
 }
@@ -158,7 +158,7 @@ func (u *unroller) steps(d *Diagram, outer *binding) []*Diagram {
 			number := read.Offset + read.Stride*k
 			if read.Base != nil {
 				if at.boxes[read.Base] == nil { // the loop that reads it is outside the diagram
-					u.err = ErrSeriesUnknown
+					u.err = ErrInsideLoop
 					return []*Diagram{d.Parts[0]}
 				}
 				number += at.boxes[read.Base].Count
@@ -177,8 +177,9 @@ func (u *unroller) item(read Read, number int) *Diagram {
 	case read.Series == nil:
 		return u.point(b.Out[0], number)
 	case read.Series.Table == nil:
-		u.err = ErrSeriesUnknown
-		return Of(b)
+		later := *b
+		later.Item = &Item{read.Series, number}
+		return Of(&later)
 	case b.IsPoint() || read.Gaps:
 		points := make([]*Diagram, len(b.Out))
 		for i, w := range b.Out {
@@ -197,7 +198,7 @@ func (u *unroller) item(read Read, number int) *Diagram {
 }
 
 func (u *unroller) point(w *Wire, position int) *Diagram {
-	key := item{w, position}
+	key := pointKey{w, position}
 	if u.points[key] == nil {
 		if position == Gap {
 			u.points[key] = Flip(Discard(Type{w}))

@@ -151,6 +151,8 @@ type Box struct {
 	Name    string
 	In, Out Type
 	Kind    Kind
+	// Item is set on what Unroll makes of a read whose series has no table yet: the box is that item.
+	Item *Item
 	// Positive promises that no entry is 0.
 	Positive bool
 	// Abstract boxes were declared without a table.
