@@ -1,94 +1,157 @@
 package rewrite
 
-// Irrational constants. A script's log(2) is a float64, while the log-box of 2 is exact.
+// Irrational constants. Each is a positive symbol with no places, so it may stand wherever a weight may.
 
 import (
-	"math"
 	"slices"
+
+	"sdc/diagram"
 )
 
-// constantOf returns the value of an edge that is an irrational constant: a prime's root or log, or a power of e.
-func constantOf(e edge) (value float64, ok bool) {
-	power, _ := e.power.rat().Float64()
-	switch s := e.symbol; {
-	case s.kind == kindPrime:
-		prime, _ := s.prime.rat().Float64()
-		if e.cost {
-			return -power * math.Log(prime), true
-		}
-		return math.Pow(prime, power), true
-	case s.kind == kindExp && vertexCount(s.inner) == 1:
-		return math.Exp(power), true
-	}
-	return 0, false
+// A constant is what is known of a symbol that stands for one number.
+type constant struct {
+	exact *diagram.Exact
+	value interval
+	// base is what a kindLog is the log of: a constant to the power 1 or -1, whichever is above 1.
+	base edge
+	// sum is set for a kindNumber that holds a positive sum with coefficients of both signs.
+	sum *form
+	// log is the kindLog of this constant, once that is needed.
+	log *symbol
 }
 
-// roundingError is the relative error that a few steps of arithmetic on float64 may have.
-const roundingError = 0x1p-51
+func isConstant(e edge) bool { return e.symbol.constant != nil }
 
-// mostRoundedInSum bounds a rounded coefficient in a sum, where terms may cancel and leave only its error.
-const mostRoundedInSum = 1 << 16
+// isNumber reports whether f is made of constants alone.
+func isNumber(f *form) bool {
+	return len(f.wires) == 0 && !slices.ContainsFunc(f.terms, func(t *term) bool {
+		return slices.ContainsFunc(t.edges, func(e edge) bool { return !isConstant(e) })
+	})
+}
 
-// A fraction of up to plainBits, or a decimal of up to plainDigits, means itself, however near an irrational is.
-const (
-	plainBits   = 32
-	plainDigits = 9
-)
+// constantOf returns the constant that a group or an exp of inner is, or nil.
+func constantOf(k kind, inner *form) *constant {
+	switch {
+	case len(inner.terms) == 0 || !isNumber(inner):
+		return nil
+	case k == kindExp:
+		return &constant{exact: operation("exp", exactOf(inner)), value: enclosure(inner).exp()}
+	}
+	return &constant{exact: exactOf(inner), value: enclosure(inner)}
+}
 
-func isPlain(x float64) bool { return digitsOf(x) <= plainDigits || exactly(x).bits() <= plainBits }
-
-// agreeWhenRounded reports whether two forms differ only in having, as the coefficient of a finite term, an
-// irrational constant on the one hand and a rational that it rounds to on the other.
-func (env *environment) agreeWhenRounded(left, right *form) bool {
-	isConstant := func(e edge) bool {
-		_, ok := constantOf(e)
-		return ok
+// enclosure returns an interval that holds f, if it is a number.
+func enclosure(f *form) interval {
+	if !isNumber(f) {
+		return interval{}
 	}
-	hasConstant := func(t *term) bool { return slices.ContainsFunc(t.edges, isConstant) }
-	if len(left.terms)+len(right.terms) > smallPart || left.size()+right.size() > fewParts ||
-		!slices.ContainsFunc(left.terms, hasConstant) && !slices.ContainsFunc(right.terms, hasConstant) {
-		return false
-	}
-	difference := tally{environment: env}
-	for _, t := range slices.Concat(left.terms, right.scaled(integer(-1)).terms) {
-		difference.add(t)
-	}
-	type coefficient struct {
-		rational, irrational float64
-		rounded              bool
-	}
-	rests, coefficients := tally{environment: env}, map[int]coefficient{}
-	for _, t := range difference.total() {
-		rest := t.withEdges(slices.DeleteFunc(slices.Clone(t.edges), isConstant))
-		if env.mayBeInfinite(rest) {
-			return false
-		}
-		value, _ := t.scale.rat().Float64()
-		rounded := !isPlain(value)
+	sum := interval{known: true}
+	for _, t := range f.terms {
+		product := t.scale.interval()
 		for _, e := range t.edges {
-			if constant, ok := constantOf(e); ok {
-				value *= constant
+			product = product.times(e.enclosure())
+		}
+		sum = sum.plus(product)
+	}
+	return sum
+}
+
+func (e *edge) enclosure() interval {
+	value := e.symbol.constant.value.raised(e.power)
+	if e.cost {
+		return value.log().negated()
+	}
+	return value
+}
+
+// sign returns the sign of f, if it is a number and that can be settled.
+func (env *environment) sign(f *form) (sign int, known bool) {
+	if len(f.terms) == 0 {
+		return 0, true
+	}
+	sign = f.terms[0].scale.sign()
+	if isNumber(f) && !slices.ContainsFunc(f.terms, func(t *term) bool { return t.scale.sign() != sign || t.signedEdge() >= 0 }) {
+		return sign, true
+	}
+	sign = enclosure(f).sign()
+	return sign, sign != 0
+}
+
+// logOf returns a scale and a positive symbol whose product is the log of e, if e is a constant that is not too near 1.
+func (env *environment) logOf(e edge) (scale ratio, log *symbol) {
+	c := e.symbol.constant
+	if c == nil || c.value.log().sign() == 0 {
+		return scale, nil
+	}
+	if c.log == nil {
+		base := edge{symbol: e.symbol, power: integer(c.value.log().sign())}
+		c.log = env.register(&symbol{kind: kindLog, positive: true, constant: &constant{
+			exact: operation("log", base.exact()), value: base.enclosure().log(), base: base,
+		}})
+	}
+	return e.power.times(c.log.constant.base.power), c.log
+}
+
+// withOneSign returns the number f with no coefficients of both signs, if its own sign can be settled.
+// Otherwise it would make a weight look signed, and turn an infinity into ∞ − ∞.
+func (env *environment) withOneSign(f *form) *form {
+	sign, known := env.sign(f)
+	size := f.scaled(integer(sign))
+	if !known || !size.signed() {
+		return f
+	}
+	scale := integer(0)
+	for _, t := range f.terms {
+		scale = scale.plus(t.scale.abs())
+	}
+	sum := size.scaled(ratio{}.over(scale))
+	s := env.numberSymbol("", []*form{sum}, func() *constant {
+		return &constant{exact: exactOf(sum), value: enclosure(sum), sum: sum}
+	})
+	s.signed, s.positive = false, true
+	return ofEdge(edge{symbol: s}).scaled(scale.times(integer(sign)))
+}
+
+// An application is a function of numbers that no law looks into, and its symbol.
+type application struct {
+	args   []*form
+	symbol *symbol
+}
+
+// numberSymbol returns the one symbol for a function of some numbers. It is signed unless its value is positive.
+func (env *environment) numberSymbol(function string, args []*form, describe func() *constant) *symbol {
+	env.spend(len(env.applications[function]))
+	for _, a := range env.applications[function] {
+		if slices.EqualFunc(a.args, args, env.sameForm) {
+			return a.symbol
+		}
+	}
+	c := describe()
+	s := env.register(&symbol{kind: kindNumber, constant: c, positive: c.value.sign() > 0, signed: c.value.sign() <= 0})
+	env.applications[function] = append(env.applications[function], application{args, s})
+	return s
+}
+
+func holdsSum(e edge) bool {
+	return isConstant(e) && e.symbol.constant.sum != nil && !e.cost && e.power.count() > 0
+}
+
+// openConstants multiplies out the sums that withOneSign closed. An infinite term may then become ∞ − ∞,
+// so it does that to such terms only if the result is just to be compared.
+func (n *normaliser) openConstants(f *form, infiniteToo bool) *form {
+	opens := func(t *term) bool {
+		return slices.ContainsFunc(t.edges, holdsSum) && (infiniteToo || !n.mayBeInfinite(t))
+	}
+	for slices.ContainsFunc(f.terms, opens) {
+		f = n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+			h := n.load(t)
+			if opens(t) {
+				i := slices.IndexFunc(t.edges, holdsSum)
+				h.lower(int32(i), ratio{})
+				h.insert(t.edges[i].symbol.constant.sum, nil)
 			}
-		}
-		i := rests.find(rest)
-		c := coefficients[i]
-		c.rounded = c.rounded || rounded
-		if hasConstant(t) {
-			c.irrational += value
-		} else {
-			c.rational += value
-		}
-		coefficients[i] = c
+			return h
+		})...)
 	}
-	largest := math.MaxFloat64
-	if len(left.terms) != 1 || len(right.terms) != 1 {
-		largest = mostRoundedInSum
-	}
-	for _, c := range coefficients {
-		if size := math.Abs(c.rational); !c.rounded || size < 0x1p-1000 || size > largest ||
-			!(math.Abs(c.rational+c.irrational) <= roundingError*size) {
-			return false
-		}
-	}
-	return true
+	return f
 }

@@ -132,6 +132,9 @@ func (env *environment) readsAlike(a, b *diagram.Diagram) bool {
 	if a.Op != b.Op || a.Count != b.Count {
 		return false
 	}
+	if a.Op == diagram.OpNumber {
+		return a.Value == b.Value
+	}
 	if a.Op == diagram.OpNamed || len(a.Parts) == 0 {
 		return env.identical(a, b)
 	}

@@ -211,7 +211,7 @@ func (n *normaliser) power(f *form, q ratio) *form {
 		return f
 	}
 	l := n.lifter(f.wires)
-	factors, scale := l.factorise(f)
+	factors, scale := l.factorise(n.addedUp(f))
 	if len(factors) > 1 {
 		n.fired |= noteSplit
 	}
@@ -252,12 +252,17 @@ func (n *normaliser) argmax(f *form, inputs int) *form {
 // cost returns -log f as the sum of the costs of its factors (Lemma 42).
 func (n *normaliser) cost(f *form) *form {
 	l := n.lifter(f.wires)
-	factors, scale := l.factorise(f)
+	factors, scale := l.factorise(n.addedUp(f))
 	functions := l.with()
 	return n.reduce(f.wires, mapped(append(factors, n.primeEdges(scale)...), func(e edge) *hypergraph {
 		h := n.load(functions)
 		if e.symbol.kind != kindExp {
-			e.cost = true
+			if scale, log := n.logOf(e); log != nil {
+				h.multiply(scale.negated())
+				e = edge{symbol: log}
+			} else {
+				e.cost = true
+			}
 			h.add(e)
 			return h
 		}
@@ -277,7 +282,7 @@ func (n *normaliser) cost(f *form) *form {
 func (n *normaliser) exp(f *form) *form {
 	l := n.lifter(f.wires)
 	var factors []edge
-	for _, t := range f.terms {
+	for _, t := range n.openConstants(f, false).terms {
 		unbounded := isUnbounded(t)
 		if (unbounded || t.scale.sign() > 0) && n.mayBeInfinite(t) {
 			n.sideConditions++
@@ -294,6 +299,10 @@ func (n *normaliser) exp(f *form) *form {
 // exp uses exp(c·T) = exp(T)^c, exp(-cost N) = N, and exp(-W·cost N^q) = exp(-W·cost N)^q, which holds at 0 too.
 func (l *lifter) exp(t *term) edge {
 	edges, power := l.lift(t), t.scale
+	if len(edges) == 1 && edges[0].symbol.kind == kindLog && edges[0].plain() {
+		base := edges[0].symbol.constant.base
+		return edge{symbol: base.symbol, power: base.power.times(power)}
+	}
 	exponent, args := l.subterm(&l.outer, slices.Clone(edges), l.isVisible)
 	if i := exponent.signedEdge(); i >= 0 && edges[i].cost {
 		power = power.negated().times(edges[i].power)

@@ -14,7 +14,7 @@ type infinities struct{ plus, minus []*term }
 func (env *environment) infinitiesOf(f *form) (found infinities) {
 	for _, t := range f.terms {
 		switch i := t.signedEdge(); {
-		case i < 0 || !t.edges[i].cost || !env.mayBeInfinite(t):
+		case i < 0 || !t.edges[i].cost || isMixed(t) || !env.mayBeInfinite(t):
 		case t.scale.sign() > 0:
 			found.plus = append(found.plus, t)
 		default:
@@ -104,11 +104,14 @@ func (env *environment) hasValue(d *diagram.Diagram) bool {
 		n := env.normaliser(allLaws)
 		f := n.formOf(d)
 		found := env.infinitiesOf(f)
-		certain = n.sideConditions == 0 && (len(found.plus) == 0 || len(found.minus) == 0) && !slices.ContainsFunc(f.terms, isUnbounded)
+		certain = n.sideConditions == 0 && (len(found.plus) == 0 || len(found.minus) == 0) &&
+			!slices.ContainsFunc(f.terms, func(t *term) bool { return isUnbounded(t) && env.mayBeInfinite(t) })
 	})
 	return certain
 }
 
+// isUnbounded reports whether t has signed edges of which no law says where, and with which sign, they are infinite.
 func isUnbounded(t *term) bool {
-	return slices.ContainsFunc(t.edges, func(e edge) bool { return e.symbol.unbounded })
+	return slices.ContainsFunc(t.edges, func(e edge) bool { return e.symbol.unbounded }) ||
+		isMixed(t) && slices.ContainsFunc(t.edges, func(e edge) bool { return e.cost })
 }

@@ -42,7 +42,7 @@ func (e *edge) hash() uint64 {
 }
 
 // A term is scale times the product of its edges, summed over its private variables: those that are not ports.
-// At most one edge is signed, and the others are its weight. A variable that is several ports makes them equal.
+// The edges that are not signed are its weight. A variable that is several ports makes them equal.
 type term struct {
 	scale ratio
 	wires diagram.Type // nil for a variable that is gone
@@ -63,7 +63,7 @@ func (t *term) withEdges(edges []edge) *term {
 // without returns t with one edge left out.
 func (t *term) without(i int) *term { return t.withEdges(slices.Concat(t.edges[:i], t.edges[i+1:])) }
 
-// signedEdge returns the index of the signed edge, or -1.
+// signedEdge returns the index of the first signed edge, or -1.
 func (t *term) signedEdge() int {
 	return slices.IndexFunc(t.edges, func(e edge) bool { return e.signed() })
 }

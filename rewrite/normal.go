@@ -6,8 +6,6 @@ package rewrite
 // like terms cancel even if they may be infinite, and exp(+∞) and division by 0 become 0.
 
 import (
-	"maps"
-	"math"
 	"slices"
 
 	"sdc/diagram"
@@ -45,7 +43,10 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 	if f := n.forms[d]; f != nil {
 		return f
 	}
-	if atom := d.Unnamed(); atom.Op > diagram.OpNumber && len(n.rules) == 0 {
+	if d.Rolled {
+		panic(boundSize) // a caller unrolls what it can
+	}
+	if atom := d.Unnamed(); atom.Op.IsAtom() && atom.Op > diagram.OpNumber && len(n.rules) == 0 {
 		return n.atom(atom)
 	}
 	g := n.open(d)
@@ -55,32 +56,51 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 		return slices.DeleteFunc(buffer, func(v variable) bool { return isUnit(g.Wires[v]) })
 	}
 	h := n.newHypergraph(g.Wires, slices.Clone(nonUnitArgs(g.In, g.Out)), len(g.Edges))
-	signed, numbers := 0, map[float64]int{}
+	var signed []factor
+	var rationals powers
 	for _, e := range g.Edges {
 		args := nonUnitArgs(e.In, e.Out)
 		switch atom := e.Of; {
-		case atom.Op == diagram.OpNumber && !math.IsInf(atom.Value.Float(), 0):
-			numbers[atom.Value.Float()]++
-			continue
-		case atom.Op == diagram.OpBox:
+		case atom.Op == diagram.OpBox && !atom.Signed:
 			h.add(edge{symbol: n.box(atom), args: args})
-		case atom.Op != diagram.OpPoint:
+		case atom.Op == diagram.OpPoint:
+			if len(args) > 0 {
+				h.add(edge{symbol: n.label(atom.Out[0], atom.Count), args: args})
+			}
+		case atom.Op == diagram.OpNumber && rationals.count(n.numberOf(atom)):
+		case n.atom(atom).changesSign():
+			signed = append(signed, factor{n.atom(atom), len(nonUnit(atom.In)), slices.Clone(args)})
+		default:
 			h.insert(n.atom(atom), args)
-		case len(args) > 0:
-			h.add(edge{symbol: n.label(atom.Out[0], atom.Count), args: args})
-		}
-		if e.Of.Signed && (e.Of.Op.IsAtom() || n.atom(e.Of).signed()) {
-			signed++
 		}
 	}
-	for _, value := range slices.Sorted(maps.Keys(numbers)) {
-		h.multiply(n.raised(exactly(value), numbers[value]))
-	}
-	if signed > 1 {
-		panic(boundInfinity)
+	h.insertSigned(signed)
+	for _, r := range rationals.bases {
+		h.multiply(n.raised(r, rationals.exponents[r]))
 	}
 	n.forms[d] = n.reduce(nonUnit(d.In, d.Out), h)
 	return n.forms[d]
+}
+
+// powers counts equal rational factors, since a power costs far less than a long product.
+type powers struct {
+	bases     []ratio
+	exponents map[ratio]int
+}
+
+// count takes in x, and reports whether it is rational.
+func (p *powers) count(x scalar) bool {
+	r, ok := x.ratio()
+	if !ok {
+		return false
+	}
+	if p.exponents == nil {
+		p.exponents = map[ratio]int{}
+	}
+	if p.exponents[r]++; p.exponents[r] == 1 {
+		p.bases = append(p.bases, r)
+	}
+	return true
 }
 
 // atom returns the normal form of an edge of an opened diagram.
@@ -92,8 +112,14 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 	switch inputs := len(nonUnit(d.In)); {
 	case !d.Op.IsAtom():
 		f = n.apply(diagram.OpNamed, inputs, n.formOf(d), nil)
+	case d.Op == diagram.OpBox:
+		f = ofEdge(edge{symbol: n.box(d)})
 	case d.Op == diagram.OpNumber:
-		f = n.cost(&form{}).scaled(integer(int(math.Copysign(1, d.Value.Float()))))
+		if x := n.numberOf(d); x.form == nil {
+			f = n.cost(&form{}).scaled(integer(x.infinite))
+		} else {
+			f = n.withOneSign(x.form)
+		}
 	case d.Op == diagram.OpSum:
 		var terms []*term
 		for _, part := range d.Parts {
@@ -102,10 +128,13 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 		f = n.apply(d.Op, inputs, n.regroup(&form{wires: nonUnit(d.In, d.Out), terms: n.collect(terms)}), nil)
 	case d.Op == diagram.OpQuotient:
 		f = n.apply(d.Op, inputs, n.formOf(d.Parts[0]), n.formOf(d.Parts[1]))
-	case d.Op == diagram.OpArgmax && !d.Parts[0].Signed && n.has(lawNorm):
+	case d.Op == diagram.OpArgmax && !d.Parts[0].Signed && n.has(lawNorm) && !n.formOf(d.Parts[0]).signed():
 		f = n.argmax(n.formOf(d.Parts[0]), inputs)
 	default:
 		inner := n.formOf(d.Parts[0])
+		if d.Op != diagram.OpExp && d.Op != diagram.OpArgmax && inner.signed() {
+			panic(boundNegative) // its type came from a rounded number
+		}
 		if d.Required {
 			n.require(n.marginal(inner, 0))
 		}
@@ -142,6 +171,9 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 	case op == diagram.OpQuotient:
 		if value, ok := divisor.constant(); ok {
 			return inner.scaled(ratio{}.over(value))
+		}
+		if sign, known := n.sign(divisor); known && divisor.signed() && n.has(lawNorm) {
+			inner, divisor = inner.scaled(integer(sign)), n.withOneSign(divisor).scaled(integer(sign))
 		}
 		if n.require(divisor); !divisor.signed() && n.has(lawNorm) {
 			return n.times(inner, n.power(divisor, integer(-1)))

@@ -171,6 +171,10 @@ func (c *claim) compare(n *normaliser) *route {
 	if finite, ok := n.whereFinite(forms); ok && closes("both sides have a value, and are infinite together", finite) {
 		return found
 	}
+	opened := [2]*form{n.openConstants(forms[0], true), n.openConstants(forms[1], true)}
+	if opened != forms && closes("numbers multiply out", opened) {
+		return found
+	}
 	if c.agreeWhenRounded(forms[0], forms[1]) {
 		found.closing = append(found.closing, "a number stands for the log, root or exp that it rounds")
 		return found

@@ -72,3 +72,45 @@ func (env *environment) cancelling(e edge) *production {
 	}
 	return env.quotients[key]
 }
+
+// addedUp returns the non-negative sum f with fewer terms, if some of its weights are known to add up: numbers
+// such as w and 1 - w, or an entry at each label of a wire.
+func (n *normaliser) addedUp(f *form) *form {
+	if len(f.terms) < 2 {
+		return f
+	}
+	if opened := n.openConstants(f, false); len(opened.terms) < len(f.terms) && !opened.signed() {
+		f = opened
+	}
+	for n.labelled && n.has(lawSum) && !n.has(lawCases) && len(f.terms) <= smallPart {
+		next := n.withoutLabels(f)
+		if next == nil {
+			break
+		}
+		f = next
+	}
+	return f
+}
+
+// withoutLabels finds terms that differ only in the label of one variable, and have every label, and makes them one.
+func (n *normaliser) withoutLabels(f *form) *form {
+	for i, t := range f.terms {
+		for j, e := range t.edges {
+			if e.symbol.kind != kindLabel || e.symbol.written.Count > 0 || e.symbol.wires[0].Size > min(len(f.terms), mostLabels) {
+				continue
+			}
+			wire := e.symbol.wires[0]
+			labels := &form{wires: e.symbol.wires}
+			for position := range wire.Size {
+				labels.terms = append(labels.terms, ofEdge(edge{symbol: n.label(wire, position)}).terms[0])
+			}
+			rule := newProduction("", labels, single(&term{wires: labels.wires, ports: firstVariables(1)}))
+			rest := t.without(j)
+			rest.ports = slices.Concat(t.ports, e.args)
+			if next := n.exchange(f, i, hole{rest, len(t.ports)}, rule, false); next != nil && len(next.terms) < len(f.terms) {
+				return next
+			}
+		}
+	}
+	return nil
+}

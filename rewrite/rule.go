@@ -179,7 +179,7 @@ func (h *hypergraph) useRules(i int32) {
 			}
 			x.undo(0)
 			x.host, x.order, x.tries = h, p.orderFrom(&h.budget, own), baseTries+triesPerEdge*len(p.edges)
-			if x.place(0, i) {
+			if x.place(0, i) && (!rule.signed || h.signedEdges() == 1) {
 				h.fuel, h.last = h.fuel-1, rule
 				h.insert(p.result, h.cut(p, x.match))
 				return
@@ -208,7 +208,10 @@ func (n *normaliser) fill(h hole, f *form) *form {
 // exchange applies a production to f at a hole in its term i, or returns nil. A side with several terms must
 // be there in full, unless f may be signed and they are all finite.
 func (n *normaliser) exchange(f *form, i int, h hole, rule *production, maySign bool) *form {
-	if rule.signed && (h.signedEdge() >= 0 || !maySign && !f.signed()) {
+	if rule.signed && !maySign && !f.signed() {
+		return nil
+	}
+	if rule.signed && h.signedEdge() >= 0 && (n.mayBeInfinite(h.term) || !n.isFinite(rule.from) || !n.isFinite(rule.to)) {
 		return nil
 	}
 	if len(rule.patterns) == 1 {

@@ -139,7 +139,7 @@ func (env *environment) identical(a, b *diagram.Diagram) bool {
 		return true
 	}
 	if a.Op != b.Op || a.Count != b.Count || a.Value != b.Value || a.Box != b.Box || a.Required != b.Required ||
-		len(a.Parts) != len(b.Parts) {
+		a.Loop != b.Loop || len(a.Parts) != len(b.Parts) || !env.sameExact(a.Exact, b.Exact) {
 		return false
 	}
 	if len(a.Parts) == 0 && a.Net == nil {

@@ -35,11 +35,12 @@ func (env *environment) neverZero(f *form) bool {
 
 // mayBeInfinite reports whether t is not known to be finite everywhere.
 func (env *environment) mayBeInfinite(t *term) bool {
-	i := t.signedEdge()
-	if i < 0 || !t.edges[i].cost {
-		return i >= 0 && t.edges[i].symbol.unbounded
+	for i, e := range t.edges {
+		if e.symbol.unbounded || e.cost && !env.builtIn.load(t).shows(int32(i)) {
+			return true
+		}
 	}
-	return !env.builtIn.load(t).shows(int32(i))
+	return false
 }
 
 // supportOf returns a form that is 0 just where the non-negative form f is, with no group, power, scale or positive edge.

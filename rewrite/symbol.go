@@ -8,18 +8,21 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/tensor"
 )
 
 type kind uint8
 
 const (
-	kindBox   kind = iota
-	kindLabel      // a point of a concrete wire
-	kindSize       // the size of an abstract wire
-	kindPrime      // a prime number, for its roots and its log
-	kindGroup      // inner, which is non-negative and has no factors, held together for a power or a log
-	kindExp        // exp of inner: one term that is finite, or else -weight·cost
-	kindFrame      // op applied to inner, which no law looks into
+	kindBox    kind = iota
+	kindLabel       // a point of a concrete wire
+	kindSize        // the size of an abstract wire
+	kindPrime       // a prime number, for its roots and its log
+	kindLog         // the log of a constant, which is positive
+	kindNumber      // any other number that no law looks into
+	kindGroup       // inner, which is non-negative and has no factors, held together for a power or a log
+	kindExp         // exp of inner: one term that is finite, or else -weight·cost
+	kindFrame       // op applied to inner, which no law looks into
 )
 
 type symbol struct {
@@ -32,7 +35,9 @@ type symbol struct {
 	// A sharp symbol has only the entries 0 and 1. An unbounded one is signed and may be infinite.
 	channel, function, sharp, signed, unbounded bool
 
-	// written is the diagram of a box, label, size or prime.
+	// constant is set if the symbol stands for one number.
+	constant *constant
+	// written is the diagram of a box, label or size.
 	written *diagram.Diagram
 	prime   ratio
 	op      diagram.Op
@@ -71,6 +76,11 @@ type environment struct {
 	runs      map[*diagram.Diagram][]run
 	graphs    map[*diagram.Diagram]*diagram.Graph
 	compared  map[[2]*diagram.Diagram]bool
+	// These hold the numbers that have been read; see number.go.
+	exacts         map[*diagram.Exact]scalar
+	decimals       map[tensor.Number]scalar
+	applications   map[string][]application
+	comparedExacts map[[2]*diagram.Exact]bool
 	// numbers is scratch space for subterm, and is 0 between uses.
 	numbers []variable
 	builtIn *normaliser
@@ -96,6 +106,11 @@ func newEnvironment(ctx context.Context) *environment {
 		runs:      map[*diagram.Diagram][]run{},
 		graphs:    map[*diagram.Diagram]*diagram.Graph{},
 		compared:  map[[2]*diagram.Diagram]bool{},
+
+		exacts:         map[*diagram.Exact]scalar{},
+		decimals:       map[tensor.Number]scalar{},
+		applications:   map[string][]application{},
+		comparedExacts: map[[2]*diagram.Exact]bool{},
 	}
 	env.builtIn = env.normaliser(allLaws)
 	return env
@@ -158,7 +173,10 @@ func (env *environment) primeEdges(r ratio) (edges []edge) {
 	r.primes(func(prime *big.Int, exponent int) {
 		key := prime.String()
 		if env.primes[key] == nil {
-			env.primes[key] = env.register(&symbol{kind: kindPrime, prime: ratioOf(new(big.Rat).SetInt(prime)), positive: true})
+			value := ratioOf(new(big.Rat).SetInt(prime))
+			env.primes[key] = env.register(&symbol{
+				kind: kindPrime, prime: value, positive: true, constant: &constant{exact: literal(key), value: value.interval()},
+			})
 		}
 		edges = append(edges, edge{symbol: env.primes[key], power: integer(exponent)})
 	})
@@ -177,7 +195,7 @@ func (env *environment) intern(k kind, inner *form, args []variable) edge {
 			return edge{symbol: s, args: pick(args, places)}
 		}
 	}
-	s := env.register(&symbol{kind: k, wires: inner.wires, inputs: len(args), inner: inner})
+	s := env.register(&symbol{kind: k, wires: inner.wires, inputs: len(args), inner: inner, constant: constantOf(k, inner)})
 	s.classes, s.holdsSupport = env.portClasses(inner), holdsSupport(inner)
 	env.frames[key] = append(env.frames[key], s)
 	return edge{symbol: s, args: args}
@@ -191,6 +209,7 @@ func (env *environment) equality(wire *diagram.Wire, a, b variable) edge {
 }
 
 // frame returns the opaque symbol for op applied to inner. Only a quotient has a divisor.
+// With OpPar it is a signed factor that is kept whole; see product.go.
 func (env *environment) frame(op diagram.Op, inputs int, inner, divisor *form) *symbol {
 	key := mix(env.hashForm(inner, true), uint64(op))
 	for _, s := range env.frames[key] {
@@ -207,7 +226,7 @@ func (env *environment) frame(op diagram.Op, inputs int, inner, divisor *form) *
 		s.sharp = true
 	case diagram.OpLogBox:
 		s.signed = true
-	case diagram.OpSum, diagram.OpNamed, diagram.OpQuotient:
+	case diagram.OpSum, diagram.OpNamed, diagram.OpPar, diagram.OpQuotient:
 		s.signed = inner.signed() || divisor != nil && divisor.signed()
 	}
 	s.unbounded = s.signed

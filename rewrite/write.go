@@ -5,7 +5,6 @@ package rewrite
 import (
 	"cmp"
 	"math"
-	"math/big"
 	"slices"
 
 	"sdc/diagram"
@@ -72,6 +71,10 @@ func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
 	g.In, g.Out = withUnits(in, out, t.ports)
 	scale := t.scale
 	for i, e := range t.edges {
+		if isConstant(e) {
+			g.Edges = append(g.Edges, diagram.Edge{Of: w.constant(e)})
+			continue
+		}
 		shown := w.symbol(e.symbol)
 		args, factors := pick(e.args, shown.places), w.raised(shown.diagram, e)
 		if d := factors[0]; d.Op == diagram.OpLogBox &&
@@ -84,6 +87,17 @@ func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
 		}
 	}
 	return scaledBy(scale, w.layOut(g))
+}
+
+// constant writes an edge that is a number.
+func (w writer) constant(e edge) *diagram.Diagram {
+	value := e.enclosure()
+	if !value.known {
+		panic(boundSign)
+	}
+	d := diagram.Rounded(value.near, e.exact())
+	d.Signed = e.signed()
+	return d
 }
 
 // onlySetter reports whether some variables of an edge are neither inputs of t nor outputs of another edge.
@@ -148,8 +162,7 @@ func (w writer) symbol(s *symbol) shownSymbol {
 	}
 	shown = shownSymbol{s.written, firstVariables(len(s.wires))}
 	switch s.kind {
-	case kindPrime:
-		shown.diagram = number(s.prime)
+	case kindBox, kindLabel, kindSize, kindPrime, kindLog, kindNumber:
 	case kindExp:
 		shown.diagram = diagram.Exp(nil, w.form(s.inner, s.wires, nil))
 	case kindGroup:
@@ -215,22 +228,4 @@ func scaledBy(scale ratio, d *diagram.Diagram) *diagram.Diagram {
 		return d
 	}
 	return diagram.Par(number(scale), d)
-}
-
-// number returns r as one number if that reads back as r, and otherwise as a quotient of sums.
-func number(r ratio) *diagram.Diagram {
-	if x, _ := r.rat().Float64(); !math.IsInf(x, 0) && exactly(x).equal(r) {
-		return diagram.Number(x)
-	}
-	if r.sign() < 0 {
-		return diagram.Negate(number(r.negated()))
-	}
-	if r.rat().IsInt() {
-		const base = 1e15
-		high, low := new(big.Int).QuoRem(r.rat().Num(), big.NewInt(base), new(big.Int))
-		highPart := diagram.Par(diagram.Number(base), number(ratioOf(new(big.Rat).SetInt(high))))
-		return diagram.Sum(nil, highPart, diagram.Number(float64(low.Int64())))
-	}
-	above, below := new(big.Rat).SetInt(r.rat().Num()), new(big.Rat).SetInt(r.rat().Denom())
-	return diagram.Quotient(nil, number(ratioOf(above)), number(ratioOf(below)))
 }

@@ -3,7 +3,6 @@ package unparse
 // This file writes the operators ; * / ^ + and -, flat and with as few brackets as they need.
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
@@ -42,7 +41,7 @@ func (p *printer) flatten(runs []run, op diagram.Op, parts []*diagram.Diagram) [
 // alike reports whether a and b are one part, or equal leaves.
 func alike(a, b *diagram.Diagram) bool {
 	return a == b || a.Op == b.Op && len(a.Parts) == 0 && a.Net == b.Net && a.Box == b.Box &&
-		a.Count == b.Count && a.Value == b.Value && slices.Equal(a.In, b.In) && slices.Equal(a.Out, b.Out)
+		a.Count == b.Count && a.Value == b.Value && a.Exact == b.Exact && slices.Equal(a.In, b.In) && slices.Equal(a.Out, b.Out)
 }
 
 // spelledOut reports whether a run reads better in full than with its count.
@@ -107,7 +106,7 @@ func (p *printer) product(parts []*diagram.Diagram) *term {
 }
 
 func isReciprocal(d *diagram.Diagram) bool {
-	return d.Op == diagram.OpQuotient && d.Parts[0].Op == diagram.OpNumber && d.Parts[0].Value.Float() == 1
+	return d.Op == diagram.OpQuotient && d.Parts[0].Op == diagram.OpNumber && numberOf(d.Parts[0]).is("1")
 }
 
 func power(base *term, n int) *term {
@@ -130,61 +129,46 @@ func signFirst(operands []*term, combine func([]*term) *term) *term {
 		return combine(operands)
 	}
 	operands[i] = operands[i].negated
-	return negate(combine(operands))
+	rest := signFirst(operands, combine)
+	if rest.negated != nil {
+		return rest.negated
+	}
+	return negate(rest)
 }
 
 func multiply(factors []*term) *term { return signFirst(factors, sideBySide) }
 
 func sideBySide(factors []*term) *term {
-	// Signed numbers go last: in front they would make a signed diagram, which cannot join another.
-	var early, late []*term
-	for _, f := range factors {
-		switch {
-		case f.isNumber && f.value == 1:
-		case f.isNumber && (f.value < 0 || math.IsInf(f.value, 0)):
-			late = append(late, f)
-		default:
-			early = append(early, f)
-		}
-	}
-	factors = slices.Concat(early, late)
+	factors = slices.DeleteFunc(factors, func(f *term) bool { return f.is("1") })
 	switch len(factors) {
 	case 0:
-		return number(1)
+		return literal("1")
 	case 1:
 		return factors[0]
 	}
 	parts := []*term{factors[0].atLeast(productLevel)}
-	in, out := slices.Clone(factors[0].in), slices.Clone(factors[0].out)
-	isNumber, value := factors[0].isNumber, factors[0].value
+	in, out, isNumber := slices.Clone(factors[0].in), slices.Clone(factors[0].out), factors[0].isNumber
 	for _, f := range factors[1:] {
-		if isNumber && f.isNumber && !staysInRange(value*f.value) {
-			parts, isNumber = append(parts, word(" * id[1]")), false
-		}
-		isNumber, value = isNumber && f.isNumber, value*f.value
 		parts = append(parts, word(" * "), f.atLeast(powerLevel))
-		in, out = append(in, f.in...), append(out, f.out...)
+		in, out, isNumber = append(in, f.in...), append(out, f.out...), isNumber && f.isNumber
 	}
 	t := join(productLevel, parts...).between(in, out)
-	t.isNumber, t.value = isNumber, value
+	t.isNumber = isNumber
 	return t
 }
-
-// staysInRange reports whether float64 arithmetic that gave x has lost nothing to range.
-func staysInRange(x float64) bool { return 1e-300 < x && x < 1e300 }
 
 func negate(x *term) *term {
 	t := join(sumLevel, word("-"), x.atLeast(seqLevel)).between(x.in, x.out)
-	t.negated, t.isNumber, t.value = x, x.isNumber, -x.value
+	t.negated, t.isNumber = x, x.isNumber
 	return t
 }
 
-// asDiagram keeps the reader from taking t for a number, whose range and errors are those of float64.
+// asDiagram keeps the reader from taking t for a number: where a number has no value, that is an error at once.
 func asDiagram(t *term) *term {
 	switch {
 	case !t.isNumber:
 		return t
-	case t.value == 1:
+	case t.is("1"):
 		return word("id[1]")
 	}
 	return join(productLevel, t.atLeast(productLevel), word(" * id[1]"))
@@ -192,13 +176,20 @@ func asDiagram(t *term) *term {
 
 func (p *printer) sum(d *diagram.Diagram) *term {
 	runs := p.flatten(nil, diagram.OpSum, d.Parts)
-	first := p.term(runs[0].part)
+	terms := make([]*term, len(runs))
+	for i, r := range runs {
+		terms[i] = p.term(r.part)
+	}
+	if terms[1].isNumber {
+		terms[0] = asDiagram(terms[0])
+	}
+	return add(terms)
+}
+
+func add(terms []*term) *term {
+	first := terms[0]
 	parts := []*term{first}
-	for i, r := range runs[1:] {
-		t := p.term(r.part)
-		if i == 0 && t.isNumber {
-			parts[0] = asDiagram(first)
-		}
+	for _, t := range terms[1:] {
 		unify(first.in, t.in)
 		unify(first.out, t.out)
 		if t.negated != nil {

@@ -30,9 +30,8 @@ type term struct {
 	// typeArguments follow text if the statement does not decide every end.
 	typeArguments string
 
-	// isNumber is set if the reader will work it out as the float64 value, and not as a diagram.
+	// isNumber is set if the reader will work it out as a number, and not as a diagram.
 	isNumber bool
-	value    float64
 	// negated is x, if the term is -x.
 	negated *term
 }
@@ -97,6 +96,19 @@ func enclose(opening string, parts ...*term) *term {
 	t.depth++
 	return t
 }
+
+func commas(terms []*term) (parts []*term) {
+	for i, t := range terms {
+		if i > 0 {
+			parts = append(parts, word(", "))
+		}
+		parts = append(parts, t)
+	}
+	return parts
+}
+
+// is reports whether t is just one word.
+func (t *term) is(text string) bool { return t.text == text && t.parts == nil }
 
 // atLeast returns t, in brackets if it binds more loosely than a level.
 func (t *term) atLeast(at level) *term {

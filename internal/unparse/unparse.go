@@ -176,7 +176,7 @@ func (p *printer) spell(d *diagram.Diagram) *term {
 	case diagram.OpPoint:
 		return known(d, word(p.point(d.Out[0], d.Count)))
 	case diagram.OpNumber:
-		return number(d.Value.Float())
+		return numberOf(d)
 	case diagram.OpLogBox:
 		inner := p.term(d.Parts[0])
 		return enclose("logbox(", inner).between(slices.Concat(inner.in, inner.out), nil)
@@ -205,14 +205,11 @@ func (p *printer) call(name *diagram.Name) *term {
 	if name.Args == nil {
 		return word(head)
 	}
-	var parts []*term
+	args := make([]*term, len(name.Args))
 	for i, arg := range name.Args {
-		if i > 0 {
-			parts = append(parts, word(", "))
-		}
-		parts = append(parts, p.term(arg))
+		args[i] = p.term(arg)
 	}
-	return enclose(head+"(", parts...)
+	return enclose(head+"(", commas(args)...)
 }
 
 // argumentsDecide reports whether a library call can do without its type arguments. It can if each is

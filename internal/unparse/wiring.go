@@ -22,7 +22,7 @@ func flipOf(t *term) *term { return enclose("flip(", t).between(t.out, t.in) }
 // wiring writes id, swap, copy, discard or cap or, if flipped, merge, ones or cup.
 func (p *printer) wiring(d *diagram.Diagram, flipped bool) *term {
 	if len(d.In) == 0 {
-		return number(1)
+		return literal("1")
 	}
 	x, y := new(end), new(end)
 	name, flip, types := "id", "", []diagram.Type{d.In}
