@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,7 +42,8 @@ func CompileFile(ctx context.Context, path string) (*Script, error) {
 	return compile(ctx, file)
 }
 
-func compile(ctx context.Context, file *source.File) (*Script, error) {
+func compile(ctx context.Context, file *source.File) (_ *Script, err error) {
+	defer contain(&err)
 	tree, err := lang.Parse(file)
 	if err == nil {
 		_, err = script.NewSession(script.Options{}).Check(ctx, tree)
@@ -74,7 +76,8 @@ type Inputs struct {
 
 // Run runs the script's declarations and loops. Like `sdc eval`, it skips print, check, prove and simplify.
 // Types may depend on the inputs, so they are checked again. Once Run returns, the inputs may be changed.
-func (s *Script) Run(ctx context.Context, inputs Inputs) (*Session, error) {
+func (s *Script) Run(ctx context.Context, inputs Inputs) (_ *Session, err error) {
+	defer contain(&err)
 	options, err := inputs.options()
 	if err != nil {
 		return nil, public(err)
@@ -133,6 +136,13 @@ func (e *Error) Error() string {
 
 // Unwrap returns the system's error if the script's own file could not be read.
 func (e *Error) Unwrap() error { return e.cause }
+
+// contain turns a panic, which is a fault of this package, into an error.
+func contain(err *error) {
+	if r := recover(); r != nil {
+		*err = &Error{Message: fmt.Sprintf("internal error: %v", r), Hint: "please report this, with the script:\n" + string(debug.Stack())}
+	}
+}
 
 func public(err error) error {
 	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {

@@ -18,15 +18,24 @@ type Session struct {
 	idle chan *script.Session
 }
 
-func (s *Session) eval(ctx context.Context, expr string) (script.Item, error) {
+// alone runs some work once no other call is using the session.
+func (s *Session) alone(ctx context.Context, work func(*script.Session) error) (err error) {
 	select {
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	case session := <-s.idle:
 		defer func() { s.idle <- session }()
-		item, err := session.Eval(ctx, &source.File{Name: "<expression>", Text: expr})
-		return item, public(err)
+		defer contain(&err)
+		return public(work(session))
 	}
+}
+
+func (s *Session) eval(ctx context.Context, expr string) (item script.Item, err error) {
+	err = s.alone(ctx, func(session *script.Session) (err error) {
+		item, err = session.Eval(ctx, &source.File{Name: "<expression>", Text: expr})
+		return err
+	})
+	return item, err
 }
 
 // Eval returns the table of a diagram or a number.
@@ -48,6 +57,10 @@ func (s *Session) Labels(ctx context.Context, expr string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return labelsOf(expr, item)
+}
+
+func labelsOf(expr string, item script.Item) ([]string, error) {
 	switch item := item.(type) {
 	case *script.Point:
 		labels := make([]string, len(item.Positions))

@@ -301,7 +301,7 @@ func (c *Checker) argument(e ast.Expr, kind string) value {
 	}
 	return c.outsideFormula(func() value {
 		v := c.expr(e)
-		if is[*literal](v) {
+		if is[*literal](v) || is[untyped](v) {
 			return v
 		}
 		return c.asTerm(e, v)

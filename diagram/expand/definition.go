@@ -76,7 +76,7 @@ func (x *expander) table(e *typed.Expr) *diagram.Diagram {
 		box.Kind = diagram.Extended // until it is seen to hold no -inf
 	}
 	switch {
-	case x.shapeOnly:
+	case x.shapeOnly, t.Given:
 		return diagram.Of(t.Box)
 	case t.Box.Table != nil, t.Formula != nil && t.Formula.Fixed:
 		return x.fixedTable(e)

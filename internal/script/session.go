@@ -58,6 +58,10 @@ type Options struct {
 	Observe func(typecheck.Fact)
 }
 
+func (o Options) limits() eval.Options {
+	return eval.Options{Memory: o.Memory, Work: o.Work, Threads: o.Threads, NoReuse: o.NoReuse, Progress: o.Progress}
+}
+
 const defaultWork = 1e13
 
 // A Session holds what its scripts have declared.
@@ -103,9 +107,7 @@ func NewSession(options Options) *Session {
 		random:  [...]*rand.Rand{declaring: rand.New(rand.NewPCG(options.Seed, 1)), showing: rand.New(rand.NewPCG(options.Seed, 2))},
 		slots:   slots{},
 	}
-	limits := eval.Options{
-		Memory: options.Memory, Work: options.Work, Threads: options.Threads, NoReuse: options.NoReuse, Progress: options.Progress,
-	}
+	limits := options.limits()
 	s.evaluator = eval.New(s.slots, limits)
 	s.judge = claims.NewJudge(s.evaluator, s.slots, limits, options.Seed)
 	return s

@@ -18,6 +18,8 @@ type Table struct {
 	File    *File
 	Random  bool
 	Of      *Expr
+	// Given is set instead for an argument from outside the script.
+	Given bool
 }
 
 // A Formula gives a table entry by entry, or a function input by input.

@@ -1,0 +1,279 @@
+package script
+
+// This file compiles a def once for each kind of arguments, so that another program can call it again and again.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"sdc/diagram"
+	"sdc/eval"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/eval/vm"
+	"sdc/internal/formats"
+	"sdc/internal/source"
+	"sdc/typecheck"
+	"sdc/typecheck/typed"
+)
+
+// An Argument is a table, or the labels of a point. A number is a table of one entry.
+type Argument struct {
+	Table  *tensor.Table
+	Labels []string
+	// In and Out are the wires of the table, if it is Typed. Otherwise it takes those of its parameter.
+	In, Out diagram.Type
+	Typed   bool
+}
+
+// A Function is a def of a session. It reads the session's vars as they are when it is first called.
+// Find and Call are safe for concurrent use, but Compile uses the session.
+type Function struct {
+	session *Session
+	name    *source.File
+	params  []typecheck.Parameter
+
+	instances atomic.Pointer[[]*Instance]
+	// calls seeds the samples of each call.
+	calls atomic.Uint64
+}
+
+// Function returns the def of a name, which may have types in square brackets.
+func (s *Session) Function(ctx context.Context, name string) (*Function, error) {
+	f := &Function{session: s, name: &source.File{Name: "<call>", Text: name}}
+	f.instances.Store(new([]*Instance))
+	var err error
+	f.params, err = s.checker.Parameters(ctx, f.name, s.scope)
+	return f, err
+}
+
+// An Instance is a def that has been compiled for one kind of arguments.
+type Instance struct {
+	function *Function
+	inputs   []input
+	program  *vm.Program
+	in, out  diagram.Type
+	dims     []int
+	isPoint  bool
+	frames   sync.Pool
+}
+
+// An input is what an instance was compiled for, of one argument.
+type input struct {
+	typecheck.Input
+	// finders look up the labels of a point.
+	finders []func(string) int
+}
+
+// A callFrame is all that one call changes.
+type callFrame struct {
+	*vm.Frame
+	env    ir.Env
+	seed   *rand.PCG
+	tables []*tensor.Table
+}
+
+// Find returns the instance for some arguments, or nil if none has been compiled.
+func (f *Function) Find(args []Argument) *Instance {
+	for _, in := range *f.instances.Load() {
+		if slices.EqualFunc(in.inputs, args, input.fits) {
+			return in
+		}
+	}
+	return nil
+}
+
+func (in input) fits(a Argument) bool {
+	switch {
+	case in.Box == nil:
+		return a.Table != nil && a.Table.Len() == 1 && a.Table.At(0) == in.Number
+	case in.Typed != a.Typed || in.Box.Kind != kindOf(a):
+		return false
+	}
+	return !a.Typed || slices.Equal(in.Box.In, a.In) && slices.Equal(in.Box.Out, a.Out)
+}
+
+func kindOf(a Argument) diagram.Kind {
+	if a.Table == nil {
+		return diagram.Function
+	}
+	for i := range a.Table.Len() {
+		if x := a.Table.At(i); x.Frac < 0 || x.IsInf() {
+			return diagram.Extended
+		}
+	}
+	return diagram.Plain
+}
+
+// Compile returns the instance for some arguments.
+func (f *Function) Compile(ctx context.Context, args []Argument) (*Instance, error) {
+	const mostInstances = 64
+	if in := f.Find(args); in != nil {
+		return in, nil
+	}
+	if len(args) != len(f.params) {
+		return nil, fmt.Errorf("%s takes %s, not %d", f.name.Text, source.Count(len(f.params), "argument"), len(args))
+	}
+	in, err := f.compile(ctx, args, false)
+	if err != nil && slices.ContainsFunc(f.params, func(p typecheck.Parameter) bool { return p.Kind == "real" }) {
+		in, err = f.compile(ctx, args, true) // a real number may decide a type or a shape too
+	}
+	if errors.Is(err, errIrregular) {
+		err = errors.New("the shape of this def's diagram depends on the entries of its arguments, so it cannot be compiled once")
+	}
+	if err != nil {
+		return nil, err
+	}
+	earlier := *f.instances.Load()
+	all := slices.Concat([]*Instance{in}, earlier[:min(len(earlier), mostInstances)])
+	f.instances.Store(&all)
+	return in, nil
+}
+
+func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool) (*Instance, error) {
+	s, inputs := f.session, make([]typecheck.Input, len(args))
+	for i, a := range args {
+		switch param := f.params[i]; {
+		case param.Kind != "" && (a.Table == nil || a.Table.Len() != 1):
+			return nil, fmt.Errorf("the parameter %s of %s is one number", param.Name, f.name.Text)
+		case param.Kind == "int" || param.Kind == "real" && knownReals:
+			inputs[i].Number = a.Table.At(0)
+		default:
+			inputs[i] = typecheck.Input{Box: &diagram.Box{Name: param.Name, In: a.In, Out: a.Out, Kind: kindOf(a)}, Typed: a.Typed}
+		}
+	}
+	call, err := s.checker.Call(ctx, f.name, s.scope, f.params, inputs)
+	if err != nil {
+		return nil, err
+	}
+	limits := s.options.limits()
+	limits.NoReuse, limits.Progress = true, nil
+	// With a depth, nothing is run while it is compiled.
+	c := &compiler{runner: s.newRunner(ctx, nil), b: ir.NewBuilder(f.name.Text), nesting: nesting{depth: 1}}
+	c.emit = eval.New(nil, limits).Into(c.b, c.valueOf)
+	in := &Instance{function: f, inputs: make([]input, len(inputs))}
+	for i, given := range inputs {
+		if in.inputs[i], err = c.input(given); err != nil {
+			return nil, err
+		}
+	}
+	result, err := c.result(call, in)
+	if err != nil {
+		return nil, c.placed(err, call.Place)
+	}
+	in.program, in.dims = vm.Compile(c.b.Finish(result)), slices.Concat(in.in, in.out).Sizes()
+	in.frames.New = func() any {
+		machine, seed := vm.NewMachine(vm.Options{Memory: limits.Memory, Threads: limits.Threads}), rand.NewPCG(0, 0)
+		return &callFrame{Frame: machine.NewFrame(in.program), seed: seed, env: ir.Env{Random: []*rand.Rand{rand.New(seed)}}}
+	}
+	return in, nil
+}
+
+// input makes the box of an argument an input of the Func.
+func (c *compiler) input(given typecheck.Input) (input, error) {
+	in, box := input{Input: given}, given.Box
+	if box == nil {
+		return in, nil
+	}
+	if wires := slices.Concat(box.In, box.Out); wires.Abstract() {
+		return in, fmt.Errorf("the parameter %s is on an abstract wire", box.Name)
+	}
+	if box.Kind == diagram.Function && !box.IsPoint() {
+		return in, fmt.Errorf("the parameter %s is %s -> %s, so it takes a table and no label", box.Name, box.In, box.Out)
+	}
+	if box.IsPoint() {
+		for _, w := range box.Out {
+			in.finders = append(in.finders, formats.LabelFinder(w))
+		}
+	} else if err := typecheck.Affordable(box.In.Entries()*box.Out.Entries(), c.options.Memory); err != nil {
+		return in, err
+	}
+	c.fill(box, c.b.Input(box.Name, heldEntries(box)), keepTable)
+	return in, nil
+}
+
+// result compiles a call, and notes its type in the instance.
+func (c *compiler) result(call *typed.Expr, in *Instance) (result *ir.Value, err error) {
+	var cell *ir.Value
+	err = c.expand(computing, nil, []*typed.Expr{call}, func(e *expansion) (err error) {
+		d := e.Diagrams[0]
+		in.in, in.out, in.isPoint = d.In, d.Out, c.splits == 0 && len(d.Out) > 0 && eval.IsPoint(d)
+		if in.isPoint {
+			result, err = c.emitPoint(d, computing)
+		} else if result, err = c.emitTable(d, computing); err == nil && c.splits > 0 {
+			if cell == nil {
+				cell = c.b.OuterCell("result", result.Len)
+			}
+			c.b.Store(cell, result)
+		}
+		return err
+	})
+	if cell != nil {
+		result = c.b.Load(cell)
+	} else if result == nil { // every case fails
+		result = ir.Float(0)
+	}
+	return result, err
+}
+
+// Call returns the *Value or the *Point of the def at some arguments, which are of the instance's kind.
+func (in *Instance) Call(ctx context.Context, args []Argument) (Item, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	frame := in.frames.Get().(*callFrame)
+	frame.tables = frame.tables[:0]
+	for i, a := range args {
+		if in.inputs[i].Box == nil {
+			continue
+		}
+		table, err := in.inputs[i].table(a)
+		if err != nil {
+			return nil, err
+		}
+		frame.tables = append(frame.tables, table)
+	}
+	frame.env.Context = ctx
+	frame.seed.Seed(in.function.session.options.Seed, (2+in.function.calls.Add(1))*0x9e3779b97f4a7c15)
+	results, err := frame.Run(&frame.env, frame.tables...)
+	if err != nil {
+		return nil, err
+	}
+	table := results[0]
+	in.frames.Put(frame)
+	if in.isPoint {
+		return &Point{Wires: in.out, Positions: positionsOf(table)}, nil
+	}
+	return &Value{In: in.in, Out: in.out, Table: table.Shaped(in.dims)}, nil
+}
+
+// table returns an argument as its box holds it.
+func (in input) table(a Argument) (*tensor.Table, error) {
+	box := in.Box
+	if a.Table != nil {
+		if want := heldEntries(box); a.Table.Len() != want {
+			return nil, fmt.Errorf("the parameter %s is %s -> %s, with %d entries, but its table has %d", box.Name, box.In, box.Out, want, a.Table.Len())
+		}
+		if i := max(a.Table.Undefined(), a.Table.PlusInfinity()); i >= 0 && (!a.Typed || math.IsNaN(a.Table.At(i).Frac)) {
+			return nil, fmt.Errorf("the table of %s has %v at index %d", box.Name, a.Table.At(i).Frac, i)
+		}
+		return a.Table, nil
+	}
+	if len(a.Labels) != len(box.Out) {
+		return nil, fmt.Errorf("the parameter %s is on %s, so it takes %s, not %d", box.Name, box.Out, source.Count(len(box.Out), "label"), len(a.Labels))
+	}
+	positions := make([]float64, len(a.Labels))
+	for i, label := range a.Labels {
+		if positions[i] = float64(in.finders[i](label)); positions[i] < 0 {
+			w := box.Out[i]
+			return nil, source.Place{}.Errorf("%s has no label %s", w.Name, source.Quote(label)).WithHint(w.Hint(label))
+		}
+	}
+	return tensor.New(nil, positions), nil
+}
