@@ -112,13 +112,12 @@ type returnRule struct {
 
 func (returnRule) usage() string { return "return value" }
 
-// returned reads a return into the body of its def. It leaves a nil among the block's statements.
-func (p *parser) returned() ast.Stmt {
+// readReturn reads a return into the body of its def.
+func (p *parser) readReturn() {
 	word := p.tok.Span
 	if p.body.Result != nil {
 		p.fail(p.errorf(word, `a def has only one "return"`))
 	}
 	value := match[returnRule](p).Value
 	p.body.Return, p.body.Result = word, value
-	return nil
 }

@@ -61,7 +61,7 @@ func (p *parser) anyStatement() (s ast.Stmt) {
 		r := match[bareRule](p)
 		s = &ast.Print{Span: r.span, Args: r.Args}
 	case p.tok.text == "return" && p.body != nil:
-		s = p.returned()
+		p.readReturn() // s stays nil, which marks its place for defBody
 	case p.tok.kind == nameToken && p.usedAsName(p.tok):
 		p.fail(p.notAStatement())
 	default:

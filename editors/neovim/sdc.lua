@@ -11,6 +11,8 @@ vim.api.nvim_create_autocmd("Syntax", {
   pattern = "sd",
   callback = function()
     vim.cmd([[
+      " Neovim has a syntax of its own for another kind of .sd file.
+      syntax clear
       syntax keyword Type wire box channel function positive const let def var set record model rule
       syntax keyword Statement for in break if then else do use as factor print check prove simplify by within and or not
       syntax match Type /\v<(state|effect|dist|point|data|param)\ze\s+\K|<real>/

@@ -1,6 +1,6 @@
 package lsp
 
-// This file holds the server to the protocol's order: initialize, any other messages, shutdown, exit.
+// This file holds the server to the protocol's order: its opening request, any other messages, shutdown, exit.
 
 import (
 	"context"
@@ -75,11 +75,11 @@ func (s *server) Initialize(_ context.Context, p *protocol.InitializeParams) (*p
 	}, nil
 }
 
-// Initialized asks the editor to report changes on disk. A script may load a file of any name, so that covers all.
 func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
 	if !s.editorWatches {
 		return nil
 	}
+	// Ask the editor to report every change on disk, since a script may load a file of any name.
 	options, err := protocol.Marshal(&protocol.DidChangeWatchedFilesRegistrationOptions{
 		Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*")}},
 	})

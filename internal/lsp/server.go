@@ -23,7 +23,7 @@ type server struct {
 	options script.Options
 	client  protocol.Client
 	exit    context.CancelFunc
-	// These are set by initialize, before any other message is handled.
+	// These are set by the opening request, before any other message is handled.
 	hoverInMarkdown, editorWatches bool
 
 	mutex     sync.Mutex
