@@ -3,10 +3,13 @@ package main
 // This file has the command draw.
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -19,12 +22,17 @@ import (
 )
 
 type drawCommand struct {
-	File        string `arg:"" help:"The script; - is standard input."`
-	Expr        string `arg:"" help:"A diagram, a model, or an equation a == b."`
-	Output      string `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf or .tikz, in place of drawing in the terminal."`
-	LeftToRight bool   `short:"l" help:"Draw from left to right, not from bottom to top."`
-	Depth       int    `placeholder:"N" help:"Open N levels of named diagrams and calls (default 0)."`
-	DAG         bool   `name:"dag" help:"Draw the open DAG: inputs are square, and outputs have two rings."`
+	File         string                `arg:"" help:"The script; - is standard input."`
+	Expr         string                `arg:"" help:"A diagram, a model, or an equation a == b."`
+	Output       string                `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf or .tikz, in place of drawing in the terminal."`
+	LeftToRight  bool                  `short:"l" help:"Draw from left to right, not from bottom to top."`
+	Depth        int                   `placeholder:"N" help:"Open N levels of named diagrams, calls and queries (default 0)."`
+	Open         []string              `placeholder:"NAME" help:"Open this name, or the queries on this model."`
+	Unroll       bool                  `help:"Draw every step of a long loop, in place of a plate."`
+	DAG          bool                  `name:"dag" help:"Draw the open DAG: inputs are square, and outputs have two rings."`
+	Label        map[string]string     `placeholder:"NAME=TEXT" mapsep:"none" help:"Label a box or a wire with this text, or with TeX between dollar signs."`
+	Shape        map[string]draw.Shape `placeholder:"NAME=SHAPE" help:"Draw a box as a box, dot, triangle or diamond."`
+	NoWireLabels bool                  `help:"Leave out the names of wires."`
 }
 
 func (drawCommand) Help() string {
@@ -32,6 +40,7 @@ func (drawCommand) Help() string {
 
 	sdc draw examples/weather.sd posterior --depth 1
 	sdc draw examples/weather.sd 'pearl(M, g) == jeffrey(M, g)' -o updates.pdf
+	sdc draw examples/weather.sd 'prior ; looks' --label 'prior=$\omega$' --shape prior=triangle -o state.tikz
 	sdc draw examples/asia.sd clinic --dag -o asia.svg`
 }
 
@@ -40,7 +49,28 @@ func (c drawCommand) Validate() error {
 	if c.Depth < 0 {
 		return errors.New("--depth cannot be negative")
 	}
-	return checkPicturePath(c.Output)
+	_, err := c.options()
+	return cmp.Or(err, checkPicturePath(c.Output))
+}
+
+func (c drawCommand) options() (draw.Options, error) {
+	options := draw.Options{
+		LeftToRight: c.LeftToRight, Depth: c.Depth, Open: c.Open, Unroll: c.Unroll, DAG: c.DAG,
+		Labels: map[string]figure.Label{}, Shapes: c.Shape, NoWireLabels: c.NoWireLabels,
+	}
+	for name, text := range c.Label {
+		label, err := figure.Parse(text)
+		if err != nil {
+			return options, fmt.Errorf("cannot read the label %s: %w", text, err)
+		}
+		options.Labels[name] = label
+	}
+	for _, shape := range c.Shape {
+		if !slices.Contains(draw.Shapes, shape) {
+			return options, fmt.Errorf("%s is no shape: choose box, dot, triangle or diamond", shape)
+		}
+	}
+	return options, nil
 }
 
 func (c drawCommand) Run(a *app) error {
@@ -49,7 +79,10 @@ func (c drawCommand) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		options := draw.Options{LeftToRight: c.LeftToRight, Depth: c.Depth, DAG: c.DAG}
+		options, _ := c.options() // Validate has seen its error
+		if err := options.Check(sides...); err != nil {
+			return err
+		}
 		if c.Output == "" {
 			text, err := draw.Text(options, sides...)
 			if err != nil {

@@ -50,14 +50,28 @@ func (s *sheet) leave(node layout.Rect, from, towards vector) (at, direction vec
 	return from.plus(math.Sqrt(along*along+radius*radius-offset.x*offset.x-offset.y*offset.y)-along, direction), direction
 }
 
-// edge follows a line out of a square node, from where it crosses the rounded outline.
-func edge(node layout.Rect, at, direction vector) vector {
+// edge follows a line from where it crosses the rounded outline of a node to where it crosses the true one.
+func edge(kind shape, node layout.Rect, at, direction vector) vector {
 	middle, half := middleOf(node), halfOf(node)
-	distance := (half.y - math.Abs(at.y-middle.y)) / math.Abs(direction.y)
-	if direction.x != 0 {
-		distance = min(distance, (half.x-math.Abs(at.x-middle.x))/math.Abs(direction.x))
+	switch kind {
+	case shapeHidden, shapeShown:
+		return at
+	case shapeUtility:
+		const step = 0.25
+		outside := func(v vector) bool { return math.Abs(v.x-middle.x)/half.x+math.Abs(v.y-middle.y)/half.y > 1 }
+		for range int(min(half.x, half.y) / step) {
+			if outside(at) {
+				at = at.plus(-step, direction)
+			}
+		}
+		return at
+	default:
+		distance := (half.y - math.Abs(at.y-middle.y)) / math.Abs(direction.y)
+		if direction.x != 0 {
+			distance = min(distance, (half.x-math.Abs(at.x-middle.x))/math.Abs(direction.x))
+		}
+		return at.plus(distance, direction)
 	}
-	return at.plus(distance, direction)
 }
 
 func (s *sheet) arrow(m mark) {
@@ -76,10 +90,8 @@ func (s *sheet) arrow(m mark) {
 		first, last = to, from
 	}
 	tail, out := s.leave(m.rect, from, first)
-	if m.fromSquare {
-		tail = edge(m.rect, tail, out)
-	}
 	tip, back := s.leave(m.target, to, last)
+	tail, tip = edge(m.tail, m.rect, tail, out), edge(m.head, m.target, tip, back)
 	neck := tip.plus(headLength, back)
 	p := figure.Path{}.Move(at(tail))
 	if len(m.route) == 0 {
@@ -87,7 +99,7 @@ func (s *sheet) arrow(m mark) {
 	} else {
 		p = bend(s.follow(bend(p, tail, out, first, vector{0, -1}), m.route), last, vector{0, 1}, neck, back)
 	}
-	s.outline(p, figure.Ink{})
+	s.outline("arrow", p, figure.Ink{})
 	side := vector{back.y, -back.x}
-	s.solid(figure.Path{}.Polygon(at(tip), at(neck.plus(headWidth, side)), at(neck.plus(-headWidth, side))))
+	s.solid("arrowhead", figure.Path{}.Polygon(at(tip), at(neck.plus(headWidth, side)), at(neck.plus(-headWidth, side))))
 }

@@ -4,6 +4,7 @@ package draw
 // that its box reads. An input is square, and an output has a second ring.
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -15,7 +16,7 @@ var errNoDAG = errors.New("this diagram has a cap or a merge, so it has no DAG")
 
 // dagOf returns a network whose nodes are the variables of net. A box that does not have exactly one
 // output is a small node of its own, as in a factor graph.
-func dagOf(net *network) (*network, error) {
+func (a *artist) dagOf(net *network) (*network, error) {
 	dag := &network{}
 	nodeOf := map[*variable]int{}
 	add := func(n node, parents ...int) int {
@@ -32,7 +33,7 @@ func dagOf(net *network) (*network, error) {
 		var parents []int
 		for _, v := range n.in {
 			if _, placed := nodeOf[v]; !placed { // an input comes just before its first reader
-				nodeOf[v] = add(node{shape: shapeGiven, label: v.label(), out: []*variable{v}})
+				nodeOf[v] = add(node{shape: shapeGiven, label: a.wireLabel(v), out: []*variable{v}})
 			}
 			parents = append(parents, nodeOf[v])
 		}
@@ -55,7 +56,16 @@ func dagOf(net *network) (*network, error) {
 			parents = []int{add(node{shape: shapeFactor, out: []*variable{{wire: &diagram.Wire{}}}}, parents...)}
 		}
 		for _, v := range n.out {
-			nodeOf[v] = add(node{shape: shapeHidden, label: v.label(), out: []*variable{v}}, parents...)
+			nodeOf[v] = add(node{shape: shapeHidden, label: a.wireLabel(v), out: []*variable{v}}, parents...)
+		}
+	}
+	for i, n := range dag.nodes {
+		switch name := cmp.Or(n.out[0].name, n.out[0].wire.Name); cmp.Or(a.Shapes[name], a.Shapes[familyOf(name)]) {
+		case Box:
+			dag.nodes[i].shape = shapeGiven
+		case Diamond:
+			dag.nodes[i].shape = shapeUtility
+		case Dot, Triangle:
 		}
 	}
 	return dag, nil
@@ -64,7 +74,7 @@ func dagOf(net *network) (*network, error) {
 func (a *artist) dag(d *diagram.Diagram) picture {
 	net := a.trace(d, a.Depth)
 	if a.err == nil {
-		net, a.err = dagOf(net)
+		net, a.err = a.dagOf(net)
 	}
 	if a.err != nil || len(net.nodes) == 0 {
 		return a.symbol(shapeEmpty, nil)
@@ -88,10 +98,9 @@ func (a *artist) dag(d *diagram.Diagram) picture {
 			if !a.dagStyle.Square {
 				route = l.Passing // on paper, an arrow finds its own way to and from the nodes
 			}
-			from := net.nodes[l.From.Node].shape
 			*marks = append(*marks, mark{
 				shape: shapeArrow, route: moved(route, corner), rect: place(l.From.Node), target: place(l.To.Node),
-				fromSquare: from != shapeHidden && from != shapeShown,
+				tail: net.nodes[l.From.Node].shape, head: net.nodes[l.To.Node].shape,
 			})
 		}
 		for i, n := range net.nodes {

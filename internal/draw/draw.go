@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"sdc/diagram"
@@ -18,14 +19,25 @@ import (
 // Options say how to draw. The zero value draws bottom to top, with each named part as one box.
 type Options struct {
 	LeftToRight bool
-	// Depth is how many levels of names to open. The outermost name is always opened.
+	// Depth is how many levels of names and queries to open, after the names that stand round every side.
 	Depth int
+	// Open has names to open at any depth.
+	Open []string
+	// KeepQuery draws a query as one box even if it is the whole picture.
+	KeepQuery bool
+	// Unroll draws every step of a long loop, in place of a plate.
+	Unroll bool
 	// Library opens calls of the standard library at any depth.
 	Library bool
 	// DAG draws variables and arrows in place of wires and boxes.
 	DAG bool
-	// Relation stands between the sides, as a script writes it. The default is ==.
-	Relation string
+	// Relations stand between the sides, as a script writes them. The default is ==.
+	Relations []string
+	// Labels and Shapes are those that an author gives to names.
+	Labels map[string]figure.Label
+	Shapes map[string]Shape
+	// NoWireLabels leaves out the names of wires.
+	NoWireLabels bool
 	// Limit is the most boxes and other nodes to draw. The default is 10,000.
 	Limit int
 }
@@ -81,10 +93,19 @@ func Sign(relation string) string {
 	return cmp.Or(map[string]string{"": "=", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}[relation], relation)
 }
 
+// SignBefore returns the sign between a side and the one before it.
+func (o Options) SignBefore(side int) string {
+	if side > len(o.Relations) {
+		return "="
+	}
+	return Sign(o.Relations[side-1])
+}
+
 func title(options Options, sides []*diagram.Diagram) string {
-	text := "String diagram of " + describe(sides[0])
-	for _, side := range sides[1:] {
-		text += " " + Sign(options.Relation) + " " + describe(side)
+	a := newArtist(options, metrics{})
+	text := "String diagram of " + a.describe(sides[0])
+	for i, side := range sides[1:] {
+		text += " " + options.SignBefore(i+1) + " " + a.describe(side)
 	}
 	return text
 }
@@ -95,22 +116,33 @@ func compose(options Options, m metrics, sides []*diagram.Diagram) (picture, err
 		return picture{}, err
 	}
 	parts := pictures[0]
-	for _, side := range pictures[1:] {
-		parts = append(append(parts, m.symbol(shapeRelation, figure.Plain(Sign(options.Relation)))), side...)
+	for i, side := range pictures[1:] {
+		parts = append(append(parts, m.symbol(shapeRelation, figure.Plain(options.SignBefore(i+1)))), side...)
 	}
 	return m.line(parts), nil
 }
 
-// drawSides draws the terms of each side tidily. If two neighbours then look the same, the claim is about the wiring that
-// tidying hides, so it draws every copy and swap just as it was written.
+// drawSides draws the terms of each side tidily. If two neighbours then look the same, the claim is about what that
+// hides: the wiring, so it draws every copy and swap just as it was written; or else the names round the sides.
 func drawSides(options Options, m metrics, sides []*diagram.Diagram) ([][]picture, error) {
-	options.Limit = cmp.Or(options.Limit, 10_000)
-	tidy, err := (&artist{Options: options, metrics: m}).sides(sides)
+	first := newArtist(options, m)
+	tidy, err := first.sides(first.openOutermost(sides))
+	if err == nil && len(first.models) > 1 {
+		first = newArtist(options, m)
+		first.namesModels = true
+		tidy, err = first.sides(first.openOutermost(sides))
+	}
 	if err != nil || !anyAlike(tidy) {
 		return tidy, err
 	}
-	if literal, err := (&artist{Options: options, metrics: m, literal: true}).sides(sides); err == nil && !anyAlike(literal) {
-		return literal, nil
+	for _, literal := range []bool{true, false} {
+		a, shown := newArtist(options, m), sides
+		if a.literal, a.namesModels = literal, first.namesModels; literal {
+			shown = a.openOutermost(sides)
+		}
+		if pictures, err := a.sides(shown); err == nil && !anyAlike(pictures) {
+			return pictures, nil
+		}
 	}
 	return tidy, nil
 }
@@ -144,17 +176,24 @@ type artist struct {
 	// alone is set if the picture is compared with no other.
 	alone bool
 	// internal has the names that library calls use among themselves.
-	internal    map[*diagram.Diagram]bool
+	internal map[*diagram.Diagram]bool
+	// models has those of the queries that are drawn as boxes. If they are several, each box names its own.
+	models      map[string]bool
+	namesModels bool
 	used, steps int
 	err         error
 }
 
+func newArtist(options Options, m metrics) *artist {
+	options.Limit = cmp.Or(options.Limit, 10_000)
+	return &artist{Options: options, metrics: m, internal: map[*diagram.Diagram]bool{}, models: map[string]bool{}}
+}
+
 func (a *artist) sides(sides []*diagram.Diagram) ([][]picture, error) {
 	pictures := make([][]picture, len(sides))
-	for i, side := range sides {
-		d := side
-		for ; d.Op == diagram.OpNamed; d = d.Parts[0] {
-			a.opens(d, 0) // for the names inside a library call
+	for i, d := range sides {
+		if a.Unroll || a.DAG {
+			d = a.unrolled(d)
 		}
 		switch terms := a.terms(d, a.Depth); {
 		case a.DAG:
@@ -180,6 +219,19 @@ func (a *artist) spend(nodes, steps int) bool {
 		a.err = fmt.Errorf("%w: it has too much wiring", ErrTooLarge)
 	}
 	return a.err == nil
+}
+
+// unrolled returns d with every step of its loops.
+func (a *artist) unrolled(d *diagram.Diagram) *diagram.Diagram {
+	if !d.Rolled || !a.spend(0, int(min(10*d.Weight, math.MaxInt32))) {
+		return d
+	}
+	unrolled, err := diagram.Unroll(d)
+	if err != nil {
+		a.err = ErrTooLarge
+		return d
+	}
+	return unrolled
 }
 
 // fits reports whether there is room for some more nodes, before they are made.

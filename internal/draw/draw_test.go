@@ -89,7 +89,7 @@ func TestWhatIsDrawn(t *testing.T) {
 		{"f - g + 0.5 * f", draw.Options{}, map[string]int{"−": 1, "+": 1, "0.5": 1, "X": 3}},
 		{"x ; (f - g)", draw.Options{}, map[string]int{"−": 1, "▽": 1}},
 		{"f == g == f", draw.Options{}, map[string]int{"=": 2}},
-		{"f == g", draw.Options{Relation: "<="}, map[string]int{"≤": 1}},
+		{"f == g", draw.Options{Relations: []string{"<="}}, map[string]int{"≤": 1}},
 		{"four", draw.Options{}, map[string]int{"twice": 2, "T": 0}},
 		{"four", draw.Options{Depth: 1}, map[string]int{"twice": 0, "T": 4}},
 		{"D ; graph(twice)", draw.Options{}, map[string]int{"graph(twice)": 1}},

@@ -1,6 +1,6 @@
 package draw
 
-// This file finds the words on boxes and wires, and which named parts to open.
+// This file finds the words on boxes and wires.
 
 import (
 	"cmp"
@@ -16,13 +16,50 @@ import (
 
 const longestLabel = 40
 
-func (v *variable) label() figure.Label { return figure.Math(shorten(cmp.Or(v.name, v.wire.Name))) }
-
-func boxLabel(d *diagram.Diagram) figure.Label {
-	if d.Op == diagram.OpPoint {
-		return figure.Plain(shorten(d.Out[0].Label(d.Count)))
+// wireLabel returns the name of a variable, or else of its wire. The label of a family stands for it in each member.
+func (a *artist) wireLabel(v *variable) figure.Label {
+	if a.NoWireLabels && !a.DAG {
+		return nil
 	}
-	return figure.Math(shorten(strings.Join(strings.Fields(describe(d)), " ")))
+	name := cmp.Or(v.name, v.wire.Name)
+	if label, given := a.Labels[name]; given {
+		return label
+	}
+	if label, given := a.Labels[familyOf(name)]; given {
+		return label.Indexed(name[len(familyOf(name)):])
+	}
+	return figure.Math(shorten(name))
+}
+
+func (a *artist) boxLabel(d *diagram.Diagram) figure.Label {
+	if label, given := a.Labels[nameOf(d)]; given && d.Query == nil {
+		return label
+	}
+	switch {
+	case d.Op == diagram.OpPoint:
+		return figure.Plain(shorten(d.Out[0].Label(d.Count)))
+	case a.Shapes[nameOf(d)] == Dot:
+		return nil
+	}
+	return figure.Math(shorten(strings.Join(strings.Fields(a.describe(d)), " ")))
+}
+
+// query writes infer(m, y | z, do x) as P(y | z, do(x)).
+func (a *artist) query(d *diagram.Diagram) string {
+	q, head := d.Query, "P"
+	if rolled(d).Op != diagram.OpNorm {
+		head = "joint"
+	}
+	if a.models[q.Model] = true; a.namesModels {
+		head += "[" + q.Model + "]"
+	}
+	conditions := slices.Clone(q.Conditions)
+	for i, condition := range conditions {
+		if variable, intervenes := strings.CutPrefix(condition, "do "); intervenes {
+			conditions[i] = "do(" + variable + ")"
+		}
+	}
+	return head + "(" + strings.TrimSuffix(q.Targets+" | "+strings.Join(conditions, ", "), " | ") + ")"
 }
 
 func number(x float64) string {
@@ -40,18 +77,18 @@ func number(x float64) string {
 }
 
 func functionName(op diagram.Op) string {
-	return [...]string{
+	return map[diagram.Op]string{
 		diagram.OpID: "id", diagram.OpSwap: "swap", diagram.OpCopy: "copy", diagram.OpDiscard: "discard",
 		diagram.OpCap: "cap", diagram.OpFlip: "flip", diagram.OpRepeat: "repeat", diagram.OpNet: "model",
 		diagram.OpLog: "log", diagram.OpNorm: "norm", diagram.OpSupport: "support", diagram.OpLogBox: "logbox",
-		diagram.OpExp: "exp", diagram.OpArgmax: "argmax",
+		diagram.OpExp: "exp", diagram.OpArgmax: "argmax", diagram.OpScan: "loop", diagram.OpSumOver: "sum",
 	}[op]
 }
 
 // describe writes d for a label: much as a script would, but with … for an argument that is long.
-func describe(d *diagram.Diagram) string { return sketch(d, 3) }
+func (a *artist) describe(d *diagram.Diagram) string { return a.sketch(d, 3) }
 
-func sketch(d *diagram.Diagram, levels int) string {
+func (a *artist) sketch(d *diagram.Diagram, levels int) string {
 	const longestArgument, mostParts = 18, 8
 	list := func(parts []*diagram.Diagram, separator string, loosest int) string {
 		if levels == 0 || len(parts) > mostParts {
@@ -59,7 +96,10 @@ func sketch(d *diagram.Diagram, levels int) string {
 		}
 		texts := make([]string, len(parts))
 		for i, part := range parts {
-			if texts[i] = sketch(part, levels-1); utf8.RuneCountInString(texts[i]) > longestArgument {
+			for a.internal[part] {
+				part = part.Parts[0]
+			}
+			if texts[i] = a.sketch(part, levels-1); utf8.RuneCountInString(texts[i]) > longestArgument {
 				texts[i] = "…"
 			} else if looseness(part.Op) > loosest {
 				texts[i] = "(" + texts[i] + ")"
@@ -70,7 +110,12 @@ func sketch(d *diagram.Diagram, levels int) string {
 	call := func(name string, args ...*diagram.Diagram) string {
 		return name + "(" + list(args, ", ", looseness(diagram.OpSum)) + ")"
 	}
+	if d.Query != nil {
+		return a.query(d)
+	}
 	switch d.Op {
+	case diagram.OpSpread:
+		return a.sketch(d.Parts[0], levels)
 	case diagram.OpBox:
 		// The box asia."P(smoke)" of an imported network is known by its last part.
 		if _, last, ok := strings.Cut(d.Box.Name, `."`); ok {
@@ -112,37 +157,6 @@ func looseness(op diagram.Op) int {
 		return 1
 	}
 	return 0
-}
-
-// opens reports whether a named part is drawn in full, and how many levels are then left.
-func (a *artist) opens(d *diagram.Diagram, depth int) (bool, int) {
-	if a.Library && d.Name.Library {
-		a.markInternal(d.Parts[0], d.Name.Args)
-	}
-	if a.Library && d.Name.Library || a.internal[d] {
-		return true, depth
-	}
-	return depth > 0, depth - 1
-}
-
-// markInternal finds the names in the body of a library call that did not come in with its arguments.
-func (a *artist) markInternal(d *diagram.Diagram, args []*diagram.Diagram) {
-	if !a.spend(0, 10) || a.internal[d] || slices.Contains(args, d) {
-		return
-	}
-	parts := d.Parts
-	switch {
-	case d.Op != diagram.OpNamed:
-	case d.Name.Library:
-		parts = d.Name.Args
-	case a.internal == nil:
-		a.internal = map[*diagram.Diagram]bool{d: true}
-	default:
-		a.internal[d] = true
-	}
-	for _, part := range parts {
-		a.markInternal(part, args)
-	}
 }
 
 func shorten(text string) string { return figure.Shorten(text, longestLabel) }

@@ -15,8 +15,12 @@ type shape uint8
 
 const (
 	shapeBox shape = iota
+	shapeState
+	shapeEffect
 	shapePoint
 	shapeCopoint
+	shapeDot
+	shapeDiamond
 	shapeScalar
 	shapeFork
 	shapeMerge
@@ -32,6 +36,7 @@ const (
 	shapeNorm
 	shapeLog
 	shapeFrame
+	shapePlate
 
 	shapeName
 	shapeTitle
@@ -44,6 +49,7 @@ const (
 	shapeShown
 	shapeGiven
 	shapeGivenShown
+	shapeUtility
 	shapeFactor
 
 	shapeWire

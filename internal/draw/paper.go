@@ -16,7 +16,9 @@ const (
 	boxSide   = 22
 	// A point whose label is wider than triangleRoom is a box with a tip.
 	triangleRoom, tipLength = 24, 9
-	margin                  = 6
+	// bevel is how much of the corners of a state or an effect is cut off, and legRoom the room for wires to reach a dot.
+	bevel, legRoom = 8, 10
+	margin         = 6
 )
 
 type paper struct{ leftToRight bool }
@@ -51,6 +53,12 @@ func (p paper) size(kind shape, label figure.Label) layout.Point {
 	switch kind {
 	case shapeBox:
 		return page(max(width(boxFont)+14, boxSide+2), boxSide)
+	case shapeState, shapeEffect:
+		return page(max(width(boxFont)+18, boxSide+4), boxSide)
+	case shapeDot:
+		return layout.Point{X: dotDiameter(label), Y: dotDiameter(label) + 2*legRoom}
+	case shapeDiamond, shapeUtility:
+		return page(max(width(boxFont)*3/2+16, 32), 32+width(boxFont)/8)
 	case shapePoint, shapeCopoint:
 		w := width(boxFont)
 		switch {
@@ -97,12 +105,17 @@ func (p paper) isTriangle(label figure.Label) bool {
 	return label.Width()*boxFont <= triangleRoom
 }
 
+func dotDiameter(label figure.Label) int {
+	if label == nil {
+		return 10
+	}
+	return max(int(label.Width()*boxFont)+8, 20) &^ 1
+}
+
 // A sheet is a figure that is being painted.
 type sheet struct {
 	paper
 	*figure.Figure
-	// wires are drawn as one shape.
-	wires figure.Path
 }
 
 func (p paper) figure(pic picture, length int) *figure.Figure {
@@ -113,7 +126,6 @@ func (p paper) figure(pic picture, length int) *figure.Figure {
 	for _, m := range pic.marks(length) {
 		s.paint(m)
 	}
-	s.flush()
 	return s.Figure
 }
 
@@ -127,75 +139,93 @@ func (s *sheet) at(x, y float64) figure.Point {
 
 func (s *sheet) point(p layout.Point) figure.Point { return s.at(float64(p.X), float64(p.Y)) }
 
-func (s *sheet) outline(p figure.Path, fill figure.Ink) {
-	s.Shapes = append(s.Shapes, figure.Shape{Path: p, Fill: fill, Stroke: figure.Black(255), Width: lineWidth})
+func (s *sheet) outline(class string, p figure.Path, fill figure.Ink) {
+	s.Shapes = append(s.Shapes, figure.Shape{Class: class, Path: p, Fill: fill, Stroke: figure.Black(255), Width: lineWidth})
 }
 
-func (s *sheet) solid(p figure.Path) {
-	s.Shapes = append(s.Shapes, figure.Shape{Path: p, Fill: figure.Black(255)})
+func (s *sheet) solid(class string, p figure.Path) {
+	s.Shapes = append(s.Shapes, figure.Shape{Class: class, Path: p, Fill: figure.Black(255)})
 }
 
-func (s *sheet) flush() {
-	if s.wires != nil {
-		s.outline(s.wires, figure.Ink{})
-		s.wires = nil
+// wire adds a wire to the shape of those just before it, until that is long and so slow to rasterise.
+func (s *sheet) wire(p figure.Path, real bool) {
+	const longestPath = 64
+	wire := figure.Shape{Class: "wire", Path: p, Stroke: figure.Black(255), Width: lineWidth}
+	if real {
+		wire.Class, wire.Width = "real wire", 2.5*lineWidth
 	}
+	if n := len(s.Shapes) - 1; n >= 0 && s.Shapes[n].Class == wire.Class && len(s.Shapes[n].Path) < longestPath {
+		s.Shapes[n].Path = append(s.Shapes[n].Path, p...)
+		return
+	}
+	s.Shapes = append(s.Shapes, wire)
 }
 
-func (s *sheet) write(label figure.Label, middle figure.Point, font float64, ink figure.Ink) {
+func (s *sheet) write(class string, label figure.Label, middle figure.Point, font float64, ink figure.Ink) {
 	if label != nil {
-		middle.Y += 0.29 * font
-		s.Texts = append(s.Texts, figure.Text{At: middle, Label: label, Size: font, Ink: ink})
+		s.Texts = append(s.Texts, figure.Centred(class, label, middle, font, ink))
 	}
+}
+
+// body draws a tinted outline with a label.
+func (s *sheet) body(class string, p figure.Path, label figure.Label, at figure.Point) {
+	s.outline(class, p, figure.Black(10))
+	s.write("label", label, at, boxFont, figure.Black(255))
 }
 
 func (s *sheet) paint(m mark) {
 	var p figure.Path
-	black, tint := figure.Black(255), figure.Black(10)
 	a, b := s.point(m.rect.Min), s.point(m.rect.Max)
 	middle := a.Towards(b, 0.5)
-	frame := func(ink func(uint8) figure.Ink, opacity uint8, dash float64) {
-		s.Shapes = append(s.Shapes, figure.Shape{Path: p.Rectangle(a, b, 3), Stroke: ink(opacity), Width: 1, Dash: dash})
+	frame := func(class string, ink figure.Ink, dash float64) {
+		s.Shapes = append(s.Shapes, figure.Shape{Class: class, Path: p.Rectangle(a, b, 3), Stroke: ink, Width: 1, Dash: dash})
 	}
 	switch m.shape {
 	case shapeWire:
-		s.wires = s.follow(s.wires.Move(s.point(m.route[0].To)), m.route)
-		if len(s.wires) > 64 { // long paths are slow to rasterise, and too much for TeX
-			s.flush()
-		}
+		s.wire(s.follow(p.Move(s.point(m.route[0].To)), m.route), m.real)
 	case shapeArrow:
 		s.arrow(m)
 	case shapeBox:
-		s.outline(p.Rectangle(a, b, 0), tint)
-		s.write(m.label, middle, boxFont, black)
+		s.body("box", p.Rectangle(a, b, 0), m.label, middle)
+	case shapeState:
+		s.bevelled("state", m, m.rect.Max.Y, m.rect.Min.Y)
+	case shapeEffect:
+		s.bevelled("effect", m, m.rect.Min.Y, m.rect.Max.Y)
 	case shapePoint:
-		s.triangle(m, m.rect.Max.Y, m.rect.Min.Y)
+		s.triangle(m, m.rect.Max.Y, m.rect.Min.Y, m.in)
 	case shapeCopoint:
-		s.triangle(m, m.rect.Min.Y, m.rect.Max.Y)
+		s.triangle(m, m.rect.Min.Y, m.rect.Max.Y, m.out)
+	case shapeDot:
+		s.dot(m)
+	case shapeDiamond, shapeUtility:
+		s.diamond(m)
 	case shapeScalar, shapeHidden, shapeShown, shapeGiven, shapeGivenShown:
 		s.variable(m)
 	case shapeFactor:
-		s.solid(p.Rectangle(a, b, 0))
+		s.solid("factor", p.Rectangle(a, b, 0))
 	case shapeFork, shapeMerge:
-		s.solid(p.Circle(middle, 2.6))
+		s.solid("copy", p.Circle(middle, 2.6))
 	case shapeDiscard:
 		s.ground(m.rect, m.rect.Min.Y, m.rect.Max.Y)
 	case shapeOnes:
 		s.ground(m.rect, m.rect.Max.Y, m.rect.Min.Y)
 	case shapeNorm:
-		frame(figure.Blue, 255, 4)
+		frame("norm frame", figure.Blue(255), 4)
 	case shapeLog:
-		frame(figure.Green, 255, 0)
+		frame("log frame", figure.Green(255), 0)
 	case shapeFrame:
-		frame(figure.Black, 120, 0)
+		frame("frame", figure.Black(120), 0)
+	case shapePlate:
+		frame("plate frame", figure.Orange(255), 0)
 	case shapeEmpty:
-		frame(figure.Black, 90, 1.5)
+		frame("empty frame", figure.Black(90), 1.5)
 	case shapeInput, shapeOutput, shapeCup, shapeName:
-		s.write(m.label, middle, nameFont, figure.Black(205))
+		s.write("wire label", m.label, middle, nameFont, figure.Black(205))
 	case shapeTitle:
-		s.write(m.label, middle, titleFont, figure.Black(170))
+		s.write("frame label", m.label, middle, titleFont, figure.Black(170))
 	case shapeSign, shapeRelation:
-		s.write(m.label, middle, signFont, black)
+		s.write("sign", m.label, middle, signFont, figure.Black(255))
+	case shapeCap, shapeComb:
 	}
 }
 
@@ -222,46 +252,4 @@ func (s *sheet) follow(p figure.Path, route []layout.Step) figure.Path {
 		}
 	}
 	return p
-}
-
-// variable draws a scalar or a node of a DAG: square if it is an input, with a second ring if it is an output.
-func (s *sheet) variable(m mark) {
-	radius, ink := math.Inf(1), figure.Black(10)
-	if m.shape == shapeGiven || m.shape == shapeGivenShown {
-		radius = 0
-	}
-	ring := func(inset int) figure.Path {
-		low, high := m.rect.Min.Add(layout.Point{X: inset, Y: inset}), m.rect.Max.Add(layout.Point{X: -inset, Y: -inset})
-		return figure.Path{}.Rectangle(s.point(low), s.point(high), radius)
-	}
-	if m.shape == shapeShown || m.shape == shapeGivenShown {
-		ink = figure.Blue(44)
-		s.Shapes = append(s.Shapes, figure.Shape{Path: ring(2), Stroke: figure.Black(255), Width: 0.5})
-	}
-	s.outline(ring(0), ink)
-	s.write(m.label, s.point(m.rect.Min).Towards(s.point(m.rect.Max), 0.5), boxFont, figure.Black(255))
-}
-
-// triangle draws a point or its effect, between the y of its base and of its tip.
-func (s *sheet) triangle(m mark, base, tip int) {
-	left, right := float64(m.rect.Min.X), float64(m.rect.Max.X)
-	middle, from, length := (left+right)/2, float64(base), float64(tip-base)
-	shoulder, text := from, from+0.31*length
-	if !s.isTriangle(m.label) {
-		shoulder = float64(tip) - math.Copysign(tipLength, length)
-		text = (from+shoulder)/2 + math.Copysign(1, length)
-	}
-	corners := []figure.Point{s.at(left, from), s.at(left, shoulder), s.at(middle, from+length), s.at(right, shoulder), s.at(right, from)}
-	s.outline(figure.Path{}.Polygon(corners...), figure.Black(10))
-	s.write(m.label, s.at(middle, text), boxFont, figure.Black(255))
-}
-
-// ground draws three bars that shorten from one y to another.
-func (s *sheet) ground(r layout.Rect, from, to int) {
-	var p figure.Path
-	for _, step := range []float64{0, 0.5, 1} {
-		y, inset := float64(from)+step*float64(to-from), 5*step
-		p = p.Move(s.at(float64(r.Min.X)+inset, y)).Line(s.at(float64(r.Max.X)-inset, y))
-	}
-	s.outline(p, figure.Ink{})
 }

@@ -15,8 +15,12 @@ type mark struct {
 	// rect is its place. For an arrow it is the node at the tail, and target the node at the head.
 	rect, target layout.Rect
 	route        []layout.Step
-	// fromSquare is set for an arrow from a square node.
-	fromSquare bool
+	// tail and head are the shapes at the ends of an arrow.
+	tail, head shape
+	// in and out have the x of each wire that meets a box.
+	in, out []int
+	// real is set for a wire of real numbers.
+	real bool
 }
 
 // A picture has been laid out, but not yet put anywhere.
@@ -121,11 +125,7 @@ func (a *artist) terms(d *diagram.Diagram, depth int) []term {
 	if !a.spend(0, 100) {
 		return nil
 	}
-	switch d.Op {
-	case diagram.OpNamed:
-		if open, left := a.opens(d, depth); open {
-			return a.terms(d.Parts[0], left)
-		}
+	switch d, depth = a.unfold(d, depth); d.Op {
 	case diagram.OpQuotient:
 		return []term{{"+", d.Parts[0], depth}, {"/", d.Parts[1], depth}}
 	case diagram.OpNumber:
@@ -164,7 +164,7 @@ func (a *artist) summands(terms []term) []picture {
 }
 
 // frame returns the picture of all that is within a frame. Wires pass through a frame round one term.
-// They stop at a frame round a sum, in which each term has wires of its own.
+// They stop at a frame round a sum, in which each term has wires of its own, and at a plate that bundles several as one.
 func (a *artist) frame(n node, rooms []int) picture {
 	title := n.label
 	switch {
@@ -175,7 +175,7 @@ func (a *artist) frame(n node, rooms []int) picture {
 	}
 	var inner picture
 	terms := a.terms(n.inside, n.depth)
-	through := len(terms) == 1
+	through := len(terms) == 1 && len(n.inside.Out) == len(rooms)
 	if through {
 		inner = a.wired(a.trace(n.inside, n.depth), setting{rooms: rooms})
 	} else {

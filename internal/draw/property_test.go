@@ -26,7 +26,8 @@ func eachPicture(t *testing.T, sums bool, check func(s specimen, m metrics, p pi
 		if seed&2 == 2 {
 			m = terminal{seed&1 == 1}.metrics()
 		}
-		a := &artist{Options: Options{Limit: 5000}, metrics: m, literal: seed%12 < 4}
+		a := newArtist(Options{Limit: 5000}, m)
+		a.literal = seed%12 < 4
 		p := a.wired(a.trace(s.framed, 0), setting{named: true})
 		if a.err != nil {
 			t.Fatalf("seed %d: %v", seed, a.err)
@@ -143,7 +144,7 @@ func numbered[V comparable](lists [][]V) [][]int {
 // drawnPorts returns the joints at the inputs and outputs of the box of an edge, whichever way up it is.
 func drawnPorts(marks []mark, j joints, e diagram.Edge) (in, out []layout.Point) {
 	for _, m := range marks {
-		if name, flipped := strings.CutSuffix(m.label.String(), "ᵀ"); m.shape <= shapeScalar && name == boxLabel(e.Of).String() {
+		if name, flipped := strings.CutSuffix(m.label.String(), "ᵀ"); m.shape <= shapeScalar && name == new(artist).boxLabel(e.Of).String() {
 			in, out = j.along(m.rect, m.rect.Min.Y), j.along(m.rect, m.rect.Max.Y)
 			if flipped || len(in) != len(e.In) {
 				return out, in
@@ -260,7 +261,8 @@ func TestEveryArrowOfADAGIsDrawn(t *testing.T) {
 		if err != nil || strings.Contains(f.InlineSVG(), "NaN") {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		dag, _ := dagOf((&artist{Options: Options{DAG: true, Limit: 5000}}).trace(d, 0))
+		a := newArtist(options, metrics{})
+		dag, _ := a.dagOf(a.trace(d, 0))
 		hidden := 0 // an arrow into a factor has no head of its own in the terminal
 		for _, l := range dag.links {
 			if dag.nodes[l.to.Node].shape == shapeFactor {

@@ -35,7 +35,7 @@ func (s shape) kind() layout.Kind {
 		return layout.Input
 	case shapeOutput:
 		return layout.Output
-	case shapeHidden, shapeShown, shapeGiven, shapeGivenShown, shapeFactor:
+	case shapeHidden, shapeShown, shapeGiven, shapeGivenShown, shapeUtility, shapeFactor:
 		return layout.Block
 	}
 	return layout.Box

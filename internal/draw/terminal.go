@@ -44,7 +44,8 @@ func (t terminal) size(kind shape, label figure.Label) layout.Point {
 		return layout.Point{X: w - 1, Y: h - 1}
 	}
 	switch kind {
-	case shapeBox, shapePoint, shapeCopoint, shapeScalar, shapeHidden, shapeShown, shapeGiven, shapeGivenShown, shapeEmpty:
+	case shapeBox, shapeState, shapeEffect, shapePoint, shapeCopoint, shapeDot, shapeDiamond, shapeScalar,
+		shapeHidden, shapeShown, shapeGiven, shapeGivenShown, shapeUtility, shapeEmpty:
 		return cells(w+4, 3)
 	case shapeInput, shapeOutput, shapeCup:
 		if w > 0 && t.leftToRight {
@@ -172,11 +173,12 @@ func (s *screen) write(text string, area image.Rectangle) {
 type border string
 
 const (
-	squareBorder border = "┌┐└┘─│┴├┬┤"
-	roundBorder  border = "╭╮╰╯─│┴├┬┤"
-	dashedBorder border = "┌┐└┘╌╎┴├┬┤"
-	heavyBorder  border = "┏┓┗┛━┃┷┠┯┨"
-	doubleBorder border = "╔╗╚╝═║╧╟╤╢"
+	squareBorder  border = "┌┐└┘─│┴├┬┤"
+	roundBorder   border = "╭╮╰╯─│┴├┬┤"
+	diamondBorder border = "╱╲╲╱─│┴├┬┤"
+	dashedBorder  border = "┌┐└┘╌╎┴├┬┤"
+	heavyBorder   border = "┏┓┗┛━┃┷┠┯┨"
+	doubleBorder  border = "╔╗╚╝═║╧╟╤╢"
 )
 
 func (s *screen) outline(area image.Rectangle, b border) {
@@ -222,15 +224,21 @@ func (s *screen) paint(m mark) {
 	switch m.shape {
 	case shapeGivenShown:
 		s.outline(area, heavyBorder)
-	case shapeBox, shapeFrame, shapeGiven:
+	case shapeBox, shapeFrame, shapePlate, shapeGiven:
 		s.outline(area, squareBorder)
+	case shapeState:
+		s.outline(area, border(s.turned("┌┐╰╯", "╭┐╰┘")+"─│┴├┬┤"))
+	case shapeEffect:
+		s.outline(area, border(s.turned("╭╮└┘", "┌╮└╯")+"─│┴├┬┤"))
+	case shapeDiamond, shapeUtility:
+		s.outline(area, diamondBorder)
 	case shapePoint:
 		s.outline(area, squareBorder)
 		s.put(s.at(layout.Point{X: middle, Y: m.rect.Min.Y}), s.turned("▽", "◁"))
 	case shapeCopoint:
 		s.outline(area, squareBorder)
 		s.put(s.at(layout.Point{X: middle, Y: m.rect.Max.Y}), s.turned("△", "▷"))
-	case shapeScalar, shapeHidden:
+	case shapeScalar, shapeDot, shapeHidden:
 		s.outline(area, roundBorder)
 	case shapeNorm, shapeEmpty:
 		s.outline(area, dashedBorder)

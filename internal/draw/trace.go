@@ -4,6 +4,7 @@ package draw
 
 import (
 	"slices"
+	"strconv"
 
 	"sdc/diagram"
 	"sdc/internal/draw/figure"
@@ -35,6 +36,9 @@ func (a *artist) trace(d *diagram.Diagram, depth int) *network {
 func (t *tracer) follow(d *diagram.Diagram, in []strand, depth int) []strand {
 	if !t.spend(0, 1+len(d.In)+len(d.Out)) {
 		return nil
+	}
+	if d, depth = t.unfold(d, depth); isFolded(d) {
+		return t.piece(d, in, depth)
 	}
 	switch d.Op {
 	case diagram.OpID:
@@ -76,15 +80,26 @@ func (t *tracer) follow(d *diagram.Diagram, in []strand, depth int) []strand {
 		return out
 	case diagram.OpNet:
 		return t.net(d.Net, in, depth)
-	case diagram.OpNamed:
-		if open, left := t.opens(d, depth); open {
-			return t.follow(d.Parts[0], in, left)
+	case diagram.OpSpread: // other parts read its wires one by one
+		if d = t.unrolled(d); t.err != nil {
+			return nil
 		}
+		return t.follow(d, in, depth)
+	default:
+		return t.piece(d, in, depth)
 	}
-	n := atom(d)
+}
+
+// piece adds something that is drawn in one piece.
+func (t *tracer) piece(d *diagram.Diagram, in []strand, depth int) []strand {
+	n := t.atom(d)
 	n.out, n.depth = variables(d.Out), depth
-	if d.Op == diagram.OpNorm && n.inside.Op == diagram.OpNet { // a query
-		nameEnds(n.inside.Net, in, n.out)
+	model := d
+	if d.Op == diagram.OpNorm {
+		model = d.Parts[0]
+	}
+	if model.Op == diagram.OpNet {
+		nameEnds(model.Net, in, n.out)
 	}
 	return t.add(n, in)
 }
@@ -114,11 +129,18 @@ func (t *tracer) sequence(parts []*diagram.Diagram, in []strand, depth int) []st
 }
 
 // atom returns the node of something that is drawn in one piece.
-func atom(d *diagram.Diagram) node {
+func (a *artist) atom(d *diagram.Diagram) node {
 	frame := func(kind shape, title string, inside *diagram.Diagram) node {
 		return node{shape: kind, label: figure.Plain(title), inside: inside}
 	}
+	if isFolded(d) {
+		return a.box(d)
+	}
 	switch d.Op {
+	case diagram.OpScan:
+		return frame(shapePlate, "× "+strconv.Itoa(d.Loop.Steps), d.Parts[0])
+	case diagram.OpSumOver:
+		return frame(shapePlate, "sum of "+strconv.Itoa(d.Loop.Steps), d.Parts[0])
 	case diagram.OpNorm:
 		return frame(shapeNorm, "", d.Parts[0])
 	case diagram.OpLogBox:
@@ -132,101 +154,28 @@ func atom(d *diagram.Diagram) node {
 		return frame(shapeFrame, functionName(d.Op), d.Parts[0])
 	case diagram.OpSum, diagram.OpQuotient:
 		return frame(shapeFrame, "", d)
+	default:
+		return a.box(d)
 	}
-	n := node{shape: shapeBox, label: boxLabel(d)}
+}
+
+func (a *artist) box(d *diagram.Diagram) node {
+	n := node{shape: shapeBox, label: a.boxLabel(d)}
 	switch plain := d.Unnamed(); {
 	case len(d.In)+len(d.Out) == 0:
 		n.shape = shapeScalar
 	case plain.Op == diagram.OpPoint, plain.Op == diagram.OpBox && plain.Box.IsPoint():
 		n.shape = shapePoint
+	case len(d.In) == 0:
+		n.shape = shapeState
+	case len(d.Out) == 0:
+		n.shape = shapeEffect
 	}
+	n.reshape(a.Shapes[nameOf(d)], d)
 	return n
 }
 
 // asEffect bends the outputs of f down into inputs.
 func asEffect(f *diagram.Diagram) *diagram.Diagram {
 	return diagram.Seq(diagram.Par(f, diagram.ID(f.Out)), diagram.Cap(f.Out))
-}
-
-// flipped adds the mirror image of d.
-func (t *tracer) flipped(d *diagram.Diagram, in []strand, depth int) []strand {
-	switch d.Op {
-	case diagram.OpCopy:
-		out := make([]strand, len(in)/2)
-		for i := range out {
-			out[i] = t.merge(in[i], in[len(out)+i])
-		}
-		return out
-	case diagram.OpDiscard:
-		var out []strand
-		for _, v := range variables(d.In) {
-			out = append(out, t.add(node{shape: shapeOnes, out: []*variable{v}}, nil)...)
-		}
-		return out
-	case diagram.OpCap:
-		out := make([]strand, len(d.In))
-		for i, v := range variables(d.In[:len(out)/2]) {
-			out[i], out[len(out)/2+i] = t.spread(shapeCup, v)
-		}
-		return out
-	case diagram.OpNamed:
-		if open, left := t.opens(d, depth); open {
-			return t.follow(diagram.Flip(d.Parts[0]), in, left)
-		}
-	case diagram.OpBox, diagram.OpPoint, diagram.OpNumber, diagram.OpLogBox:
-	default:
-		return t.follow(mirror(d), in, depth)
-	}
-	n := atom(d)
-	n.out, n.depth = variables(d.In), depth
-	switch {
-	case n.inside != nil:
-		n.inside = diagram.Flip(n.inside)
-	case n.shape == shapePoint:
-		n.shape = shapeCopoint
-	case len(d.In) > 0 && len(d.Out) > 0:
-		n.label = n.label.Transposed()
-	}
-	return t.add(n, in)
-}
-
-// mirror returns flip(d) with the flip moved one level in.
-func mirror(d *diagram.Diagram) *diagram.Diagram {
-	parts := make([]*diagram.Diagram, len(d.Parts))
-	for i, part := range d.Parts {
-		parts[i] = diagram.Flip(part)
-	}
-	switch d.Op {
-	case diagram.OpID:
-		return d
-	case diagram.OpSwap:
-		return diagram.Swap(d.In[d.Count:], d.In[:d.Count])
-	case diagram.OpFlip:
-		return d.Parts[0]
-	case diagram.OpSeq:
-		slices.Reverse(parts)
-		return diagram.Seq(parts...)
-	case diagram.OpPar:
-		return diagram.Par(parts...)
-	case diagram.OpRepeat:
-		return diagram.Repeat(d.Count, parts[0])
-	case diagram.OpNet:
-		return diagram.Net(mirrorNet(d.Net))
-	case diagram.OpSum:
-		return diagram.Sum(nil, parts...)
-	case diagram.OpSupport:
-		return diagram.Support(parts[0])
-	case diagram.OpExp:
-		return diagram.Exp(nil, parts[0])
-	case diagram.OpLog:
-		return diagram.Log(diagram.Flip(d.Parts[0].Parts[0]))
-	case diagram.OpQuotient:
-		if len(d.In)+len(d.Out) == 0 {
-			return d
-		}
-		return diagram.Quotient(nil, parts[0], d.Parts[1])
-	}
-	// Norm and argmax work row by row, so they stay upright and their wires bend round them.
-	x := diagram.ID(d.In)
-	return diagram.Seq(diagram.Par(diagram.Flip(diagram.Cap(d.In)), diagram.ID(d.Out)), diagram.Par(x, asEffect(d)))
 }

@@ -18,8 +18,8 @@ type setting struct {
 	rooms []int
 }
 
-// A plate is a network on its way to being a picture.
-type plate struct {
+// A draft is a network on its way to being a picture.
+type draft struct {
 	*artist
 	*network
 	graph layout.Graph
@@ -32,7 +32,7 @@ func (a *artist) wired(net *network, s setting) picture {
 	if len(net.nodes) == 0 || a.err != nil {
 		return a.symbol(shapeEmpty, nil)
 	}
-	p := &plate{artist: a, network: net, names: make([][]figure.Label, len(net.nodes)), inner: make([]picture, len(net.nodes))}
+	p := &draft{artist: a, network: net, names: make([][]figure.Label, len(net.nodes)), inner: make([]picture, len(net.nodes))}
 	p.graph = net.graph()
 	loose := map[shape]bool{shapeInput: s.named && p.loosen(shapeInput), shapeOutput: s.named && p.loosen(shapeOutput)}
 	p.nameWires(s.named)
@@ -50,7 +50,7 @@ func (a *artist) wired(net *network, s setting) picture {
 		// Wires cross a frame far enough apart to go straight on to small boxes, or to their names.
 		if next := i + 1; !s.named && (n.shape == shapeInput || n.shape == shapeOutput) &&
 			next < len(net.nodes) && net.nodes[next].shape == n.shape {
-			placed.Out[0].Room = max(placed.Out[0].Room, a.frameGap, a.size(n.shape, n.end().label()).X+a.style.Gap+1)
+			placed.Out[0].Room = max(placed.Out[0].Room, a.frameGap, a.size(n.shape, p.wireLabel(n.end())).X+a.style.Gap+1)
 		}
 	}
 	if !a.arrange(&p.graph, a.style) {
@@ -63,8 +63,8 @@ func (a *artist) wired(net *network, s setting) picture {
 	return result
 }
 
-// outline returns the picture of an arranged plate, wide enough for its names.
-func (p *plate) outline() picture {
+// outline returns the picture of an arranged draft, wide enough for its names.
+func (p *draft) outline() picture {
 	result := picture{width: p.graph.Width, length: p.graph.Length, paint: p.paint}
 	for i, n := range p.graph.Nodes {
 		for port, name := range p.names[i] {
@@ -84,7 +84,7 @@ func (p *plate) outline() picture {
 
 // loosen reports whether the wires of one side should end where they are made, as the rungs of a ladder do,
 // and not all at the edge. Their names then tell them apart, so it numbers those that have none.
-func (p *plate) loosen(side shape) bool {
+func (p *draft) loosen(side shape) bool {
 	var ends []*node
 	named := true
 	for i := range p.nodes {
@@ -100,7 +100,7 @@ func (p *plate) loosen(side shape) bool {
 		return false
 	}
 	for i, n := range ends {
-		if !named || !p.alone {
+		if (!named || !p.alone) && !p.NoWireLabels {
 			n.label = figure.Math(shorten(n.end().wire.Name) + "[" + strconv.Itoa(i+1) + "]")
 		}
 	}
@@ -115,7 +115,7 @@ func (net *network) longestPath() int {
 	return slices.Max(lengths)
 }
 
-func (p *plate) hasSpine() bool {
+func (p *draft) hasSpine() bool {
 	return slices.ContainsFunc(p.graph.Links, func(l layout.Link) bool { return l.Spine })
 }
 
@@ -128,13 +128,13 @@ func (n *node) end() *variable {
 }
 
 // nameWires names each variable once: at the boundary if it reaches it, and else where it starts.
-func (p *plate) nameWires(namedEnds bool) {
+func (p *draft) nameWires(namedEnds bool) {
 	named := map[*variable]bool{}
 	for i := range p.nodes {
 		if n := &p.nodes[i]; n.shape == shapeInput || n.shape == shapeOutput {
 			named[n.end()] = true
 			if namedEnds && n.label == nil {
-				n.label = n.end().label()
+				n.label = p.wireLabel(n.end())
 			}
 		}
 	}
@@ -145,16 +145,16 @@ func (p *plate) nameWires(namedEnds bool) {
 			switch {
 			case named[v] || v.wire == nil:
 			case n.shape == shapeCup:
-				n.label = v.label()
+				n.label = p.wireLabel(v)
 			default:
-				p.names[i][port] = v.label()
+				p.names[i][port] = p.wireLabel(v)
 			}
 			named[v] = true
 		}
 	}
 }
 
-func (p *plate) measure(i int, placed *layout.Node) {
+func (p *draft) measure(i int, placed *layout.Node) {
 	n := p.nodes[i]
 	rooms := make([]int, len(n.out))
 	for port, name := range p.names[i] {
@@ -181,7 +181,7 @@ func (p *plate) measure(i int, placed *layout.Node) {
 	placed.Half, placed.Length = (size.X+1)/2, size.Y
 }
 
-func (p *plate) paint(marks *[]mark, corner layout.Point, length int) {
+func (p *draft) paint(marks *[]mark, corner layout.Point, length int) {
 	corner.Y += (length - p.graph.Length) / 2
 	// reach is how far the inputs and outputs move out to fill the length.
 	reach := map[layout.Kind]int{layout.Input: (p.graph.Length - length) / 2, layout.Output: (length - p.graph.Length + 1) / 2}
@@ -209,7 +209,7 @@ func (p *plate) paint(marks *[]mark, corner layout.Point, length int) {
 		case n.shape == shapeFork || n.shape == shapeMerge:
 			*marks = append(*marks, mark{shape: n.shape, rect: rectAt(placed.Hub.Add(corner), layout.Point{})})
 		default:
-			*marks = append(*marks, mark{shape: n.shape, label: n.label, rect: rect})
+			*marks = append(*marks, mark{shape: n.shape, label: n.label, rect: rect, in: xsOf(placed.In, corner), out: xsOf(placed.Out, corner)})
 		}
 		for port, name := range p.names[i] {
 			if name != nil {
@@ -218,6 +218,14 @@ func (p *plate) paint(marks *[]mark, corner layout.Point, length int) {
 			}
 		}
 	}
+}
+
+func xsOf(ports []layout.Port, corner layout.Point) []int {
+	xs := make([]int, len(ports))
+	for i, port := range ports {
+		xs[i] = corner.X + port.X
+	}
+	return xs
 }
 
 func moved(route []layout.Step, by layout.Point) []layout.Step {

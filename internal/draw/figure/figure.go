@@ -46,6 +46,8 @@ func Orange(opacity uint8) Ink { return Ink{R: 0xe0, G: 0x70, B: 0x1c, A: opacit
 
 // A Shape is a path that is filled, then stroked.
 type Shape struct {
+	// Class says what it stands for, such as box or wire, so that a document can restyle it. It may be "".
+	Class        string
 	Path         Path
 	Fill, Stroke Ink
 	Width        float64
@@ -58,12 +60,29 @@ const dashGap = 0.7
 
 // A Text is a label whose baseline has its middle at a point.
 type Text struct {
+	// Class is like that of a Shape. The text of a box is a label.
+	Class string
 	At    Point
 	Label Label
 	Size  float64
 	Ink   Ink
 	// Upwards turns the text a quarter anticlockwise.
 	Upwards bool
+}
+
+// centreRise is the height of the middle of a line of text above its baseline, at size 1.
+const centreRise = 0.29
+
+// Centred returns a text that has its middle at a point.
+func Centred(class string, label Label, middle Point, size float64, ink Ink) Text {
+	return Text{Class: class, At: Pt(middle.X, middle.Y+centreRise*size), Label: label, Size: size, Ink: ink}
+}
+
+func (t Text) middle() Point {
+	if t.Upwards {
+		return Pt(t.At.X-centreRise*t.Size, t.At.Y)
+	}
+	return Pt(t.At.X, t.At.Y-centreRise*t.Size)
 }
 
 // A Format writes figures as one kind of file.
@@ -78,8 +97,10 @@ func FormatOf(path string) (Format, error) {
 		return writePNG, nil
 	case ".pdf":
 		return writePDF, nil
-	case ".tikz", ".tex":
+	case ".tikz":
 		return writeTikZ, nil
+	case ".tex":
+		return writeTeX, nil
 	}
 	return nil, fmt.Errorf("cannot write a picture to %s: the name must end in .svg, .png, .pdf or .tikz", path)
 }

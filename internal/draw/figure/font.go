@@ -141,7 +141,7 @@ func (t Text) outline() Shape {
 			return Pt(t.At.X+dx, t.At.Y+dy)
 		})
 	})
-	return Shape{Path: p, Fill: t.Ink}
+	return Shape{Class: "letters", Path: p, Fill: t.Ink}
 }
 
 // outlines returns all of f as shapes.

@@ -3,6 +3,7 @@ package figure
 // This file typesets names as a mathematician would: single letters in italics, with subscripts and primes.
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +22,9 @@ type run struct {
 	level  level
 	// written is how a subscript was typed, for a terminal that has no small form of it.
 	written string
+	// fromTeX marks the runs of a label that was given in TeX. The first of them has all of it as tex.
+	fromTeX bool
+	tex     string
 }
 
 type level int8
@@ -56,6 +60,11 @@ func printable(r rune) rune {
 // Transposed returns l with a raised T.
 func (l Label) Transposed() Label {
 	return append(l[:len(l):len(l)], run{text: "T", level: raised, written: "ᵀ"})
+}
+
+// Indexed returns l with an index such as [t] as a subscript.
+func (l Label) Indexed(index string) Label {
+	return slices.Concat(l, Math("x" + index)[1:])
 }
 
 // Math typesets text from a script: c1, q_1 and s[t] get subscripts, and S' a prime.

@@ -2,6 +2,11 @@ package figure
 
 // This file builds paths of lines and cubic curves.
 
+import (
+	"math"
+	"slices"
+)
+
 // A Point is a position.
 type Point struct{ X, Y float64 }
 
@@ -12,6 +17,8 @@ func Pt(x, y float64) Point { return Point{x, y} }
 func (p Point) Towards(q Point, fraction float64) Point {
 	return Point{p.X + (q.X-p.X)*fraction, p.Y + (q.Y-p.Y)*fraction}
 }
+
+func (p Point) distance(q Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
 
 type verb uint8
 
@@ -76,6 +83,26 @@ func (p Path) Rectangle(a, b Point, radius float64) Path {
 // Circle adds a circle.
 func (p Path) Circle(centre Point, radius float64) Path {
 	return p.Rectangle(Pt(centre.X-radius, centre.Y-radius), Pt(centre.X+radius, centre.Y+radius), radius)
+}
+
+// Bounds returns the corners of a rectangle that holds p.
+func (p Path) Bounds() (low, high Point) {
+	low, high = Pt(math.Inf(1), math.Inf(1)), Pt(math.Inf(-1), math.Inf(-1))
+	for _, s := range p {
+		for _, q := range []Point{s.to, s.c1, s.c2}[:[...]int{moveTo: 1, lineTo: 1, curveTo: 3, closePath: 0}[s.verb]] {
+			low, high = Pt(min(low.X, q.X), min(low.Y, q.Y)), Pt(max(high.X, q.X), max(high.Y, q.Y))
+		}
+	}
+	return low, high
+}
+
+// cornerRadius reports whether p is just what Rectangle or Circle adds, and how round its corners are.
+func (p Path) cornerRadius() (radius float64, isRectangle bool) {
+	low, high := p.Bounds()
+	radius = p[0].to.X - low.X
+	return radius, slices.EqualFunc(p, Path{}.Rectangle(low, high, radius), func(a, b segment) bool {
+		return a.verb == b.verb && a.to.distance(b.to) < 1e-6
+	})
 }
 
 // A tracer is told the segments of a path in turn.

@@ -74,6 +74,9 @@ func (b *svgWriter) shape(s Shape) {
 	b.WriteString(`<path d="`)
 	s.Path.trace(b)
 	b.WriteByte('"')
+	if s.Class != "" {
+		b.attribute("class", "sdc-"+strings.ReplaceAll(s.Class, " ", "-"))
+	}
 	b.paint("fill", s.Fill)
 	b.paint("stroke", s.Stroke)
 	if s.Stroke.A > 0 && s.Width != 1 {
