@@ -175,7 +175,7 @@ func (a *artist) frame(n node, rooms []int) picture {
 	}
 	var inner picture
 	terms := a.terms(n.inside, n.depth)
-	through := len(terms) == 1 && len(n.inside.Out) == len(rooms)
+	through := len(terms) == 1 && len(n.inside.Out) <= len(rooms)
 	if through {
 		inner = a.wired(a.trace(n.inside, n.depth), setting{rooms: rooms})
 	} else {

@@ -3,7 +3,6 @@ package plot
 // This file draws charts with gonum/plot.
 
 import (
-	"image/color"
 	"strings"
 
 	xfont "golang.org/x/image/font"
@@ -21,19 +20,29 @@ const tickFont, titleFont, margin = 10, 11, 8
 // A panel is one chart, ready to draw. Its key, if it has one, stands on its right.
 type panel struct {
 	*plot.Plot
+	// room is the width that it and its key should keep within.
+	room                    float64
 	width, height, keyWidth float64
 	key                     func(draw.Canvas)
 }
 
-// Figure draws the charts of p, in as many columns as fit a page.
-func (p *Plot) Figure() *figure.Figure {
-	const pageWidth = 560
+// narrow makes p fit its room, but leaves it some width for its labels and more for its data.
+func (p *panel) narrow(labels float64) {
+	const leastData = 90
+	p.width = min(p.width, max(p.room-p.keyWidth, labels+leastData))
+}
+
+// Figure draws the charts of p for a page.
+func (p *Plot) Figure() *figure.Figure { return p.FigureWithin(560) }
+
+// FigureWithin draws the charts of p in as many columns as fit a width. Only long labels make it wider.
+func (p *Plot) FigureWithin(pageWidth float64) *figure.Figure {
 	f := &figure.Figure{}
 	panels, corners := make([]panel, len(p.charts)), make([]figure.Point, len(p.charts))
 	var titles []string
 	at := figure.Pt(margin, margin)
 	for i, c := range p.charts {
-		panels[i] = c.panel(len(p.charts) > 1)
+		panels[i] = c.panel(pageWidth-2*margin, len(p.charts) > 1)
 		width := panels[i].width + panels[i].keyWidth
 		if at.X+width > pageWidth && at.X > margin {
 			at = figure.Pt(margin, f.Height+margin)
@@ -98,8 +107,8 @@ func downwards(target *plot.Axis) {
 	target.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
 }
 
-func (c chart) panel(small bool) panel {
-	p := panel{Plot: newPlot()}
+func (c chart) panel(room float64, small bool) panel {
+	p := panel{Plot: newPlot(), room: room}
 	switch {
 	case c.kind == Heat:
 		c.drawHeat(&p)
@@ -113,6 +122,7 @@ func (c chart) panel(small bool) panel {
 	if p.Title.Text = c.caption(); p.Title.Text != "" {
 		p.height += tickFont + 6
 	}
+	p.width = max(p.width, textWidth(p.Title.Text), 1.2*textWidth(p.X.Label.Text)+c.y.widest(textWidth))
 	return p
 }
 
@@ -158,10 +168,11 @@ func (c chart) drawBars(p *panel, small bool) {
 	if small {
 		p.width, p.X.Max = max(p.width-100, 165), max(p.X.Max, 1)
 	}
+	p.narrow(c.x.widest(textWidth))
 }
 
 func (c chart) drawColumns(p *panel) {
-	p.width, p.height = 380, 190
+	p.width, p.height = min(380, p.room), 190
 	p.Add(c.barChart(c.grid(1, 1), 0.8*(p.width-40)/float64(c.x.size)))
 	c.x.markAcross(&p.X, p.width/2, 1)
 }
@@ -192,7 +203,6 @@ func (c chart) drawLines(p *panel) {
 		}
 		legend.Add(c.y.label(y), &plotter.Line{LineStyle: style})
 	}
-	c.x.markAcross(&p.X, p.width*2/3, 1)
 	p.X.Min, p.X.Max = 0, float64(c.x.size-1)
 	if c.y.size > 1 {
 		p.Y.Min = min(p.Y.Min, 0)
@@ -201,73 +211,6 @@ func (c chart) drawLines(p *panel) {
 		}
 		p.keyWidth, p.key = max(c.y.widest(textWidth), textWidth(c.y.title))+2*margin+14, legend.Draw
 	}
-}
-
-// shades is a palette from solid orange through clear to solid blue, which suits a light page and a dark one.
-type shades struct{}
-
-func (shades) Colors() []color.Color {
-	const steps, strongest = 32, 216
-	inks := make([]color.Color, 2*steps+1)
-	for i := range steps + 1 {
-		opacity := uint8(strongest * i / steps)
-		inks[steps-i], inks[steps+i] = figure.Orange(opacity), figure.Blue(opacity)
-	}
-	return inks
-}
-
-// cells is a grid as gonum reads it.
-type cells struct{ *grid }
-
-func (g cells) Dims() (columns, rows int) { return g.columns, g.rows }
-func (g cells) X(column int) float64      { return float64(column) }
-func (g cells) Y(row int) float64         { return float64(row) }
-func (g cells) Z(column, row int) float64 { return g.strength(g.at(column, row)) }
-
-func (g *grid) heatMap() *plotter.HeatMap {
-	return &plotter.HeatMap{GridXYZ: cells{g}, Palette: shades{}, Min: -1, Max: 1}
-}
-
-// drawHeat writes the values in the cells if they are few, and else adds a scale.
-func (c chart) drawHeat(p *panel) {
-	g := c.grid(120, 60)
-	few := g.columns <= 12 && g.rows <= 16 && g.across*g.down == 1
-	width, height := min(float64(g.columns)*18, 400), min(float64(g.rows)*16, 260)
-	p.Add(g.heatMap())
-	if few {
-		var places plotter.XYs
-		var values []string
-		cell := c.x.widest(textWidth)
-		for i, value := range g.values {
-			if value != 0 {
-				places = append(places, plotter.XY{X: float64(i % g.columns), Y: float64(i / g.columns)})
-				values = append(values, short(value))
-				cell = max(cell, textWidth(short(value)))
-			}
-		}
-		width, height = float64(g.columns)*max(cell+12, 34), float64(g.rows)*22
-		p.Add(labels(p.Plot, places, values, text.XCenter))
-	} else {
-		height = max(height, 64)
-		p.keyWidth, p.key = 2*margin+18+max(textWidth(short(g.greatest)), textWidth(short(g.least))), g.drawScale
-	}
-	c.x.markAcross(&p.X, width, g.across)
-	c.y.mark(&p.Y, int(height/13), g.down)
-	downwards(&p.Y)
-	p.X.Width, p.Y.Width, p.X.Padding, p.Y.Padding = 0, 0, 0, 0
-	p.width, p.height = width+c.y.widest(textWidth)+26, height+34
-}
-
-func (g *grid) drawScale(area draw.Canvas) {
-	const steps = 32
-	scale := &grid{columns: 1, rows: steps, least: g.least, greatest: g.greatest}
-	for i := range steps {
-		scale.values = append(scale.values, g.least+(g.greatest-g.least)*float64(i)/(steps-1))
-	}
-	p := newPlot()
-	p.Add(scale.heatMap())
-	p.HideX()
-	p.Y.Padding, p.X.Padding = 0, 0
-	p.Y.Tick.Marker = plot.ConstantTicks{{Value: -0.5, Label: short(g.least)}, {Value: steps - 0.5, Label: short(g.greatest)}}
-	p.Draw(area)
+	p.narrow(40)
+	c.x.markAcross(&p.X, p.width*2/3, 1)
 }

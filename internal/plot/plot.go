@@ -72,13 +72,42 @@ func Of(item script.Item, kind Kind) (*Plot, error) {
 	return nil, errors.New("only a table, a path or marginals can be plotted")
 }
 
-func tidy(text string) string {
-	const longest = 24
+const longestLabel = 24
+
+func tidy(text string, longest int) string {
 	return figure.Plain(figure.Shorten(text, longest)).String()
 }
 
+// distinctLength returns a length, no less than some, at which the labels of w can be cut and still differ.
+func distinctLength(w *diagram.Wire, length int) int {
+	for ; ; length += 1 + length/4 {
+		cut, whole := map[string]bool{}, true
+		for _, label := range w.Labels {
+			short := figure.Shorten(label, length)
+			cut[short], whole = true, whole && short == label
+		}
+		if whole || len(cut) == len(w.Labels) {
+			return length
+		}
+	}
+}
+
+// axisOf labels each entry by all its wires. The longer the list, the shorter each label in it.
 func axisOf(wires diagram.Type) axis {
-	a := axis{size: int(wires.Entries()), label: func(i int) string { return tidy(strings.Join(wires.Labels(i), ", ")) }}
+	lengths := make([]int, len(wires))
+	for i, w := range wires {
+		lengths[i] = longestLabel
+		if w.Labels != nil {
+			lengths[i] = distinctLength(w, max(min(longestLabel, 2*longestLabel/len(wires)), 5))
+		}
+	}
+	a := axis{size: int(wires.Entries()), label: func(entry int) string {
+		labels := wires.Labels(entry)
+		for i, label := range labels {
+			labels[i] = tidy(label, lengths[i])
+		}
+		return strings.Join(labels, ", ")
+	}}
 	if len(wires) > 0 {
 		a.title = wires.String()
 	}
@@ -238,7 +267,7 @@ func ofFamily(family []script.Marginal, kind Kind) (chart, error) {
 	return chart{
 		x: axis{"t", len(family), func(i int) string {
 			_, index, _ := splitIndex(family[i].Name)
-			return tidy(index)
+			return tidy(index, longestLabel)
 		}},
 		y:     values,
 		value: func(x, y int) float64 { return family[x].Table.At(y).Float() },

@@ -3,79 +3,124 @@ package report
 // This file chooses how much of a diagram to show, and puts its picture in the page.
 
 import (
-	"fmt"
+	"slices"
+	"strings"
 
 	"sdc/diagram"
 	"sdc/internal/draw"
 	"sdc/internal/draw/figure"
+	"sdc/internal/plot"
 )
 
-// Library calls are opened while the picture stays small. A tall one is laid on its side.
+// Library calls are opened while the picture stays small.
 const (
-	mostOpenedNodes, mostNodes = 60, 300
-	tallest                    = 420
+	mostOpenedNodes, mostNodes = 60, 600
 	mostPictures               = 1000
 )
 
-// draw returns the pictures of the terms of each side, or nil if they have more than some nodes.
-func (r *reporter) draw(most int, sides ...*diagram.Diagram) [][]*figure.Figure {
-	if r.pictures++; r.pictures > mostPictures {
-		return nil
+// The room for a picture, in points, before its text is too small to read. A tall one is laid on its side.
+const wideRoom, narrowRoom, tallest = 720, 330, 420
+
+// A drawing has the figures of the terms of each side of an equation.
+type drawing [][]*figure.Figure
+
+func (d drawing) size() (width, height float64) {
+	for _, f := range slices.Concat(d...) {
+		width, height = max(width, f.Width), max(height, f.Height)
 	}
-	options := draw.Options{Library: true, Limit: mostOpenedNodes}
-	figures, err := draw.Terms(options, sides...)
-	if err != nil && most > mostOpenedNodes {
-		options = draw.Options{Limit: most}
-		figures, _ = draw.Terms(options, sides...)
-	}
-	if height(figures) > tallest {
-		options.LeftToRight = true
-		if turned, err := draw.Terms(options, sides...); err == nil && height(turned) < height(figures)/2 {
-			return turned
-		}
-	}
-	return figures
+	return width, height
 }
 
-func (r *reporter) equation(m *markup, relation string, sides ...*diagram.Diagram) {
+// draw returns a drawing for a wide page and one for a narrow page, or nil if that is the same.
+// Both are nil if there is too much to draw.
+func (r *reporter) draw(options draw.Options, sides ...*diagram.Diagram) (wide, narrow drawing) {
+	if r.pictures++; r.pictures > mostPictures {
+		return nil, nil
+	}
+	options.Library, options.Limit = true, mostOpenedNodes
+	figures, err := draw.Terms(options, sides...)
+	if err != nil {
+		options.Library, options.Limit = false, mostNodes
+		figures, _ = draw.Terms(options, sides...)
+	}
+	upright := drawing(figures)
+	width, height := upright.size()
+	if width <= narrowRoom && height <= tallest {
+		return upright, nil
+	}
+	options.LeftToRight = true
+	if figures, err = draw.Terms(options, sides...); err != nil {
+		return upright, nil
+	}
+	turned := drawing(figures)
+	turnedWidth, turnedHeight := turned.size()
+	turnsWide := turnedWidth <= wideRoom && height > tallest && turnedHeight < height/2 || width > wideRoom && turnedWidth < width
+	turnsNarrow := turnedWidth < width && width > narrowRoom || turnsWide && turnedWidth <= narrowRoom
+	switch {
+	case turnsWide && turnsNarrow:
+		return turned, nil
+	case turnsWide:
+		return turned, upright
+	case turnsNarrow:
+		return upright, turned
+	}
+	return upright, nil
+}
+
+// equation draws some diagrams, with relations between them.
+func (r *reporter) equation(m *markup, options draw.Options, sides ...*diagram.Diagram) {
 	for _, d := range sides {
 		r.drawn[d.Unnamed()] = true
 	}
-	m.equation(relation, r.draw(mostNodes, sides...))
+	wide, narrow := r.draw(options, sides...)
+	m.drawings(options, wide, narrow)
 }
 
-func (m *markup) equation(relation string, sides [][]*figure.Figure) {
-	if sides == nil {
+func (m *markup) drawings(options draw.Options, wide, narrow drawing) {
+	switch {
+	case wide == nil:
 		m.note("(too much to draw)")
-		return
+	case narrow == nil:
+		m.equation("equation", options, wide)
+	default:
+		m.equation("equation wide", options, wide)
+		m.equation("equation narrow", options, narrow)
 	}
-	m.raw(`<div class="equation">`)
+}
+
+func (m *markup) equation(class string, options draw.Options, sides drawing) {
+	m.raw(`<div class="`, class, `">`)
 	for i, side := range sides {
 		m.raw(`<div class="side">`)
 		if i > 0 {
-			m.element(`span class="relation"`, draw.Sign(relation))
+			m.element(`span class="relation"`, options.SignBefore(i))
 		}
 		m.raw(`<div class="terms">`)
 		for _, f := range side {
-			m.figure(f)
+			m.figure("", f)
 		}
 		m.raw("</div></div>")
 	}
 	m.raw("</div>")
 }
 
-func height(sides [][]*figure.Figure) (height float64) {
-	for _, side := range sides {
-		for _, f := range side {
-			height = max(height, f.Height)
-		}
+// figure writes a picture that shrinks to fit the page. A click shows a wide one at its own size.
+func (m *markup) figure(class string, f *figure.Figure) {
+	m.raw(`<label class="`, strings.TrimSpace("picture "+class), `">`)
+	if f.Width > narrowRoom {
+		m.raw(`<input type="checkbox" aria-label="Show at full size"/>`)
 	}
-	return height
+	m.raw(f.InlineSVG(), "</label>")
 }
 
-// figure writes a picture that shrinks a little on a narrow screen, and then scrolls.
-func (m *markup) figure(f *figure.Figure) {
-	m.raw(fmt.Sprintf(`<div class="picture" style="--least:%.0fpt">`, 0.65*f.Width), f.InlineSVG(), "</div>")
+func (m *markup) plot(p *plot.Plot) {
+	wide := p.Figure()
+	if wide.Width <= narrowRoom {
+		m.figure("", wide)
+		return
+	}
+	m.figure("wide", wide)
+	m.figure("narrow", p.FigureWithin(0.9*narrowRoom))
 }
 
 // formula writes names as they stand in pictures.
@@ -83,7 +128,7 @@ func (m *markup) formula(text string) {
 	const size = 12
 	label := figure.Math(text)
 	width := (label.Width() + 0.5) * size
-	m.figure(&figure.Figure{Width: width, Height: 2 * size, Texts: []figure.Text{
+	m.figure("", &figure.Figure{Width: width, Height: 2 * size, Texts: []figure.Text{
 		{At: figure.Pt(width/2, 1.3*size), Label: label, Size: size, Ink: figure.Black(255)},
 	}})
 }

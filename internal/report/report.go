@@ -44,7 +44,8 @@ func (p Page) HTML() string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>` + html.EscapeString(p.Title) + "</title>\n<style>\nbody { margin: 0; background: light-dark(#fff, #16181d); }\n" +
+<title>` + html.EscapeString(p.Title) + "</title>\n<style>\nbody { margin: 0; }\n" +
+		"@media screen { body { background: light-dark(#fff, #16181d); } }\n" +
 		Stylesheet + "</style>\n</head>\n<body>\n" + p.Body + "</body>\n</html>\n"
 }
 

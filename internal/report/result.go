@@ -8,6 +8,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/claims"
+	"sdc/internal/draw"
 	"sdc/internal/present"
 	"sdc/internal/script"
 )
@@ -35,7 +36,7 @@ func (r *reporter) result(result script.Result) {
 		}
 	case result.Simplified != nil:
 		c.flush()
-		r.equation(&c.output, "==", result.Simplified.Before, result.Simplified.After)
+		r.equation(&c.output, draw.Options{}, result.Simplified.Before, result.Simplified.After)
 		c.output.element(`pre class="printed"`, result.Simplified.Source)
 	default:
 		r.printed(c, result.Printed)
@@ -85,7 +86,7 @@ func asText(items ...script.Item) string {
 func (r *reporter) printed(c *cell, items []script.Item) {
 	if !slices.ContainsFunc(items, isBlock) {
 		if v, ok := items[0].(*script.Value); ok && len(items) == 1 && c.texts == 1 && r.isNews(v.Diagram) {
-			r.equation(&c.output, "", v.Diagram)
+			r.equation(&c.output, draw.Options{}, v.Diagram)
 		}
 		c.lines = append(c.lines, asText(items...))
 		return
@@ -102,7 +103,7 @@ func (r *reporter) printed(c *cell, items []script.Item) {
 			m.element("figcaption", asText(items[:at]...))
 		}
 		if v, ok := items[at].(*script.Value); ok && c.blocks == 1 && r.isNews(v.Diagram) {
-			r.equation(m, "", v.Diagram)
+			r.equation(m, draw.Options{}, v.Diagram)
 		}
 		m.item(items[at])
 		m.raw("</figure>")
@@ -112,16 +113,22 @@ func (r *reporter) printed(c *cell, items []script.Item) {
 
 // isNews reports whether the picture of d would show more than its name, and has not been shown.
 func (r *reporter) isNews(d *diagram.Diagram) bool {
-	d = d.Unnamed()
-	return !r.drawn[d] && d.Op != diagram.OpBox && d.Op != diagram.OpNumber
+	for d.Op == diagram.OpNamed && !isBox(d) {
+		d = d.Parts[0]
+	}
+	return !r.drawn[d] && d.Op != diagram.OpNumber && !isBox(d)
+}
+
+func isBox(d *diagram.Diagram) bool {
+	return d.Op == diagram.OpBox || d.Op == diagram.OpNamed && d.Name.OneBox
 }
 
 func (r *reporter) declared(m *markup, d *script.Declared) {
 	m.raw("<figure>")
-	if len(d.Sides) == 1 && d.Sides[0].Op != diagram.OpBox {
+	if len(d.Sides) == 1 && !isBox(d.Sides[0]) {
 		m.formula(d.Name + " :=")
 	}
-	r.equation(m, "==", d.Sides...)
+	r.equation(m, draw.Options{KeepQuery: true}, d.Sides...)
 	switch {
 	case d.Value == nil:
 	case d.Value.Table.Len() > mostRows*mostColumns:
@@ -134,7 +141,7 @@ func (r *reporter) declared(m *markup, d *script.Declared) {
 
 func (r *reporter) claim(m *markup, c *script.Claim, drawsSteps bool) {
 	m.raw(`<div class="claim"><div class="judged">`)
-	r.equation(m, c.Relation, c.Sides...)
+	r.equation(m, draw.Options{Relations: slices.Repeat([]string{c.Relation}, len(c.Sides)-1)}, c.Sides...)
 	m.badge(c.Verdict, string(c.Verdict))
 	if c.Verdict.OK() && c.Reason != "" {
 		m.element(`span class="note"`, c.Reason)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sdc/diagram"
+	"sdc/internal/draw"
 	"sdc/internal/draw/figure"
 	"sdc/internal/script"
 )
@@ -58,8 +59,8 @@ func (r *reporter) steps(m *markup, c *script.Claim) {
 	m.raw(`<div class="chain">`)
 	var previous []*figure.Figure
 	for _, l := range chainOf(c) {
-		sides := r.draw(mostNodes, l.to)
-		terms := slices.Concat(sides...)
+		wide, narrow := r.draw(draw.Options{}, l.to)
+		terms := slices.Concat(wide...)
 		if terms != nil && slices.EqualFunc(terms, previous, (*figure.Figure).LooksLike) &&
 			(l.reason == sameDiagram || strings.HasPrefix(l.reason, "wiring")) {
 			continue
@@ -72,7 +73,7 @@ func (r *reporter) steps(m *markup, c *script.Claim) {
 			m.element("small", l.reason)
 			m.raw("</span>")
 		}
-		m.equation("", sides)
+		m.drawings(draw.Options{}, wide, narrow)
 		m.raw("</div>")
 	}
 	m.raw("</div>")

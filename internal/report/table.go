@@ -34,7 +34,7 @@ func (m *markup) item(item script.Item) {
 		return
 	}
 	m.raw(`<div class="plot">`)
-	m.figure(p.Figure())
+	m.plot(p)
 	m.folded("Numbers", func() { m.element(`pre class="printed"`, asText(item)) })
 	m.raw("</div>")
 }

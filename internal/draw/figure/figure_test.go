@@ -37,6 +37,28 @@ func TestMath(t *testing.T) {
 	}
 }
 
+func TestAuthorsLabels(t *testing.T) {
+	for text, want := range map[string][2]string{
+		`c†`:                    {"c†", `{$c$}{$^\dagger$}`},
+		`$c^\dagger$`:           {"c^†", `$c^\dagger$`},
+		`$\mu_{t+1}$`:           {"μₜ₊₁", `$\mu_{t+1}$`},
+		`$\bar q \mathrm{id}'$`: {"q\u0304id′", `$\bar q \mathrm{id}'$`},
+		`\mu`:                   {`\mu`, `{$\backslash$}{m}{u}`},
+		`$5`:                    {"$5", `{\char36}{5}`},
+	} {
+		label, err := Parse(text)
+		tex, _ := label.tex()
+		if diff := cmp.Diff(want, [2]string{label.String(), tex}); diff != "" || err != nil {
+			t.Errorf("%s: %v (-want +got):\n%s", text, err, diff)
+		}
+	}
+	for _, text := range []string{`${a$`, `$a}$`, `$a^$`, `$a$b$`, `$a%$`, `$a\$`} {
+		if _, err := Parse(text); err == nil {
+			t.Errorf("%s was accepted", text)
+		}
+	}
+}
+
 const awkward = `<b>&_%$\`
 
 func sample(labels ...Label) *Figure {
@@ -92,14 +114,17 @@ func TestTikZCompiles(t *testing.T) {
 			}
 		}
 	}
-	f := sample(Plain(awkward), Plain(string(every)+"′−≤≥≠∞…·×→"), Math("σ_1'").Transposed(), Plain("Привет é 中"), Plain(`\input{missing}^^5c`))
+	f := sample(Plain(awkward), Plain(string(every)+"′µ"+symbols), Math("σ_1'").Transposed(), Plain("Привет é 中"), Plain(`\input{missing}^^5c`))
 	dir := t.TempDir()
-	// The document reads the picture in, and the picture also stands alone.
-	document := `\documentclass{article}\usepackage{tikz}\begin{document}\input{a.tikz}\end{document}`
+	if err := os.WriteFile(filepath.Join(dir, "a.tikz"), written(t, "a.tikz", f), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	// The document restyles the picture and reads it in, and as .tex the picture also stands alone.
+	document := `\documentclass{article}\usepackage{tikz}\tikzset{sdc shape/.style={fill=red}}\begin{document}\input{a.tikz}\input{a.tex}\end{document}`
 	for _, file := range []struct {
 		name string
 		text []byte
-	}{{"a.tikz", written(t, "a.tikz", f)}, {"b.tex", []byte(document)}} {
+	}{{"a.tex", written(t, "a.tex", f)}, {"b.tex", []byte(document)}} {
 		if err := os.WriteFile(filepath.Join(dir, file.name), file.text, 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -16,7 +16,9 @@ const (
 	// tikzUnit is the unit of coordinates, in points. It makes a box about one square of TikZiT's grid.
 	tikzUnit = 20
 
-	tikzAdvice = "%% \\input this in a document that loads tikz. To restyle it, first say \\tikzset{%s/.style={...}} or the like.\n"
+	tikzAdvice = "% \\input this in a document that loads tikz. To restyle it, first say \\tikzset{sdc box/.style={...}} or the like.\n"
+	// outlineKey draws a path about the middle of a node.
+	outlineKey = `sdc outline/.style={path picture={\pgftransformshift{\pgfpointanchor{path picture bounding box}{center}}#1}}`
 	// A .tex file can also be compiled as it is, on a page of its own size.
 	texHead = `\ifdefined\tikzpicture\def\sdcend{}\else
 \documentclass{article}\usepackage{tikz}\pagestyle{empty}
@@ -77,9 +79,9 @@ func (f *Figure) tikz(w io.Writer, head, foot string) error {
 			b.line(s)
 		}
 	}
-	_, err := fmt.Fprintf(w, tikzAdvice+"%s\\begin{tikzpicture}[reset cm, x=%dbp, y=%[3]dbp, line join=round, inner sep=0, outer sep=0,\n"+
-		"  none/.prefix style={}%s]\n\\path [use as bounding box] (0, 0) rectangle %s;\n%s%s\\end{tikzpicture}%s\n",
-		"sdc box", head, tikzUnit, &b.styles, b.coordinate(Pt(f.Width, 0)), &b.nodes, &b.edges, foot)
+	_, err := fmt.Fprintf(w, "%s%s\\begin{tikzpicture}[reset cm, x=%dbp, y=%[3]dbp, line join=round, inner sep=0, outer sep=0,\n"+
+		"  none/.prefix style={}, %s%s]\n\\path [use as bounding box] (0, 0) rectangle %s;\n%s%s\\end{tikzpicture}%s\n",
+		tikzAdvice, head, tikzUnit, outlineKey, &b.styles, b.coordinate(Pt(f.Width, 0)), &b.nodes, &b.edges, foot)
 	return err
 }
 
@@ -141,7 +143,7 @@ func (b *tikzWriter) textStyle(t Text) string {
 	// The fixed height and depth put the baseline where the other formats have it.
 	options := []string{
 		fmt.Sprintf(`font=\fontsize{%s}{%[1]s}\selectfont`, decimal(math.Round(size))),
-		fmt.Sprintf("text height=%sbp, text depth=0bp", decimal(2*centreRise*t.Size)), tikzInk("text", t.Ink), "text opacity=" + decimal(float64(t.Ink.A)/255),
+		fmt.Sprintf("text height=%sbp, text depth=0bp", decimal(2*centreRise*t.Size)), tikzInk("text", t.Ink),
 	}
 	if t.Upwards {
 		options = append(options, "rotate=90")
@@ -173,7 +175,7 @@ func (b *tikzWriter) shape(s Shape, label Text) {
 		outline := tikzOutline{middle: middle}
 		s.Path.trace(&outline)
 		margin = 2 // the picture is clipped to its node
-		options = []string{"style=none", "outer sep=-2bp", fmt.Sprintf(`path picture={\path[%s, shift=(path picture bounding box.center)]%s;}`, b.shapeStyle(s), &outline)}
+		options = []string{"style=none", "outer sep=-2bp", fmt.Sprintf(`sdc outline={\path[%s]%s;}`, b.shapeStyle(s), &outline)}
 	}
 	options = append(options, "minimum width="+decimal(high.X-low.X+2*margin)+"bp", "minimum height="+decimal(high.Y-low.Y+2*margin)+"bp")
 	tex, _ := label.Label.tex()

@@ -14,9 +14,18 @@ func (s *sheet) rank() (rowOf []int, rows int) {
 		after[l.From.Node] = append(after[l.From.Node], l.To.Node)
 		before[l.To.Node] = append(before[l.To.Node], l.From.Node)
 	}
+	markBefore, markAfter := make([]bool, len(s.Nodes)), make([]bool, len(s.Nodes))
+	for _, l := range s.Links {
+		markAfter[l.From.Node] = markAfter[l.From.Node] || s.Nodes[l.To.Node].Kind == Mark
+		markBefore[l.To.Node] = markBefore[l.To.Node] || s.Nodes[l.From.Node].Kind == Mark
+	}
 	span := func(from, to int) int {
-		if s.Nodes[from].Kind == Fork && s.Nodes[to].Kind == Join {
+		forks, joins := s.Nodes[from].Kind == Fork, s.Nodes[to].Kind == Join
+		switch {
+		case forks && joins:
 			return 2 // a link cannot fan out and in within one channel
+		case joins && markAfter[from], forks && markBefore[to]:
+			return 2 // an arch leaves room for a mark under it
 		}
 		return 1
 	}

@@ -2,13 +2,16 @@ package layout
 
 // This file gives everything its y, and each link its route.
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 func (s *sheet) route() {
 	y := 0
 	starts, ends := make([]int, len(s.rows)), make([]int, len(s.rows))
 	for i, row := range s.rows {
-		starts[i], ends[i] = y, placeRow(row, y)
+		starts[i], ends[i] = y, s.placeRow(row, y)
 		y = ends[i]
 		switch {
 		case i == len(s.channels):
@@ -82,17 +85,23 @@ func (n *Node) arrives() int {
 }
 
 // placeRow places the nodes of a row that starts at y, and returns where it ends. Boxes share their middle.
-func placeRow(row []*item, y int) (end int) {
-	longest := 0
+func (s *sheet) placeRow(row []*item, y int) (end int) {
+	longest, start, before := 0, y, 0
 	for _, it := range row {
+		switch {
+		case it.is(Join):
+			start = max(start, y+s.clearance(it.down, row))
+		case it.is(Fork):
+			before = max(before, s.clearance(it.up, row))
+		}
 		if it.node != nil {
 			longest = max(longest, it.node.Length)
 		}
 	}
-	end = y + longest
+	end = start + longest
 	for _, it := range row {
 		if n := it.node; n != nil {
-			end = max(end, y+(longest-n.Length)/2+n.Length+n.Tail)
+			end = max(end, start+(longest-n.Length)/2+n.Length+n.Tail)
 		}
 	}
 	for _, it := range row {
@@ -101,15 +110,35 @@ func placeRow(row []*item, y int) (end int) {
 		case n == nil:
 			continue
 		case n.Kind == Box || n.Kind == Block:
-			n.Rect.Min.Y = y + (longest-n.Length)/2
-		case n.Kind == Fork || len(it.down) == 0:
+			n.Rect.Min.Y = start + (longest-n.Length)/2
+		case n.Kind == Fork:
+			n.Rect.Min.Y = end + before - n.Length - n.Tail
+		case len(it.down) == 0:
 			n.Rect.Min.Y = end - n.Length - n.Tail
-		default:
+		case n.Kind == Join:
 			n.Rect.Min.Y = y
+		default:
+			n.Rect.Min.Y = start
 		}
 		n.Rect.Max.Y = n.Rect.Min.Y + n.Length
 	}
-	return end
+	return end + before
+}
+
+// clearance returns how far to keep the other nodes of a row from the legs of a fork or join. The legs run nearly
+// along the edge of the row, so they would graze a node that they pass.
+func (s *sheet) clearance(legs []*hop, row []*item) int {
+	low, high := math.MaxInt, math.MinInt
+	for _, h := range legs {
+		low, high = min(low, h.from, h.to), max(high, h.from, h.to)
+	}
+	isPassed := func(it *item) bool {
+		return it.node != nil && !it.is(Fork) && !it.is(Join) && it.node.Rect.Min.X < high && low < it.node.Rect.Max.X
+	}
+	if s.Square || !slices.ContainsFunc(row, isPassed) {
+		return 0
+	}
+	return s.RowGap * 2 / 3
 }
 
 // routeSmooth bends the hops of a channel that starts at y, and returns where it ends.
