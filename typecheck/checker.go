@@ -132,11 +132,11 @@ func (c *Checker) Item(ctx context.Context, file *source.File, e ast.Expr, scope
 	return item, c.end()
 }
 
-// Sides checks a diagram, or the sides of a == b == c.
+// Sides checks a diagram, or the sides of a comparison such as a == b <= c.
 func (c *Checker) Sides(ctx context.Context, file *source.File, e ast.Expr, scope *Scope) (sides []*typed.Expr, err error) {
 	c.begin(ctx, file, newScope(scope))
 	nodes := []ast.Expr{e}
-	if chain, ok := e.(*ast.Chain); ok && !slices.ContainsFunc(chain.Ops, func(o ast.Operator) bool { return o.Op != ast.Equal }) {
+	if chain, ok := e.(*ast.Chain); ok && chain.Ops[0].Op.Compares() {
 		nodes = chain.Operands
 	}
 	c.statement(func() { sides = c.sides(nodes) })

@@ -168,6 +168,8 @@ func (c *Checker) differing(node ast.Node, first string, a signature, second str
 	err.Detail = c.difference(side+" of "+first, x, side+" of "+second, y, at)
 	if len(a.in)+len(a.out) > 0 && slices.Equal(c.resolved(a.in), c.resolved(b.out)) && slices.Equal(c.resolved(a.out), c.resolved(b.in)) {
 		err.Hint = "flip(…) turns a diagram round"
+	} else if len(x) == 0 || len(y) == 0 {
+		err.Hint = "1 means no wires, so only one of the two has " + side
 	}
 	return err
 }
@@ -176,18 +178,43 @@ func (c *Checker) differing(node ast.Node, first string, a signature, second str
 func (c *Checker) mismatch(node ast.Node, giver string, given diagram.Type, taker string, taken diagram.Type, at int) *source.Error {
 	err := c.errorf(node, "%s gives %s, but %s takes %s", giver, c.showType(given), taker, c.showType(taken))
 	err.Detail = c.difference("given", given, "taken", taken, at)
-	if at < min(len(given), len(taken)) {
-		a, b := c.resolve(given[at]), c.resolve(taken[at])
-		switch {
-		case at+1 < min(len(given), len(taken)) && a == c.resolve(taken[at+1]) && b == c.resolve(given[at+1]):
-			err.Hint = "these two wires are in the other order: put a swap between"
-		case a.Sized() && b.Sized() && a.Size == b.Size:
-			err.Hint = "wires match by declaration, never by size"
-		}
-	} else if slices.ContainsFunc(slices.Concat(given, taken), isPlaceholder) {
-		err.Hint = "without square brackets, wiring such as id is on one wire; id[X * Y] is on two"
-	}
+	_, inSequence := node.(ast.Operator)
+	err.Hint = c.mismatchHint(given, taken, at, inSequence)
 	return err
+}
+
+// mismatchHint names the likeliest slip. In a sequence f ; g, it also says how to mend it.
+func (c *Checker) mismatchHint(given, taken diagram.Type, at int, inSequence bool) string {
+	hint := func(cause, remedy string) string {
+		if inSequence {
+			return cause + ": " + remedy
+		}
+		return cause
+	}
+	if at < min(len(given), len(taken)) {
+		switch a, b := c.resolve(given[at]), c.resolve(taken[at]); {
+		case at+1 < min(len(given), len(taken)) && a == c.resolve(taken[at+1]) && b == c.resolve(given[at+1]):
+			return "these two wires are in the other order: put a swap between"
+		case a.Sized() && b.Sized() && a.Size == b.Size:
+			return "wires match by declaration, never by size"
+		case inSequence:
+			return "f ; g feeds the outputs of f to the inputs of g; check their order, or flip(…) one of them"
+		}
+		return ""
+	}
+	switch {
+	case len(taken) == 0:
+		return hint("1 means no input", "a state comes first, as in state ; channel, and flip(state) observes it")
+	case len(given) == 0:
+		return hint("1 means that no wire is given", "an effect comes last, and * sets diagrams side by side")
+	case slices.ContainsFunc(slices.Concat(given, taken), isPlaceholder):
+		return "without square brackets, wiring such as id is on one wire; id[X * Y] is on two"
+	case len(given) > len(taken):
+		rest := c.showType(given[at:])
+		return hint(rest+" is left over", "pass it on with * id["+rest+"], or drop it with * discard["+rest+"]")
+	}
+	rest := c.showType(taken[at:])
+	return hint("nothing gives "+rest, "set a state beside it with *, or leave it open with * id["+rest+"]")
 }
 
 // difference shows two lists of wires, one above the other, and marks a position.

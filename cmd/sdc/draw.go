@@ -23,7 +23,7 @@ import (
 
 type drawCommand struct {
 	File         string                `arg:"" help:"The script; - is standard input."`
-	Expr         string                `arg:"" help:"A diagram, a model, or an equation a == b."`
+	Expr         string                `arg:"" help:"A diagram, a model, or a comparison such as a == b or a <= b."`
 	Output       string                `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf or .tikz, in place of drawing in the terminal."`
 	LeftToRight  bool                  `short:"l" help:"Draw from left to right, not from bottom to top."`
 	Depth        int                   `placeholder:"N" help:"Open N levels of named diagrams, calls and queries (default 0)."`
@@ -75,11 +75,12 @@ func (c drawCommand) options() (draw.Options, error) {
 
 func (c drawCommand) Run(a *app) error {
 	return a.after(c.File, func(ctx context.Context, session *script.Session) error {
-		sides, err := session.Diagrams(ctx, expression(c.Expr))
+		sides, relations, err := session.Comparison(ctx, expression(c.Expr))
 		if err != nil {
 			return err
 		}
 		options, _ := c.options() // Validate has seen its error
+		options.Relations = relations
 		if err := options.Check(sides...); err != nil {
 			return err
 		}

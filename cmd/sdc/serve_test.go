@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -82,7 +83,7 @@ type draft struct {
 	Example    bool
 }
 
-// run returns the report of a script, and its first problem.
+// run returns the report of a script, and its first problem after its line.
 func (p playground) run(d draft) (report, problem string) {
 	p.Helper()
 	body, err := json.Marshal(d)
@@ -90,10 +91,13 @@ func (p playground) run(d draft) (report, problem string) {
 	_, answer := p.ask("run", string(body), nil)
 	var outcome struct {
 		Report   string
-		Problems []struct{ Message string }
+		Problems []struct {
+			Line    int
+			Message string
+		}
 	}
 	if p.check(json.Unmarshal([]byte(answer), &outcome)); outcome.Problems != nil {
-		problem = outcome.Problems[0].Message
+		problem = fmt.Sprintf("%d: %s", outcome.Problems[0].Line, outcome.Problems[0].Message)
 	}
 	return outcome.Report, problem
 }
@@ -155,7 +159,7 @@ func TestServeStaysInItsFolder(t *testing.T) {
 
 func TestServeOutlivesARunAtItsTimeLimit(t *testing.T) {
 	p := startPlayground(t, "--timeout", "500ms")
-	p.expectProblem("var n = 0 for t in 1..1e12 { set n = n + 1 }", "time limit of 500ms")
+	p.expectProblem("var n = 0\nfor t in 1..1e12 { set n = n + 1 }", "2: the script was stopped at its time limit of 500ms")
 	p.expectProblem("print 1", "")
 }
 

@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"sdc/ast"
 	"sdc/diagram"
 	"sdc/internal/draw/figure"
 	"sdc/internal/draw/layout"
@@ -31,8 +32,8 @@ type Options struct {
 	Library bool
 	// DAG draws variables and arrows in place of wires and boxes.
 	DAG bool
-	// Relations stand between the sides, as a script writes them. The default is ==.
-	Relations []string
+	// Relations stand between the sides, in turn. The default is ==.
+	Relations []ast.Op
 	// Labels and Shapes are those that an author gives to names.
 	Labels map[string]figure.Label
 	Shapes map[string]Shape
@@ -98,7 +99,7 @@ func (o Options) SignBefore(side int) string {
 	if side > len(o.Relations) {
 		return "="
 	}
-	return Sign(o.Relations[side-1])
+	return Sign(o.Relations[side-1].String())
 }
 
 func title(options Options, sides []*diagram.Diagram) string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"sdc/ast"
 	"sdc/diagram"
 	"sdc/internal/draw"
 	"sdc/internal/draw/figure"
@@ -26,6 +27,15 @@ channel B : S * P -> S
 box f, g : X -> Y
 point x : X
 point seen : O
+wire N = 2
+wire R = {near, far}
+function routes : R -> N^8 = {near: (0, 0, 0, 0, 1, 1, 1, 1), far: (1, 1, 1, 1, 0, 0, 0, 0)}
+var F = 1
+let before = F
+set F = 2
+channel M1 : P -> S * O
+channel M2 : P * S -> S * O
+dist C : O
 def hmm(n : int) = model () -> (o) {
 	s[1] <- D
 	for t in 2..n { s[t] <- T(s[t-1]) }
@@ -89,8 +99,21 @@ func TestWhatIsDrawn(t *testing.T) {
 		{"f - g + 0.5 * f", draw.Options{}, map[string]int{"−": 1, "+": 1, "0.5": 1, "X": 3}},
 		{"x ; (f - g)", draw.Options{}, map[string]int{"−": 1, "▽": 1}},
 		{"f == g == f", draw.Options{}, map[string]int{"=": 2}},
-		{"f == g", draw.Options{Relations: []string{"<="}}, map[string]int{"≤": 1}},
+		{"f == g", draw.Options{Relations: []ast.Op{ast.LessEqual}}, map[string]int{"≤": 1}},
 		{"four", draw.Options{}, map[string]int{"twice": 2, "T": 0}},
+		{"four", draw.Options{Open: []string{"twice"}}, map[string]int{"twice": 0, "T": 4}},
+		{"four ; graph(A)", draw.Options{Open: []string{"four"}}, map[string]int{"twice": 2, "graph(A)": 1}},
+		{"four == twice ; twice", draw.Options{}, map[string]int{"four": 1, "twice": 2}},
+		{"four == twice", draw.Options{}, map[string]int{"twice": 2, "T": 2}},
+		{"F <= before", draw.Options{}, map[string]int{"F": 1, "before": 1}},
+		{"routes", draw.Options{Library: true, Depth: 5}, map[string]int{"┌": 1, "routes": 1}},
+		{"fe_plan(E, M1, M2, seen, C)", draw.Options{}, map[string]int{"q": 0}},
+		{"fe_plan(E, M1, M2, seen, C)", draw.Options{Depth: 2}, map[string]int{"q": 0}},
+		{"D", draw.Options{}, map[string]int{"┌": 1, "╰": 1}},
+		{"flip(D)", draw.Options{}, map[string]int{"╭": 1, "└": 1}},
+		{"D ; A", draw.Options{NoWireLabels: true}, map[string]int{"S": 0, "O": 0}},
+		{"hmm(2)", draw.Options{Labels: map[string]figure.Label{"s": figure.Math("σ"), "A": nil}}, map[string]int{"σ₂": 1, "A": 0}},
+		{"agent(2)", draw.Options{DAG: true, Shapes: map[string]draw.Shape{"p": draw.Box, "o": draw.Diamond}}, map[string]int{"┌": 1, "╱": 4}},
 		{"four", draw.Options{Depth: 1}, map[string]int{"twice": 0, "T": 4}},
 		{"D ; graph(twice)", draw.Options{}, map[string]int{"graph(twice)": 1}},
 		{"D ; graph(twice)", draw.Options{Library: true}, map[string]int{"graph": 0, "twice": 1}},

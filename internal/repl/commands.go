@@ -121,11 +121,11 @@ func (r *REPL) doc(ctx context.Context, name string) error {
 }
 
 func (r *REPL) draw(ctx context.Context, text string) error {
-	sides, err := r.current().Diagrams(ctx, r.file(text))
+	sides, relations, err := r.current().Comparison(ctx, r.file(text))
 	if err != nil {
 		return err
 	}
-	picture, err := draw.Text(draw.Options{}, sides...)
+	picture, err := draw.Text(draw.Options{Relations: relations}, sides...)
 	if err != nil {
 		return err
 	}

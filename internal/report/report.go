@@ -61,6 +61,17 @@ func Run(ctx context.Context, file *source.File, options script.Options, drawsSt
 	}
 
 	var running source.Place
+	starting, notice := options.Starting, options.Notice
+	options.Starting = func(statement source.Place) {
+		if running = statement; starting != nil {
+			starting(statement)
+		}
+	}
+	options.Notice = func(message string) {
+		if r.outputAt(running).note(message); notice != nil {
+			notice(message)
+		}
+	}
 	options.Trace, options.Explain, options.Quiet = true, true, false
 	session := script.NewSession(options)
 	program, err := session.Load(ctx, file)
@@ -168,18 +179,23 @@ func (r *reporter) cellAt(place source.Place) *cell {
 	return r.cells[next-1]
 }
 
+// outputAt returns the output of the cell that holds the last of some places to be in one, or else the top of the page.
+func (r *reporter) outputAt(places ...source.Place) *markup {
+	for _, place := range slices.Backward(places) {
+		if c := r.cellAt(place); c != nil {
+			c.flush()
+			return &c.output
+		}
+	}
+	return &r.banner
+}
+
 // errors puts each error under its statement, or at the top if it has none.
 func (r *reporter) errors(err error) {
 	const mostErrors = 20
 	errs := source.List(err, source.Place{})
 	for _, e := range errs[:min(len(errs), mostErrors)] {
-		target := &r.banner
-		for _, place := range append([]source.Place{e.Place}, e.Calls...) {
-			if c := r.cellAt(place); c != nil {
-				c.flush()
-				target = &c.output
-			}
-		}
+		target := r.outputAt(append([]source.Place{e.Place}, e.Calls...)...)
 		var text strings.Builder
 		present.New(&text, &text, false).Error(e)
 		target.element(`pre class="error" role="alert"`, strings.TrimSpace(text.String()))

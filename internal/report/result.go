@@ -141,7 +141,7 @@ func (r *reporter) declared(m *markup, d *script.Declared) {
 
 func (r *reporter) claim(m *markup, c *script.Claim, drawsSteps bool) {
 	m.raw(`<div class="claim"><div class="judged">`)
-	r.equation(m, draw.Options{Relations: slices.Repeat([]string{c.Relation}, len(c.Sides)-1)}, c.Sides...)
+	r.equation(m, draw.Options{Relations: c.Relations}, c.Sides...)
 	m.badge(c.Verdict, string(c.Verdict))
 	if c.Verdict.OK() && c.Reason != "" {
 		m.element(`span class="note"`, c.Reason)

@@ -179,22 +179,30 @@ func (s *Session) Eval(ctx context.Context, expr *source.File) (Item, error) {
 	return shown, r.placed(err, expr.At(e.Range()))
 }
 
-// Diagrams returns the diagram of an expression, or one for each side of a == b == c.
+// Diagrams returns the diagram of an expression, or one for each side of a comparison.
 func (s *Session) Diagrams(ctx context.Context, expr *source.File) ([]*diagram.Diagram, error) {
+	diagrams, _, err := s.Comparison(ctx, expr)
+	return diagrams, err
+}
+
+// Comparison is Diagrams, with the relation between each side and the next.
+func (s *Session) Comparison(ctx context.Context, expr *source.File) (diagrams []*diagram.Diagram, relations []ast.Op, err error) {
 	e, err := lang.ParseExpr(expr)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	sides, err := s.checker.Sides(ctx, expr, e, s.scope)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	for i := range len(sides) - 1 {
+		relations = append(relations, e.(*ast.Chain).Ops[i].Op)
 	}
 	r := s.newRunner(ctx, nil)
-	diagrams, err := r.diagrams(computing, sides...)
-	if err != nil {
-		return nil, r.placed(err, expr.At(e.Range()))
+	if diagrams, err = r.diagrams(computing, sides...); err != nil {
+		return nil, nil, r.placed(err, expr.At(e.Range()))
 	}
-	return diagrams, nil
+	return diagrams, relations, nil
 }
 
 func (s *Session) check(ctx context.Context, tree *ast.File, syntax error) (*Program, error) {

@@ -45,6 +45,7 @@ func Work(in io.Reader, out io.Writer) error {
 	go func() {
 		pages <- report.Run(ctx, file, script.Options{
 			Open: j.opener(j.Draft.Example), Memory: max(j.Memory/2, 1), Seed: j.Seed, Work: j.Work, Threads: j.Threads,
+			Starting: func(statement source.Place) { running.Store(&statement) },
 		}, func(line int) bool { return slices.Contains(j.Draft.Unfolded, line) })
 	}()
 	page := <-pages
