@@ -59,6 +59,7 @@ func Figure(options Options, sides ...*diagram.Diagram) (*figure.Figure, error) 
 
 // Terms draws each term and sign of each side on its own, for a page that breaks them into lines itself.
 func Terms(options Options, sides ...*diagram.Diagram) ([][]*figure.Figure, error) {
+	const mostStretch = 200 // of a term's wires, to end level with those of the others
 	medium := paper{options.LeftToRight}
 	pictures, err := drawSides(options, medium.metrics(), sides)
 	if err != nil {
@@ -69,7 +70,7 @@ func Terms(options Options, sides ...*diagram.Diagram) ([][]*figure.Figure, erro
 	for i, side := range pictures {
 		for _, p := range side {
 			length := longest
-			if options.LeftToRight || p.closed() {
+			if options.LeftToRight || p.closed() || longest-p.length > mostStretch {
 				length = p.length
 			}
 			figures[i] = append(figures[i], medium.figure(p, length))

@@ -3,6 +3,7 @@ package draw_test
 import (
 	"errors"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -163,6 +164,21 @@ func TestSidesOfAWiringLawDiffer(t *testing.T) {
 		}
 		if cmp.Equal(figures[0][0].Shapes, figures[1][0].Shapes, cmp.Exporter(func(reflect.Type) bool { return true })) {
 			t.Errorf("both sides of %s look the same", law)
+		}
+	}
+}
+
+// TikZiT reads one picture that has only a bounding box, nodes, and edges between two of them.
+func TestTikZHasOnlyWhatTikZiTReads(t *testing.T) {
+	const place, options, end = `\(-?[\d.]+, -?[\d.]+\)`, `\[(?:[^]{]|\{[^;]*(?:;\})?)*\]`, `\(\d+\.[a-z]+\)`
+	grammar := regexp.MustCompile(`^%.*\n\\begin\{tikzpicture\}` + options + `\n\\path \[use as bounding box\] ` + place + ` rectangle ` + place + `;\n` +
+		`(?:\\node ` + options + ` \(\d+\) at ` + place + ` \{.*\};\n)+(?:\\draw \[style=sdc [^]]*\] ` + end + ` to ` + end + `;\n)+\\end\{tikzpicture\}%\n$`)
+	format, _ := figure.FormatOf("a.tikz")
+	for expr, options := range map[string]draw.Options{"pearl(D ; graph(A), seen) == D ; (T + twice)": {Library: true}, "agent(2)": {DAG: true}} {
+		var tikz strings.Builder
+		f, err := draw.Figure(options, sides(t, expr)...)
+		if err != nil || format(&tikz, f) != nil || !grammar.MatchString(tikz.String()) {
+			t.Errorf("%s: %v\n%s", expr, err, &tikz)
 		}
 	}
 }

@@ -19,7 +19,7 @@ const (
 )
 
 // The room for a picture, in points, before its text is too small to read. A tall one is laid on its side.
-const wideRoom, narrowRoom, tallest = 720, 330, 420
+const wideRoom, narrowRoom, tallest = 900, 330, 420
 
 // A drawing has the figures of the terms of each side of an equation.
 type drawing [][]*figure.Figure
@@ -54,7 +54,7 @@ func (r *reporter) draw(options draw.Options, sides ...*diagram.Diagram) (wide, 
 	}
 	turned := drawing(figures)
 	turnedWidth, turnedHeight := turned.size()
-	turnsWide := turnedWidth <= wideRoom && height > tallest && turnedHeight < height/2 || width > wideRoom && turnedWidth < width
+	turnsWide := turnedWidth <= max(wideRoom, 1.2*min(height, wideRoom)) && height > tallest && turnedHeight < height/2 || width > wideRoom && turnedWidth < width
 	turnsNarrow := turnedWidth < width && width > narrowRoom || turnsWide && turnedWidth <= narrowRoom
 	switch {
 	case turnsWide && turnsNarrow:
