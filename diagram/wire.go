@@ -19,6 +19,7 @@ const (
 	RoundsWire                      // the rounds of a record, which are counted when its loop ends
 	PlaceholderWire                 // a wire that the type checker has yet to find; no diagram has one
 	BundleWire                      // many wires as one: see Bundle
+	RealWire                        // a real number, or a vector of them
 )
 
 // A Wire is a declared set. Wires are equal only if they are the same pointer.

@@ -131,6 +131,18 @@ func TestWhatIsDrawn(t *testing.T) {
 	}
 }
 
+func TestRealWiresAreHeavy(t *testing.T) {
+	finite, number := &diagram.Wire{Name: "S", Size: 2}, &diagram.Wire{Name: "Y", Kind: diagram.RealWire}
+	d := diagram.ID(diagram.Type{finite, number})
+	picture, err := draw.Text(draw.Options{}, d)
+	if err != nil || !regexp.MustCompile("│ +┃").MatchString(picture) {
+		t.Errorf("%v:\n%s", err, picture)
+	}
+	if f, err := draw.Figure(draw.Options{}, d); err != nil || f.Shapes[1].Width < 2*f.Shapes[0].Width {
+		t.Errorf("%v: %v", err, f)
+	}
+}
+
 func TestParallelBoxesShareARow(t *testing.T) {
 	at := places(t, draw.Options{}, "copy[X] * id[S] ; f * g * A")
 	if at["f"][0].Y != at["g"][0].Y || at["f"][0].Y != at["A"][0].Y {

@@ -148,10 +148,10 @@ func (s *sheet) solid(class string, p figure.Path) {
 }
 
 // wire adds a wire to the shape of those just before it, until that is long and so slow to rasterise.
-func (s *sheet) wire(p figure.Path, real bool) {
+func (s *sheet) wire(p figure.Path, heavy bool) {
 	const longestPath = 64
 	wire := figure.Shape{Class: "wire", Path: p, Stroke: figure.Black(255), Width: lineWidth}
-	if real {
+	if heavy {
 		wire.Class, wire.Width = "real wire", 2.5*lineWidth
 	}
 	if n := len(s.Shapes) - 1; n >= 0 && s.Shapes[n].Class == wire.Class && len(s.Shapes[n].Path) < longestPath {
@@ -182,7 +182,7 @@ func (s *sheet) paint(m mark) {
 	}
 	switch m.shape {
 	case shapeWire:
-		s.wire(s.follow(p.Move(s.point(m.route[0].To)), m.route), m.real)
+		s.wire(s.follow(p.Move(s.point(m.route[0].To)), m.route), m.heavy)
 	case shapeArrow:
 		s.arrow(m)
 	case shapeBox:

@@ -19,8 +19,8 @@ type mark struct {
 	tail, head shape
 	// in and out have the x of each wire that meets a box.
 	in, out []int
-	// real is set for a wire of real numbers.
-	real bool
+	// heavy is set for a wire of real numbers.
+	heavy bool
 }
 
 // A picture has been laid out, but not yet put anywhere.

@@ -69,6 +69,8 @@ type cell struct {
 	lines uint8
 	// joined is set if some line turns or ends here. Lines that only pass do not meet.
 	joined bool
+	// heavy is set where a real wire passes.
+	heavy bool
 }
 
 const covered = "\x00"
@@ -101,7 +103,7 @@ func (t terminal) text(p picture) (string, error) {
 	s.cells = make([]cell, s.bounds.Dx()*s.bounds.Dy())
 	for _, m := range marks {
 		for i := 1; i < len(m.route); i++ {
-			s.line(m.route, i)
+			s.line(m.route, i, m.heavy)
 		}
 	}
 	for _, m := range marks {
@@ -139,12 +141,13 @@ func heading(from, to image.Point) (step image.Point, ahead, behind uint8) {
 }
 
 // line draws step i of a route.
-func (s *screen) line(route []layout.Step, i int) {
+func (s *screen) line(route []layout.Step, i int, heavy bool) {
 	from, to := s.at(route[i-1].To), s.at(route[i].To)
 	step, ahead, behind := heading(from, to)
 	for at := from; at != to; at = at.Add(step) {
 		s.cell(at).lines |= ahead
 		s.cell(at.Add(step)).lines |= behind
+		s.cell(at).heavy, s.cell(at.Add(step)).heavy = heavy, heavy
 	}
 	s.cell(from).joined = true
 }
@@ -266,7 +269,7 @@ func (s *screen) paint(m mark) {
 }
 
 func (s *screen) String() string {
-	lines := strings.Split(" │─╰││╭├─╯─┴╮┤┬┼", "")
+	lines, heavyLines := strings.Split(" │─╰││╭├─╯─┴╮┤┬┼", ""), strings.Split(" ┃━┗┃┃┏┣━┛━┻┓┫┳╋", "")
 	var b strings.Builder
 	for y := s.bounds.Min.Y; y < s.bounds.Max.Y; y++ {
 		var row strings.Builder
@@ -277,6 +280,8 @@ func (s *screen) String() string {
 				row.WriteString(c.text)
 			case c.lines == north|east|south|west && !c.joined:
 				row.WriteString(s.turned("│", "─"))
+			case c.heavy:
+				row.WriteString(heavyLines[c.lines])
 			default:
 				row.WriteString(lines[c.lines])
 			}

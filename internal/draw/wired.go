@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"sdc/diagram"
 	"sdc/internal/draw/figure"
 	"sdc/internal/draw/layout"
 )
@@ -196,7 +197,7 @@ func (p *draft) paint(marks *[]mark, corner layout.Point, length int) {
 		if by := reach[p.graph.Nodes[l.To.Node].Kind]; by != 0 {
 			route = append(route, layout.Step{To: route[len(route)-1].To.Add(layout.Point{Y: by})})
 		}
-		*marks = append(*marks, mark{shape: shapeWire, route: route})
+		*marks = append(*marks, mark{shape: shapeWire, route: route, heavy: isReal(p.links[i].wire)})
 	}
 	for i, n := range p.nodes {
 		placed := p.graph.Nodes[i]
@@ -218,6 +219,10 @@ func (p *draft) paint(marks *[]mark, corner layout.Point, length int) {
 			}
 		}
 	}
+}
+
+func isReal(w *diagram.Wire) bool {
+	return w.Kind == diagram.RealWire || w.Kind == diagram.BundleWire && slices.ContainsFunc(w.Of, isReal)
 }
 
 func xsOf(ports []layout.Port, corner layout.Point) []int {

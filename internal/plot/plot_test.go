@@ -2,11 +2,13 @@ package plot
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"sdc/diagram"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
 )
@@ -129,6 +131,20 @@ func TestRefusals(t *testing.T) {
 	for expr, want := range map[string]string{"wide": "too many", `"text"`: "can be plotted", "sample(p * hill)": "all the same"} {
 		if _, err := of(expr, Lines); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", expr, err, want)
+		}
+	}
+}
+
+func TestLabelsOfAJointStateDiffer(t *testing.T) {
+	w := &diagram.Wire{Name: "W", Size: 2, Labels: []string{"a_label_that_is_much_too_long_1", "a_label_that_is_much_too_long_2"}}
+	move := &diagram.Wire{Name: "Move", Size: 2, Labels: []string{"rightwards", "downwards"}}
+	for _, wires := range []diagram.Type{{w}, {w, w, w}, slices.Repeat(diagram.Type{move}, 8)} {
+		a, seen := axisOf(wires), map[string]bool{}
+		for i := range a.size {
+			seen[a.label(i)] = true
+		}
+		if len(seen) != a.size {
+			t.Errorf("%s has %d different labels for %d entries", wires, len(seen), a.size)
 		}
 	}
 }
