@@ -17,7 +17,7 @@ const (
 	// A point whose label is wider than triangleRoom is a box with a tip.
 	triangleRoom, tipLength = 24, 9
 	// bevel is how much of the corners of a state or an effect is cut off, and legRoom the room for wires to reach a dot.
-	bevel, legRoom = 8, 10
+	bevel, legRoom = 7, 10
 	margin         = 6
 )
 
@@ -54,7 +54,7 @@ func (p paper) size(kind shape, label figure.Label) layout.Point {
 	case shapeBox:
 		return page(max(width(boxFont)+14, boxSide+2), boxSide)
 	case shapeState, shapeEffect:
-		return page(max(width(boxFont)+18, boxSide+4), boxSide)
+		return page(max(width(boxFont)+18, boxSide+8), boxSide)
 	case shapeDot:
 		return layout.Point{X: dotDiameter(label), Y: dotDiameter(label) + 2*legRoom}
 	case shapeDiamond, shapeUtility:
