@@ -5,7 +5,6 @@ package sdc
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"sync"
 
 	"sdc/diagram"
@@ -67,29 +66,18 @@ func (t *Table) At(labels ...string) (float64, error) {
 		return 0, &Error{Message: fmt.Sprintf("an entry of %s -> %s has one label for each wire: %d, not %d",
 			t.in, t.out, len(wires), len(labels))}
 	}
-	t.indexing.Do(func() { t.positions = indexLabels(wires) })
+	t.indexing.Do(func() {
+		for _, w := range wires {
+			t.positions = append(t.positions, w.Positions())
+		}
+	})
 	index := 0
 	for i, w := range wires {
-		position, ok := t.positions[i][labels[i]]
-		if w.Labels == nil {
-			number, err := strconv.Atoi(labels[i])
-			position, ok = number, err == nil && 0 <= number && number < w.Size
-		}
+		position, ok := w.Find(t.positions[i], labels[i])
 		if !ok {
 			return 0, &Error{Message: fmt.Sprintf("%s has no label %q", w.Name, labels[i]), Hint: w.Hint(labels[i])}
 		}
 		index = index*w.Size + position
 	}
 	return t.entries.At(index).Float(), nil
-}
-
-func indexLabels(wires diagram.Type) []map[string]int {
-	positions := make([]map[string]int, len(wires))
-	for i, w := range wires {
-		positions[i] = make(map[string]int, len(w.Labels))
-		for position, label := range slices.Backward(w.Labels) { // a record's rounds may repeat a label, and the first is meant
-			positions[i][label] = position
-		}
-	}
-	return positions
 }

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,25 @@ func (w *Wire) Label(position int) string {
 		return strconv.Itoa(position)
 	}
 	return w.Labels[position]
+}
+
+// Positions returns an index of the labels of w, for Find. A record's rounds may repeat a label, and then the first is meant.
+func (w *Wire) Positions() map[string]int {
+	positions := make(map[string]int, len(w.Labels))
+	for position, label := range slices.Backward(w.Labels) {
+		positions[label] = position
+	}
+	return positions
+}
+
+// Find returns the position of a label, given the index that Positions made. The labels of a numbered wire are its positions.
+func (w *Wire) Find(index map[string]int, label string) (position int, ok bool) {
+	if w.Labels != nil {
+		position, ok = index[label]
+		return position, ok
+	}
+	position, err := strconv.Atoi(label)
+	return position, err == nil && 0 <= position && position < w.Size
 }
 
 // Hint helps with a label that w lacks.

@@ -17,7 +17,6 @@ import (
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/eval/vm"
-	"sdc/internal/formats"
 	"sdc/internal/source"
 	"sdc/typecheck"
 	"sdc/typecheck/typed"
@@ -67,8 +66,8 @@ type Instance struct {
 // An input is what an instance was compiled for, of one argument.
 type input struct {
 	typecheck.Input
-	// finders look up the labels of a point.
-	finders []func(string) int
+	// positions has the labels of each wire of a point.
+	positions []map[string]int
 }
 
 // A callFrame is all that one call changes.
@@ -189,7 +188,7 @@ func (c *compiler) input(given typecheck.Input) (input, error) {
 	}
 	if box.IsPoint() {
 		for _, w := range box.Out {
-			in.finders = append(in.finders, formats.LabelFinder(w))
+			in.positions = append(in.positions, w.Positions())
 		}
 	} else if err := typecheck.Affordable(box.In.Entries()*box.Out.Entries(), c.options.Memory); err != nil {
 		return in, err
@@ -270,8 +269,9 @@ func (in input) table(a Argument) (*tensor.Table, error) {
 	}
 	positions := make([]float64, len(a.Labels))
 	for i, label := range a.Labels {
-		if positions[i] = float64(in.finders[i](label)); positions[i] < 0 {
-			w := box.Out[i]
+		w := box.Out[i]
+		position, ok := w.Find(in.positions[i], label)
+		if positions[i] = float64(position); !ok {
 			return nil, source.Place{}.Errorf("%s has no label %s", w.Name, source.Quote(label)).WithHint(w.Hint(label))
 		}
 	}
