@@ -12,28 +12,40 @@ import (
 )
 
 func (c *compiler) argmax(d *diagram.Diagram) *form {
-	inside := c.form(d.Parts[0])
-	f := c.plain(d, inside.conditions)
-	f.sum = nil
-	inputs, outputs := f.sizes[:len(d.In)], f.sizes[len(d.In):]
-	varies := slices.ContainsFunc(inside.factors, func(f factor) bool { return f.varies })
-	if len(d.In) > 0 {
-		best := sync.OnceValue(func() *step { return c.greatestInRows(d, inside) })
-		f.always(best)
-		if countProper(outputs) > 0 {
-			n := c.leaf(kindLeaf, slices.DeleteFunc(slices.Clone(f.sizes), func(size int) bool { return size == 1 }))
-			n.varies = varies
-			n.setChannel(countProper(inputs), true)
-			n.make = func() *step { return c.step(oneHotRows(entriesOf(outputs)), n.entries, n.entries, best()) }
-			f.factors = []factor{{n, c.proper(f.sizes, f.ports)}}
-		}
-		return f
+	switch {
+	case d.Out.Bundled(): // a form without the bundles has its diagram unrolled
+		return c.plain(d, conditions{})
+	case len(d.In) == 0:
+		return c.bestPoint(d, d)
 	}
+	inside := c.form(d.Parts[0])
+	f := c.plain(d, conditions{guards: inside.guards})
+	inputs, outputs := f.sizes[:len(d.In)], f.sizes[len(d.In):]
+	best := sync.OnceValue(func() *step { return cacheable(c.greatestInRows(d, inside)) })
+	f.always(best)
+	if countProper(outputs) > 0 {
+		n := c.leaf(kindLeaf, slices.DeleteFunc(slices.Clone(f.sizes), func(size int) bool { return size == 1 }))
+		n.varies = inside.varies()
+		n.setChannel(countProper(inputs), true)
+		n.make = func() *step { return c.step(oneHotRows(entriesOf(outputs)), n.entries, n.entries, best()) }
+		f.factors = []factor{{n, c.proper(f.sizes, f.ports)}}
+	}
+	return f
+}
+
+func (p product) varies() bool {
+	return slices.ContainsFunc(p.factors, func(f factor) bool { return f.varies })
+}
+
+// bestPoint returns the form of the argmax d of a state, on the outputs of spread.
+func (c *compiler) bestPoint(d, spread *diagram.Diagram) *form {
+	inside := c.state(d.Parts[0], tensor.Max)
+	f := c.plain(spread, conditions{guards: inside.guards})
 	best := sync.OnceValue(func() *step { return c.greatest(d, inside) })
 	f.always(best)
 	ports := c.proper(f.sizes, f.ports)
 	f.factors = make([]factor, 0, len(ports))
-	for i, point := range c.pointsAt(f.sizes, varies, best) {
+	for i, point := range c.pointsAt(f.sizes, inside.varies(), best) {
 		f.factors = append(f.factors, factor{point, ports[i : i+1]})
 	}
 	return f
@@ -41,16 +53,16 @@ func (c *compiler) argmax(d *diagram.Diagram) *form {
 
 // greatest returns the step that gives the position of each output of the argmax d of a state.
 // Of equal entries in a small table, it is the first.
-func (c *compiler) greatest(d *diagram.Diagram, inside *form) *step {
+func (c *compiler) greatest(d *diagram.Diagram, inside state) *step {
 	entries, signed := entriesOf(inside.sizes), d.Parts[0].Signed
-	if entries <= min(small, 2*c.budget) || signed && c.fits(entries) {
-		index := c.greatestInRows(d, inside)
+	if !inside.wires.Bundled() && (entries <= min(small, 2*c.budget) || signed && c.fits(entries)) {
+		index := c.greatestInRows(d, inside.form)
 		return cacheable(c.joined(c.digits(index, inside.sizes), index))
 	}
 	var guards []*step
 	if signed {
 		// The greatest sum of small terms is the greatest product of their exps.
-		inside = c.form(diagram.Exp(d.Site, d.Parts[0]))
+		inside.form = c.form(diagram.Exp(d.Site, c.unrolled(d.Parts[0])))
 		guards = c.guardSteps(inside.guards[ZeroIsZero])
 	}
 	how := chooser{reduce: tensor.Max, ifZero: func([]*tensor.Table) error { return errArgmaxOfZeros(d, "") }}
@@ -68,7 +80,7 @@ func (c *compiler) greatestInRows(d *diagram.Diagram, inside *form) *step {
 	var check *step
 	switch {
 	case d.Parts[0].Signed:
-		check = c.checkDefined(table, entryNamer{d, inside.sizes, newClasses(len(inside.sizes))}, inside.sum)
+		check = c.checkDefined(table, entryNamer{diagram.Spread(d), inside.sizes, newClasses(len(inside.sizes))}, inside.sum)
 	case len(d.In) == 0:
 		check = c.check(table, ir.NonZero, func([]*tensor.Table) error { return errArgmaxOfZeros(d, "") })
 	default:

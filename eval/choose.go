@@ -14,7 +14,7 @@ type chooser struct {
 	reduce tensor.Reduce
 	// stream is the random stream for draws.
 	stream int
-	// ifZero is the error if all entries are zero.
+	// ifZero is the error if all entries are zero. It is nil if they cannot be.
 	ifZero ir.Fault
 }
 
@@ -26,14 +26,17 @@ func (c *compiler) flatten(n *network) {
 	}
 }
 
-// choosePorts returns the step that gives a position for each port of f, after some guards.
-func (c *compiler) choosePorts(f *form, how chooser, guards ...*step) *step {
-	byVar, last := c.choose(f.open(), how, c.step(barrier{}, 0, 0, guards...))
-	positions := make([]*step, len(f.ports))
-	for i, v := range f.ports {
-		positions[i] = byVar[v]
+// choosePorts returns the step that gives a position for each wire of a state, after some guards.
+func (c *compiler) choosePorts(s state, how chooser, guards ...*step) *step {
+	n := s.open()
+	if how.reduce == tensor.Max {
+		c.maximisable(n)
 	}
-	return c.joined(positions, last)
+	if s.ifZero != nil {
+		how.ifZero = s.ifZero
+	}
+	at, last := c.choose(n, how, c.step(barrier{}, 0, 0, guards...))
+	return c.joined(stepsAt(at, s.ports), last)
 }
 
 // choose returns a position for each port of n, by variable, and checks that n is not zero. Its choices follow the
@@ -43,6 +46,10 @@ func (c *compiler) choose(n *network, how chooser, previous *step) (at []*step, 
 		c.flatten(n)
 	} else {
 		c.tidy(n)
+		c.openWhere(n, factor.isBundledNet)
+	}
+	if scans := (passing{how.reduce, func(s *scan) bool { return len(s.in) > 0 }, previous}); slices.ContainsFunc(n.factors, scans.takes) {
+		return c.chooseWithScans(n, how, scans)
 	}
 	all := &network{sizes: n.sizes, product: product{n.scale, make([]factor, 0, len(n.factors))}}
 	at = make([]*step, len(n.sizes))
@@ -58,6 +65,21 @@ func (c *compiler) choose(n *network, how chooser, previous *step) (at []*step, 
 		return c.choose(n, how, c.chooseSlice(n, vars[0], how, previous))
 	}
 	return at, c.trace(t, how, at, previous)
+}
+
+// chooseWithScans chooses what messages along the scans of n leave, and then goes back along them.
+func (c *compiler) chooseWithScans(n *network, how chooser, scans passing) (at []*step, last *step) {
+	sizes := slices.Clone(n.sizes)
+	passes := c.passMessages(n, nil, scans)
+	left := slices.Clone(n.sizes)
+	n.ports = newClasses(len(sizes))
+	at, last = c.choose(n, how, scans.after)
+	for v, size := range sizes {
+		if left[v] != size {
+			at[v] = nil
+		}
+	}
+	return at, c.chooseBack(passes, sizes, how, at, last)
 }
 
 // chooseSlice puts a point on a variable of n, chosen from what is left at each of its values, and returns the choice.
@@ -97,7 +119,9 @@ func (c *compiler) reduceAll(n *network, reduce tensor.Reduce) operand {
 // one before it as an argument, so that draws take their random numbers in a fixed order.
 func (c *compiler) trace(t *tree, how chooser, at []*step, previous *step) (last *step) {
 	total := c.unscaled(c.forward(t, how.reduce)).step
-	last = c.step(barrier{}, 0, 0, previous, c.check(total, ir.NonZero, how.ifZero))
+	if last = previous; how.ifZero != nil {
+		last = c.step(barrier{}, 0, 0, previous, c.check(total, ir.NonZero, how.ifZero))
+	}
 	last = c.traceBack(t, how, at, last)
 	for v, size := range t.sizes {
 		switch {

@@ -33,6 +33,9 @@ func (c *compiler) contract(n *network) operand {
 		c.tidy(n)
 	}
 	c.pushFunctions(n)
+	if n.has(kindScan) {
+		c.passMessages(n, n.isPort(), passing{reduce: tensor.Sum})
+	}
 	leaves := c.leaves(n)
 	if vars := c.oversized(n, leaves); vars != nil {
 		return c.contractInSlices(n, vars)
@@ -51,7 +54,7 @@ func (c *compiler) contract(n *network) operand {
 // worthOpening reports whether f is of a kind, large, not at hand, and summed over here. Variables past
 // the end of isPort are not ports, and if it is nil everything is summed over.
 func worthOpening(f factor, k kind, isPort []bool) bool {
-	if f.kind != k || f.whole || f.lowered != nil && f.lowered.step != nil && f.lowered.step.cached != nil {
+	if f.kind != k || f.whole || f.lowered != nil && f.lowered.step != nil && f.lowered.step.cached != nil && !f.bundled() {
 		return false
 	}
 	return isPort == nil || slices.ContainsFunc(f.vars, func(v Var) bool { return int(v) >= len(isPort) || !isPort[v] })
@@ -60,18 +63,24 @@ func worthOpening(f factor, k kind, isPort []bool) bool {
 // open replaces contractions by their factors, or only the signed ones, and reports whether there were any.
 func (c *compiler) open(n *network, isPort []bool, onlySigned bool) bool {
 	wanted := func(f factor) bool { return worthOpening(f, kindNet, isPort) && (f.signed || !onlySigned) }
-	if !slices.ContainsFunc(n.factors, wanted) {
-		return false
-	}
-	factors, count := n.factors, 0.0
-	for _, f := range factors {
-		if count++; wanted(f) {
+	count := 0.0
+	for _, f := range n.factors {
+		if wanted(f) {
 			count += f.factors
 		}
 	}
-	if count > diagram.Limit && !onlySigned {
+	if count > 0 && count+float64(len(n.factors)) > diagram.Limit && !onlySigned {
 		panic(abort{errTooLarge()})
 	}
+	return c.openWhere(n, wanted)
+}
+
+// openWhere is open for the wanted contractions, and for the wanted ones inside those.
+func (c *compiler) openWhere(n *network, wanted func(factor) bool) bool {
+	if !slices.ContainsFunc(n.factors, wanted) {
+		return false
+	}
+	factors := n.factors
 	n.factors = make([]factor, 0, len(factors)+4)
 	var add func(f factor)
 	add = func(f factor) {
@@ -149,7 +158,7 @@ type tree struct {
 
 // problem returns the contraction of leaves, and the product of the sizes of the private variables that they lack.
 func (c *compiler) problem(n *network, leaves []operand, passes float64) (*order.Problem, tensor.Number) {
-	p := &order.Problem{Sizes: n.sizes, Kept: n.isPort(), Scopes: make([][]Var, len(leaves)), Passes: passes * c.slices}
+	p := &order.Problem{Sizes: n.sizes, Kept: n.isPort(), Scopes: make([][]Var, len(leaves)), Passes: passes * c.repeats}
 	counted, lacked := slices.Clone(p.Kept), one
 	for i, x := range leaves {
 		p.Scopes[i] = x.vars

@@ -27,6 +27,7 @@ func (c *compiler) describe(n *node) {
 		for _, f := range t.factors {
 			n.signed, n.varies = n.signed || f.signed, n.varies || f.varies
 			n.roundings += f.roundings
+			n.rolled = n.rolled || n.kind == kindNet && f.rolled && !f.whole
 			part := f.opened()
 			n.factors, n.depth, paths = n.factors+part.factors, max(n.depth, part.depth+1), paths*part.paths
 		}
@@ -65,9 +66,12 @@ func (c *compiler) wholeNet(n *node) bool {
 	if c.exporting {
 		return doubling && n.factors > small && c.fits(n.entries)
 	}
-	return c.within(n.entries, tiny) || n.axes <= 1 && c.fits(n.entries) ||
-		n.factors <= 32 && c.within(n.entries, small) ||
-		(doubling || n.depth > 24) && c.within(n.entries, 4*moderate)
+	if n.bundled() {
+		return false
+	}
+	// With both its ends open, a scan would multiply matrices where a message needs only a vector.
+	cheap := !n.rolled && (c.within(n.entries, tiny) || n.factors <= 32 && c.within(n.entries, small))
+	return cheap || n.axes <= 1 && c.fits(n.entries) || (doubling || n.depth > 24) && c.within(n.entries, 4*moderate)
 }
 
 func (c *compiler) wholeSum(n *node) bool {

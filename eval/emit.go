@@ -8,7 +8,6 @@ import (
 	"sdc/diagram"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
-	"sdc/internal/source"
 )
 
 // An Emitter adds the instructions that compute diagrams to one Func, wherever its builder then is. It reuses what it
@@ -20,8 +19,8 @@ type Emitter struct {
 	// compiler is the evaluator's, unless there is to be no reuse.
 	compiler **compiler
 	results  map[*step]result
-	// work and peak are those of the last schedule.
-	work, peak float64
+	// work is that of the last schedule.
+	work float64
 }
 
 // A result is what a step has become in a Func.
@@ -45,23 +44,20 @@ func (e *Evaluator) Into(b *ir.Builder, valueOf func(*diagram.Box) *ir.Value) *E
 // An abort carries an error out of the compiler's recursion.
 type abort struct{ error }
 
-// compile emits the guards of d and the steps that lower makes from its form, and returns the values of those steps.
-func (em *Emitter) compile(ctx context.Context, d *diagram.Diagram, zero Zero, lower func(*compiler, *form) []*step) ([]*ir.Value, error) {
+// compile emits the guards of a form and some steps, which lower makes, and returns the values of those steps.
+func (em *Emitter) compile(ctx context.Context, zero Zero, lower func(*compiler) (*form, []*step)) ([]*ir.Value, error) {
 	var roots []*step
 	var q schedule
 	c, err := em.plan(ctx, func(c *compiler) {
-		d = unrolled(d)
-		c.countUses(d)
-		f := c.form(d)
-		guards := c.guardSteps(f.guards[zero])
-		roots = lower(c, f)
-		q = c.schedule(append(guards, roots...), em.lacks)
+		var f *form
+		f, roots = lower(c)
+		q = c.schedule(append(c.guardSteps(f.guards[zero]), roots...), em.lacks)
 		c.checkLimits(q)
 	})
 	if err != nil {
 		return nil, err
 	}
-	em.work, em.peak = q.work, q.peak
+	em.work = q.work
 	em.emit(q.steps)
 	em.cache(c, q.steps)
 	values := make([]*ir.Value, len(roots))
@@ -69,14 +65,6 @@ func (em *Emitter) compile(ctx context.Context, d *diagram.Diagram, zero Zero, l
 		values[i] = em.result(s).value
 	}
 	return values, nil
-}
-
-func unrolled(d *diagram.Diagram) *diagram.Diagram {
-	d, err := diagram.Unroll(d)
-	if err != nil {
-		panic(abort{source.Place{}.Errorf("%v", err)})
-	}
-	return d
 }
 
 // plan runs some work of the compiler, which it first replaces if that remembers too much.
@@ -95,18 +83,13 @@ func (em *Emitter) plan(ctx context.Context, work func(*compiler)) (c *compiler,
 		c = newCompiler(em.evaluator.slots, em.evaluator.options)
 		*em.compiler = c
 	}
-	c.ctx, c.repeated = ctx, inLoop(em.block())
+	c.ctx, c.repeated = ctx, inLoop(em.b.Block())
 	if work(c); c.greatestWeight == 0 {
 		// Doubling keeps the cost of starting afresh in proportion to the work since the last time.
 		const leastWeight = 16 << 20
 		c.greatestWeight = leastWeight + 2*c.weight
 	}
 	return c, nil
-}
-
-// block returns the block that the builder is in.
-func (em *Emitter) block() *ir.Block {
-	return em.b.Emit(&ir.Value{Op: ir.OpLength, Len: 1, Args: []*ir.Value{ir.Float(0)}}).Block
 }
 
 func inLoop(block *ir.Block) bool {
@@ -149,7 +132,7 @@ func (em *Emitter) emit(steps []*step) {
 		}
 		value := s.op.emit(em, s, args)
 		if value == nil {
-			value = &ir.Value{Op: ir.OpAssert, Block: em.block()}
+			value = &ir.Value{Op: ir.OpAssert, Block: em.b.Block()}
 		}
 		em.results[s] = result{value, constant}
 	}
@@ -159,7 +142,7 @@ func (em *Emitter) emit(steps []*step) {
 // of lets with a check after each would take quadratic time. In a loop it would cost something in every round.
 func (em *Emitter) cache(c *compiler, steps []*step) {
 	const greatestCached = 64 << 20
-	if c.options.NoReuse || em.block().Parent != nil {
+	if c.options.NoReuse || em.b.Block().Parent != nil {
 		return
 	}
 	var tables, guards []*step

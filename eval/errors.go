@@ -11,39 +11,27 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/internal/source"
 )
 
-// A cause says why something has no value.
-type cause string
-
-func (c cause) Error() string { return string(c) }
-
 // An error that means "this has no value" is ErrNoValue as well as a *source.Error. A limit is not.
-const (
-	ErrNoValue cause = "this has no value"
+var (
+	ErrNoValue = ir.ErrNoValue
 	// ErrImpossible is a kind of ErrNoValue.
-	ErrImpossible cause = "the evidence is impossible"
+	ErrImpossible = errors.New("the evidence is impossible")
 )
 
-type noValue struct {
-	at    *source.Error
-	cause cause
-}
-
-func (e noValue) Error() string { return e.at.Error() }
-func (e noValue) Unwrap() error { return e.at }
-
-func (e noValue) Is(target error) bool {
-	return errors.Is(target, ErrNoValue) || errors.Is(target, e.cause)
-}
-
 func errNoValue(at *source.Site, format string, args ...any) error {
-	return noValue{at.Errorf(format, args...), ErrNoValue}
+	return ir.NoValue(at.Errorf(format, args...))
 }
+
+type impossible struct{ error }
+
+func (e impossible) Unwrap() []error { return []error{e.error, ErrImpossible} }
 
 func errImpossible(at *source.Site) error {
-	return noValue{at.Errorf("the evidence is impossible: it has weight 0, so there is nothing to normalise"), ErrImpossible}
+	return impossible{errNoValue(at, "the evidence is impossible: it has weight 0, so there is nothing to normalise")}
 }
 
 // entryName names an entry by the labels of some wires, as " at (a, b)".

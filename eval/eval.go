@@ -39,8 +39,6 @@ type Options struct {
 	AllVary bool
 	// NoReuse has each Func compiled afresh. It then refers to nothing that changes, so many goroutines may run it.
 	NoReuse bool
-	// Reserve, if it is not nil, is asked before a job takes memory for so many entries, and may refuse.
-	Reserve func(entries float64) error
 	// Progress, if it is not nil, is called now and then during long work.
 	Progress func(done, total float64)
 }
@@ -64,6 +62,8 @@ type Evaluator struct {
 	options  Options
 	machine  *vm.Machine
 	compiler *compiler
+	// samplesRolled lets tests draw from short loops as from those too long to unroll.
+	samplesRolled bool
 }
 
 // New returns an evaluator, cheaply. Slots may be nil if every wire has a size and no job needs the contents of a box.
@@ -95,6 +95,7 @@ type compiler struct {
 	uses     map[*diagram.Diagram]int32
 	forms    map[*diagram.Diagram]*form
 	boxes    map[*diagram.Box][]*node
+	items    map[*diagram.Box]item
 	points   map[[2]int]*node
 	nodes    map[string]*node
 	picks    map[string]partial
@@ -106,8 +107,10 @@ type compiler struct {
 	depth int
 	// terms counts those of all nodes.
 	terms float64
-	// slices is how many times the steps now being made will run.
-	slices float64
+	// repeats is how many times the steps now being made will run.
+	repeats float64
+	// bodies counts the loops round the diagram that is now being formed.
+	bodies int
 
 	key        []byte
 	axes       []tensor.Axis
@@ -118,7 +121,7 @@ type compiler struct {
 
 func newCompiler(slots Slots, options Options) *compiler {
 	return &compiler{
-		slots: slots, options: options, budget: float64(options.Memory) / entryBytes / 2, slices: 1,
+		slots: slots, options: options, budget: float64(options.Memory) / entryBytes / 2, repeats: 1, items: map[*diagram.Box]item{},
 		uses: map[*diagram.Diagram]int32{}, forms: map[*diagram.Diagram]*form{}, boxes: map[*diagram.Box][]*node{},
 		points: map[[2]int]*node{}, nodes: map[string]*node{}, picks: map[string]partial{}, shapes: map[string]*ir.Shape{},
 		literals: map[tensor.Number]*step{},
@@ -181,9 +184,12 @@ func sizesOf(slots Slots, types ...diagram.Type) []int {
 	sizes := make([]int, 0, n)
 	for _, t := range types {
 		for _, w := range t {
-			if slots == nil {
+			switch {
+			case w.Kind == diagram.BundleWire:
+				sizes = append(sizes, 1)
+			case slots == nil:
 				sizes = append(sizes, w.Size)
-			} else {
+			default:
 				sizes = append(sizes, slots.Size(w))
 			}
 		}

@@ -49,11 +49,12 @@ func (e *Evaluator) Export(ctx context.Context, d *diagram.Diagram) (*Exported, 
 	j, err := apart.newJob(func(em *Emitter) ([]*ir.Value, error) {
 		*em.compiler = newCompiler(e.slots, e.options)
 		(*em.compiler).exporting = true
-		return em.compile(ctx, d, ZeroIsError, func(c *compiler, f *form) (leaves []*step) {
+		return em.compile(ctx, ZeroIsError, func(c *compiler) (f *form, leaves []*step) {
+			f = c.formOf(c.unrolled(d))
 			n := (&network{f.sizes, c.spread(f), newClasses(len(f.sizes))}).clone()
 			leaves, plan = c.export(n, x)
 			sizes = n.sizes
-			return leaves
+			return f, leaves
 		})
 	})
 	if err != nil {

@@ -12,13 +12,14 @@ import (
 // Factors emits tables whose product is d, which is not signed and has at least one wire. There is one for each
 // group of wires that nothing joins to the others. A group has their positions among the inputs and then the outputs.
 func (em *Emitter) Factors(ctx context.Context, d *diagram.Diagram, zero Zero) (tables []*ir.Value, groups [][]diagram.Var, err error) {
-	tables, err = em.compile(ctx, d, zero, func(c *compiler, f *form) (steps []*step) {
+	tables, err = em.compile(ctx, zero, func(c *compiler) (f *form, steps []*step) {
+		f = c.formOf(d)
 		var parts []*form
 		parts, groups = c.separate(f)
 		for _, part := range parts {
 			steps = append(steps, c.table(part))
 		}
-		return steps
+		return f, steps
 	})
 	return tables, groups, err
 }

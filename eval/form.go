@@ -51,7 +51,17 @@ func (c *compiler) countUses(d *diagram.Diagram) {
 
 // staysClosed reports whether a part gets a form of its own.
 func (c *compiler) staysClosed(d *diagram.Diagram) bool {
+	if d.Loop != nil || d.Op == diagram.OpSpread {
+		return true
+	}
 	return (d.Parts != nil || d.Net != nil) && (c.uses[d] > 1 || d.Op == diagram.OpRepeat && c.worthSquaring(d))
+}
+
+// formOf returns the form of a whole diagram, with its bundles spread.
+func (c *compiler) formOf(d *diagram.Diagram) *form {
+	d = diagram.Spread(d)
+	c.countUses(d)
+	return c.form(d)
 }
 
 func (c *compiler) form(d *diagram.Diagram) *form {
@@ -86,6 +96,12 @@ func (c *compiler) newForm(d *diagram.Diagram) *form {
 		return c.quotient(d)
 	case diagram.OpArgmax:
 		return c.argmax(d)
+	case diagram.OpScan:
+		return c.scanForm(d)
+	case diagram.OpSumOver:
+		return c.sumOver(d)
+	case diagram.OpSpread:
+		return c.spreadForm(d)
 	}
 	return c.composite(d)
 }
@@ -196,16 +212,16 @@ func (c *compiler) box(b *diagram.Box) []*node {
 	if found {
 		return nodes
 	}
-	varies, sizes := c.options.AllVary || b.Table == nil && c.repeated, c.sizesOf(b.In, b.Out)
+	varies, sizes := c.options.AllVary || b.Table == nil && (c.repeated || c.bodies > 0), c.sizesOf(b.In, b.Out)
 	if b.IsPoint() {
-		nodes = c.pointsAt(sizes, varies, sync.OnceValue(func() *step { return c.step(reading{b}, float64(len(sizes)), 0) }))
+		nodes = c.pointsAt(sizes, varies, sync.OnceValue(func() *step { return c.contents(b) }))
 	} else if outputs := countProper(sizes[len(b.In):]); outputs > 0 || !b.IsChannel() {
 		n := c.leaf(kindLeaf, slices.DeleteFunc(sizes, func(size int) bool { return size == 1 }))
 		n.signed, n.varies = b.Signed(), varies
 		if b.IsChannel() {
 			n.setChannel(n.axes-outputs, b.Kind == diagram.Function)
 		}
-		n.make = func() *step { return c.step(reading{b}, 0, 0) }
+		n.make = func() *step { return c.contents(b) }
 		nodes = []*node{n}
 	}
 	c.boxes[b] = nodes

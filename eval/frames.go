@@ -61,7 +61,7 @@ func (c *compiler) norm(d *diagram.Diagram) *form {
 		switch {
 		case total.same(part[0]):
 			witnesses = append(witnesses, c.supportOf(n.sizes, total))
-		case total.kind == kindNet && c.within(entriesOf(total.sizes), small):
+		case total.kind == kindNet && c.within(entriesOf(total.sizes), small) && !slices.ContainsFunc(part, factor.bundled):
 			witnesses = append(witnesses, c.compose(kindNorm, n.sizes, isInput, productOf(part...)))
 		default:
 			f.factors = append(f.factors, part...)

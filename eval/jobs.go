@@ -15,10 +15,10 @@ import (
 
 // A job is a compiled Func, with an input for each box that is not a constant.
 type job struct {
-	evaluator  *Evaluator
-	frame      *vm.Frame
-	boxes      []*diagram.Box
-	work, peak float64
+	evaluator *Evaluator
+	frame     *vm.Frame
+	boxes     []*diagram.Box
+	work      float64
 }
 
 // newJob compiles the Func whose outputs emit gives.
@@ -34,7 +34,7 @@ func (e *Evaluator) newJob(emit func(*Emitter) ([]*ir.Value, error)) (*job, erro
 	if err != nil {
 		return nil, err
 	}
-	j.frame, j.work, j.peak = e.Machine().NewFrame(vm.Compile(b.Finish(outputs...))), em.work, em.peak
+	j.frame, j.work = e.Machine().NewFrame(vm.Compile(b.Finish(outputs...))), em.work
 	return j, nil
 }
 
@@ -44,11 +44,6 @@ func alone(value *ir.Value, err error) ([]*ir.Value, error) { return []*ir.Value
 func (j *job) Work() float64 { return j.work }
 
 func (j *job) run(ctx context.Context, random ...*rand.Rand) ([]*tensor.Table, error) {
-	if reserve := j.evaluator.options.Reserve; reserve != nil {
-		if err := reserve(j.peak); err != nil {
-			return nil, err
-		}
-	}
 	slots, inputs := j.evaluator.slots, make([]*tensor.Table, len(j.boxes))
 	for i, box := range j.boxes {
 		if !box.IsPoint() {
@@ -94,7 +89,10 @@ type TableJob struct {
 // Table prepares the table of d, as Emitter.Table gives it.
 func (e *Evaluator) Table(ctx context.Context, d *diagram.Diagram, zero Zero) (*TableJob, error) {
 	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) { return alone(em.Table(ctx, d, zero)) })
-	return finished(&TableJob{j, sizesOf(e.slots, d.In, d.Out)}, err)
+	if err != nil {
+		return nil, err
+	}
+	return &TableJob{j, sizesOf(e.slots, d.In, d.Out.Spread())}, nil
 }
 
 // Run returns the table, which the caller may keep.
@@ -147,7 +145,7 @@ func (e *Evaluator) Factors(ctx context.Context, d *diagram.Diagram, zero Zero) 
 		tables, groups, err = em.Factors(ctx, d, zero)
 		return tables, err
 	})
-	return finished(&FactorsJob{j, groups, sizesOf(e.slots, d.In, d.Out)}, err)
+	return finished(&FactorsJob{j, groups, sizesOf(e.slots, d.In, d.Out.Spread())}, err)
 }
 
 // Run returns the table of each group, which the caller may keep.

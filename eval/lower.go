@@ -54,6 +54,8 @@ func (c *compiler) newTable(n *node) operand {
 	case kindEqual:
 		diagonal := c.arrange(n.sizes, operand{scale: one}, axes[:1])
 		return operand{c.scatter(n.sizes, diagonal, []Var{0, 0}), axes, one}
+	case kindScan:
+		return c.contract(&network{slices.Clone(n.sizes), productOf(factor{n, axes}), axes})
 	case kindNet:
 		return c.withoutDrift(n, c.contract(n.inside(n.axes)))
 	case kindSum:
@@ -99,6 +101,14 @@ func (c *compiler) withoutDrift(n *node, x operand) operand {
 		}
 	}
 	return c.normalise(n.sizes, x, inputs, outputs)
+}
+
+// onAxes returns the step whose table is x on some axes, which are its distinct ports with any of them repeated.
+func (c *compiler) onAxes(sizes []int, x operand, ports, axes []Var) *step {
+	if len(ports) == len(axes) {
+		return c.laidOut(sizes, x, axes)
+	}
+	return c.scatter(sizes, c.arrange(sizes, x, ports), axes)
 }
 
 // scatter returns the step whose table has an axis for each port, and is x where those that repeat agree.

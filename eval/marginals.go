@@ -12,23 +12,21 @@ import (
 	"sdc/eval/tensor"
 )
 
-// Marginals emits the sum of a state that is not negative, and the marginal of each output, normalised unless that sum is 0.
+// Marginals emits the sum of a state that is not negative, and the marginal of each output, normalised unless that
+// sum is 0. The marginal of a bundle is those of its wires, one after another.
 func (em *Emitter) Marginals(ctx context.Context, d *diagram.Diagram) (each []*ir.Value, total *ir.Value, err error) {
-	values, err := em.compile(ctx, d, ZeroIsError, func(c *compiler, f *form) []*step {
-		n := f.open()
-		steps := c.marginals(n.clone(), n.ports)
-		byVar := make([]*step, len(f.sizes))
-		for i, v := range n.ports {
-			s := steps[i+1]
-			byVar[v] = c.shared(normalising(f.sizes[v]), s.entries, s.entries, s, nil)
-		}
-		marginals := make([]*step, len(f.ports))
-		for i, v := range f.ports {
-			marginals[i] = byVar[v]
+	values, err := em.compile(ctx, ZeroIsError, func(c *compiler) (*form, []*step) {
+		c.countUses(d)
+		s := c.state(d, tensor.Sum)
+		byVar, total := c.normalisedMarginals(s.open(), nil)
+		marginals, first := stepsAt(byVar, s.ports), total
+		if s.ifZero != nil {
+			first, total = c.check(total, ir.NonZero, s.ifZero), c.literal(one)
 		}
 		// In this order the backward pass frees its tables as it goes.
 		sorted := slices.SortedFunc(slices.Values(marginals), func(a, b *step) int { return int(a.args[0].id - b.args[0].id) })
-		return slices.Concat([]*step{c.joined(steps[:1], slices.Concat(steps[:1], sorted)...)}, marginals)
+		total = c.joined([]*step{total}, slices.Concat([]*step{first}, sorted)...)
+		return s.form, append([]*step{total}, c.regrouped(marginals, s.wires, d.Out)...)
 	})
 	if err != nil {
 		return nil, nil, err
@@ -36,14 +34,37 @@ func (em *Emitter) Marginals(ctx context.Context, d *diagram.Diagram) (each []*i
 	return values[1:], values[0], nil
 }
 
-// marginals returns the sum of n, and then its sums over all but each of targets, which are its ports. It uses n up.
-func (c *compiler) marginals(n *network, targets []Var) []*step {
+// normalisedMarginals returns the marginals of the ports of n, by variable, and its sum. It uses n up.
+// If it is in a loop, after is the round.
+func (c *compiler) normalisedMarginals(n *network, after *step) (byVar []*step, total *step) {
 	c.flatten(n)
+	sizes, targets := slices.Clone(n.sizes), n.ports
+	byVar = make([]*step, len(sizes))
+	passes := c.passMessages(n, nil, passing{tensor.Sum, func(s *scan) bool { return len(s.bundles) > 0 }, after})
+	if passes != nil {
+		c.marginalsBack(passes, n.product, sizes, n.isPort(), byVar)
+		targets = slices.DeleteFunc(slices.Clone(targets), func(v Var) bool { return byVar[v] != nil })
+		n.ports = targets
+	}
+	steps := c.marginals(n, targets)
+	for i, v := range targets {
+		s := steps[i+1]
+		byVar[v] = c.shared(normalising(sizes[v]), s.entries, s.entries, s, nil)
+	}
+	return byVar, steps[0]
+}
+
+// marginals returns the sum of n, and then its sums over all but each of targets, which are its ports. It uses n up,
+// which is flat.
+func (c *compiler) marginals(n *network, targets []Var) []*step {
 	n.ports = nil
 	t := c.plan(n, c.leaves(n), 3)
 	vars := c.toSlice(n, t, true)
 	if n.ports = targets; vars != nil {
-		return c.overSlices(n, vars, false, func(slice *network, _ []*node) []*step { return c.marginals(slice, targets) })
+		return c.overSlices(n, vars, false, func(slice *network, _ []*node) []*step {
+			c.flatten(slice)
+			return c.marginals(slice, targets)
+		})
 	}
 	total := c.forward(t, tensor.Sum)
 	steps := append(make([]*step, 0, 1+len(targets)), c.unscaled(total).step)

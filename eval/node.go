@@ -46,6 +46,7 @@ const (
 	kindLeaf  kind = iota // the step that make returns
 	kindPoint             // 1 at the position that its step gives
 	kindEqual             // 1 where its two axes agree
+	kindScan              // the steps of its scan in sequence
 
 	// The other kinds are made of terms: one, unless said.
 	kindNet       // the term, summed over the inner variables
@@ -61,7 +62,7 @@ const (
 
 func (k kind) entrywise() bool { return k >= kindLog }
 
-// A node describes a table. It has no axis of size 1.
+// A node describes a table. It has no axis of size 1, unless that is a bundle.
 type node struct {
 	kind kind
 	id   int32
@@ -81,6 +82,9 @@ type node struct {
 	function bool
 	// whole is set if the node is always used as a table, and never opened into what uses it.
 	whole bool
+	// rolled is set for a scan, and for a network that has one among the factors that it opens to.
+	rolled bool
+	scan   *scan
 	extent
 
 	// make returns the step of a leaf's table, and position that of a point's position.

@@ -78,6 +78,8 @@ func (c *compiler) pick(n *node, points []*node) partial {
 
 func (c *compiler) newPick(n *node, points []*node) partial {
 	switch {
+	case n.kind == kindScan:
+		return partial{one, c.pickScan(n, points)}
 	case n.kind == kindPoint:
 		return c.agreement(n, points[0])
 	case n.kind == kindEqual && points[0] == nil:
@@ -89,7 +91,7 @@ func (c *compiler) newPick(n *node, points []*node) partial {
 	}
 	varies := slices.ContainsFunc(points, func(p *node) bool { return p != nil && p.varies })
 	// In a loop, a table that is made once is better than a part of it that is made in each round.
-	if n.whole || varies && !n.varies && c.within(entriesOf(n.sizes), moderate/4) {
+	if n.whole || varies && !n.varies && !n.rolled && c.within(entriesOf(n.sizes), moderate/4) {
 		return partial{one, c.selection(n, points, varies)}
 	}
 	at, outer := make([]*node, len(n.sizes)), make([]bool, len(n.sizes))

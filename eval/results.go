@@ -12,8 +12,11 @@ import (
 )
 
 // compileOne is compile for one step.
-func (em *Emitter) compileOne(ctx context.Context, d *diagram.Diagram, zero Zero, lower func(*compiler, *form) *step) (*ir.Value, error) {
-	values, err := em.compile(ctx, d, zero, func(c *compiler, f *form) []*step { return []*step{lower(c, f)} })
+func (em *Emitter) compileOne(ctx context.Context, zero Zero, lower func(*compiler) (*form, *step)) (*ir.Value, error) {
+	values, err := em.compile(ctx, zero, func(c *compiler) (*form, []*step) {
+		f, s := lower(c)
+		return f, []*step{s}
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -22,12 +25,17 @@ func (em *Emitter) compileOne(ctx context.Context, d *diagram.Diagram, zero Zero
 
 // Table emits the table of d, with an axis for each input and then for each output.
 func (em *Emitter) Table(ctx context.Context, d *diagram.Diagram, zero Zero) (*ir.Value, error) {
-	return em.compileOne(ctx, d, zero, func(c *compiler, f *form) *step {
+	return em.compileOne(ctx, zero, func(c *compiler) (*form, *step) {
+		if entries := d.In.Entries() * d.Out.Entries(); d.Rolled && entries > 2*c.budget {
+			c.refuseMemory("the result", entries) // before any time is spent on unrolling
+		}
+		f := c.formOf(d)
 		table := cacheable(c.table(f))
 		if !d.Signed {
-			return table
+			return f, table
 		}
-		return c.joined([]*step{table}, c.checkDefined(table, entryNamer{d, f.sizes, newClasses(len(f.sizes))}, f.sum))
+		entries := entryNamer{diagram.Spread(d), f.sizes, newClasses(len(f.sizes))}
+		return f, c.joined([]*step{table}, c.checkDefined(table, entries, f.sum))
 	})
 }
 
@@ -37,38 +45,53 @@ func (c *compiler) table(f *form) *step {
 		c.refuseMemory("the result", entries)
 	}
 	n := f.open()
-	vars, ports := c.proper(f.sizes, n.ports), c.proper(f.sizes, f.ports)
-	x := c.contract(n)
-	if len(vars) == len(ports) {
-		return c.laidOut(f.sizes, x, ports)
-	}
-	return c.scatter(f.sizes, c.arrange(f.sizes, x, vars), ports)
+	ports := c.proper(f.sizes, n.ports)
+	return c.onAxes(f.sizes, c.contract(n), ports, c.proper(f.sizes, f.ports))
 }
 
 // Sample emits a draw from norm(d), for a state d that is not negative: a position for each output, from one of the
 // random streams of ir.Env. It builds no table of d.
 func (em *Emitter) Sample(ctx context.Context, d *diagram.Diagram, zero Zero, stream int) (*ir.Value, error) {
-	return em.compileOne(ctx, d, zero, func(c *compiler, f *form) *step {
-		return c.choosePorts(f, chooser{tensor.Sum, stream, func([]*tensor.Table) error {
-			return errNoValue(nil, "it is impossible to sample from a state whose entries are all 0")
-		}})
-	})
+	sample := func(unroll bool) (*ir.Value, error) {
+		return em.compileOne(ctx, zero, func(c *compiler) (*form, *step) {
+			of := d
+			if unroll {
+				of = c.unrolled(d)
+			}
+			c.countUses(of)
+			s := c.state(of, tensor.Sum)
+			return s.form, c.choosePorts(s, chooser{tensor.Sum, stream, func([]*tensor.Table) error {
+				return errNoValue(nil, "it is impossible to sample from a state whose entries are all 0")
+			}})
+		})
+	}
+	// What a seed draws follows the plan. It must not depend on whether a loop is rolled, so long as it could be unrolled.
+	if d.Rolled && d.Out.Width() > 1 && !em.evaluator.samplesRolled {
+		if positions, err := sample(true); err == nil {
+			return positions, nil
+		}
+	}
+	return sample(false)
 }
 
 // Point emits the position of each output of a diagram that IsPoint. It builds no table of its outputs.
 func (em *Emitter) Point(ctx context.Context, d *diagram.Diagram, zero Zero) (*ir.Value, error) {
-	if best := d.Unnamed(); best.Op == diagram.OpArgmax { // alone, it needs no node for each of its outputs
-		return em.compileOne(ctx, best.Parts[0], zero, func(c *compiler, inside *form) *step { return c.greatest(best, inside) })
+	best := d
+	for best.Op == diagram.OpNamed || best.Op == diagram.OpSpread {
+		best = best.Parts[0]
 	}
-	return em.compileOne(ctx, d, zero, func(c *compiler, f *form) *step {
+	return em.compileOne(ctx, zero, func(c *compiler) (*form, *step) {
+		if best.Op == diagram.OpArgmax { // alone, it needs no node for each of its outputs
+			c.countUses(best.Parts[0])
+			inside := c.state(best.Parts[0], tensor.Max)
+			return inside.form, c.greatest(best, inside)
+		}
+		f := c.formOf(d)
 		at := slices.Repeat([]*step{c.integer(0)}, len(f.ports))
 		for _, point := range f.factors {
 			at[point.vars[0]] = point.position()
 		}
-		for i, v := range f.ports {
-			at[i] = at[v]
-		}
-		return c.joined(at)
+		return f, c.joined(stepsAt(at, f.ports))
 	})
 }
 

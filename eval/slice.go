@@ -33,11 +33,11 @@ func (c *compiler) toSlice(n *network, t *tree, retained bool) []Var {
 	if peak <= limit {
 		return nil
 	}
-	vars, work := t.Slice(limit, retained, c.options.Work/c.slices)
+	vars, work := t.Slice(limit, retained, c.options.Work/c.repeats)
 	switch {
 	case peak <= 2*c.budget && work > 4*t.Work, peak <= small && math.IsInf(work, 1):
 		return nil // it fits without room to spare, or is too little to matter
-	case work > c.options.Work/c.slices:
+	case work > c.options.Work/c.repeats:
 		c.refuseMemory("a contraction that slicing cannot fit", peak)
 	}
 	return vars
@@ -77,20 +77,22 @@ func (c *compiler) overSlices(n *network, vars []Var, stack bool, body func(slic
 	}
 	slice.factors = append(points, slice.factors...)
 
-	before := c.slices
-	if c.slices *= count; c.slices*workOfAStep > c.options.Work {
-		c.refuseMemory("a contraction that slicing cannot fit", c.slices*c.budget)
+	if times := c.repeats * count; times*workOfAStep > c.options.Work {
+		c.refuseMemory("a contraction that slicing cannot fit", times*c.budget)
 	}
-	roots := body(slice, at)
-	c.slices = before
-
-	results := make([]*cell, len(roots))
-	for i, root := range roots {
+	var roots []*step
+	c.repeating(l.count, func() { roots = body(slice, at) })
+	for _, root := range roots {
 		if stack {
-			results[i] = l.stack(root, l.round)
+			l.stack(root, l.round)
 		} else {
-			results[i] = l.sum(root)
+			l.sum(root)
 		}
 	}
-	return l.close(results...)
+	l.close()
+	results := make([]*step, len(roots))
+	for i, x := range l.cells {
+		results[i] = x.last
+	}
+	return results
 }

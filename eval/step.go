@@ -23,8 +23,8 @@ type step struct {
 	work, scratch float64
 
 	id int32
-	// loop is the innermost loop that the step depends on, or 0.
-	loop int32
+	// parameters has the ids of those that the step depends on, and that no loop among its arguments binds.
+	parameters []int32
 	// visit is the last pass over steps that came here.
 	visit int32
 
@@ -54,10 +54,23 @@ func (c *compiler) step(op operation, entries, work float64, args ...*step) *ste
 	for _, arg := range args {
 		if arg != nil {
 			s.args = append(s.args, arg)
-			s.loop, s.largest = max(s.loop, arg.loop), max(s.largest, arg.largest)
+			s.parameters, s.largest = unionOf(s.parameters, arg.parameters), max(s.largest, arg.largest)
 		}
 	}
 	return s
+}
+
+// unionOf returns the union of two sets, without changing them.
+func unionOf(a, b []int32) []int32 {
+	if a == nil {
+		return b
+	}
+	for _, id := range b {
+		if !slices.Contains(a, id) {
+			a = append(slices.Clip(a), id)
+		}
+	}
+	return a
 }
 
 // shared is step, but returns one that was made lately if it is the same. So terms that are planned
@@ -101,6 +114,33 @@ func (c *compiler) apply(fn ir.Fn, a, b *step) *step {
 	return c.shared(mapping(fn), a.entries, a.entries, a, b)
 }
 
+// linear returns slope·x + offset, for a scalar x.
+func (c *compiler) linear(x *step, slope, offset int) *step {
+	switch {
+	case slope == -1:
+		return c.apply(ir.Sub, c.integer(offset), x)
+	case slope != 1:
+		x = c.apply(ir.Mul, x, c.integer(slope))
+	}
+	if offset == 0 {
+		return x
+	}
+	return c.apply(ir.Add, x, c.integer(offset))
+}
+
+// broadcast returns a table of so many copies of a scalar.
+func (c *compiler) broadcast(x *step, entries float64) *step {
+	if entries == 1 {
+		return x
+	}
+	return c.shared(contraction{c.shape([]tensor.Axis{{Size: int(entries), C: 1}}, tensor.Sum)}, entries, entries, x, nil)
+}
+
+// row returns the row at a position of a table whose rows have some length.
+func (c *compiler) row(table, position *step, length float64) *step {
+	return c.step(selecting{c.shape(ir.Run(int(length)).Axes, tensor.Sum, int(length))}, length, length, table, position)
+}
+
 // entry returns one entry of the table of s.
 func (c *compiler) entry(s *step, index int) *step {
 	return c.step(entryAt{}, 1, 0, s, c.integer(index))
@@ -110,7 +150,7 @@ func (c *compiler) entry(s *step, index int) *step {
 func (c *compiler) joined(parts []*step, after ...*step) *step {
 	entries := 0.0
 	for _, part := range parts {
-		entries += max(part.entries, 1)
+		entries += part.length()
 	}
 	return c.step(joining(len(parts)), entries, 0, slices.Concat(after, parts)...)
 }
