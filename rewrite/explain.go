@@ -9,6 +9,42 @@ import (
 	"sdc/diagram"
 )
 
+// A Step is one use of a law, in a chain that is read from left to right.
+type Step struct {
+	// Law is the name of a built-in law or of a rule. Equation is its number in the paper, such as "(11)", or "".
+	Law, Equation string
+	// On says what an inequality was applied to. It may be "".
+	On string
+	// Relation is ==, <= or >=. It stands between the diagram before the step and After.
+	Relation string
+	After    *diagram.Diagram
+	// Right is never set.
+	Right bool
+}
+
+// Name returns the law, with its equation if it has one.
+func (s Step) Name() string { return strings.TrimSpace(s.Law + " " + s.Equation) }
+
+// Title returns the name, and what the law was applied to.
+func (s Step) Title() string {
+	if s.On == "" {
+		return s.Name()
+	}
+	return s.Name() + ", on " + s.On
+}
+
+// Reversed returns the chain that leads back to first, given the one that leads away from it.
+func Reversed(first *diagram.Diagram, steps []Step) []Step {
+	back, mirror := slices.Clone(steps), strings.NewReplacer("<", ">", ">", "<")
+	for i, step := range steps {
+		back[i].After, back[i].Relation, first = first, mirror.Replace(step.Relation), step.After
+	}
+	slices.Reverse(back)
+	return back
+}
+
+const wiring = "wiring"
+
 type stage struct {
 	laws           law
 	name, equation string
@@ -16,7 +52,7 @@ type stage struct {
 
 func stages() []stage {
 	return []stage{
-		{lawUnshare, "wiring", "(2)"},
+		{lawUnshare, wiring, "(2)"},
 		{lawChannel, "a discarded channel goes", ""},
 		{lawFunction, "points and functions copy", "(3)"},
 		{lawSum | lawSignedSum, "sums distribute", ""},
@@ -56,11 +92,14 @@ type explainer struct {
 	steps []Step
 }
 
+// explain goes forwards from the left side to where the two meet, and then backwards to the right.
+// A step of mere wiring is left to the next.
 func (c *claim) explain(found *route) []Step {
 	x := &explainer{claim: c}
+	var halves [2][]Step
 	for x.side = range c.sides {
 		d := c.sides[x.side]
-		x.now, x.shown = nil, d
+		x.now, x.shown, x.steps = nil, d, nil
 		x.byStages(0, found.laws, func(n *normaliser) *form { return n.formOf(d) })
 		x.byRules(found)
 		if end := found.searched[x.side]; end != nil {
@@ -72,8 +111,14 @@ func (c *claim) explain(found *route) []Step {
 		if x.side == 0 && found.closing != nil {
 			x.step(strings.Join(found.closing, "; "), "", func() *form { return found.end })
 		}
+		halves[x.side] = slices.DeleteFunc(x.steps, func(s Step) bool { return s.Law == wiring })
 	}
-	return x.steps
+	chain := append(halves[0], Reversed(c.sides[1], halves[1])...)
+	if len(chain) == 0 {
+		chain = []Step{{Law: wiring, Equation: "(2)", Relation: "=="}}
+	}
+	chain[len(chain)-1].After = c.sides[1]
+	return chain
 }
 
 // step adds a step if it changes what is shown. One that is too large to work out is left to the next.
@@ -85,7 +130,7 @@ func (x *explainer) step(law, equation string, after func() *form) (added bool) 
 		}
 		written := x.written(f, d.In, d.Out)
 		if added = !x.readsAlike(x.shown, written); added {
-			x.steps = append(x.steps, Step{Law: law, Equation: equation, Right: x.side == 1, After: written})
+			x.steps = append(x.steps, Step{Law: law, Equation: equation, Relation: "==", After: written})
 		}
 		x.now, x.shown = f, written
 	})

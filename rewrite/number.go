@@ -21,7 +21,7 @@ func (env *environment) numberOf(d *diagram.Diagram) scalar {
 		return scalar{infinite: int(math.Copysign(1, d.Value.Frac))}
 	}
 	if _, ok := env.decimals[d.Value]; !ok {
-		env.decimals[d.Value] = rational(exactly(d.Value.Float()))
+		env.decimals[d.Value] = env.literal(string(d.Value.Append(nil, -1)))
 	}
 	return env.decimals[d.Value]
 }

@@ -43,7 +43,7 @@ func TestNumbersAreExact(t *testing.T) {
 		{"2 2 log ^", "2 log 2 log * exp", true}, {"1 1 exp - 1 1 exp - /", "1", true}, {"2 log 0.7 <", "1", true},
 		{"0.1 0.2 + 0.3 ==", "1", true}, {"pi log exp", "pi", true}, {"0.5 lgamma", "1 2 / lgamma", true},
 
-		{"0.5 2000 ^", "0", false}, {"1 3 /", "0.3333333333333333", false},
+		{"1 exp", "2.718281828459045", false}, {"0.5 2000 ^", "0", false}, {"1 3 /", "0.3333333333333333", false},
 		{"0.10000000000000000001", "0.1", false}, {"pi sin", "pi sin abs", false}, {"1 sin", "1 cos", false},
 		{"1 0.1 0.2 + 0.3 - / 0 *", "0", false}, {"1e-30 neg sqrt 2 ^", "1e-30", false}, {"pi sin pi sin /", "1", false},
 	} {

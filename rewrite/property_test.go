@@ -69,8 +69,8 @@ func TestTrueLawsAreProvedInAnyContext(t *testing.T) {
 			t.Fatalf("not proved (%s, %v): %s", proof.GaveUp, err, equation(a, b))
 		}
 		for _, step := range proof.Steps {
-			if side := map[bool]d{false: a, true: b}[step.Right]; differ(t, side, step.After, 4) {
-				t.Fatalf("%s is wrong: %s", step.Law, equation(side, step.After))
+			if differ(t, a, step.After, 4) {
+				t.Fatalf("%s is wrong: %s", step.Law, equation(a, step.After))
 			}
 		}
 	})

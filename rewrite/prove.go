@@ -1,4 +1,4 @@
-// Package rewrite decides equalities of diagrams by symbolic laws, and reads no table.
+// Package rewrite decides equalities of diagrams by symbolic laws, which read no table.
 //
 // Both sides are brought to a normal form (normal.go), which are compared by isomorphism. Cited rules are applied
 // while normalising (rule.go), and then by search (search.go). docs/proving.md gives the laws and the bounds.
@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sdc/diagram"
 )
@@ -19,36 +18,12 @@ type Rule struct {
 	Left, Right *diagram.Diagram
 }
 
-// A Step is one use of a law.
-type Step struct {
-	// Law is the name of a built-in law or of a rule. Equation is its number in the paper, such as "(11)", or "".
-	Law, Equation string
-	// Right says which side the step changed.
-	Right bool
-	// After is that whole side after the step.
-	After *diagram.Diagram
-}
-
-// Name returns the law, with its equation if it has one.
-func (s Step) Name() string { return strings.TrimSpace(s.Law + " " + s.Equation) }
-
-// Side returns "left" or "right".
-func (s Step) Side() string {
-	if s.Right {
-		return "right"
-	}
-	return "left"
-}
-
-// Title says which law was used, and on which side.
-func (s Step) Title() string { return s.Name() + ", on the " + s.Side() }
-
 // A Proof is the result of Prove.
 type Proof struct {
 	Proved bool
 	// GaveUp is a clause that names the bound that stopped the search, or "" if none did.
 	GaveUp string
-	// Steps is filled only if an explanation was asked for.
+	// Steps lead from the left side to the right. They are filled only if an explanation was asked for.
 	Steps []Step
 
 	claim *claim
@@ -173,10 +148,6 @@ func (c *claim) compare(n *normaliser) *route {
 	}
 	opened := [2]*form{n.openConstants(forms[0], true), n.openConstants(forms[1], true)}
 	if opened != forms && closes("numbers multiply out", opened) {
-		return found
-	}
-	if c.agreeWhenRounded(forms[0], forms[1]) {
-		found.closing = append(found.closing, "a number stands for the log, root or exp that it rounds")
 		return found
 	}
 	if n.has(lawSum) && (c.labelled || hasFewCases(forms[0]) && hasFewCases(forms[1])) {

@@ -2,12 +2,7 @@ package rewrite
 
 // Exact coefficients and exponents.
 
-import (
-	"math"
-	"math/big"
-	"strconv"
-	"strings"
-)
+import "math/big"
 
 // A ratio is an immutable rational number. Its zero value is 1, which nearly all are.
 type ratio struct{ other *big.Rat }
@@ -126,48 +121,6 @@ func (r ratio) hash() uint64 {
 		h = mix(h, uint64(word))
 	}
 	return h
-}
-
-// typedDigits is the most digits in a decimal that is taken as it was typed.
-const typedDigits = 12
-
-// digitsOf counts the digits of the shortest decimal that rounds to the finite number x, whatever its sign.
-func digitsOf(x float64) int {
-	return max(strings.IndexByte(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), 'e')-1, 1)
-}
-
-// exactly reads a finite number as the short decimal, or else the simplest fraction, that rounds to it.
-func exactly(x float64) ratio {
-	if x < 0 {
-		return exactly(-x).negated()
-	}
-	if digitsOf(x) <= typedDigits || x == math.Floor(x) {
-		decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'e', -1, 64))
-		return ratioOf(decimal)
-	}
-	halfway := func(towards float64) *big.Rat {
-		sum := new(big.Rat).SetFloat64(math.Nextafter(x, towards))
-		sum.Add(sum, new(big.Rat).SetFloat64(x))
-		return sum.Quo(sum, big.NewRat(2, 1))
-	}
-	return ratioOf(simplestBetween(halfway(0), halfway(math.Inf(1))))
-}
-
-// simplestBetween follows the continued fractions of 0 <= low < high until they part. The ends are left out.
-func simplestBetween(low, high *big.Rat) *big.Rat {
-	floor := new(big.Rat).SetInt(new(big.Int).Quo(low.Num(), low.Denom()))
-	if next := new(big.Rat).Add(floor, big.NewRat(1, 1)); next.Cmp(high) < 0 {
-		return next
-	}
-	low, high = new(big.Rat).Sub(low, floor), new(big.Rat).Sub(high, floor)
-	high.Inv(high)
-	if low.Sign() == 0 {
-		low.Add(high, big.NewRat(2, 1))
-	} else {
-		low.Inv(low)
-	}
-	rest := simplestBetween(high, low)
-	return floor.Add(floor, rest.Inv(rest))
 }
 
 // greatestPrime bounds trial division. What is left after it counts as one prime.

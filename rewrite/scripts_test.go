@@ -129,9 +129,9 @@ func TestStepsNameTheirLaws(t *testing.T) {
 		"norm(f * g) == norm(f) * norm(g)":       {"norm splits over independent parts (11)"},
 		"t ; norm(g) == norm(t ; g)":             {"points and functions pass through norm (9)"},
 		"p ; c ; discard == 1":                   {"a discarded channel goes "},
-		"u * (u * id ; m) ; m == id by unit":     {"wiring (2)", "unit ", "unit "},
+		"u * (u * id ; m) ; m == id by unit":     {"unit ", "unit "},
 		"norm(swap ; m) == norm(m) by comm":      {"comm "},
-		"copy ; t * t ; id * d == t ; graph(d) ": {"wiring (2)", "points and functions copy (3)", "wiring (2)"},
+		"copy ; t * t ; id * d == t ; graph(d) ": {"points and functions copy (3)"},
 	} {
 		results, _, err := scripttest.Try(t, &source.File{Text: declarations + "prove " + claim}, script.Options{Explain: true})
 		if err != nil {

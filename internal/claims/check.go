@@ -3,6 +3,7 @@ package claims
 // This file gives the verdict of check: from one evaluation, or from trials if anything is abstract.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -38,18 +39,10 @@ func (j *Judge) Prepare(ctx context.Context, c Comparison) (*Check, error) {
 	return &Check{judge: j, sides: s}, nil
 }
 
-// Holds reports whether the comparison holds, and spends nothing on saying why not.
-func (c *Check) Holds(ctx context.Context) (bool, error) {
-	outcome, err := c.run(ctx, false)
-	return outcome.Verdict.OK(), err
-}
-
 // Run returns the verdict, and explains a failure.
-func (c *Check) Run(ctx context.Context) (Outcome, error) { return c.run(ctx, true) }
-
-func (c *Check) run(ctx context.Context, explain bool) (Outcome, error) {
+func (c *Check) Run(ctx context.Context) (Outcome, error) {
 	if c.experiment != nil {
-		return c.experiment.check(ctx, explain)
+		return c.experiment.check(ctx)
 	}
 	r, err := c.sides.read(ctx, c.judge.slots)
 	switch {
@@ -59,14 +52,12 @@ func (c *Check) run(ctx context.Context, explain bool) (Outcome, error) {
 		return Outcome{Verdict: Holds}, nil
 	case c.sides.Op == ast.NotEqual:
 		return Outcome{Verdict: Fails, Reason: "the two sides are equal in every entry"}, nil
-	case explain:
-		return Outcome{Verdict: Fails, Reason: c.sides.describe(r, c.judge.slots)}, nil
 	}
-	return Outcome{Verdict: Fails}, nil
+	return Outcome{Verdict: Fails, Reason: c.sides.describe(r, c.judge.slots)}, nil
 }
 
 // check runs the trials.
-func (x *experiment) check(ctx context.Context, explain bool) (Outcome, error) {
+func (x *experiment) check(ctx context.Context) (Outcome, error) {
 	x.restart()
 	seekDifference := x.claim.Op == ast.NotEqual
 	counted, differed := 0, false
@@ -90,10 +81,8 @@ func (x *experiment) check(ctx context.Context, explain bool) (Outcome, error) {
 		case r.offences == 0:
 		case seekDifference:
 			differed = true
-		case explain:
-			return b.report(ctx, Fails)
 		default:
-			return Outcome{Verdict: Fails}, nil
+			return b.report(ctx, Fails)
 		}
 		counted++
 	}
@@ -102,11 +91,14 @@ func (x *experiment) check(ctx context.Context, explain bool) (Outcome, error) {
 		return Outcome{Verdict: Fails, Reason: fmt.Sprintf("only %d of %d trials gave both sides a value, and %d must: %s",
 			counted, trials, fewestTrials, message(noValue))}, nil
 	case differed:
-		return Outcome{Verdict: Holds}, nil
+		return Outcome{Verdict: Holds, Trials: counted}, nil
 	case seekDifference:
 		return Outcome{Verdict: Fails, Reason: fmt.Sprintf("the two sides are equal in all %d trials", counted), Trials: counted}, x.cramped()
 	}
-	return Outcome{Verdict: Holds, Trials: counted}, x.cramped()
+	if b = x.stress(ctx, checkStress); b != nil {
+		return b.report(ctx, Fails)
+	}
+	return Outcome{Verdict: Holds, Trials: x.trials}, cmp.Or(ctx.Err(), x.cramped())
 }
 
 // cramped refuses a verdict that rests on wires that no trial could make larger than 1.

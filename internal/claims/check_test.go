@@ -148,7 +148,7 @@ check f ; discard > 0                                   # fails
 check f <= 1                                            # fails
 check r >= 0                                            # fails
 check r < inf                                           # holds
-check cup[X] ; cap <= 4                                 # holds
+check cup[X] ; cap <= 4                                 # fails
 check cup[X] ; cap <= 3                                 # fails
 check (cup[X] ; cap) - (cup[Y] ; cap) < 3               # fails
 check (cup[Y] ; cap) - (cup[X] ; cap) < 3               # fails

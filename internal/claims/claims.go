@@ -4,6 +4,9 @@
 package claims
 
 import (
+	"strconv"
+	"strings"
+
 	"sdc/eval"
 	"sdc/rewrite"
 )
@@ -37,6 +40,17 @@ type Outcome struct {
 	Assumes []string
 	// Trials counts the sets of made-up tables on which a check was tried. It is 0 if the check read only given tables.
 	Trials int
+}
+
+// Grounds says what a verdict rests on, other than the built-in laws and the given tables. It may be "".
+func (o Outcome) Grounds() string {
+	switch {
+	case len(o.Assumes) > 0:
+		return "assuming " + strings.Join(o.Assumes, ", ")
+	case o.Trials > 0 && o.Verdict.OK():
+		return "in " + strconv.Itoa(o.Trials) + " trials"
+	}
+	return ""
 }
 
 // A Judge decides the claims of one script.

@@ -25,6 +25,8 @@ type Comparison struct {
 	// Signed asks for the tolerance of signed sides, even if these are non-negative diagrams that stand for such.
 	Signed bool
 	Zero   eval.Zero
+	// ownSize holds each entry to a share of its own size, however small, even if it is signed.
+	ownSize bool
 }
 
 const usualTolerance = 1e-9
@@ -47,7 +49,7 @@ type gauge struct {
 }
 
 func (c Comparison) gauge() gauge {
-	return newGauge(c.Within, c.Signed || c.Left.Signed || c.Right.Signed)
+	return newGauge(c.Within, !c.ownSize && (c.Signed || c.Left.Signed || c.Right.Signed))
 }
 
 func newGauge(within float64, signed bool) gauge {
@@ -126,8 +128,15 @@ type reading struct {
 	// tables has the entries; for two points, only one of each kind.
 	tables [2]*tensor.Table
 	points [2][]int
-	// offences counts the entries that break the relation, and worst is the one that breaks it most.
+	breach
+}
+
+// A breach says how far two tables are from a relation.
+type breach struct {
+	// offences counts the entries that break the relation, and worst is the one that breaks it most, or comes nearest.
 	offences, worst int
+	// excess is the gap at worst, in the units of the tolerance.
+	excess float64
 }
 
 func (s *sides) read(ctx context.Context, slots eval.Slots) (reading, error) {
@@ -146,7 +155,7 @@ func (s *sides) read(ctx context.Context, slots eval.Slots) (reading, error) {
 	if s.points[0] != nil {
 		r.tables = entriesOfPoints(slices.Equal(r.points[0], r.points[1]), entries(s.Left.Out, slots))
 	}
-	r.offences, r.worst = s.gauge().compare(s.Op, r.tables[0], r.tables[1])
+	r.breach = s.gauge().compare(s.Op, r.tables[0], r.tables[1])
 	return r, nil
 }
 
@@ -166,20 +175,19 @@ func Compare(op ast.Op, within float64, signed bool, a, b *tensor.Table) bool {
 	if within < 0 && op != ast.Equal && op != ast.NotEqual {
 		within = 0
 	}
-	offences, _ := newGauge(within, signed).compare(op, a, b)
-	return (offences > 0) == (op == ast.NotEqual)
+	return (newGauge(within, signed).compare(op, a, b).offences > 0) == (op == ast.NotEqual)
 }
 
 // compare finds the entries that break the relation. Entries within the tolerance count as equal,
 // so they satisfy <= and do not satisfy <.
-func (g gauge) compare(op ast.Op, left, right *tensor.Table) (offences, worst int) {
+func (g gauge) compare(op ast.Op, left, right *tensor.Table) breach {
 	allowed := g.tolerance
 	if op == ast.Less || op == ast.Greater {
 		allowed = math.Nextafter(-g.tolerance, math.Inf(-1))
 	}
 	as, exactLeft := left.Floats()
 	bs, exactRight := right.Floats()
-	greatest := allowed
+	found := breach{excess: math.Inf(-1)}
 	for i := range as {
 		var excess float64
 		if exactLeft && exactRight {
@@ -195,13 +203,13 @@ func (g gauge) compare(op ast.Op, left, right *tensor.Table) (offences, worst in
 		default:
 		}
 		if excess > allowed {
-			offences++
-			if excess > greatest {
-				greatest, worst = excess, i
-			}
+			found.offences++
+		}
+		if excess > found.excess {
+			found.excess, found.worst = excess, i
 		}
 	}
-	return offences, worst
+	return found
 }
 
 // describe names the worst entry of a reading, with both its values.

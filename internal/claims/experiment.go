@@ -36,6 +36,10 @@ type experiment struct {
 	boxes []*diagram.Box
 	// free is set if concrete boxes get new tables too.
 	free bool
+	// wary is set if only a counterexample that is confirmed in exact arithmetic counts.
+	wary bool
+	// trials counts the readings that gave the claim a value.
+	trials int
 	// shapes has the wires of each table that a trial must build.
 	shapes []diagram.Type
 	nodes  int
@@ -112,7 +116,9 @@ func concreteEntries(t diagram.Type) float64 {
 	return count
 }
 
-func (x *experiment) restart() { x.random, x.spent = rand.New(rand.NewPCG(x.judge.seed, 1)), 0 }
+func (x *experiment) restart() {
+	x.random, x.spent, x.trials, x.wary = rand.New(rand.NewPCG(x.judge.seed, 1)), 0, 0, false
+}
 
 // sizesOfRound chooses the sizes of the abstract wires: first all alike, then mixed.
 // For one or two wires, sixteen rounds try every choice.
@@ -144,6 +150,8 @@ type bench struct {
 	cost float64
 	// large is set in a search whose tables are too large to be tidied afterwards.
 	large bool
+	// tooLarge is set once the claim has proved too large for exact arithmetic.
+	tooLarge bool
 }
 
 // bench returns the bench of some sizes or, if they do not fit, of smaller ones.
@@ -242,7 +250,11 @@ func (b *bench) read(ctx context.Context, s *sides) (reading, error) {
 		return reading{}, err
 	}
 	b.spent += b.cost/float64(1+len(b.rules)) + s.work()/10
-	return s.read(ctx, b)
+	r, err := s.read(ctx, b)
+	if err == nil && s == b.claim {
+		b.trials++
+	}
+	return r, err
 }
 
 // Size implements eval.Slots.

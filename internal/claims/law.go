@@ -31,7 +31,19 @@ type Link struct {
 
 // NewLemma returns the chain from first through one or more links, for Prove to decide.
 func NewLemma(name string, first *diagram.Diagram, links []Link) *Law {
-	return &Law{name: name, first: first, links: links}
+	l := &Law{name: name, first: unrolled(first), links: slices.Clone(links)}
+	for i, link := range links {
+		l.links[i].To = unrolled(link.To)
+	}
+	return l
+}
+
+// unrolled writes out the loops of d. If they are too long they stay, and the prover says that d is too large.
+func unrolled(d *diagram.Diagram) *diagram.Diagram {
+	if flat, err := diagram.Unroll(d); err == nil {
+		return flat
+	}
+	return d
 }
 
 // Op returns the relation between the ends of the law.
@@ -49,29 +61,6 @@ func relation(links []Link) ast.Op {
 func (l *Law) last() *diagram.Diagram { return l.links[len(l.links)-1].To }
 
 func (l *Law) comparison() Comparison { return relate(l.first, l.Op(), l.last()) }
-
-// Assume returns a rule. If all its boxes have tables, it must be true of them.
-func (j *Judge) Assume(ctx context.Context, name string, left *diagram.Diagram, op ast.Op, right *diagram.Diagram) (*Law, error) {
-	rule := NewLemma(name, left, []Link{{Op: op, To: right}})
-	rule.outcome = &Outcome{Verdict: Proved, Assumes: []string{name}}
-	hasTables := true
-	diagram.Walk(func(d *diagram.Diagram) { hasTables = hasTables && (d.Op != diagram.OpBox || !d.Box.Abstract) }, left, right)
-	if !hasTables {
-		return rule, nil
-	}
-	check, err := j.Prepare(ctx, rule.comparison())
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := check.Run(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if !outcome.Verdict.OK() {
-		return nil, source.Place{}.Errorf("the rule %s is false of its tables: %s", name, outcome.Reason)
-	}
-	return rule, nil
-}
 
 // unprovedAmong decides the laws, and returns the first that was not proved, or nil.
 func (j *Judge) unprovedAmong(ctx context.Context, laws []*Law) (*Law, error) {
@@ -146,7 +135,7 @@ func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law) (*S
 	if len(inequalities) > 0 {
 		return nil, source.Place{}.Errorf("%s is an inequality, so it cannot simplify anything", inequalities[0].Name)
 	}
-	after, err := rewrite.Simplify(ctx, d, equations)
+	after, err := rewrite.Simplify(ctx, unrolled(d), equations)
 	if err != nil {
 		return nil, err
 	}

@@ -22,13 +22,19 @@ type stretch struct {
 
 func (s stretch) to() *diagram.Diagram { return s.links[len(s.links)-1].To }
 
+func (s stretch) comparison() Comparison { return relate(s.from, relation(s.links), s.to()) }
+
 func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error) {
 	equations, inequalities := rulesOf(citedBy(s.links))
 	switch relation(s.links) {
 	case ast.LessEqual:
 		return proveAtMost(ctx, s.from, s.to(), equations, inequalities, explain)
 	case ast.GreaterEqual:
-		return proveAtMost(ctx, s.to(), s.from, equations, inequalities, explain)
+		proof, err := proveAtMost(ctx, s.to(), s.from, equations, inequalities, explain)
+		if err == nil {
+			proof.Steps = rewrite.Reversed(s.to(), proof.Steps)
+		}
+		return proof, err
 	default:
 		return rewrite.Prove(ctx, s.from, s.to(), equations, explain)
 	}
@@ -74,7 +80,21 @@ func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcom
 			return outcome, err
 		}
 	}
-	return Outcome{Verdict: Proved, Steps: steps, Assumes: assumptions(cited)}, nil
+	return j.guarded(ctx, chain, Outcome{Verdict: Proved, Steps: steps, Assumes: assumptions(cited)})
+}
+
+// guarded returns the outcome of a proof, unless a few trials refute what was proved.
+func (j *Judge) guarded(ctx context.Context, chain stretch, proved Outcome) (Outcome, error) {
+	if chain.from.Weight+chain.to().Weight > guardNodes {
+		return proved, nil
+	}
+	b := j.newExperiment(chain.comparison(), citedBy(chain.links), true).guard(ctx)
+	if b == nil {
+		return proved, ctx.Err()
+	}
+	outcome, err := b.report(ctx, Refuted)
+	outcome.Reason += "; the laws had given a proof, which is a fault in sdc"
+	return outcome, err
 }
 
 // divide cuts a chain at each middle term that always has a value.
@@ -138,7 +158,11 @@ func (j *Judge) unproved(ctx context.Context, chain, s stretch, proof *rewrite.P
 
 // refute looks for tables that satisfy all that a chain cites, and break the relation between its ends.
 func (j *Judge) refute(ctx context.Context, first *diagram.Diagram, links []Link) (Outcome, error) {
-	b := j.newExperiment(NewLemma("", first, links).comparison(), citedBy(links), true).search(ctx)
+	claim := stretch{from: first, links: links}.comparison()
+	if claim.Left.Rolled || claim.Right.Rolled {
+		return Outcome{Verdict: Unknown}, nil
+	}
+	b := j.newExperiment(claim, citedBy(links), true).search(ctx)
 	if b == nil {
 		return Outcome{Verdict: Unknown}, ctx.Err()
 	}

@@ -31,7 +31,7 @@ func (x *experiment) search(ctx context.Context) *bench {
 			return b
 		}
 	}
-	return nil
+	return x.stress(ctx, proveStress)
 }
 
 // search draws tables until they are a counterexample: so many times at most, and within a share of the budget.
@@ -129,14 +129,16 @@ func (b *bench) isCounterexample(ctx context.Context) bool {
 	return b.offences(ctx) == 0 && b.breaksClaim(ctx)
 }
 
-// breaksClaim reports whether the claim fails, and not through rounding. Rounding shows itself when the tables
-// are shaken in their last digits: ties go another way, and what was left of a cancellation changes.
+// breaksClaim reports whether the claim fails, and not through rounding.
 func (b *bench) breaksClaim(ctx context.Context) bool {
-	const shakes = 8
 	r, err := b.read(ctx, b.claim)
-	if err != nil || r.offences == 0 {
-		return false
-	}
+	return err == nil && r.offences > 0 && b.isSteady(ctx, r) && (!b.free && !b.wary || b.isConfirmed(ctx, r))
+}
+
+// isSteady reports whether a failure stays when the tables are shaken in their last digits.
+// One that rounding made does not: ties go another way, and what was left of a cancellation changes.
+func (b *bench) isSteady(ctx context.Context, r reading) bool {
+	const shakes = 8
 	still := b.fillings
 	defer func() { b.fillings = still }()
 	b.fillings = maps.Clone(still)
@@ -178,5 +180,9 @@ func (b *bench) report(ctx context.Context, verdict Verdict) (Outcome, error) {
 	for _, rule := range b.rules {
 		claim.Rules = append(claim.Rules, unparse.Rule{Name: rule.name, Left: rule.first, Op: rule.Op(), Right: rule.last()})
 	}
-	return Outcome{Verdict: verdict, Reason: b.claim.describe(r, b), Counterexample: unparse.Script(claim, b)}, nil
+	reason := b.claim.describe(r, b)
+	if replaced := slices.IndexFunc(b.boxes, func(box *diagram.Box) bool { return !box.Abstract }); replaced >= 0 {
+		reason += "; prove reads no table, so this gives " + b.boxes[replaced].Name + " a new one: to use its own, write check"
+	}
+	return Outcome{Verdict: verdict, Reason: reason, Counterexample: unparse.Script(claim, b)}, nil
 }

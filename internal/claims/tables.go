@@ -42,7 +42,10 @@ const (
 	uniform        // all entries alike
 	diagonal       // the identity, as far as the sizes allow
 	constant       // all rows alike
-	styles
+	// Only stress uses these.
+	cycle   // each value goes to the next
+	extreme // entries differ by up to 24 orders of magnitude
+	atoms   // a few equal entries in each row
 )
 
 // corner is how many rows and columns vary in most tables of a large search, so that a counterexample is short.
@@ -53,6 +56,8 @@ func (b *bench) drawAll() {
 	mood := b.random.IntN(10)
 	for _, box := range b.boxes {
 		switch {
+		case b.wary && mood%2 == 0:
+			b.draw(box, extreme)
 		case b.rules != nil && mood < 4 || b.large && mood >= 7:
 			b.draw(box, function)
 		case b.rules != nil || b.large || mood >= 7:
@@ -65,7 +70,7 @@ func (b *bench) drawAll() {
 	}
 }
 
-func (b *bench) anyStyle() style { return style(b.random.IntN(int(styles))) }
+func (b *bench) anyStyle() style { return style(b.random.IntN(int(cycle))) }
 
 func (b *bench) draw(box *diagram.Box, s style) {
 	if box.IsPoint() {
@@ -80,7 +85,7 @@ func (b *bench) draw(box *diagram.Box, s style) {
 	data := make([]float64, int(entries(box.In, b))*length)
 	for start := 0; start < len(data); start += length {
 		row := data[start : start+length]
-		if start > 0 && s == constant || b.large && start > corner*length && s != function && s != diagonal {
+		if start > 0 && s == constant || b.large && start > corner*length && s != function && s != diagonal && s != cycle {
 			copy(row, data[start-length:])
 		} else {
 			b.drawRow(box, s, row, start/length)
@@ -94,8 +99,14 @@ func (b *bench) drawRow(box *diagram.Box, s style, row []float64, index int) {
 	switch {
 	case s == diagonal:
 		row[index%len(row)] = 1
+	case s == cycle:
+		row[(index+1)%len(row)] = 1
 	case box.Kind == diagram.Function || s == function && (len(row) > 1 || b.random.IntN(2) == 0):
 		row[b.random.IntN(len(row))] = 1
+	case s == atoms:
+		for range 2 + b.random.IntN(4) {
+			row[b.random.IntN(len(row))] = 1
+		}
 	case s == function || s == zeroRows && b.random.IntN(3) == 0:
 	default:
 		for i := range row {
@@ -105,6 +116,11 @@ func (b *bench) drawRow(box *diagram.Box, s style, row []float64, index int) {
 			row[i] = b.entry(box, s)
 		}
 	}
+	b.fitRow(box, row)
+}
+
+// fitRow makes a row of the kind that its box promises.
+func (b *bench) fitRow(box *diagram.Box, row []float64) {
 	total := 0.0
 	for i := range row {
 		if box.Positive && row[i] == 0 {
@@ -130,6 +146,9 @@ func (b *bench) entry(box *diagram.Box, s style) float64 {
 		return 1
 	case s == sparse && b.random.IntN(2) == 0:
 		return 0
+	case s == extreme:
+		reach := [...]int{1, 3, 6, 12}[b.random.IntN(4)]
+		x = math.Pow10(b.random.IntN(2*reach+1) - reach)
 	case b.rules != nil || b.large: // among few values an equation may be met by chance, and little is left to tidy
 		x = [...]float64{0.5, 1, 1, 1, 2, 3}[b.random.IntN(6)]
 	case s == skewed:

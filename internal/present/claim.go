@@ -46,14 +46,21 @@ func statement(place source.Place) string {
 
 func (p *Printer) claim(place source.Place, c *script.Claim) {
 	verdict := p.out.paint(verdictColour(c.Verdict), fmt.Sprintf("%-7s", c.Verdict))
-	lines := []string{fmt.Sprintf("%s %s  %s", verdict, statement(place), p.out.paint(faint, fmt.Sprintf("(line %d)", place.Line())))}
+	remark := fmt.Sprintf("line %d", place.Line())
+	if grounds := c.Grounds(); grounds != "" {
+		remark += ", " + printable(grounds)
+	}
+	lines := []string{fmt.Sprintf("%s %s  %s", verdict, statement(place), p.out.paint(faint, "("+remark+")"))}
 	add := func(title, text string) {
 		if text != "" {
 			lines = append(lines, "  "+title, indent(text, "    "))
 		}
 	}
-	for i, step := range c.Steps {
-		add(fmt.Sprintf("%d. %s:", i+1, step.Title()), unparse.Expr(step.After))
+	if len(c.Steps) > 0 {
+		lines = append(lines, indent(unparse.Expr(c.Sides[0]), "     "))
+	}
+	for _, step := range c.Steps {
+		add(step.Relation+" "+p.out.paint(faint, "# "+printable(step.Title())), indent(unparse.Expr(step.After), " "))
 	}
 	if c.Reason != "" {
 		lines = append(lines, "  "+printable(c.Reason))

@@ -81,20 +81,31 @@ func (p *Printer) jsonResult(r script.Result) {
 		p.emit(jsonItem(p.out.Writer, item, line))
 	}
 	if r.Simplified != nil {
-		p.emit(newObject("simplify", line).text("result", r.Simplified.Source))
+		p.emit(newObject("simplify", line).text("result", r.Simplified.Source).assumes(r.Simplified.Assumes))
 	}
 	if c := r.Claim; c != nil {
 		o := newObject(c.Keyword, line).text("verdict", string(c.Verdict)).text("reason", c.Reason).
 			text("counterexample", c.Counterexample).text("left", c.Left).text("right", c.Right)
+		o = o.assumes(c.Assumes)
+		if c.Trials > 0 {
+			o = o.integer("trials", c.Trials)
+		}
 		if len(c.Steps) > 0 {
 			o = o.list("steps", len(c.Steps), func(o object, i int) object {
 				step := c.Steps[i]
 				return append(append(o, '{').text("law", step.Law).text("equation", step.Equation).
-					text("side", step.Side()).text("diagram", unparse.Expr(step.After)), '}')
+					text("on", step.On).text("relation", step.Relation).text("diagram", unparse.Expr(step.After)), '}')
 			})
 		}
 		p.emit(o)
 	}
+}
+
+func (o object) assumes(names []string) object {
+	if len(names) == 0 {
+		return o
+	}
+	return o.list("assumes", len(names), func(o object, i int) object { return o.quoted(names[i]) })
 }
 
 // WriteJSON writes an item as --json does.

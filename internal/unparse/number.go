@@ -37,9 +37,6 @@ func decimal(x tensor.Number) *term {
 	case x.Frac < 0:
 		return negate(decimal(x.Neg()))
 	case x.IsInf() || tensor.NumberOf(x.Float()) == x && x.Exp > -1000:
-		if over, under, ok := strings.Cut(numberText(x.Float()), "/"); ok {
-			return asNumber(join(productLevel, word(over+"/"+under)))
-		}
 		return literal(decimalText(x.Float()))
 	}
 	return literal(strings.Replace(string(x.Append(nil, -1)), "e+", "e", 1))
