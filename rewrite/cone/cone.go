@@ -11,14 +11,14 @@ import (
 // An Atom numbers an unknown quantity, which may be infinite.
 type Atom int
 
-// A Vector is a linear combination of atoms. It has no coefficient that is 0.
+// A Vector is a linear combination of atoms. No coefficient is 0, and none is ever changed in place.
 type Vector map[Atom]*big.Rat
 
 // Add adds a multiple of an atom to v.
 func (v Vector) Add(times *big.Rat, a Atom) {
-	sum := new(big.Rat).Set(times)
+	sum := times
 	if old := v[a]; old != nil {
-		sum.Add(sum, old)
+		sum = new(big.Rat).Add(old, times)
 	}
 	if v[a] = sum; sum.Sign() == 0 {
 		delete(v, a)
@@ -27,9 +27,12 @@ func (v Vector) Add(times *big.Rat, a Atom) {
 
 // AddScaled adds a multiple of w to v.
 func (v Vector) AddScaled(times *big.Rat, w Vector) {
-	var product big.Rat
+	isOne := times.Cmp(big.NewRat(1, 1)) == 0
 	for a, coefficient := range w {
-		v.Add(product.Mul(times, coefficient), a)
+		if !isOne {
+			coefficient = new(big.Rat).Mul(times, coefficient)
+		}
+		v.Add(coefficient, a)
 	}
 }
 

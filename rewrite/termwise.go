@@ -1,0 +1,91 @@
+package rewrite
+
+// Facts about single terms: products of non-negative edges are non-negative, and an edge with a known range may go.
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+
+	"sdc/rewrite/cone"
+)
+
+// mostDropped is how many edges of one problem's atoms are looked at for their ranges. Each may bring in another atom.
+const mostDropped = 512
+
+// boundTerms adds the facts about each atom that it has not yet seen.
+func (l *linear) boundTerms() {
+	difference := l.sumOf(l.problem.Goal)
+	if sign, _ := l.sign(difference); sign > 0 {
+		l.add(l.relate(nil, difference.terms), l.because("a number is positive", difference))
+	}
+	for a := cone.Atom(0); int(a) < len(l.atoms.terms); a++ {
+		if l.bounded[a] {
+			continue
+		}
+		l.bounded[a] = true
+		t := l.atom(a)
+		if opened := l.openConstants(single(t), false); slices.ContainsFunc(t.edges, holdsSum) {
+			why := l.because("numbers multiply out", single(t))
+			why.equation = true
+			l.add(l.relate([]*term{t}, opened.terms), why)
+			l.add(l.relate(opened.terms, []*term{t}), why)
+		}
+		if signed := t.signedEdge(); signed >= 0 {
+			if !isMixed(t) {
+				l.boundByRange(t, signed)
+			}
+			continue
+		}
+		l.add(l.relate(nil, []*term{t}), l.because("a product of non-negative boxes is not negative", single(t)))
+		if len(l.problem.Goal) == 0 || l.dropped >= mostDropped {
+			continue
+		}
+		l.dropped += len(t.edges)
+		l.add(l.relate([]*term{t}, l.settled([]*term{withoutSupports(t)})), l.because("a support is at most 1", single(t)))
+		for i := range t.edges {
+			l.boundByRange(t, i)
+		}
+	}
+}
+
+func withoutSupports(t *term) *term {
+	return t.withEdges(slices.DeleteFunc(slices.Clone(t.edges), func(e edge) bool { return e.isSupport() }))
+}
+
+// boundByRange replaces an edge of t by the ends of its range. The other edges are non-negative.
+func (l *linear) boundByRange(t *term, i int) {
+	e := t.edges[i]
+	rest := func(times ratio) []*term { return l.settled([]*term{t.without(i).scaled(times)}) }
+	whole, alone := []*term{t}, ofEdge(e)
+	switch s := e.symbol; {
+	case isConstant(e):
+		const least, greatest = 1e-100, 1e100
+		value := e.enclosure()
+		if low, high := value.low.Float(), value.high.Float(); value.known && low > least && high < greatest {
+			why := l.because("a number lies between two decimals", alone)
+			l.add(l.relate(rest(nudged(low, -1)), whole), why)
+			l.add(l.relate(whole, rest(nudged(high, 1))), why)
+		}
+	case s.kind == kindSize && e.cost:
+		l.add(l.relate(whole, nil), l.because("a wire has at least one value", alone))
+	case e.cost:
+	case s.kind == kindSize && e.power.sign() > 0:
+		l.add(l.relate(rest(ratio{}), whole), l.because("a wire has at least one value", alone))
+	case s.kind == kindSize:
+		l.add(l.relate(whole, rest(ratio{})), l.because("a wire has at least one value", alone))
+	case (s.channel || s.sharp) && e.power.sign() > 0:
+		fewer := t.without(i)
+		if e.power.count() > 1 {
+			e.power = e.power.minus(ratio{})
+			fewer.edges = append(fewer.edges, e)
+		}
+		l.add(l.relate(whole, l.settled([]*term{fewer})), l.because("a probability is at most 1", ofEdge(edge{symbol: s})))
+	}
+}
+
+// nudged returns a decimal of 11 digits that is a little above the positive x, or with a direction of -1 a little below.
+func nudged(x, direction float64) ratio {
+	decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(x*(1+direction*1e-10), 'e', 10, 64))
+	return ratioOf(decimal)
+}
