@@ -62,11 +62,7 @@ func (c *Checker) proveStmt(s *ast.Prove) typed.Action {
 func (c *Checker) ruleStmt(s *ast.Rule) typed.Action {
 	c.needIndices()
 	sides := c.sides([]ast.Expr{s.Left, s.Right})
-	op := ast.Equal
-	if s.Op.End > 0 {
-		op = c.provable(s.Op)
-	}
-	return &typed.Rule{Law: c.newLaw(s.Name), Left: sides[0], Right: sides[1], Op: op}
+	return &typed.Rule{Law: c.newLaw(s.Name), Left: sides[0], Right: sides[1], Op: c.provable(s.Op)}
 }
 
 // provable checks the relation of a proof or a rule.

@@ -69,6 +69,8 @@ func declaredBy(s ast.Stmt) []*ast.Ident {
 		return s.Names
 	case *ast.Bad:
 		return s.Names
+	case *ast.Independence:
+		return []*ast.Ident{s.Name}
 	case *ast.Const:
 		return []*ast.Ident{s.Name}
 	case *ast.Let:
@@ -142,6 +144,8 @@ func (c *Checker) action(s ast.Stmt) typed.Action {
 		return c.proveStmt(s)
 	case *ast.Rule:
 		return c.ruleStmt(s)
+	case *ast.Independence:
+		return c.independenceStmt(s)
 	case *ast.Simplify:
 		c.needIndices()
 		return &typed.Simplify{Of: c.term(s.X).expr, By: c.laws(s.By)}

@@ -18,6 +18,9 @@ func TestVerdictsNameWhatTheyRestOn(t *testing.T) {
 	if want := []string{"comm", "unit", "twin"}; !slices.Equal(got.Assumes, want) || got.Grounds() != "assuming comm, unit, twin" {
 		t.Errorf("it assumes %v, not %v", got.Assumes, want)
 	}
+	if got := last(t, abstract+"prove argmax(p) == argmax(p + p)"); got.Grounds() != "assuming no ties in argmax" {
+		t.Errorf("an argmax is proved %s", got.Grounds())
+	}
 	for claim, fromTrials := range map[string]bool{"check norm(p) == p": true, "check p != q": true, "check fixed == fixed": false} {
 		if got := last(t, abstract+claim); strings.HasSuffix(got.Grounds(), " trials") != fromTrials {
 			t.Errorf("%s holds %s", claim, got.Grounds())

@@ -81,11 +81,19 @@ func citedBy(links []Link) (laws []*Law) {
 	return laws
 }
 
-// assumptions returns what decided laws rest on, each once.
-func assumptions(laws []*Law) (names []string) {
+// noTies is assumed of an argmax: entries that are equal may be rounded apart, and then the plan decides which wins.
+const noTies = "no ties in argmax"
+
+// assumptions returns what a proof about some diagrams rests on, each once. The laws have been decided.
+func assumptions(laws []*Law, about ...*diagram.Diagram) (names []string) {
 	for _, l := range laws {
 		names = appendNew(names, l.outcome.Assumes...)
 	}
+	diagram.Walk(func(d *diagram.Diagram) {
+		if d.Op == diagram.OpArgmax {
+			names = appendNew(names, noTies)
+		}
+	}, about...)
 	return names
 }
 
@@ -139,5 +147,5 @@ func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law) (*S
 	if err != nil {
 		return nil, err
 	}
-	return &Simplified{Before: d, After: after, Source: unparse.Expr(after), Assumes: assumptions(by)}, nil
+	return &Simplified{Before: d, After: after, Source: unparse.Expr(after), Assumes: assumptions(by, d)}, nil
 }

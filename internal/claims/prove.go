@@ -22,6 +22,14 @@ type stretch struct {
 
 func (s stretch) to() *diagram.Diagram { return s.links[len(s.links)-1].To }
 
+func (s stretch) sides() []*diagram.Diagram {
+	sides := []*diagram.Diagram{s.from}
+	for _, link := range s.links {
+		sides = append(sides, link.To)
+	}
+	return sides
+}
+
 func (s stretch) comparison() Comparison { return relate(s.from, relation(s.links), s.to()) }
 
 func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error) {
@@ -80,7 +88,7 @@ func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcom
 			return outcome, err
 		}
 	}
-	return j.guarded(ctx, chain, Outcome{Verdict: Proved, Steps: steps, Assumes: assumptions(cited)})
+	return j.guarded(ctx, chain, Outcome{Verdict: Proved, Steps: steps, Assumes: assumptions(cited, chain.sides()...)})
 }
 
 // guarded returns the outcome of a proof, unless a few trials refute what was proved.
