@@ -93,6 +93,8 @@ type Diagram struct {
 	Loop  *Loop
 	// Query is set on what infer or joint gives. It is only a label.
 	Query *Query
+	// Template is set on a model with rolled loops. If the node is an OpID, it only stands in for that model.
+	Template Template
 	// Site is where to report that a sum, norm, exp, quotient or argmax has no value. It may be nil.
 	Site *source.Site
 }
@@ -343,6 +345,7 @@ func (d *Diagram) children() iter.Seq[*Diagram] {
 }
 
 // Walk calls visit once on each distinct node of the diagrams, inside atoms too, parts before wholes.
+// It also visits the series that loops read, as boxes.
 func Walk(visit func(*Diagram), roots ...*Diagram) {
 	seen := map[*Diagram]bool{}
 	var walk func(*Diagram)
@@ -353,6 +356,13 @@ func Walk(visit func(*Diagram), roots ...*Diagram) {
 		seen[d] = true
 		for part := range d.children() {
 			walk(part)
+		}
+		if d.Loop != nil {
+			for _, read := range d.Loop.Reads {
+				if read.Series != nil {
+					visit(Of(read.Series))
+				}
+			}
 		}
 		visit(d)
 	}

@@ -25,6 +25,8 @@ type Graph struct {
 	In, Out []Var
 	// NameOf gives the name of a model's variable, or "" if it has none. It may be nil.
 	NameOf func(Var) string
+	// Members is set, in place of NameOf, for the marginals of a rolled model. It has one for each of Out.
+	Members []Members
 }
 
 // Boundary returns a graph without edges, which has a variable for each input and then for each output.

@@ -12,6 +12,9 @@ import (
 // StepLimit is the most steps that one rolled loop may have.
 const StepLimit = 100_000_000
 
+// LeastRolled is the fewest steps for which a loop stays rolled. Only tests change it.
+var LeastRolled = 49
+
 // A Loop says how often a body runs, and what differs in it from step to step.
 type Loop struct {
 	// Steps is at least 1. They are numbered from 0.
@@ -128,4 +131,24 @@ func Spread(f *Diagram) *Diagram {
 		return f
 	}
 	return node(OpSpread, f.In, f.Out.Spread(), f)
+}
+
+// Members says which variables of a model one output of a query stands for. They are all on one wire.
+type Members struct {
+	Family string
+	Wire   *Wire
+	// Index is that of the first, and Position its place among the targets of the query.
+	Index    []int
+	Position int
+	// Axes has one for each bundle, the outermost first.
+	Axes []Axis
+}
+
+// An Axis is Count members, along which one Subscript goes up by 1 and the position by Stride.
+type Axis struct{ Count, Subscript, Stride int }
+
+// A Template is a model with rolled loops, from which package expand makes the diagram for each use.
+type Template interface {
+	// Size returns the most of its variables or boxes, if it is written out.
+	Size() int
 }

@@ -176,25 +176,32 @@ func (u *unroller) item(read Read, number int) *Diagram {
 	switch {
 	case read.Series == nil:
 		return u.point(b.Out[0], number)
-	case read.Series.Table == nil:
-		later := *b
-		later.Item = &Item{read.Series, number}
-		return Of(&later)
-	case b.IsPoint() || read.Gaps:
+	case read.Series.Table != nil && (b.IsPoint() || read.Gaps):
 		points := make([]*Diagram, len(b.Out))
 		for i, w := range b.Out {
 			points[i] = u.point(w, int(read.Series.Table.At(number*len(b.Out)+i).Float()))
 		}
 		return Par(points...)
 	}
-	wires := slices.Concat(b.In, b.Out)
-	entries := make([]tensor.Number, int(wires.Entries()))
-	for i := range entries {
-		entries[i] = read.Series.Table.At(number*len(entries) + i)
+	series := read.Series
+	if series.items[number] == nil {
+		item := *b
+		if wires := slices.Concat(b.In, b.Out); series.Table == nil {
+			item.Item = &Item{series, number}
+		} else {
+			n := int(wires.Entries())
+			entries := make([]tensor.Number, n)
+			for i := range entries {
+				entries[i] = series.Table.At(number*n + i)
+			}
+			item.Table = tensor.FromNumbers(wires.Sizes(), entries)
+		}
+		if series.items == nil {
+			series.items = map[int]*Diagram{}
+		}
+		series.items[number] = Of(&item)
 	}
-	known := *b
-	known.Table = tensor.FromNumbers(wires.Sizes(), entries)
-	return Of(&known)
+	return series.items[number]
 }
 
 func (u *unroller) point(w *Wire, position int) *Diagram {

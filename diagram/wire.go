@@ -174,6 +174,8 @@ type Box struct {
 	Kind    Kind
 	// Item is set on what Unroll makes of a read whose series has no table yet: the box is that item.
 	Item *Item
+	// items has the boxes that Unroll has made of a series, so that an item is the same box each time.
+	items map[int]*Diagram
 	// Positive promises that no entry is 0.
 	Positive bool
 	// Abstract boxes were declared without a table.

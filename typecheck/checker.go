@@ -58,13 +58,6 @@ type Checker struct {
 	skipped map[ast.Node]bool
 	// required has what must hold before the present statement runs.
 	required []typed.Action
-	// roundUses counts uses of names that differ between the rounds of a model's loop.
-	// subscripts counts those in an index that is only read, and so keeps nothing.
-	roundUses, subscripts int
-	// room is a stack for the indices of variables.
-	room []int
-	// captures counts the times that a scope has been kept for later.
-	captures int
 	// totals counts uses of total, whose type depends on more than the types of its parts.
 	totals int
 	// postponed is set when a def cannot be checked until its types are known.
@@ -199,7 +192,6 @@ func (c *Checker) within(s surroundings, check func()) {
 
 // frozen returns the present surroundings, blind to what is declared later.
 func (c *Checker) frozen() surroundings {
-	c.captures++
 	s := c.surroundings
 	s.scope = &Scope{parent: c.scope, horizon: c.declared + 1}
 	return s

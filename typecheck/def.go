@@ -242,7 +242,7 @@ func (c *Checker) body(d *def) value {
 	case d.Result == nil && (is[*number](v) || is[text](v) || is[series](v)):
 		return v
 	case d.Result == nil:
-		return c.asTerm(d.Body, v)
+		return c.modelOrTerm(d.Body, v)
 	case numberKind(d.Result) == "int":
 		return c.unary(d.Body, ir.Whole, c.asNumber(d.Body, v))
 	case numberKind(d.Result) == "real":
@@ -280,7 +280,7 @@ func (c *Checker) apply(e ast.Expr, d *def, given, nodes []ast.Expr) value {
 	outside := func(t diagram.Type) diagram.Type { return c.substitute(e, t, in.parameters, types) }
 	t := c.operation(e, typed.OpCall, signature{outside(body.in), outside(body.out), body.signed}, terms...)
 	t.expr.Def, t.model, t.position = &in.Def, body.model.through(outside), body.position
-	t.logs = body.logs
+	t.logs, t.rolled = body.logs, body.rolled
 	if call, ok := e.(*ast.Call); ok && len(terms) == 1 && normalisesScores(body.expr) {
 		c.needsOutputs(call, d.Name.Name+" shares probability among", nodes[0], terms[0])
 	}

@@ -276,7 +276,7 @@ func (c *Checker) letValue(s *ast.Let) (value, *typed.Let) {
 		c.fail(c.errorf(s.Value, "%s is a type, which let cannot name", c.source(s.Value)).
 			WithHint("write: wire " + s.Name.Name + " = " + c.source(s.Value)))
 	}
-	return c.named(s.Name, c.asTerm(s.Value, v))
+	return c.named(s.Name, c.modelOrTerm(s.Value, v))
 }
 
 // named returns a term that stands for t under a name, and the binding that it needs.

@@ -95,6 +95,9 @@ func (f Fact) Type() string {
 	c := f.checker
 	switch v := f.value.(type) {
 	case *term:
+		if v.rolled {
+			return c.showRuns(v.model.seen(v.model.inputs)) + " -> " + c.showRuns(v.model.seen(v.model.outputs))
+		}
 		return c.show(v.signature)
 	case variable:
 		return "var " + c.show(v.signature)

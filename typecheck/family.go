@@ -3,30 +3,27 @@ package typecheck
 // This file keeps the variables of a model. A family's name stands for all its members, in index order.
 
 import (
-	"encoding/binary"
+	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"sdc/diagram"
-	"sdc/internal/grow"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
 type model struct {
 	typed.Model
-	// wires has the wire, perhaps a placeholder, of each of Types.
-	wires    diagram.Type
 	families map[string]*family
-	inners   []innerModel
-	// size counts the variables, with those of the inner models.
-	size int
+	// unnamed has, by rank, the families of the variables without names.
+	unnamed map[int]*family
+	inners  []*view
+	// inputs and outputs are In and Out, with their wires.
+	inputs, outputs selection
 }
 
-type innerModel struct {
-	*view
-	// first is the number of its first variable.
-	first diagram.Var
-}
+func newModel() *model { return &model{families: map[string]*family{}, unnamed: map[int]*family{}} }
 
 // A view is a model as seen from outside the defs that made it.
 type view struct {
@@ -46,120 +43,182 @@ func (v *view) through(outside func(diagram.Type) diagram.Type) *view {
 	return &view{v.model, func(t diagram.Type) diagram.Type { return outside(v.outside(t)) }}
 }
 
-func (m *model) wire(v diagram.Var) *diagram.Wire { return m.wires[m.Vars[v].Type] }
-
-func (m *model) typeOf(vars []diagram.Var) diagram.Type {
-	t := make(diagram.Type, len(vars))
-	for i, v := range vars {
-		t[i] = m.wire(v)
-	}
-	return t
-}
-
-func (v *view) typeOf(vars []diagram.Var) diagram.Type {
+// seen returns some variables of the model with the types that they have outside.
+func (v *view) seen(s selection) selection {
 	if v.outside == nil {
-		return v.model.typeOf(vars)
+		return s
 	}
-	return v.outside(v.model.typeOf(vars))
-}
-
-// add makes a variable. Variables of one family mostly share an entry of Types.
-func (m *model) add(f *family, w *diagram.Wire) diagram.Var {
-	v := typed.Variable{Type: int32(len(m.wires)), Family: typed.Unnamed}
-	if f != nil {
-		v.Family, v.Member = f.number, int32(len(f.members))
-		if v.Member > 0 && m.wire(f.members[v.Member-1]) == w {
-			v.Type = m.Vars[f.members[v.Member-1]].Type
-		}
+	s = slices.Clone(s)
+	for i := range s {
+		s[i].each = v.outside(s[i].each)
 	}
-	if int(v.Type) == len(m.wires) {
-		m.wires = append(m.wires, w)
-	}
-	m.Vars = grow.Append(m.Vars, v)
-	return diagram.Var(len(m.Vars) - 1)
-}
-
-// addStep applies a diagram to the ports from in on, of which those from out on are its outputs.
-func (m *model) addStep(of *typed.Expr, in, out int) {
-	m.Steps = grow.Append(m.Steps, typed.Step{Of: of, In: int32(in), Out: int32(out), End: int32(len(m.Ports))})
+	return s
 }
 
 // A family is the variables, or the inner models, of one name.
 type family struct {
 	typed.Family
-	number int32
 	// place is where its first member is set.
 	place source.Place
-	// members are variables or, if inner is set, positions among the inner models.
-	members []diagram.Var
-	inner   bool
-	// byIndex is nil while the members have one index each, counting up by one.
-	byIndex map[string]diagram.Var
+	// inner is set for inner models. The First of a block is then a position among them.
+	inner bool
+	// origins has one for each block.
+	origins []origin
 }
 
-func (m *model) newFamily(name string, place source.Place) *family {
-	f := &family{Family: typed.Family{Name: name}, number: int32(len(m.Families)), place: place}
-	m.Families, m.families[name] = append(m.Families, &f.Family), f
-	return f
+// An origin is what the checker knows of a block.
+type origin struct {
+	// wire may be a placeholder.
+	wire  *diagram.Wire
+	input bool
+	// setter is nil unless the block is set in a rolled loop.
+	setter *access
 }
 
-func indexKey(buffer []byte, index []int) []byte {
-	for _, i := range index {
-		buffer = binary.AppendVarint(buffer, int64(i))
+// add makes the variables in a region, or with a nil wire names the next inner model.
+func (m *model) add(f *family, r typed.Region, o origin) {
+	block := typed.Block{First: len(m.inners)}
+	if o.wire != nil {
+		block.First = m.Variables
+		m.Variables += r.Size()
 	}
-	return buffer
+	f.Regions.Add(r)
+	f.Blocks, f.origins = append(f.Blocks, block), append(f.origins, o)
 }
 
-func (f *family) find(index []int) (member diagram.Var, ok bool) {
-	switch {
-	case len(index) != f.Rank || len(f.members) == 0:
-		return 0, false
-	case f.byIndex != nil:
-		member, ok = f.byIndex[string(indexKey(make([]byte, 0, 32), index))]
-		return member, ok
-	case f.Rank == 0:
-		return f.members[0], true
-	}
-	if offset := index[0] - f.Indices[0]; offset >= 0 && offset < len(f.members) {
-		return f.members[offset], true
-	}
-	return 0, false
-}
-
-func (f *family) enrol(index []int, member diagram.Var) {
-	inOrder := f.Rank == 0 || f.Rank == 1 && (len(f.members) == 0 || index[0] == f.Indices[0]+len(f.members))
-	f.Indices, f.members = append(grow.Room(f.Indices, f.Rank), index...), grow.Append(f.members, member)
-	if f.byIndex == nil {
-		if inOrder {
-			return
-		}
-		f.byIndex = map[string]diagram.Var{}
-	}
-	for i := len(f.byIndex); i < len(f.members); i++ {
-		f.byIndex[string(indexKey(make([]byte, 0, 32), f.Index(i)))] = f.members[i]
-	}
+// remove undoes the latest add, which made variables of f.
+func (m *model) remove(f *family) {
+	last := len(f.Blocks) - 1
+	m.Variables = f.Blocks[last].First
+	f.Regions.Pop()
+	f.Blocks, f.origins = f.Blocks[:last], f.origins[:last]
 }
 
 // extent says which members there are.
 func (f *family) extent() string {
-	if len(f.members) == 0 {
+	list := f.Regions.List
+	if len(list) == 0 {
 		return f.Name + " has no members"
 	}
-	return "it has set " + typed.Name(f.Name, f.Index(0)) + " to " + typed.Name(f.Name, f.Index(len(f.members)-1))
+	last := list[len(list)-1]
+	return "it has set " + typed.Name(f.Name, list[0].Corner()) + " to " + typed.Name(f.Name, last.At(last.Size()-1))
 }
 
-// appendAll appends the members in index order.
-func (f *family) appendAll(list []diagram.Var) []diagram.Var {
-	if f.byIndex == nil {
-		return append(list, f.members...)
+// all returns the members in index order: as one region if they fill one, and else row by row.
+func (f *family) all() []typed.Region {
+	list := f.Regions.List
+	if len(list) <= 1 {
+		return slices.Clone(list)
 	}
-	order := make([]int, len(f.members))
-	for i := range order {
-		order[i] = i
+	hull, count := slices.Clone(list[0]), 0
+	for _, r := range list {
+		for d, s := range r {
+			hull[d] = typed.Span{From: min(hull[d].From, s.From), To: max(hull[d].To, s.To)}
+		}
+		count += r.Size()
 	}
-	slices.SortFunc(order, func(a, b int) int { return slices.Compare(f.Index(a), f.Index(b)) })
-	for _, i := range order {
-		list = append(list, f.members[i])
+	if count == hull.Size() {
+		return []typed.Region{hull}
 	}
-	return list
+	var rows []typed.Region
+	for _, r := range list {
+		for start := range r[:f.Rank-1].Each {
+			rows = append(rows, append(slices.Clone(start), r[f.Rank-1]))
+		}
+	}
+	slices.SortFunc(rows, func(a, b typed.Region) int {
+		return slices.CompareFunc(a, b, func(a, b typed.Span) int { return cmp.Compare(a.From, b.From) })
+	})
+	return rows
+}
+
+// firstWhere returns the first index of r at which a test holds, given one that holds for a region if it does anywhere in it.
+func firstWhere(r typed.Region, holds func(typed.Region) bool) []int {
+	for r.Size() > 1 {
+		first, second := r.Halves()
+		if r = second; holds(first) {
+			r = first
+		}
+	}
+	return r.Corner()
+}
+
+// A selection is some variables of a model, in order.
+type selection []run
+
+// A run is a range of variables that have one type each.
+type run struct {
+	typed.Range
+	family *family
+	each   diagram.Type
+}
+
+// selected appends the members in a region, which must all be there.
+func (f *family) selected(s selection, r typed.Region) selection {
+	var wire *diagram.Wire
+	for i := range f.Regions.Meeting(r) {
+		if wire != nil && wire != f.origins[i].wire {
+			first, second := r.Halves()
+			return f.selected(f.selected(s, first), second)
+		}
+		wire = f.origins[i].wire
+	}
+	return append(s, run{typed.Range{Family: &f.Family, Region: r}, f, diagram.Type{wire}})
+}
+
+// part returns the members of r in a region.
+func (r run) part(region typed.Region) run {
+	r.Region = region
+	return r
+}
+
+func (s selection) ranges() []typed.Range {
+	ranges := make([]typed.Range, len(s))
+	for i, r := range s {
+		ranges[i] = r.Range
+	}
+	return ranges
+}
+
+// count returns how many variables there are, and width how many wires.
+func (s selection) count() (n int) {
+	for _, r := range s {
+		n += r.Region.Size()
+	}
+	return n
+}
+
+func (s selection) width() (n int) {
+	for _, r := range s {
+		n += r.Region.Size() * len(r.each)
+	}
+	return n
+}
+
+// singles yields each variable as a run of its own.
+func (s selection) singles(yield func(run) bool) {
+	for _, r := range s {
+		for at := range r.Region.Each {
+			if !yield(r.part(slices.Clone(at))) {
+				return
+			}
+		}
+	}
+}
+
+// showRuns writes the type of some variables without listing them.
+func (c *Checker) showRuns(s selection) string {
+	var parts []string
+	for i := 0; i < len(s); {
+		each, count := c.showType(s[i].each), 0
+		for ; i < len(s) && c.showType(s[i].each) == each; i++ {
+			count += s[i].Region.Size()
+		}
+		if count < 3 {
+			parts = append(parts, slices.Repeat([]string{each}, count)...)
+		} else {
+			parts = append(parts, each+"^"+strconv.Itoa(count))
+		}
+	}
+	return cmp.Or(strings.Join(parts, " * "), "1")
 }

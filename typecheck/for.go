@@ -59,7 +59,6 @@ func (c *Checker) forStmt(s *ast.For) typed.Action {
 		var bodies [][]typed.Stmt
 		c.unroll(s.Var, values, func(value *number) bool {
 			l.value, c.loop = value, l
-			c.captures++ // a record keeps the value
 			round := c.block(s.Body)
 			result.Rounds, bodies = append(result.Rounds, typed.Round{Value: value.Value, Body: round}), append(bodies, round)
 			return surelyBreaks(round)

@@ -76,7 +76,9 @@ func (f Fact) Variables() []Fact {
 		family := t.model.families[name]
 		if family.inner {
 			facts = append(facts, Fact{Name: name, checker: f.checker, value: namespace{newScope(nil)}})
-		} else if on := t.model.Types[t.model.Vars[family.members[0]].Type]; !slices.ContainsFunc(on, isPlaceholder) {
+		} else if len(family.Blocks) == 0 {
+			continue
+		} else if on := family.Blocks[0].Type; !slices.ContainsFunc(on, isPlaceholder) {
 			facts = append(facts, Fact{Name: name, checker: f.checker, value: modelVariables(on)})
 			facts = append(facts, f.checker.labelsOf(on)...)
 		}

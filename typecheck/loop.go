@@ -103,21 +103,11 @@ func (c *Checker) once(loop ast.Node, name *ast.Ident, s span, body func(*index)
 func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last bool)) {
 	rounds := int(c.static(s.node, c.length(s)))
 	outer, faults, spent := c.surroundings, len(c.faults), c.spent
-	var value *number
 	for round := 0; round < rounds && len(c.faults) == faults; round++ {
-		// A round that has kept nothing of its index lends its scope to the next.
-		if value == nil || s.from == nil {
-			value, c.scope, c.again = s.at(round), newScope(outer.scope), outer.again || round > 0
-			c.declare(name, value).perRound = true
-		} else {
-			*value, c.again = *s.at(round), true
-		}
-		uses := c.roundUses + c.captures
-		if body(value) {
+		value := s.at(round)
+		c.scope, c.again = newScope(outer.scope), outer.again || round > 0
+		if c.declare(name, value); body(value) {
 			break
-		}
-		if c.roundUses+c.captures != uses {
-			value = nil
 		}
 		if len(c.faults) == faults {
 			c.spend(s.node, rounds, float64(c.spent+1-spent)/float64(round+1))

@@ -1,71 +1,118 @@
 package typecheck
 
-// This file checks models: it runs their loops, and checks that each variable is set once, before its use.
+// This file checks models: that each variable is set once, before its use.
 
 import (
 	"slices"
-	"strconv"
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/internal/grow"
-	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
 type modelBuilder struct {
 	*Checker
 	*model
+	// body takes the steps: it is the model's, or that of the innermost rolled loop.
+	body *typed.Body
 	sign signs
-	// mechanisms has the diagrams that are the same in every round of their loops.
-	mechanisms map[ast.Expr]application
-	// depth counts the loops around the present statement, and given is room for its arguments.
-	depth int
-	given []diagram.Var
+	rolling
+	// loopStart is the count of declarations when the outermost loop began, or 0 outside any.
+	loopStart int
+	// applications has the diagrams that are the same in every round of their loops, and invariant those that may be.
+	applications map[ast.Expr]application
+	invariant    map[ast.Expr]bool
+	// steps counts the steps, with their loops unrolled.
+	steps int
 }
 
-// An application is a diagram and the variables that it is given.
-type application struct {
-	of   *term
-	args []ast.Expr
+func (c *Checker) newModelBuilder() *modelBuilder {
+	b := &modelBuilder{Checker: c, model: newModel(), applications: map[ast.Expr]application{}, invariant: map[ast.Expr]bool{}}
+	b.body = &b.Body
+	return b
 }
 
 func (c *Checker) model(e *ast.Model) value {
 	return c.outsideFormula(func() value {
-		b := &modelBuilder{Checker: c, model: &model{families: map[string]*family{}}, mechanisms: map[ast.Expr]application{}}
-		var s signature
+		b := c.newModelBuilder()
 		for i, input := range e.Inputs {
 			typeNode := e.Inputs[i+slices.IndexFunc(e.Inputs[i:], func(in ast.ModelInput) bool { return in.Type != nil })].Type
-			w := c.oneWire(typeNode, "a variable")
-			c.introduce(b.model, input.Var, false, func(f *family) diagram.Var {
-				b.In, s.in = append(b.In, b.add(f, w)), append(s.in, w)
-				return b.In[len(b.In)-1]
-			})
+			b.input(input.Var, c.oneWire(typeNode, "a variable"))
 		}
+		b.Declared = b.inputs.ranges()
 		faults := len(c.faults)
 		if b.block(e.Body); len(c.faults) > faults {
 			panic(abandon{})
 		}
 		for _, output := range e.Outputs {
-			b.Out = b.variables(output, b.Out)
+			b.model.outputs = append(b.model.outputs, b.known(output)...)
 		}
-		s.out, s.signed = b.typeOf(b.Out), b.sign.signed
-		b.finish()
-		return &term{expr: &typed.Expr{Op: typed.OpModel, Place: c.place(e), Model: &b.Model}, signature: s, model: &view{model: b.model}}
+		return b.finish(e)
 	})
 }
 
-func (b *modelBuilder) finish() {
-	b.Types = make([]diagram.Type, len(b.model.wires))
-	for i := range b.Types {
-		b.store(&b.Types[i], b.model.wires[i:i+1:i+1])
+func (b *modelBuilder) input(e ast.Expr, w *diagram.Wire) {
+	var f *family
+	var r typed.Region
+	if isWildcard(e) {
+		var ref typed.Ref
+		f, ref = b.nextUnnamed()
+		r = ref.Region(nil, nil)
+	} else {
+		name, indices := b.split(e)
+		r = b.region(e, indices)
+		f = b.familyFor(b.model, e, name, r, false)
 	}
-	b.size, b.Size = len(b.Vars), max(len(b.Vars), len(b.Steps))
-	for i := range b.inners {
-		b.inners[i].first = diagram.Var(b.size)
-		b.size = min(b.size+b.inners[i].size, diagram.Limit)
-		b.Size = min(b.Size+b.inners[i].Size, diagram.Limit)
+	if r.Size() > 0 {
+		b.add(f, r, origin{wire: w, input: true})
+		b.inputs = f.selected(b.inputs, r)
+		b.observeVariable(e, f.place, diagram.Type{w})
 	}
+}
+
+// finish returns the term of the model. If that has rolled loops, its type waits until it is used as a diagram.
+func (b *modelBuilder) finish(node ast.Node) *term {
+	for _, f := range b.families {
+		b.storeTypes(f)
+	}
+	for _, f := range b.unnamed {
+		b.storeTypes(f)
+	}
+	b.In, b.Out, b.Size = b.inputs.ranges(), b.model.outputs.ranges(), max(b.Variables, b.steps)
+	for _, inner := range b.inners {
+		b.Size = min(b.Size+inner.Size, 1<<52)
+	}
+	t := &term{expr: &typed.Expr{Op: typed.OpModel, Place: b.place(node), Model: &b.Model}, model: &view{model: b.model}}
+	if t.signed, t.logs, t.rolled = b.sign.signed, b.sign.logs, b.Rolled; !t.rolled {
+		t.in, t.out = b.typeOf(node, b.inputs), b.typeOf(node, b.model.outputs)
+	}
+	return t
+}
+
+func (b *modelBuilder) storeTypes(f *family) {
+	for i, o := range f.origins {
+		switch {
+		case f.inner:
+		case i > 0 && o.wire == f.origins[i-1].wire && !isPlaceholder(o.wire):
+			f.Blocks[i].Type = f.Blocks[i-1].Type
+		default:
+			b.store(&f.Blocks[i].Type, diagram.Type{o.wire})
+		}
+	}
+}
+
+// isRolledModel reports whether v is a model whose type has not been written out.
+func isRolledModel(v value) bool {
+	t, ok := v.(*term)
+	return ok && t.rolled
+}
+
+// writtenOut returns a model with rolled loops as a diagram, with a wire for each input and output.
+func (c *Checker) writtenOut(node ast.Node, m *term) *term {
+	v := m.model
+	t := c.operation(node, typed.OpWrittenOut, signature{c.typeOf(node, v.seen(v.inputs)), c.typeOf(node, v.seen(v.outputs)), m.signed}, m)
+	t.model = v
+	return t
 }
 
 func (b *modelBuilder) block(block *ast.Block) {
@@ -88,21 +135,16 @@ func (b *modelBuilder) stmt(s ast.Stmt) {
 	case *ast.Let:
 		v, let := b.letValue(s)
 		if let != nil {
-			b.Lets = append(b.Lets, *let)
+			b.body.Lets = append(b.body.Lets, *let)
 		}
-		b.declare(s.Name, v).perRound = b.depth > 0
+		b.declare(s.Name, v)
 	case *ast.For:
-		b.depth++
-		b.unroll(s.Var, b.span(s.Over), func(*number) bool {
-			b.block(s.Body)
-			return false
-		})
-		b.depth--
+		b.forLoop(s)
 	case *ast.If:
 		if s.Within != nil {
 			b.failf(s.Within, "in a model, the condition of an if is a number")
 		}
-		if b.static(s.Cond, b.number(s.Cond)) != 0 {
+		if b.decide(s.Cond) {
 			b.block(s.Then)
 		} else if s.Else != nil {
 			b.block(s.Else)
@@ -114,143 +156,30 @@ func (b *modelBuilder) stmt(s ast.Stmt) {
 	}
 }
 
-// application splits f(a, b) into a diagram and its arguments. A call of a def or built-in is all diagram.
-func (b *modelBuilder) application(e ast.Expr) application {
-	if a, ok := b.mechanisms[e]; ok {
-		return a
-	}
-	uses, open := b.roundUses+b.subscripts, len(b.open)
-	var a application
-	if call, ok := e.(*ast.Call); ok {
-		b.refuseVariable(call.Fun)
-		callee, types := b.callee(call)
-		if lit, ok := callee.(*literal); ok { // each argument is one of its wires
-			var in diagram.Type
-			for range call.Args {
-				in = append(in, b.unknown(call.Fun, tableHint)...)
-			}
-			callee = b.guessTable(lit, in)
-		}
-		if isDiagram(callee) && len(call.Conditions) == 0 {
-			a = application{b.asTerm(call.Fun, callee), call.Args}
-		} else {
-			b.refuseVariable(call.Args...)
-			a.of = b.asTerm(e, b.callOf(call, callee, types))
-		}
-	} else {
-		b.refuseVariable(e)
-		a.of = b.term(e)
-	}
-	if b.depth > 0 && b.roundUses+b.subscripts == uses && len(b.open) == open {
-		b.mechanisms[e] = a
-	}
-	return a
-}
-
-// refuseVariable explains why a variable cannot stand where a diagram is needed.
-func (b *modelBuilder) refuseVariable(nodes ...ast.Expr) {
-	for _, e := range nodes {
-		if name, ok := rootName(e); ok && b.families[name] != nil && b.find(name) == nil {
-			b.fail(b.errorf(e, "%s is a variable of the model, where a diagram is needed", b.source(e)).
-				WithHint("variables are given to a diagram, as in y <- f(x); for a second name, write y <- id(x)"))
-		}
-	}
-}
-
-// step checks targets <- value as name, or a factor.
-func (b *modelBuilder) step(s ast.Stmt, value ast.Expr, targets []ast.Expr, as ast.Expr) {
-	a, given := b.application(value), b.given[:0]
-	for _, arg := range a.args {
-		given = b.argument(arg, given)
-	}
-	b.given = given
-	if !slices.EqualFunc(given, a.of.in, func(v diagram.Var, w *diagram.Wire) bool { return b.wire(v) == w }) {
-		if at := b.unify(b.typeOf(given), a.of.in); at >= 0 {
-			b.fail(b.mismatch(value, "this line", b.typeOf(given), b.source(diagramIn(value, a)), a.of.in, at))
-		}
-	}
-	in, out, named := len(b.Ports), len(b.Ports)+len(given), 0
-	b.Ports = append(grow.Room(b.Ports, len(given)+len(a.of.out)), given...)
-	for _, target := range targets {
-		b.introduce(b.model, target, false, func(f *family) diagram.Var {
-			if named++; named > len(a.of.out) {
-				b.wrongTargets(s, value, a, "more")
-			}
-			b.Ports = append(b.Ports, b.add(f, a.of.out[named-1]))
-			return b.Ports[len(b.Ports)-1]
-		})
-	}
-	if named < len(a.of.out) {
-		b.wrongTargets(s, value, a, strconv.Itoa(named))
-	}
-	b.joinSign(&b.sign, value, a.of)
-	if as != nil {
-		b.inner(as, value, a.of)
-	}
-	b.addStep(a.of.expr, in, out)
-	b.limitWires(s, float64(max(len(b.Steps), len(b.Vars), len(b.Ports)/8)))
-}
-
-func (b *modelBuilder) wrongTargets(s ast.Stmt, value ast.Expr, a application, named string) {
-	b.failf(s, "%s is %s: it has %s, but this line names %s",
-		b.source(diagramIn(value, a)), b.show(a.of.signature), source.Count(len(a.of.out), "output"), named)
-}
-
-func diagramIn(value ast.Expr, a application) ast.Expr {
-	if a.args != nil {
-		return value.(*ast.Call).Fun
-	}
-	return value
-}
-
-// argument appends the variables of an argument. One that is a state, such as U.left, gets variables without names.
-func (b *modelBuilder) argument(e ast.Expr, list []diagram.Var) []diagram.Var {
-	name, ok := rootName(e)
-	if ok && (b.families[name] != nil || b.find(name) == nil) {
-		return b.variables(e, list)
-	}
-	v := b.expr(e)
-	if ok && !isDiagram(v) {
-		return b.variables(e, list) // reports it as unset
-	}
-	t, out := b.asTerm(e, v), len(b.Ports)
-	if len(t.in) > 0 {
-		b.failf(e, "%s is no variable that has been set, and no state", b.source(e))
-	}
-	for _, w := range t.out {
-		b.Ports = append(b.Ports, b.add(nil, w))
-	}
-	b.joinSign(&b.sign, e, t)
-	b.addStep(t.expr, out, out)
-	return append(list, b.Ports[out:]...)
-}
-
-// variables appends the variables that e names. One of an inner model is first made an output of it.
-func (b *modelBuilder) variables(e ast.Expr, list []diagram.Var) []diagram.Var {
+// known returns the variables that e names, outside rolled loops. One of an inner model is first made an output of it.
+func (b *modelBuilder) known(e ast.Expr) (s selection) {
 	owner := ownerIn(e)
 	if owner == nil {
-		return b.members(b.model, e, false, list)
+		return b.members(b.model, e, false)
 	}
 	if ownerIn(owner) != nil {
 		b.failf(e, "only a query reaches through two inner models")
 	}
-	for _, i := range b.members(b.model, owner, true, nil) {
-		inner, vars := &b.Inners[i], b.members(b.inners[i].model, e, false, nil)
-		t := b.inners[i].typeOf(vars)
-		if len(t) != len(vars) {
+	for _, i := range b.innersOf(b.model, owner) {
+		inner, vars := &b.Inners[i], b.inners[i].seen(b.members(b.inners[i].model, e, false))
+		t := b.typeOf(e, vars)
+		if len(t) != vars.count() {
 			b.failf(e, "a variable is one wire, but %s is %s", b.source(e), b.showType(t))
 		}
-		// The step's ports move to the end, where there is room for more.
-		step, in := &b.Steps[inner.Step], int32(len(b.Ports))
-		b.Ports = append(b.Ports, b.Ports[step.In:step.End]...)
+		step := &b.Steps[inner.Step]
 		for _, w := range t {
-			list = append(list, b.add(nil, w))
-			b.Ports = append(b.Ports, list[len(list)-1])
+			f, ref := b.nextUnnamed()
+			b.set(f, ref, w)
+			step.Out, s = append(step.Out, ref), f.selected(s, ref.Region(nil, nil))
 		}
-		step.In, step.Out, step.End = in, in+step.Out-step.In, int32(len(b.Ports))
-		inner.Exposed = append(inner.Exposed, vars...)
+		inner.Exposed = append(inner.Exposed, vars.ranges()...)
 	}
-	return list
+	return s
 }
 
 // inner names the model that the next step applies.
@@ -258,15 +187,13 @@ func (b *modelBuilder) inner(as, value ast.Expr, of *term) {
 	if of.model == nil {
 		b.failf(as, "as names a model, but %s is no model", b.source(value))
 	}
-	number := len(b.inners)
-	b.introduce(b.model, as, true, func(*family) diagram.Var {
-		b.inners = append(b.inners, innerModel{view: of.model})
-		return diagram.Var(number)
-	})
-	name, _ := b.split(as)
-	if len(b.inners) != number+1 || isWildcard(as) {
+	b.requireUnrolled()
+	name, indices := b.split(as)
+	r := b.region(as, indices)
+	if r.Size() != 1 || isWildcard(as) {
 		b.failf(as, "as gives a model one name")
 	}
-	f := b.families[name]
-	b.Inners = append(b.Inners, typed.Inner{Step: len(b.Steps), Name: typed.Name(name, f.Index(len(f.members)-1)), Model: &of.model.Model})
+	b.add(b.familyFor(b.model, as, name, r, true), r, origin{})
+	b.inners = append(b.inners, of.model)
+	b.Inners = append(b.Inners, typed.Inner{Step: len(b.Steps), Name: typed.Name(name, r.Corner()), Model: &of.model.Model})
 }

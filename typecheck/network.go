@@ -58,15 +58,25 @@ func (in importer) box(name string, s signature, kind diagram.Kind, data []float
 // network returns a network as a model. The wire of v is m.v, and its table m."P(v)".
 func (c *Checker) network(node ast.Node, network *formats.Network, name string, into *typed.Module) *term {
 	in := importer{c, node, name, newScope(nil)}
-	b := &modelBuilder{Checker: c, model: &model{families: make(map[string]*family, len(network.Variables))}}
-	b.In, b.Out = varsOf(network.Inputs), varsOf(network.Outputs)
-	isSet := make([]bool, len(network.Variables))
-	for _, v := range network.Variables {
-		f := b.newFamily(v.Name, c.place(node))
-		f.enrol(nil, b.add(f, in.wire(v.Name, v)))
+	b := c.newModelBuilder()
+	vars, isSet := make(selection, len(network.Variables)), make([]bool, len(network.Variables))
+	for i, v := range network.Variables {
+		f := &family{Family: typed.Family{Name: v.Name}, place: c.place(node)}
+		b.families[v.Name] = f
+		b.add(f, nil, origin{wire: in.wire(v.Name, v)})
+		vars[i] = f.selected(nil, nil)[0]
+	}
+	portsOf := func(numbers ...int) (p ports) {
+		for _, v := range numbers {
+			p.add(typed.Ref{Family: vars[v].Family}, vars[v].each[0])
+		}
+		return p
 	}
 	for _, v := range network.Inputs {
-		isSet[v] = true
+		b.inputs, isSet[v], vars[v].family.origins[0].input = append(b.inputs, vars[v]), true, true
+	}
+	for _, v := range network.Outputs {
+		b.model.outputs = append(b.model.outputs, vars[v])
 	}
 	for _, factor := range network.Factors {
 		if factor.Output >= 0 {
@@ -75,43 +85,29 @@ func (c *Checker) network(node ast.Node, network *formats.Network, name string, 
 	}
 	for v, set := range isSet {
 		if !set { // a free variable, as in a Markov network
-			b.Ports = append(b.Ports, diagram.Var(v))
-			ones := diagram.Flip(diagram.Discard(diagram.Type{b.wire(diagram.Var(v))}))
-			b.addStep(&typed.Expr{Op: typed.OpReady, Diagram: ones}, len(b.Ports)-1, len(b.Ports)-1)
+			ones := &typed.Expr{Op: typed.OpReady, Diagram: diagram.Flip(diagram.Discard(vars[v].each))}
+			b.Steps = append(b.Steps, typed.Step{Of: ones, Out: portsOf(v).refs})
 		}
 	}
 	for i, factor := range network.Factors {
-		first, out := len(b.Ports), len(b.Ports)+len(factor.Inputs)
-		b.Ports = append(b.Ports, varsOf(factor.Inputs)...)
+		given, set := portsOf(factor.Inputs...), ports{}
 		kind, title := diagram.Plain, "factor "+strconv.Itoa(i)
 		if factor.Output >= 0 {
-			b.Ports, title = append(b.Ports, diagram.Var(factor.Output)), "P("+network.Variables[factor.Output].Name+")"
+			set, title = portsOf(factor.Output), "P("+network.Variables[factor.Output].Name+")"
 		}
 		if factor.Channel || factor.Table == nil {
 			kind = diagram.Channel
 		}
-		s := signature{in: b.typeOf(b.Ports[first:out]), out: b.typeOf(b.Ports[out:])}
-		b.addStep(in.box(title, s, kind, factor.Table).expr, first, out)
+		of := in.box(title, signature{in: given.wires, out: set.wires}, kind, factor.Table)
+		b.Steps = append(b.Steps, typed.Step{Of: of.expr, In: given.refs, Out: set.refs})
 	}
-	b.finish()
-	whole := &term{
-		expr:      &typed.Expr{Op: typed.OpModel, Place: c.place(node), Model: &b.Model},
-		signature: signature{in: b.typeOf(b.In), out: b.typeOf(b.Out)},
-		model:     &view{model: b.model},
-		members:   in.members,
-	}
+	b.Declared, b.steps = vars.ranges(), len(b.Steps)
+	whole := b.finish(node)
+	whole.members = in.members
 	t, let := c.named(&ast.Ident{Span: node.Range()}, whole)
 	let.Symbol.Name = name
 	into.Stmts = []typed.Stmt{{Place: c.place(node), Action: let}}
 	return t
-}
-
-func varsOf(numbers []int) []diagram.Var {
-	vars := make([]diagram.Var, len(numbers))
-	for i, n := range numbers {
-		vars[i] = diagram.Var(n)
-	}
-	return vars
 }
 
 func (c *Checker) pomdp(node ast.Node, p *formats.POMDP, name string) value {
@@ -130,7 +126,8 @@ func (c *Checker) pomdp(node ast.Node, p *formats.POMDP, name string) value {
 func (s *Scope) LastModel() (*typed.Model, *typed.Expr) {
 	for ; s != nil; s = s.parent {
 		if s.lastModel != nil {
-			return &s.lastModel.model.Model, s.lastModel.expr
+			m := s.lastModel
+			return &m.model.Model, &typed.Expr{Op: typed.OpWrittenOut, Place: m.expr.Place, Args: []*typed.Expr{m.expr}}
 		}
 	}
 	return nil, nil

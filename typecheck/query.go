@@ -3,11 +3,12 @@ package typecheck
 // This file checks joint, infer and marginals.
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/internal/grow"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -15,42 +16,46 @@ import (
 type queryBuilder struct {
 	*Checker
 	typed.Query
-	// unfed has the model's inputs that no condition has reached, and replaced what has been fed or intervened on.
-	unfed, replaced map[diagram.Var]bool
-	// asked are the wires of the lone variables.
-	asked diagram.Type
+	// replaced has what has been fed or intervened on.
+	replaced map[familyKey]*typed.Regions
+	// asked are the lone variables.
+	asked selection
+}
+
+// A familyKey tells apart the families of two inner models that are the same model.
+type familyKey struct {
+	family *typed.Family
+	path   string
 }
 
 func (c *Checker) query(e *ast.Call, name builtin) value {
 	if len(e.Args) == 0 {
 		c.failf(e, "%s needs a model", name)
 	}
-	m := c.term(e.Args[0])
+	m := c.modelOrTerm(e.Args[0], c.expr(e.Args[0]))
 	if m.model == nil {
 		c.fail(c.errorf(e.Args[0], "%s needs a model, but %s is a diagram without named variables", name, c.source(e.Args[0])).
 			WithHint("name its wires: model () -> (y) { y <- f }"))
 	}
-	q := &queryBuilder{
-		Checker: c, Query: typed.Query{Model: &m.model.Model},
-		unfed: map[diagram.Var]bool{}, replaced: map[diagram.Var]bool{},
-	}
-	for _, v := range m.model.In {
-		q.unfed[v] = true
-	}
-	s := signature{signed: m.signed}
+	q := &queryBuilder{Checker: c, Query: typed.Query{Model: &m.model.Model, Text: c.queryText(e)}, replaced: map[familyKey]*typed.Regions{}}
+	var in, out selection
 	targets := e.Args[1:]
 	c.each(len(targets)+len(e.Conditions), func(i int) {
-		if i >= len(targets) {
+		if i < len(targets) {
+			out = append(out, c.reach(m.model, targets[i])...)
+		} else {
 			q.condition(m.model, e.Conditions[i-len(targets)])
-			return
 		}
-		vars, t := c.reach(m.model, targets[i])
-		q.Targets, s.out = append(q.Targets, vars...), append(s.out, t...)
 	})
-	unfed := slices.DeleteFunc(slices.Clone(m.model.In), func(v diagram.Var) bool { return !q.unfed[v] })
-	s.in = slices.Concat(m.model.typeOf(unfed), q.asked)
-	t := c.operation(e, typed.OpJoint, s, m)
-	t.expr.Query = &q.Query
+	for _, r := range m.model.seen(m.model.inputs) {
+		in = q.unfed(in, r)
+	}
+	in = append(in, q.asked...)
+	q.In, q.Targets, q.Marginals = in.ranges(), out.ranges(), name == "marginals"
+	t := c.operation(e, typed.OpJoint, signature{in: c.typeOf(e, in), signed: m.signed}, m)
+	if t.expr.Query = &q.Query; !q.Marginals {
+		t.out = c.typeOf(e, out)
+	}
 	if name == "joint" {
 		return t
 	}
@@ -59,77 +64,113 @@ func (c *Checker) query(e *ast.Call, name builtin) value {
 		t.expr.Op = typed.OpInfer
 		return t
 	}
-	if len(s.in) > 0 {
-		c.failf(e, "marginals needs a value for every input, but %s has none", c.showType(s.in))
+	if len(t.in) > 0 {
+		c.failf(e, "marginals needs a value for every input, but %s has none", c.showType(t.in))
 	}
 	q.All = len(targets) == 0
 	return marginals{t.expr}
 }
 
+// modelOrTerm is asTerm, except that a model's rolled loops stay as they are.
+func (c *Checker) modelOrTerm(e ast.Expr, v value) *term {
+	if isRolledModel(v) {
+		return v.(*term)
+	}
+	return c.asTerm(e, v)
+}
+
+func (c *Checker) queryText(e *ast.Call) *diagram.Query {
+	text := &diagram.Query{Model: c.source(e.Args[0])}
+	var targets []string
+	for _, target := range e.Args[1:] {
+		targets = append(targets, c.source(target))
+	}
+	for _, condition := range e.Conditions {
+		text.Conditions = append(text.Conditions, c.source(condition))
+	}
+	text.Targets = strings.Join(targets, ", ")
+	return text
+}
+
 func (q *queryBuilder) condition(m *view, e ast.Condition) {
-	vars, t := q.reach(m, e.Var)
+	vars := q.reach(m, e.Var)
 	if e.Value == nil {
-		q.add(e, vars, nil)
-		q.asked = append(q.asked, t...)
+		for _, r := range vars {
+			q.assign(e, r, nil, func(role typed.Role, r run, _ []float64) {
+				q.Conditions = append(q.Conditions, typed.Condition{Role: role, Vars: []typed.Range{r.Range}})
+			})
+		}
+		q.asked = append(q.asked, vars...)
 		return
 	}
 	if e.Op == ast.Drawn {
-		q.add(e, vars, q.expect(e.Value, q.expr(e.Value), signature{out: t}, "evidence on "+q.source(e.Var)))
+		q.add(e, vars, q.expect(e.Value, q.expr(e.Value), signature{out: q.typeOf(e, vars)}, "evidence on "+q.source(e.Var)))
 		return
 	}
 	if list, ok := e.Value.(*ast.List); ok {
-		q.oneEach(e, vars, t, len(list.Items))
-		for i, item := range list.Items {
-			q.value(e, item, vars[i:i+1], t[i:i+1])
+		q.oneEach(e, vars, len(list.Items))
+		items := list.Items
+		for r := range vars.singles {
+			q.value(e, items[0], selection{r})
+			items = items[1:]
 		}
 		return
 	}
-	q.value(e, e.Value, vars, t)
+	q.value(e, e.Value, vars)
 }
 
-func (q *queryBuilder) data(e ast.Condition, data series, vars []diagram.Var, t diagram.Type) {
-	q.oneEach(e, vars, t, len(data.Values))
-	for i, position := range data.Values {
-		if _, ok := q.link(t[i], data.Wire); !ok {
-			q.failf(e.Value, "%s is data on %s, but %s is on %s", q.source(e.Value), data.Wire.Name, q.source(e.Var), q.showType(t[i:i+1]))
+func (q *queryBuilder) data(e ast.Condition, data series, vars selection) {
+	q.oneEach(e, vars, len(data.Values))
+	positions := data.Values
+	for _, r := range vars {
+		if _, ok := q.link(r.each[0], data.Wire); !ok {
+			q.failf(e.Value, "%s is data on %s, but %s is on %s", q.source(e.Value), data.Wire.Name, q.source(e.Var), q.showType(r.each))
 		}
-		q.fix(e, vars[i], int(position))
+		q.fix(e, r, positions[:r.Region.Size()]...)
+		positions = positions[r.Region.Size():]
 	}
 }
 
-func (q *queryBuilder) oneEach(e ast.Condition, vars []diagram.Var, t diagram.Type, values int) {
-	if len(t) == len(vars) && values == len(vars) {
+func (q *queryBuilder) oneEach(e ast.Condition, vars selection, values int) {
+	if values == vars.count() && !slices.ContainsFunc(vars, func(r run) bool { return len(r.each) != 1 }) {
 		return
 	}
 	err := q.errorf(e.Value, "%s is %s, but this gives %s",
-		q.source(e.Var), source.Count(len(vars), "variable"), source.Count(values, "value"))
-	if len(vars) == 1 {
+		q.source(e.Var), source.Count(vars.count(), "variable"), source.Count(values, "value"))
+	if vars.count() == 1 {
 		err.Hint = "soft evidence is written with ~, as in " + q.source(e.Var) + " ~ [0.8, 0.2]"
 	}
 	q.fail(err)
 }
 
 // value gives variables the value of one expression, which may be missing.
-func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars []diagram.Var, t diagram.Type) {
-	concrete := q.concrete(t)
-	if isWildcard(node) || len(concrete) == 1 && q.isMissing(node, concrete[0]) {
+func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars selection) {
+	var given value
+	if isWildcard(node) {
 		return
 	}
-	if name, ok := node.(*ast.Ident); ok && len(vars) > 1 && q.find(name.Name) == nil && q.isLabel(node, concrete[:1]) {
-		q.oneEach(e, vars, t, 1)
+	if vars.count() > 1 {
+		if name, ok := node.(*ast.Ident); ok && q.find(name.Name) == nil && q.isLabel(node, q.concrete(vars[0].each)) {
+			q.oneEach(e, vars, 1)
+		}
+		given = q.expr(node)
+	} else if t := q.typeOf(e, vars); len(q.concrete(t)) == 1 && q.isMissing(node, q.concrete(t)[0]) {
+		return
+	} else {
+		given = q.labelOr(node, t)
 	}
-	given := q.labelOr(node, t)
 	if data, ok := given.(series); ok {
-		q.data(e, data, vars, t)
+		q.data(e, data, vars)
 		return
 	}
-	if len(vars) != 1 && (is[*number](given) || is[text](given)) {
-		q.oneEach(e, vars, t, 1)
+	if vars.count() != 1 && (is[*number](given) || is[text](given)) {
+		q.oneEach(e, vars, 1)
 	}
+	t := q.typeOf(e, vars)
 	switch v := q.stateOf(node, given, t).(type) {
 	case *number:
-		if len(concrete) == 1 && v.known() {
-			q.fix(e, vars[0], int(v.float()))
+		if concrete := q.concrete(t); len(concrete) == 1 && v.known() {
+			q.fix(e, vars[0], v.float())
 		} else {
 			q.add(e, vars, q.pointAt(node, concrete, t, v))
 		}
@@ -139,61 +180,89 @@ func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars []diagram.Var,
 }
 
 // state gives variables a state, which may be an item of data.
-func (q *queryBuilder) state(e ast.Condition, vars []diagram.Var, v *term) {
+func (q *queryBuilder) state(e ast.Condition, vars selection, v *term) {
 	if isDatum(v) {
 		datum := v.expr
 		if datum.Num.Op == typed.Const {
-			q.fix(e, vars[0], int(datum.Data.Values[int(datum.Num.Value.Float())-1]))
+			q.fix(e, vars[0], datum.Data.Values[int(datum.Num.Value.Float())-1])
 			return
 		}
-		if q.unfed[vars[0]] && slices.Contains(datum.Data.Values, typed.Missing) {
+		if q.countUnfed(vars[0]) > 0 && slices.Contains(datum.Data.Values, typed.Missing) {
 			v.position.need() // an input whose value is missing stays an input
 		}
 	}
 	q.add(e, vars, v)
 }
 
-// role says what a condition does to a variable. A condition on one of the model's inputs feeds that input.
-func (q *queryBuilder) role(e ast.Condition, v diagram.Var) typed.Role {
-	if !e.Do && !q.unfed[v] {
-		return typed.Observe
+func (q *queryBuilder) replacedIn(r run) *typed.Regions {
+	key := familyKey{family: r.Family}
+	if r.Path != nil {
+		key.path = fmt.Sprint(r.Path)
 	}
-	if q.replaced[v] {
-		q.failf(e, "%s has been given a value already", q.source(e.Var))
+	if q.replaced[key] == nil {
+		q.replaced[key] = &typed.Regions{}
 	}
-	q.replaced[v] = true
-	if q.unfed[v] {
-		delete(q.unfed, v)
-		return typed.Feed
-	}
-	return typed.Intervene
+	return q.replaced[key]
 }
 
-// fix gives a variable a known position. Runs of them share one condition.
-func (q *queryBuilder) fix(e ast.Condition, v diagram.Var, position int) {
-	if position == typed.Missing {
-		return
-	}
-	role := q.role(e, v)
-	if n := len(q.Conditions); n == 0 || q.Conditions[n-1].Positions == nil || q.Conditions[n-1].Role != role {
-		q.Conditions = append(q.Conditions, typed.Condition{Role: role})
-	}
-	last := &q.Conditions[len(q.Conditions)-1]
-	last.Vars, last.Positions = grow.Append(last.Vars, v), grow.Append(last.Positions, position)
-}
-
-// add gives variables a state or, if that is nil, makes them inputs.
-func (q *queryBuilder) add(e ast.Condition, vars []diagram.Var, state *term) {
-	if state == nil {
-		for i, v := range vars {
-			q.Conditions = append(q.Conditions, typed.Condition{Role: q.role(e, v), Vars: vars[i : i+1]})
+// countUnfed returns how many of some variables are inputs of the model that no condition has reached.
+func (q *queryBuilder) countUnfed(r run) (n int) {
+	for i, part := range r.Family.Parts(r.Region) {
+		if r.Path == nil && r.family.origins[i].input {
+			n += part.Size() - q.replacedIn(r).Count(part)
 		}
-		return
 	}
-	// If only some of a family are inputs, the stronger role serves for all.
-	condition := typed.Condition{Vars: vars, State: state.expr}
-	for _, v := range vars {
-		condition.Role = max(condition.Role, q.role(e, v))
+	return n
+}
+
+// unfed appends those inputs in r that no condition has reached.
+func (q *queryBuilder) unfed(s selection, r run) selection {
+	switch q.countUnfed(r) {
+	case 0:
+		return s
+	case r.Region.Size():
+		return append(s, r)
+	}
+	first, second := r.Region.Halves()
+	return q.unfed(q.unfed(s, r.part(first)), r.part(second))
+}
+
+// assign splits r into parts to which a condition does the same, and calls take on each. A condition on one of the
+// model's inputs feeds that input. If there are positions, those that are missing feed nothing and cut nothing.
+func (q *queryBuilder) assign(e ast.Condition, r run, positions []float64, take func(typed.Role, run, []float64)) {
+	unfed, size := q.countUnfed(r), r.Region.Size()
+	switch gaps := (e.Do || unfed > 0 || size == 1) && slices.Contains(positions, typed.Missing); {
+	case gaps && size == 1:
+	case !e.Do && unfed == 0:
+		take(typed.Observe, r, positions)
+	case gaps || unfed > 0 && unfed < size:
+		first, second := r.Region.Halves()
+		middle := min(first.Size(), len(positions))
+		q.assign(e, r.part(first), positions[:middle], take)
+		q.assign(e, r.part(second), positions[middle:], take)
+	case q.replacedIn(r).Count(r.Region) > 0:
+		q.failf(e, "%s has been given a value already", q.source(e.Var))
+	case unfed > 0:
+		q.replacedIn(r).Add(r.Region)
+		take(typed.Feed, r, positions)
+	default:
+		q.replacedIn(r).Add(r.Region)
+		take(typed.Intervene, r, positions)
+	}
+}
+
+// fix gives each variable a known position.
+func (q *queryBuilder) fix(e ast.Condition, r run, positions ...float64) {
+	q.assign(e, r, positions, func(role typed.Role, r run, positions []float64) {
+		q.Conditions = append(q.Conditions, typed.Condition{Role: role, Vars: []typed.Range{r.Range}, Positions: positions})
+	})
+}
+
+// add gives variables a state. If only some of a family are inputs, the stronger role serves for all.
+func (q *queryBuilder) add(e ast.Condition, vars selection, state *term) {
+	condition := typed.Condition{Vars: vars.ranges(), State: state.expr}
+	for _, r := range vars {
+		q.assign(e, r, nil, func(role typed.Role, _ run, _ []float64) { condition.Role = max(condition.Role, role) })
 	}
 	q.Conditions = append(q.Conditions, condition)
 }

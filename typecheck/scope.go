@@ -71,8 +71,6 @@ type binding struct {
 	value value
 	place source.Place
 	order int
-	// perRound is set if the value differs between the rounds of a model's loop.
-	perRound bool
 }
 
 func newScope(parent *Scope) *Scope { return &Scope{parent: parent} }
@@ -176,9 +174,6 @@ func (c *Checker) ident(e *ast.Ident) value {
 	}
 	if b == nil || is[broken](b.value) {
 		panic(abandon{})
-	}
-	if b.perRound {
-		c.roundUses++
 	}
 	c.observe(e, b.value, b)
 	return b.value

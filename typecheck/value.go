@@ -26,6 +26,8 @@ type (
 		logs bool
 		// model is set if queries can ask about its variables.
 		model *view
+		// rolled is set for a model with rolled loops. Its wires are left out until asTerm needs them.
+		rolled bool
 		// members are the wires and tables of a network file.
 		members *Scope
 		// position is set for a point that a number or label gives: a formula reads it as that number.
@@ -108,6 +110,9 @@ func (c *Checker) term(e ast.Expr) *term { return c.asTerm(e, c.expr(e)) }
 func (c *Checker) asTerm(e ast.Expr, v value) *term {
 	switch v := v.(type) {
 	case *term:
+		if v.rolled {
+			return c.writtenOut(e, v)
+		}
 		return v
 	case variable:
 		return v.term

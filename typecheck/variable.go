@@ -4,11 +4,10 @@ package typecheck
 
 import (
 	"maps"
-	"math"
+	"slices"
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/internal/grow"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -42,154 +41,116 @@ func rootName(e ast.Expr) (string, bool) {
 	}
 }
 
-// An indexBlock is the indices from one corner to another, such as those of x[1..2, 3].
-type indexBlock struct {
-	from, to, at []int
-	size         int
+// ends returns the two ends of an index, which may be a range.
+func ends(index ast.Expr) (from, to ast.Expr) {
+	if span, ok := index.(*ast.Interval); ok {
+		return span.From, span.To
+	}
+	return index, index
 }
 
-// indexBlock checks indices. It keeps their values on c.room, until release.
-func (c *Checker) indexBlock(e ast.Expr, indices []ast.Expr) indexBlock {
-	n, size, top := len(indices), 1.0, len(c.room)
-	c.room = grow.Room(c.room, 3*n)[:top+3*n]
-	room := c.room[top:]
-	b := indexBlock{from: room[:n], to: room[n : 2*n], at: room[2*n : 3*n]}
-	for i, index := range indices {
-		if span, ok := index.(*ast.Interval); ok {
-			b.from[i], b.to[i] = c.subscript(span.From), c.subscript(span.To)
-			size *= float64(max(b.to[i]-b.from[i]+1, 0))
-		} else {
-			b.from[i] = c.subscript(index)
-			b.to[i] = b.from[i]
+// region checks indices that are known.
+func (c *Checker) region(e ast.Expr, indices []ast.Expr) typed.Region {
+	r := make(typed.Region, len(indices))
+	for d, index := range indices {
+		from, to := ends(index)
+		r[d].From = c.integer(from)
+		if r[d].To = r[d].From; to != from {
+			r[d].To = c.integer(to)
 		}
-		b.at[i] = b.from[i]
 	}
-	c.limitWires(e, size)
-	b.size = int(size)
-	return b
+	if r.Size() > 2*diagram.StepLimit {
+		c.failf(e, "%v", diagram.ErrTooLarge)
+	}
+	return r
 }
 
-func (c *Checker) release(b indexBlock) { c.room = c.room[:len(c.room)-3*len(b.at)] }
-
-// advance moves on to the next index, the last one fastest.
-func (b *indexBlock) advance() {
-	for i := len(b.at) - 1; i >= 0; i-- {
-		if b.at[i]++; b.at[i] <= b.to[i] {
-			return
-		}
-		b.at[i] = b.from[i]
-	}
-}
-
-// subscript checks an index. After a loop's first round, one such as t - 1 is read without building a number.
-func (c *Checker) subscript(e ast.Expr) int {
-	if c.again {
-		if x := c.offset(e); x == math.Trunc(x) && math.Abs(x) < 1<<53 {
-			c.subscripts++
-			return int(x)
-		}
-	}
-	return c.integer(e)
-}
-
-// offset returns the value of known numbers added and subtracted, or else NaN.
-func (c *Checker) offset(e ast.Expr) float64 {
-	switch e := e.(type) {
-	case *ast.Number:
-		return e.Value
-	case *ast.Ident:
-		if b := c.scope.lookup(e.Name); b != nil {
-			if n, ok := b.value.(*number); ok && n.known() {
-				return n.float()
-			}
-		}
-	case *ast.Chain:
-		if len(e.Ops) == 1 && e.Ops[0].Op == ast.Plus {
-			return c.offset(e.Operands[0]) + c.offset(e.Operands[1])
-		} else if len(e.Ops) == 1 && e.Ops[0].Op == ast.Minus {
-			return c.offset(e.Operands[0]) - c.offset(e.Operands[1])
-		}
-	}
-	return math.NaN()
-}
-
-// introduce gives each name in e to a new variable, or a new inner model, which create makes.
-func (c *Checker) introduce(m *model, e ast.Expr, inner bool, create func(*family) diagram.Var) {
-	if isWildcard(e) {
-		create(nil)
-		return
-	}
-	name, indices := c.split(e)
-	f, block := m.families[name], c.indexBlock(e, indices)
-	defer c.release(block)
+// familyFor returns the family that e is to add a region to.
+func (c *Checker) familyFor(m *model, e ast.Expr, name string, r typed.Region, inner bool) *family {
+	f := m.families[name]
 	if f == nil { // even an empty range makes a family
-		f = m.newFamily(name, c.place(e))
+		f = &family{Family: typed.Family{Name: name}, place: c.place(e)}
+		m.families[name] = f
 	}
-	for range block.size {
-		if len(f.members) == 0 {
-			f.Rank, f.inner = len(indices), inner
-		} else if f.Rank != len(indices) || f.inner != inner {
-			c.failf(e, "%s does not match %s, which is already set", typed.Name(name, block.at), typed.Name(name, f.Index(0)))
-		} else if _, ok := f.find(block.at); ok {
-			c.fail(c.errorf(e, "%s is set twice", typed.Name(name, block.at)).
-				WithHint("each variable is set once; in a loop, give it an index: x[t]"))
-		}
-		f.enrol(block.at, create(f))
-		block.advance()
+	switch taken := func(part typed.Region) bool { return f.Regions.Count(part) > 0 }; {
+	case r.Size() == 0:
+	case len(f.Blocks) == 0:
+		f.Rank, f.inner = len(r), inner
+	case f.Rank != len(r) || f.inner != inner:
+		c.failf(e, "%s does not match %s, which is already set", typed.Name(name, r.Corner()), typed.Name(name, f.Regions.List[0].Corner()))
+	case taken(r):
+		c.fail(c.errorf(e, "%s is set twice", typed.Name(name, firstWhere(r, taken))).
+			WithHint("each variable is set once; in a loop, give it an index: x[t]"))
 	}
-	if !inner && block.size > 0 {
-		c.observeVariables(e, m, f, f.members[len(f.members)-block.size:])
-	}
+	return f
 }
 
-func (c *Checker) observeVariables(e ast.Expr, m *model, f *family, vars []diagram.Var) {
-	if c.options.Observe != nil && !c.again {
-		c.observeVariable(e, f.place, m.typeOf(vars))
-	}
-}
-
-// members appends the variables of m that the last name in e stands for, or its inner models.
-func (c *Checker) members(m *model, e ast.Expr, inner bool, list []diagram.Var) []diagram.Var {
-	name, indices := c.split(e)
-	f, block, before := m.families[name], c.indexBlock(e, indices), len(list)
-	defer c.release(block)
-	switch {
-	case block.size == 0:
-		return list
-	case f == nil:
+// familyOf returns the family that e reads.
+func (c *Checker) familyOf(m *model, e ast.Expr, name string, inner bool) *family {
+	f := m.families[name]
+	if f == nil {
 		c.failBecause(badName, c.errorf(e, "the model has no variable %s here", source.Quote(name)).
 			WithHint(source.Suggest(name, maps.Keys(m.families))))
-	case f.inner != inner:
+	}
+	if f.inner != inner {
 		c.fail(c.errorf(e, "%s is not a variable, or not an inner model, as is needed here", name).
 			WithHint("after y <- lower(x) as low, a variable of lower is low.s"))
-	case indices == nil:
-		list, block.size = f.appendAll(list), 0
 	}
-	for range block.size {
-		member, ok := f.find(block.at)
-		if !ok {
-			c.failBecause(badValue, c.errorf(e, "the model has no variable %s here", typed.Name(name, block.at)).WithHint(f.extent()))
-		}
-		list = append(list, member)
-		block.advance()
-	}
-	if !inner {
-		c.observeVariables(e, m, f, list[before:])
-	}
-	return list
+	return f
 }
 
-// reach returns the variables that e names in a query, through inner models, and their wires.
-func (c *Checker) reach(v *view, e ast.Expr) (vars []diagram.Var, t diagram.Type) {
-	for _, owner := range c.owners(v, e) {
-		before := len(vars)
-		vars = c.members(owner.model, e, false, vars)
-		t = append(t, owner.typeOf(vars[before:])...)
-		for i := before; i < len(vars); i++ {
-			vars[i] += owner.first
+// lacks reports that a family has no member at an index.
+func (c *Checker) lacks(e ast.Expr, f *family, index []int) {
+	c.failBecause(badValue, c.errorf(e, "the model has no variable %s here", typed.Name(f.Name, index)).WithHint(f.extent()))
+}
+
+// members returns the variables of m that the last name in e stands for, or its inner models.
+func (c *Checker) members(m *model, e ast.Expr, inner bool) (s selection) {
+	name, indices := c.split(e)
+	r := c.region(e, indices)
+	if r.Size() == 0 {
+		return nil
+	}
+	f := c.familyOf(m, e, name, inner)
+	switch unset := func(part typed.Region) bool { return f.Regions.Count(part) < part.Size() }; {
+	case indices == nil:
+		for _, r := range f.all() {
+			s = f.selected(s, r)
+		}
+	case len(r) != f.Rank:
+		c.lacks(e, f, r.Corner())
+	case unset(r):
+		c.lacks(e, f, firstWhere(r, unset))
+	default:
+		s = f.selected(s, r)
+	}
+	if !inner && c.options.Observe != nil && !c.again && s.width() <= diagram.Limit {
+		c.observeVariable(e, f.place, c.typeOf(e, s))
+	}
+	return s
+}
+
+// typeOf returns the wires of some variables, one by one.
+func (c *Checker) typeOf(node ast.Node, s selection) diagram.Type {
+	c.limitWires(node, float64(s.width()))
+	t := make(diagram.Type, 0, s.width())
+	for _, r := range s {
+		for range r.Region.Size() {
+			t = append(t, r.each...)
 		}
 	}
-	return vars, t
+	return t
+}
+
+// reach returns the variables that e names in a query, through inner models.
+func (c *Checker) reach(v *view, e ast.Expr) (s selection) {
+	for _, owner := range c.owners(v, e) {
+		for _, r := range owner.seen(c.members(owner.model, e, false)) {
+			r.Path = owner.path
+			s = append(s, r)
+		}
+	}
+	return s
 }
 
 // ownerIn returns low in low.s or low.s[1], or nil.
@@ -203,18 +164,32 @@ func ownerIn(e ast.Expr) ast.Expr {
 	return nil
 }
 
+// An owner is a model, and the path to it from the one that is asked.
+type owner struct {
+	*view
+	path []int
+}
+
 // owners returns the models in which the last name in e is to be found.
-func (c *Checker) owners(v *view, e ast.Expr) (found []innerModel) {
+func (c *Checker) owners(v *view, e ast.Expr) (found []owner) {
 	name := ownerIn(e)
 	if name == nil {
-		return []innerModel{{view: v}}
+		return []owner{{view: v}}
 	}
-	for _, owner := range c.owners(v, name) {
-		for _, i := range c.members(owner.model, name, true, nil) {
-			inner := owner.inners[i]
-			found = append(found, innerModel{inner.through(owner.outside), owner.first + inner.first})
+	for _, outer := range c.owners(v, name) {
+		for _, i := range c.innersOf(outer.model, name) {
+			found = append(found, owner{outer.inners[i].through(outer.outside), append(slices.Clip(outer.path), i)})
 		}
 		c.limitWires(e, float64(len(found)))
 	}
 	return found
+}
+
+// innersOf returns the positions of the inner models of m that the last name in e stands for.
+func (c *Checker) innersOf(m *model, e ast.Expr) (positions []int) {
+	for r := range c.members(m, e, true).singles {
+		i, _ := r.Family.Find(r.Region)
+		positions = append(positions, i)
+	}
+	return positions
 }

@@ -13,7 +13,8 @@ import (
 // A Binding is what a name stands for.
 type Binding struct {
 	Diagram *diagram.Diagram
-	// recipe is set for a model that reads vars, and so is expanded again once they have changed.
+	// recipe is set for a model that reads vars, and so is expanded again once they have changed. It is also set
+	// for a diagram with rolled loops, which is expanded again where those are not wanted.
 	recipe *recipe
 }
 
@@ -33,7 +34,7 @@ type reading struct {
 // Binding returns what a let binds its symbol to, given that e is the expansion of its value in a scope.
 func (e *Expansion) Binding(let *typed.Let, scope *formula.Scope) *Binding {
 	b := &Binding{Diagram: e.Diagrams[0]}
-	if let.Symbol.Kind == typed.NamedModel && e.vars != nil {
+	if let.Symbol.Kind == typed.NamedModel && e.vars != nil || b.Diagram.Rolled {
 		b.recipe = &recipe{let.Value, scope, e.vars, e.drawn}
 	}
 	return b
@@ -64,6 +65,10 @@ func (x *expander) lookup(e *typed.Expr) *diagram.Diagram {
 	case e.Symbol.Kind == typed.Var:
 		x.vars = append(x.vars, reading{e.Symbol, b.Diagram})
 	case b.recipe == nil:
+	case e.Symbol.Kind != typed.NamedModel:
+		if x.unrolled && !slices.ContainsFunc(b.recipe.vars, x.hasChanged) {
+			return x.again(b.recipe)
+		}
 	case slices.ContainsFunc(b.recipe.vars, x.hasChanged):
 		return x.again(b.recipe)
 	default:

@@ -26,6 +26,16 @@ type Definition struct {
 	Table  *typed.Table
 	// Of is the diagram of Table.Of.
 	Of *diagram.Diagram
+
+	// Each is set if Box is a series. The definition is then that of Each, for all values of the indices Over.
+	Each *diagram.Box
+	Over []Rounds
+}
+
+// Rounds are the values of one index.
+type Rounds struct {
+	Index *typed.Index
+	typed.Span
 }
 
 // A Read is the diagram of an expression whose entries a number uses.
@@ -36,6 +46,11 @@ type Read struct {
 
 // define returns the diagram of a new box that is written as e.
 func (x *expander) define(e *typed.Expr, box diagram.Box, def Definition) *diagram.Diagram {
+	if len(x.cursors) > 0 && def.Over == nil {
+		if d := x.defineEachStep(e, box, def); d != nil {
+			return d
+		}
+	}
 	x.spend(e, 3*nodeCost)
 	if resumed := x.env.Resume; resumed != nil && len(x.defined) < len(resumed.defined) {
 		x.defined = resumed.defined[: len(x.defined)+1 : len(x.defined)+1]
@@ -51,6 +66,9 @@ func (x *expander) define(e *typed.Expr, box diagram.Box, def Definition) *diagr
 
 // draw is define for a box that is random.
 func (x *expander) draw(e *typed.Expr, box diagram.Box, def Definition) (d *diagram.Diagram) {
+	if len(x.cursors) > 0 {
+		panic(irregular{})
+	}
 	x.draws++
 	if len(x.redrawn) > 0 && slices.Equal(x.redrawn[0].Out, box.Out) && slices.Equal(x.redrawn[0].In, box.In) {
 		d, x.redrawn = x.redrawn[0], x.redrawn[1:]

@@ -26,6 +26,8 @@ type Environment struct {
 	Resume *Expansion
 	// Signs makes the sign of a number part of the shape, so that a diagram is signed only if it must be.
 	Signs bool
+	// Unrolled has every loop written out.
+	Unrolled bool
 }
 
 // An Expansion is the diagrams of some expressions.
@@ -45,7 +47,7 @@ type Expansion struct {
 
 // Exprs expands the expressions of one statement.
 func Exprs(ctx context.Context, env Environment, exprs ...*typed.Expr) (*Expansion, error) {
-	x := &expander{ctx: ctx, env: env, scope: env.Scope}
+	x := &expander{ctx: ctx, env: env, scope: env.Scope, unrolled: env.Unrolled}
 	return x.run(exprs)
 }
 
@@ -54,7 +56,7 @@ var ErrShapeUnknown = errors.New("the boxes of this diagram are not known before
 
 // Shape returns a diagram with the boxes and wiring of e, before anything has run. It cannot be evaluated.
 func Shape(e *typed.Expr, caller *source.Site) (*diagram.Diagram, error) {
-	x := &expander{ctx: context.Background(), shapeOnly: true, caller: caller}
+	x := &expander{ctx: context.Background(), shapeOnly: true, unrolled: true, caller: caller}
 	expansion, err := x.run([]*typed.Expr{e})
 	if err != nil {
 		return nil, err
@@ -80,6 +82,9 @@ type expander struct {
 	// redrawn are the samples that a model keeps while it is expanded again.
 	redrawn []*diagram.Diagram
 	spent   int
+	// unrolled is set where no loop is to stay rolled, and cursors has the indices of those that are being rolled.
+	unrolled bool
+	cursors  []cursor
 }
 
 // A failure unwinds the expander to run. It has no error if a number is undecided.

@@ -68,6 +68,14 @@ func (x *expander) compound(e *typed.Expr) *diagram.Diagram {
 		return x.call(e)
 	case typed.OpModel:
 		return x.model(e)
+	case typed.OpWrittenOut:
+		return x.asDiagram(e, x.expr(e.Args[0]))
+	case typed.OpSample, typed.OpTotal: // both follow the boxes as they are written
+		unrolled := x.unrolled
+		x.unrolled = true
+		f := x.expr(e.Args[0])
+		x.unrolled = unrolled
+		return x.around(e, f)
 	default:
 		return x.around(e, x.expr(e.Args[0]))
 	}
@@ -108,10 +116,16 @@ func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 	case typed.OpTotal:
 		return x.total(e, f)
 	case typed.OpInfer:
-		return diagram.Infer(x.site(e), x.query(e, f))
+		return labelled(e, diagram.Infer(x.site(e), x.query(e, f)))
 	default:
-		return x.query(e, f)
+		return labelled(e, x.query(e, f))
 	}
+}
+
+// labelled returns the new diagram of a query, with its text.
+func labelled(e *typed.Expr, d *diagram.Diagram) *diagram.Diagram {
+	d.Query = e.Query.Text
+	return d
 }
 
 func (x *expander) join(e *typed.Expr, op typed.Op, parts []*diagram.Diagram) *diagram.Diagram {
@@ -164,6 +178,9 @@ func (x *expander) loop(e *typed.Expr) *diagram.Diagram {
 			x.failf(e, "this chain or sum is empty")
 		}
 		return diagram.Par()
+	}
+	if d := x.rolledJoin(e, count); d != nil {
+		return d
 	}
 	draws, spent := x.draws, x.spent
 	var parts []*diagram.Diagram

@@ -43,6 +43,9 @@ func (x *expander) number(n *typed.Num) float64 {
 	if x.shapeOnly {
 		panic(failure{ErrShapeUnknown})
 	}
+	if x.following(n) != nil {
+		panic(irregular{})
+	}
 	box := x.define(&typed.Expr{Place: n.Place}, diagram.Box{Kind: diagram.Extended}, Definition{Num: n, Reads: x.reads(n)}).Box
 	for _, d := range x.env.Decisions {
 		if d.Box == box || d.scope == x.scope && same(d.num, n) {
@@ -147,6 +150,9 @@ func (x *expander) point(e *typed.Expr) *diagram.Diagram {
 	}
 	value, known := x.known(flat)
 	if !known {
+		if d := x.stepPoint(e); d != nil {
+			return d
+		}
 		return x.define(e, box, Definition{Num: flat, Reads: x.reads(flat)})
 	}
 	if len(e.Wires) == 1 {

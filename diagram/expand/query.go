@@ -13,9 +13,8 @@ import (
 // A Network is a model's graph with its named inner models opened, ready to take conditions.
 type Network struct {
 	diagram.Graph
-	numbering numbering
-	parts     []part
-	points    *Points
+	parts  []*part
+	points *Points
 	// fed marks the variables that a condition has given a value, or moved: they are inputs no longer.
 	fed map[diagram.Var]bool
 	// cut marks the variables that are intervened on. Their mechanisms write to variables that nothing reads.
@@ -32,6 +31,8 @@ type part struct {
 	first  diagram.Var
 	prefix string
 	graph  *diagram.Graph
+	*numbering
+	inners []*part
 }
 
 // NetworkOf returns the network of d, which is the expansion of m.
@@ -47,7 +48,7 @@ func NetworkOf(m *typed.Model, d *diagram.Diagram) (*Network, error) {
 	return n, nil
 }
 
-func namer(parts []part) func(diagram.Var) string {
+func namer(parts []*part) func(diagram.Var) string {
 	return func(v diagram.Var) string {
 		p := parts[sort.Search(len(parts), func(i int) bool { return parts[i].first > v })-1]
 		if v -= p.first; int(v) >= len(p.graph.Wires) {
@@ -61,29 +62,56 @@ func namer(parts []part) func(diagram.Var) string {
 	}
 }
 
-func (n *Network) open(m *typed.Model, g *diagram.Graph, prefix string) {
+func (n *Network) open(m *typed.Model, g *diagram.Graph, prefix string) *part {
 	first := diagram.Var(len(n.Wires))
-	n.parts = append(n.parts, part{first, prefix, g})
-	n.numbering.add(m)
-	if len(n.parts) == 1 && len(m.Inners) == 0 {
+	p := &part{first: first, prefix: prefix, graph: g, numbering: numberingOf(m)}
+	if n.parts = append(n.parts, p); len(n.parts) == 1 && len(m.Inners) == 0 {
 		n.Wires, n.Edges = slices.Clip(g.Wires), g.Edges
-		return
+		return p
 	}
 	n.Wires = append(n.Wires, g.Wires...)
-	inners := m.Inners
-	for i, edge := range g.Edges {
-		edge.In, edge.Out = shifted(edge.In, first), shifted(edge.Out, first)
-		if len(inners) == 0 || inners[0].Step != i {
-			n.Edges = append(n.Edges, edge)
+	edges, inners := g.Edges, m.Inners
+	for i := range m.Steps {
+		count := edgeCount(m.Steps[i : i+1])
+		for _, edge := range edges[:count] {
+			n.Edges = append(n.Edges, diagram.Edge{Of: edge.Of, In: shifted(edge.In, first), Out: shifted(edge.Out, first)})
+		}
+		if edges = edges[count:]; len(inners) == 0 || inners[0].Step != i {
 			continue
 		}
 		// An identity on each side keeps the inner variables apart, so that do reaches only the one it names.
+		edge := n.Edges[len(n.Edges)-1]
 		start, inside := diagram.Var(len(n.Wires)), edge.Of.Unnamed().Net
-		n.Edges = append(n.Edges, diagram.Edge{Of: diagram.ID(edge.Of.In), In: edge.In, Out: shifted(inside.In, start)})
-		n.open(inners[0].Model, inside, prefix+inners[0].Name+".")
+		n.Edges[len(n.Edges)-1] = diagram.Edge{Of: diagram.ID(edge.Of.In), In: edge.In, Out: shifted(inside.In, start)}
+		p.inners = append(p.inners, n.open(inners[0].Model, inside, prefix+inners[0].Name+"."))
 		n.Edges = append(n.Edges, diagram.Edge{Of: diagram.ID(edge.Of.Out), In: shifted(inside.Out, start), Out: edge.Out})
 		inners = inners[1:]
 	}
+	return p
+}
+
+// edgeCount returns how many edges some steps are, once written out.
+func edgeCount(steps []typed.Step) (count int) {
+	for _, step := range steps {
+		if step.Loop == nil {
+			count++
+		} else {
+			count += step.Loop.Len() * edgeCount(step.Loop.Steps)
+		}
+	}
+	return count
+}
+
+// Vars returns the variables of some ranges.
+func (n *Network) Vars(ranges ...typed.Range) (vars []diagram.Var) {
+	for _, r := range ranges {
+		p := n.parts[0]
+		for _, inner := range r.Path {
+			p = p.inners[inner]
+		}
+		vars = append(vars, shifted(p.vars(nil, r), p.first)...)
+	}
+	return vars
 }
 
 func shifted(vars []diagram.Var, by diagram.Var) []diagram.Var {
@@ -179,32 +207,51 @@ func (n *Network) Joint(targets []diagram.Var) *diagram.Diagram {
 	return diagram.Net(&g)
 }
 
+// query returns the joint diagram of a query on a model, with its loops rolled if they can be.
 func (x *expander) query(e *typed.Expr, model *diagram.Diagram) *diagram.Diagram {
 	q := e.Query
+	// The states are expanded once, since they may draw.
+	states := make([]*diagram.Diagram, len(q.Conditions))
+	var conditions []typed.Condition
+	for _, c := range q.Conditions {
+		if c.State == nil || c.Role == typed.Feed || !x.missing(c.State) {
+			if c.State != nil {
+				states[len(conditions)] = x.expr(c.State)
+			}
+			conditions = append(conditions, c)
+		}
+	}
+	if t := templateOf(model); t != nil {
+		if d := x.rolledQuery(e, t, q, conditions, states); d != nil {
+			return d
+		}
+		model = t.writeOut(x)
+	}
 	n, err := NetworkOf(q.Model, model)
 	if err != nil {
 		x.tooLarge(e)
 	}
 	n.points = &x.points
 	x.spend(e, len(n.Edges))
-	for _, condition := range q.Conditions {
-		x.condition(n, condition)
+	for i, c := range conditions {
+		n.condition(c, states[i])
 	}
 	if q.All {
 		return n.Joint(n.Named())
 	}
-	return n.Joint(n.numbering.vars(q.Targets))
+	return n.Joint(n.Vars(q.Targets...))
 }
 
-func (x *expander) condition(n *Network, c typed.Condition) {
-	vars := n.numbering.vars(c.Vars)
-	switch {
-	case c.Positions != nil:
-		n.Fix(c.Role, vars, c.Positions)
-	case c.State == nil:
-		n.give(c.Role, vars, nil)
-	case c.Role == typed.Feed || !x.missing(c.State):
-		n.give(c.Role, vars, x.expr(c.State))
+func (n *Network) condition(c typed.Condition, state *diagram.Diagram) {
+	vars := n.Vars(c.Vars...)
+	if c.Positions == nil {
+		n.give(c.Role, vars, state)
+		return
+	}
+	for i, position := range c.Positions {
+		if position != typed.Missing {
+			n.Fix(c.Role, vars[i:i+1], []int{int(position)})
+		}
 	}
 }
 

@@ -21,7 +21,9 @@ const (
 	// A table with inputs has a column for each output if there are up to mostColumns.
 	mostColumns, mostColumnsWithBars = 12, 6
 	mostLabels                       = 1000
-	longBar, shortBar                = 20, 5
+	// The columns of marginals line up for this many variables at a time.
+	alignedVariables  = 10_000
+	longBar, shortBar = 20, 5
 )
 
 func (p *Printer) items(place source.Place, items []script.Item) {
@@ -102,7 +104,12 @@ func evidenceLine(evidence tensor.Number) string {
 
 func (p *Printer) marginals(m *script.Marginals) []string {
 	g := grid{stream: p.out}
-	for _, v := range m.Variables {
+	var lines []string
+	for variable := range m.Len() {
+		if variable%alignedVariables == 0 && variable > 0 {
+			lines, g = append(lines, g.lines()...), grid{stream: p.out}
+		}
+		v := m.At(variable)
 		name, entries := v.Name, shown(v.Table, 2*greatestRows)
 		for _, i := range entries {
 			g.add(label(name), label(v.Wire.Label(i)), number(v.Table.At(i), false), bar(v.Table.At(i), longBar))
@@ -112,7 +119,7 @@ func (p *Printer) marginals(m *script.Marginals) []string {
 			g.add(label(""), label(fmt.Sprintf("… %d more", left)))
 		}
 	}
-	return append(g.lines(), evidenceLine(m.Evidence))
+	return append(append(lines, g.lines()...), evidenceLine(m.Evidence))
 }
 
 // table returns the lines of a labelled table.

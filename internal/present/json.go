@@ -130,7 +130,7 @@ func jsonItem(w *bufio.Writer, item script.Item, line int) object {
 		return o.number("probability", item.Probability).logEvidence(item.Evidence)
 	case *script.Marginals:
 		o := append(newObject("marginals", line).logEvidence(item.Evidence).key("marginals"), '{')
-		for _, m := range item.Variables {
+		for m := range item.All {
 			o = append(o.key(m.Name), '{')
 			for i := range m.Table.Len() {
 				o = o.number(m.Wire.Label(i), m.Table.At(i)).spilled(w)

@@ -20,6 +20,8 @@ type use struct {
 	zero   eval.Zero
 	// signs is set if it matters that a diagram is signed only when it must be.
 	signs bool
+	// unrolled is set if the diagrams are to be read or drawn, and so have no rolled loops.
+	unrolled bool
 }
 
 // A stream is a source of random numbers. Declarations have their own, so that they do not depend on what is printed.
@@ -34,6 +36,7 @@ var (
 	computing = use{}
 	printing  = use{stream: showing}
 	claiming  = use{stream: showing, zero: eval.ZeroIsZero, signs: true}
+	reading   = use{unrolled: true}
 	assuming  = use{zero: eval.ZeroIsZero}
 )
 
@@ -57,7 +60,7 @@ func (c *compiler) expand(u use, stmts []typed.Stmt, exprs []*typed.Expr, then f
 }
 
 func (c *compiler) resume(r *request, past *expansion) error {
-	env := expand.Environment{Lookup: c.lookup, Scope: c.scope, Decisions: c.decisions, Resume: past, Signs: r.signs}
+	env := expand.Environment{Lookup: c.lookup, Scope: c.scope, Decisions: c.decisions, Resume: past, Signs: r.signs, Unrolled: r.unrolled || c.options.Unroll}
 	e, err := expand.Exprs(c.ctx, env, r.exprs...)
 	for i := 0; err == nil && i < len(e.Definitions); i++ {
 		err = c.define(&e.Definitions[i], r.use)

@@ -79,6 +79,7 @@ func (c *compiler) symbolic(u use, sides []*typed.Expr, do func([]*diagram.Diagr
 	if c.depth > 0 {
 		return errIrregular
 	}
+	u.unrolled = true
 	return c.expand(u, nil, sides, func(e *expansion) error {
 		return c.effect("claim", e.Diagrams, func() error { return do(e.Diagrams) })
 	})

@@ -212,7 +212,7 @@ func (c *compiler) let(a *typed.Let, stmts []typed.Stmt) error {
 
 // declared traces a symbol, with its table if it is a box, and compiles the statements that can see it.
 func (c *compiler) declared(symbol *typed.Symbol, rest []typed.Stmt) error {
-	if !c.trace {
+	if !c.trace || c.lookup(symbol).Diagram.Unnamed().Template != nil { // a model with long loops is too large to show
 		return c.block(rest)
 	}
 	d, place := c.lookup(symbol).Diagram, c.place

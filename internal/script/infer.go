@@ -63,7 +63,7 @@ func (s *Session) newInquiry(ctx context.Context) (*inquiry, error) {
 		return nil, errors.New("the script declares no model")
 	}
 	q := &inquiry{runner: s.newRunner(ctx, nil), model: model, names: &diagram.Wire{}, finders: map[*diagram.Wire]func(string) int{}}
-	diagrams, err := q.diagrams(computing, e)
+	diagrams, err := q.diagrams(reading, e)
 	if err != nil {
 		return nil, err
 	}

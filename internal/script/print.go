@@ -74,7 +74,9 @@ func (r *runner) item(item typed.Item, d *diagram.Diagram, j *job) (Item, error)
 
 // showsAsPoint reports whether d is a sample, the argmax of a state, or a point too wide for a table.
 func (r *runner) showsAsPoint(d *diagram.Diagram) bool {
-	d = d.Unnamed()
+	if d = d.Unnamed(); d.Op == diagram.OpSpread && d.Parts[0].Op == diagram.OpArgmax {
+		d = d.Parts[0]
+	}
 	switch {
 	case len(d.In) > 0 || d.Abstract:
 		return false
@@ -82,35 +84,4 @@ func (r *runner) showsAsPoint(d *diagram.Diagram) bool {
 		return true
 	}
 	return typecheck.Affordable(d.Out.Entries(), r.options.Memory) != nil && eval.IsPoint(d)
-}
-
-// errImpossible says that the conditions of marginals have no weight.
-var errImpossible = &source.Error{Message: "the evidence is impossible: it has probability 0"}
-
-// marginals evaluates the outputs of a query's joint state.
-func (r *runner) marginals(j *job, joint *diagram.Diagram) (_ *Marginals, err error) {
-	if j.marginals == nil {
-		if err := concrete(joint); err != nil {
-			return nil, err
-		}
-		if j.marginals, err = r.evaluator.Marginals(r.ctx, joint); err != nil {
-			return nil, err
-		}
-	}
-	tables, evidence, err := j.marginals.Run(r.ctx)
-	if err != nil {
-		return nil, err
-	}
-	if evidence.IsZero() {
-		return nil, errImpossible
-	}
-	result := &Marginals{Variables: make([]Marginal, 0, len(tables)), Evidence: evidence}
-	listed := make([]bool, len(joint.Net.Wires))
-	for i, v := range joint.Net.Out {
-		if !listed[v] {
-			listed[v] = true
-			result.Variables = append(result.Variables, Marginal{joint.Net.NameOf(v), joint.Out[i], tables[i]})
-		}
-	}
-	return result, nil
 }

@@ -43,20 +43,6 @@ type Point struct {
 	Positions []int
 }
 
-// Marginals are the posteriors of a model's variables.
-type Marginals struct {
-	Variables []Marginal
-	// Evidence is the weight of the conditions.
-	Evidence tensor.Number
-}
-
-// A Marginal is the posterior of one variable, such as s[1].
-type Marginal struct {
-	Name  string
-	Wire  *diagram.Wire
-	Table *tensor.Table
-}
-
 // An Explanation is the most likely joint value of some variables.
 type Explanation struct {
 	Names []string

@@ -199,7 +199,7 @@ func (s *Session) Comparison(ctx context.Context, expr *source.File) (diagrams [
 		relations = append(relations, e.(*ast.Chain).Ops[i].Op)
 	}
 	r := s.newRunner(ctx, nil)
-	if diagrams, err = r.diagrams(computing, sides...); err != nil {
+	if diagrams, err = r.diagrams(reading, sides...); err != nil {
 		return nil, nil, r.placed(err, expr.At(e.Range()))
 	}
 	return diagrams, relations, nil

@@ -33,6 +33,8 @@ func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
 	var value *ir.Value
 	keep := keepTable
 	switch {
+	case def.Each != nil:
+		value, err = c.series(def, u)
 	case def.Num != nil:
 		value, err = c.number(def, u)
 	case def.Sample != nil:
@@ -49,6 +51,35 @@ func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
 		c.fill(def.Box, value, keep)
 	}
 	return err
+}
+
+// series returns the tables that a definition gives for all the steps of some rolled loops, one after another.
+func (c *compiler) series(def *expand.Definition, u use) (_ *ir.Value, err error) {
+	if err := typecheck.Affordable(float64(def.Box.In[0].Size)*float64(heldEntries(def.Each)), c.options.Memory); err != nil {
+		return nil, err
+	}
+	b, list := c.b, c.b.Cell("series", ir.Dynamic)
+	var push func(each expand.Definition, over []expand.Rounds)
+	push = func(each expand.Definition, over []expand.Rounds) {
+		if len(over) > 0 {
+			b.For(ir.Loop{}, ir.Float(float64(over[0].Len())), func(round *ir.Value) {
+				each.Scope = each.Scope.With(over[0].Index, b.Map(ir.Add, round, ir.Float(float64(over[0].From))))
+				push(each, over[1:])
+			})
+			return
+		}
+		var item *ir.Value
+		if each.Box = def.Each; each.Num != nil {
+			item, err = c.number(&each, u)
+		} else {
+			item, err = c.definedTable(&each, u)
+		}
+		if err == nil {
+			b.Push(list, item)
+		}
+	}
+	push(*def, def.Over)
+	return b.Pop(list, def.Box.In[0].Size*heldEntries(def.Each)), err
 }
 
 // numbers returns what lowers the numbers of a definition.

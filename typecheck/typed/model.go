@@ -1,91 +1,110 @@
 package typed
 
 import (
-	"strconv"
+	"slices"
 
 	"sdc/diagram"
 )
 
-// A Model is a network of named variables, with its loops unrolled. It may have millions of steps,
-// so they hold numbers where they could hold pointers.
-//
-// Its variables are numbered from 0. Those of each of Inners follow, in order.
+// A Model is a network of named variables. Its long regular loops are rolled, and the others written out.
 type Model struct {
-	Vars     []Variable
-	Families []*Family
-	// Types are those of the variables: one wire or, for a type parameter, any number.
-	Types   []diagram.Type
-	In, Out []diagram.Var
-	// Lets are bound, in order, before the steps.
-	Lets   []Let
-	Steps  []Step
-	Ports  []diagram.Var
-	Inners []Inner
-	// Size counts the variables and steps, with those of the inner models, up to diagram.Limit.
-	Size int
+	Body
+	In, Out []Range
+	// Declared are the variables that come before those which steps set: the inputs, or all those of a network file.
+	Declared []Range
+	Inners   []Inner
+	// Variables counts its own. Size is the most of them or of the steps, unrolled and with those of the inner models.
+	Variables, Size int
+	// Rolled is set if some step is a loop. Such a model becomes a diagram only by OpWrittenOut.
+	Rolled bool
 }
 
-// A Variable is a member of one of its model's families, and has one of its types.
-type Variable struct{ Type, Family, Member int32 }
-
-// Unnamed is the family of a variable that has no name.
-const Unnamed = -1
-
-// Name returns the name of a variable, or "".
-func (m *Model) Name(v diagram.Var) string {
-	variable := m.Vars[v]
-	if variable.Family == Unnamed {
-		return ""
-	}
-	family := m.Families[variable.Family]
-	return Name(family.Name, family.Index(int(variable.Member)))
+// A Body is the steps of a model or of a loop in it. Its lets are bound first, in order.
+type Body struct {
+	Lets  []Let
+	Steps []Step
 }
 
-// A Family is the variables of one name.
-type Family struct {
-	Name string
-	// Indices has Rank numbers for each member.
-	Rank    int
-	Indices []int
-}
-
-// Index returns the index of a member.
-func (f *Family) Index(member int) []int { return f.Indices[member*f.Rank : (member+1)*f.Rank] }
-
-// Name writes a name with its index, such as s[1, 2].
-func Name(family string, index []int) string {
-	if len(index) == 0 {
-		return family
-	}
-	text, separator := []byte(family), "["
-	for _, i := range index {
-		text, separator = strconv.AppendInt(append(text, separator...), int64(i), 10), ", "
-	}
-	return string(append(text, ']'))
-}
-
-// A Step applies a diagram to the variables Ports[In:Out], and sets Ports[Out:End].
+// A Step is a Loop, or else applies a diagram to the variables In and sets Out.
 type Step struct {
-	Of           *Expr
-	In, Out, End int32
+	Of      *Expr
+	In, Out []Ref
+	// Varies is set if Of may differ between the rounds of the loops round it.
+	Varies bool
+	Loop   *ModelLoop
 }
 
-// An Inner is a step's model that `as` has named, so that queries can reach its variables.
+// A ModelLoop has a body for each value of its index.
+type ModelLoop struct {
+	Index *Index
+	Span
+	Body
+}
+
+// A Ref names one variable in each round of the loops round it.
+type Ref struct {
+	Family *Family
+	Index  []Subscript
+}
+
+// A Subscript is Offset, plus the value of Loop unless that is nil.
+type Subscript struct {
+	Loop   *Index
+	Offset int
+}
+
+// Region appends the indices that r reaches, given the span of each loop.
+func (r Ref) Region(region Region, span func(*Index) Span) Region {
+	region = slices.Grow(region, len(r.Index))
+	for _, s := range r.Index {
+		var over Span
+		if s.Loop != nil {
+			over = span(s.Loop)
+		}
+		region = append(region, Span{over.From + s.Offset, over.To + s.Offset})
+	}
+	return region
+}
+
+// RefTo returns the reference to the member at the corner of a region.
+func RefTo(f *Family, at Region) Ref {
+	r := Ref{f, make([]Subscript, len(at))}
+	for d, s := range at {
+		r.Index[d].Offset = s.From
+	}
+	return r
+}
+
+// A Range is some members of a family, in index order.
+type Range struct {
+	Family *Family
+	Region Region
+	// Path leads to the inner model that has the family, by positions among Inners.
+	Path []int
+}
+
+// An Inner is a step's model that `as` has named, so that queries can reach its variables. The step is in no loop.
 type Inner struct {
 	Step  int
 	Name  string
 	Model *Model
 	// Exposed are variables of it that the outer model reads. They follow its outputs.
-	Exposed []diagram.Var
+	Exposed []Range
 }
 
 // A Query asks a model for some variables under conditions.
 type Query struct {
 	Model *Model
+	// In are the inputs of the result: those of the model that are not fed, then the lone variables.
+	In []Range
 	// Targets is ignored if All is set, which asks for every variable that has a name.
-	Targets    []diagram.Var
-	All        bool
+	Targets []Range
+	All     bool
+	// Marginals is set if only the marginal of each target is wanted.
+	Marginals  bool
 	Conditions []Condition
+	// Text is how the query was written.
+	Text *diagram.Query
 }
 
 // A Role says what a condition does to its variables.
@@ -98,11 +117,11 @@ const (
 	Intervene             // replace the variable's mechanism by the value
 )
 
-// A Condition gives variables a value: a State of all of them, or one of Positions each.
-// With neither, they become inputs of the result.
+// A Condition gives variables a value: a State of all of them, or one of Positions each, for one range on one wire.
+// Only an observed position may be Missing. With neither, the variables become inputs of the result.
 type Condition struct {
 	Role      Role
-	Vars      []diagram.Var
+	Vars      []Range
 	State     *Expr
-	Positions []int
+	Positions []float64
 }

@@ -1,0 +1,241 @@
+package expand
+
+// This file expands what follows the index of a rolled loop, into a box that the loop reads at each step.
+
+import (
+	"slices"
+
+	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/typecheck/typed"
+)
+
+// A cursor is an index whose value is first, plus the number of the step of a loop.
+type cursor struct {
+	index *typed.Index
+	first int
+	loop  *diagram.Loop
+}
+
+// irregular unwinds the expander to tryRolled, from what cannot stay rolled.
+type irregular struct{}
+
+// tryRolled returns what roll makes, or nil if that meets something irregular.
+func (x *expander) tryRolled(roll func() *diagram.Diagram) (d *diagram.Diagram) {
+	if x.unrolled {
+		return nil
+	}
+	scope, caller, cursors, redrawn := x.scope, x.caller, x.cursors, x.redrawn
+	defer func() {
+		x.scope, x.caller, x.cursors, x.redrawn = scope, caller, cursors, redrawn
+		if r := recover(); r != nil && r != (irregular{}) {
+			panic(r)
+		}
+	}()
+	if d = roll(); d.Abstract || !d.Rolled {
+		return nil
+	}
+	return d
+}
+
+// rolledJoin returns a long chain, sum or tensor of scalars as a loop, or nil.
+func (x *expander) rolledJoin(e *typed.Expr, count int) *diagram.Diagram {
+	if e.Loop.From == nil || e.Loop.Index == nil || count < diagram.LeastRolled || count > diagram.StepLimit {
+		return nil
+	}
+	return x.tryRolled(func() *diagram.Diagram {
+		loop := &diagram.Loop{Steps: count}
+		x.cursors = append(slices.Clip(x.cursors), cursor{e.Loop.Index, int(x.number(e.Loop.From)), loop})
+		body := x.expr(e.Args[0])
+		if e.Join == typed.OpSum {
+			return diagram.SumOver(x.site(e), loop, body)
+		}
+		if body.Signed || e.Join == typed.OpPar && len(body.In)+len(body.Out) > 0 {
+			panic(irregular{})
+		}
+		loop.Carried = len(body.In)
+		return diagram.Scan(loop, body)
+	})
+}
+
+// eachNumber visits each distinct part of some numbers, which may be nil.
+func eachNumber(numbers []*typed.Num, visit func(*typed.Num)) {
+	seen := map[*typed.Num]bool{}
+	var walk func(*typed.Num) bool
+	walk = func(n *typed.Num) bool {
+		if n != nil && n.Op != typed.Const && !seen[n] {
+			seen[n] = true
+			visit(n)
+			n.Operands(walk)
+		}
+		return true
+	}
+	for _, n := range numbers {
+		walk(n)
+	}
+}
+
+// following returns the cursors that some numbers follow, the outermost first.
+func (x *expander) following(numbers ...*typed.Num) (cursors []cursor) {
+	if len(x.cursors) == 0 {
+		return nil
+	}
+	used := map[*typed.Index]bool{}
+	eachNumber(numbers, func(n *typed.Num) { used[n.Index] = true })
+	for _, c := range x.cursors {
+		if used[c.index] {
+			cursors = append(cursors, c)
+		}
+	}
+	return cursors
+}
+
+// A course is a number that is start at the first step of some loops, and goes up by a stride at each step of each.
+type course struct {
+	start   int
+	loops   []*diagram.Loop
+	strides []int
+}
+
+// courseOf returns the course of a linear number, unless only running tells one of its indices.
+func (x *expander) courseOf(l typed.Linear) (c course, ok bool) {
+	c.start = l.Constant
+	for _, term := range l.Terms {
+		if !slices.ContainsFunc(x.cursors, func(at cursor) bool { return at.index == term.Index }) {
+			value, known := x.known(&typed.Num{Op: typed.Current, Index: term.Index})
+			if !known {
+				return c, false
+			}
+			c.start += term.Stride * int(value.Float())
+		}
+	}
+	for _, at := range x.cursors {
+		if i := slices.IndexFunc(l.Terms, func(t typed.Term) bool { return t.Index == at.index }); i >= 0 {
+			c.start += l.Terms[i].Stride * at.first
+			c.loops, c.strides = append(c.loops, at.loop), append(c.strides, l.Terms[i].Stride)
+		}
+	}
+	return c, true
+}
+
+// span returns the least and the greatest value.
+func (c course) span() typed.Span {
+	s := typed.Span{From: c.start, To: c.start}
+	for i, loop := range c.loops {
+		travel := c.strides[i] * (loop.Steps - 1)
+		s.From, s.To = s.From+min(travel, 0), s.To+max(travel, 0)
+	}
+	return s
+}
+
+// read has the innermost loop of a course give a box its item of a series. The others read the base of that item.
+func (c course) read(box diagram.Box, series *diagram.Box, gaps bool) *diagram.Diagram {
+	last := len(c.loops) - 1
+	read := diagram.Read{Box: &box, Series: series, Offset: c.start, Stride: c.strides[last], Gaps: gaps}
+	if last > 0 {
+		outer := course{0, c.loops[:last], c.strides[:last]}
+		span := outer.span()
+		outer.start, read.Offset = -span.From, c.start+span.From
+		base := diagram.Box{Name: "base", Out: diagram.Type{{Name: "item", Size: span.Len()}}, Kind: diagram.Function}
+		read.Base = outer.read(base, nil, false).Box
+	}
+	c.loops[last].Reads = append(c.loops[last].Reads, read)
+	return diagram.Of(&box)
+}
+
+// seriesOf returns the box that has some items for a box, one after another.
+func seriesOf(box *diagram.Box, items int) diagram.Box {
+	series := diagram.Box{Name: box.Name, In: slices.Concat(diagram.Type{{Name: "item", Size: items}}, box.In), Out: box.Out}
+	if box.Signed() {
+		series.Kind = box.Kind
+	}
+	return series
+}
+
+// positionsOf returns the series of some positions on a wire, which it does not copy.
+func positionsOf(name string, w *diagram.Wire, positions []float64) *diagram.Box {
+	series := seriesOf(&diagram.Box{Name: name, Out: diagram.Type{w}}, len(positions))
+	series.Table = tensor.New([]int{len(positions)}, positions)
+	return &series
+}
+
+// stepPoint returns a point such as obs[t - 1] or S[t], if it is sure to be there at every step, and else nil.
+func (x *expander) stepPoint(e *typed.Expr) *diagram.Diagram {
+	if len(x.cursors) == 0 || len(e.Wires) != 1 {
+		return nil
+	}
+	line, ok := e.Num.Linear()
+	if !ok {
+		return nil
+	}
+	c, ok := x.courseOf(line)
+	if !ok || c.loops == nil {
+		return nil
+	}
+	box, span := diagram.Box{Name: e.Place.Text(), Out: e.Wires, Kind: diagram.Function}, c.span()
+	if e.Op == typed.OpPoint {
+		if span.From < 0 || span.To >= e.Wires[0].Size {
+			return nil
+		}
+		return c.read(box, nil, false)
+	}
+	if span.From < 1 || span.To > len(e.Data.Values) {
+		return nil
+	}
+	positions := e.Data.Values[span.From-1 : span.To]
+	if slices.Contains(positions, typed.Missing) {
+		return nil
+	}
+	c.start -= span.From
+	return c.read(box, positionsOf(e.Data.Name, e.Wires[0], positions), false)
+}
+
+// defineEachStep returns a box whose definition follows some cursors, or nil if it follows none. Its tables for all
+// the steps are defined as one series.
+func (x *expander) defineEachStep(e *typed.Expr, box diagram.Box, def Definition) *diagram.Diagram {
+	numbers := []*typed.Num{def.Num}
+	if def.Table != nil && def.Table.Formula != nil {
+		numbers = append(append(numbers, def.Table.Formula.Entry), def.Table.Formula.Outputs...)
+	}
+	if x.readsSteps(def.Of) || slices.ContainsFunc(def.Reads, func(r Read) bool { return x.readsSteps(r.Diagram) }) {
+		panic(irregular{})
+	}
+	cursors := x.following(numbers...)
+	if cursors == nil {
+		return nil
+	}
+	if box.Name == "" {
+		box.Name = e.Place.Text()
+	}
+	c, items := course{strides: make([]int, len(cursors))}, 1
+	for i, at := range slices.Backward(cursors) {
+		if c.strides[i], items = items, items*at.loop.Steps; items > diagram.StepLimit {
+			panic(irregular{})
+		}
+	}
+	for _, at := range cursors {
+		c.loops = append(c.loops, at.loop)
+		def.Over = append(def.Over, Rounds{at.index, typed.Span{From: at.first, To: at.first + at.loop.Steps - 1}})
+	}
+	def.Each = &box
+	return c.read(box, x.define(e, seriesOf(&box, items), def).Box, false)
+}
+
+// readsSteps reports whether d, which may be nil, has a box that one of the loops being rolled reads.
+func (x *expander) readsSteps(d *diagram.Diagram) (reads bool) {
+	if d == nil {
+		return false
+	}
+	diagram.Walk(func(part *diagram.Diagram) {
+		boxes := []*diagram.Box{part.Box}
+		if part.Loop != nil {
+			for _, read := range part.Loop.Reads {
+				boxes = append(boxes, read.Base)
+			}
+		}
+		for _, at := range x.cursors {
+			reads = reads || slices.ContainsFunc(at.loop.Reads, func(r diagram.Read) bool { return slices.Contains(boxes, r.Box) })
+		}
+	}, d)
+	return reads
+}

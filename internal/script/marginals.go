@@ -1,0 +1,141 @@
+package script
+
+// This file has the posteriors of a model's variables. Those of a rolled loop stay one table.
+
+import (
+	"slices"
+
+	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
+)
+
+// Marginals are the posteriors of a model's variables, which are numbered in the order of the query.
+type Marginals struct {
+	// Evidence is the weight of the conditions.
+	Evidence  tensor.Number
+	Variables []Marginal
+
+	stacks []stack
+	// rows says where each variable is.
+	rows []row
+}
+
+// A stack is some variables, and a table with a row for each.
+type stack struct {
+	diagram.Members
+	table *tensor.Table
+}
+
+type row struct{ stack, number int32 }
+
+// A Marginal is the posterior of one variable, such as s[1].
+type Marginal struct {
+	Name  string
+	Wire  *diagram.Wire
+	Table *tensor.Table
+}
+
+// Len returns the number of variables.
+func (m *Marginals) Len() int { return len(m.rows) }
+
+// Wire returns the wire of a variable.
+func (m *Marginals) Wire(variable int) *diagram.Wire { return m.stacks[m.rows[variable].stack].Wire }
+
+// Name returns the name of a variable.
+func (m *Marginals) Name(variable int) string {
+	s, number := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)
+	index := append(make([]int, 0, 4), s.Index...)
+	for _, axis := range slices.Backward(s.Axes) {
+		index[axis.Subscript], number = index[axis.Subscript]+number%axis.Count, number/axis.Count
+	}
+	return typed.Name(s.Family, index)
+}
+
+// Probability returns the posterior of one value of a variable.
+func (m *Marginals) Probability(variable, position int) tensor.Number {
+	r := m.rows[variable]
+	return m.stacks[r.stack].table.At(int(r.number)*m.stacks[r.stack].Wire.Size + position)
+}
+
+// At returns the posterior of a variable.
+func (m *Marginals) At(variable int) Marginal {
+	return Marginal{m.Name(variable), m.Wire(variable), m.adjacent(variable, 1)}
+}
+
+// All yields the posterior of each variable.
+func (m *Marginals) All(yield func(Marginal) bool) {
+	for variable := range m.rows {
+		if !yield(m.At(variable)) {
+			return
+		}
+	}
+}
+
+// adjacent returns the entries of some rows of a stack, from that of a variable on.
+func (m *Marginals) adjacent(variable, count int) *tensor.Table {
+	s, first := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)
+	entries := make([]tensor.Number, count*s.Wire.Size)
+	for i := range entries {
+		entries[i] = s.table.At(first*s.Wire.Size + i)
+	}
+	return tensor.FromNumbers([]int{len(entries)}, entries)
+}
+
+// place notes the rows of a stack along some of its axes, from a position on. It returns the next row.
+func (m *Marginals) place(r row, axes []diagram.Axis, position int) row {
+	if len(axes) == 0 {
+		m.rows[position] = r
+		return row{r.stack, r.number + 1}
+	}
+	for k := range axes[0].Count {
+		r = m.place(r, axes[1:], position+k*axes[0].Stride)
+	}
+	return r
+}
+
+// marginalsOf names the marginals of the outputs of a query's graph. A variable that is listed twice counts once.
+func marginalsOf(g *diagram.Graph, tables []*tensor.Table, evidence tensor.Number) *Marginals {
+	m, listed, count := &Marginals{Evidence: evidence}, make([]bool, len(g.Wires)), 0
+	for i, v := range g.Out {
+		switch {
+		case listed[v]:
+			continue
+		case g.Members != nil:
+			m.stacks = append(m.stacks, stack{g.Members[i], tables[i]})
+		default:
+			m.stacks = append(m.stacks, stack{diagram.Members{Family: g.NameOf(v), Wire: g.Wires[v], Position: count}, tables[i]})
+		}
+		listed[v], count = true, count+g.Wires[v:v+1].Width()
+	}
+	m.rows = make([]row, count)
+	for i, s := range m.stacks {
+		m.place(row{stack: int32(i)}, s.Axes, s.Position)
+	}
+	m.Variables = slices.Collect(m.All)
+	return m
+}
+
+// errImpossible says that the conditions of marginals have no weight.
+var errImpossible = &source.Error{Message: "the evidence is impossible: it has probability 0"}
+
+// marginals evaluates the outputs of a query's joint state.
+func (r *runner) marginals(j *job, joint *diagram.Diagram) (_ *Marginals, err error) {
+	if j.marginals == nil {
+		if err := concrete(joint); err != nil {
+			return nil, err
+		}
+		if j.marginals, err = r.evaluator.Marginals(r.ctx, joint); err != nil {
+			return nil, err
+		}
+	}
+	tables, evidence, err := j.marginals.Run(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if evidence.IsZero() {
+		return nil, errImpossible
+	}
+	return marginalsOf(joint.Net, tables, evidence), nil
+}

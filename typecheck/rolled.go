@@ -1,0 +1,358 @@
+package typecheck
+
+// This file keeps the long loops of a model rolled.
+//
+// A loop is checked once, with its index unknown, if each subscript in it is a number or an index plus a number.
+// Whatever is irregular or wrong makes the attempt fail without trace, and that part of the loop is unrolled:
+// so errors are only ever worded for single variables.
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"sdc/ast"
+	"sdc/diagram"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/typecheck/typed"
+)
+
+// rolling is the state of the attempts to roll the loops round the present line.
+type rolling struct {
+	loops []*rolledLoop
+	// reads are the arguments inside them. They are judged once the outermost is complete.
+	reads []access
+	// extended has the family of each block that they set.
+	extended []*family
+	// byName are the families that they read by name alone, which they must leave as they are.
+	byName []*family
+	// written counts the variables and steps that the checker holds, a rolled body once. It also orders accesses.
+	written int
+}
+
+type rolledLoop struct {
+	*typed.ModelLoop
+	index *index
+	// cut, if it is above From, is where a condition changes: the loop is to be checked as two.
+	cut int
+}
+
+// An access is a reference inside rolled loops.
+type access struct {
+	typed.Ref
+	family *family
+	wire   *diagram.Wire
+	region typed.Region
+	loops  []*rolledLoop
+	order  int
+}
+
+func (r *rolling) loopOf(i *typed.Index) *rolledLoop {
+	for _, l := range r.loops {
+		if l.Index == i {
+			return l
+		}
+	}
+	return nil
+}
+
+func (r *rolling) spanOf(i *typed.Index) typed.Span { return r.loopOf(i).Span }
+
+// rounds returns how often the present line runs.
+func (r *rolling) rounds() int {
+	n := 1
+	for _, l := range r.loops {
+		n *= l.Len()
+	}
+	return n
+}
+
+func (b *modelBuilder) forLoop(s *ast.For) {
+	if b.loopStart == 0 {
+		b.loopStart = b.declared + 1
+		defer func() { b.loopStart = 0 }()
+	}
+	values := b.span(s.Over)
+	if values.from == nil || !values.from.known() || !values.to.known() || b.length(values).float() < float64(diagram.LeastRolled) {
+		b.unrolledLoop(s, values)
+		return
+	}
+	if b.length(values).float()*float64(b.rounds()) > diagram.StepLimit {
+		b.failf(s.Over, "this loop has more than the limit of 100 million steps")
+	}
+	b.stretch(s, typed.Span{From: int(values.from.float()), To: int(values.to.float())})
+}
+
+func (b *modelBuilder) unrolledLoop(s *ast.For, values span) {
+	b.unroll(s.Var, values, func(*number) bool {
+		b.block(s.Body)
+		return false
+	})
+}
+
+// stretch checks some rounds of a loop.
+func (b *modelBuilder) stretch(s *ast.For, rounds typed.Span) {
+	cut := rounds.From
+	if rounds.Len() >= diagram.LeastRolled && !b.unrolled[s] {
+		var ok bool
+		if cut, ok = b.roll(s, rounds); ok {
+			return
+		}
+	}
+	if cut == rounds.From {
+		b.unrolledLoop(s, span{node: s.Over, from: constant(float64(rounds.From)), to: constant(float64(rounds.To))})
+		return
+	}
+	faults, again := len(b.faults), b.again
+	if b.stretch(s, typed.Span{From: rounds.From, To: cut - 1}); len(b.faults) == faults {
+		b.again = true
+		b.stretch(s, typed.Span{From: cut, To: rounds.To})
+		b.again = again
+	}
+}
+
+// roll tries to check some rounds as one. If that fails it returns where to cut them in two, or From to unroll them.
+func (b *modelBuilder) roll(s *ast.For, rounds typed.Span) (cut int, ok bool) {
+	before, body, sign, steps := b.rolling, b.body, b.sign, b.steps
+	outer, faults, open := b.surroundings, len(b.faults), b.mark()
+	b.scope = newScope(b.scope)
+	i := b.declareIndex(s.Var, typed.Spanning(float64(rounds.From), float64(rounds.To)))
+	i.Whole = true
+	l := &rolledLoop{&typed.ModelLoop{Index: &i.Index, Span: rounds}, i, rounds.From}
+	b.loops, b.body = append(slices.Clip(b.loops), l), &l.Body
+	ok = b.try(func() { b.block(s.Body) }) && len(b.faults) == faults && !i.needed
+	b.surroundings, b.loops, b.body = outer, before.loops, body
+	if ok && len(b.loops) == 0 {
+		if ok = b.sound(); !ok { // halving finds the round that is wrong, or the few that are irregular
+			l.cut += rounds.Len() / 2
+		}
+	}
+	if ok {
+		b.body.Steps = append(b.body.Steps, typed.Step{Loop: l.ModelLoop})
+		if len(b.loops) == 0 {
+			b.rolling, b.Rolled = rolling{written: b.written}, true
+		}
+		return 0, true
+	}
+	for _, f := range slices.Backward(b.extended[len(before.extended):]) {
+		if b.remove(f); len(f.Blocks) == 0 {
+			delete(b.families, f.Name)
+		}
+	}
+	b.rolling, b.sign, b.steps, b.faults = before, sign, steps, b.faults[:faults]
+	b.forget(open)
+	clear(b.applications)
+	if i.needed {
+		b.unrolled[s] = true
+	}
+	if slices.ContainsFunc(b.loops, func(l *rolledLoop) bool { return l.index.needed || l.cut > l.From }) {
+		panic(abandon{})
+	}
+	return l.cut, false
+}
+
+// requireUnrolled gives up on the rolled loops round the present line.
+func (b *modelBuilder) requireUnrolled() {
+	for _, l := range b.loops {
+		l.index.needed = true
+	}
+	if len(b.loops) > 0 {
+		panic(abandon{})
+	}
+}
+
+// requireEachLoop gives up on a loop unless it is in exactly one subscript of a variable that is set.
+func (b *modelBuilder) requireEachLoop(index []typed.Subscript) {
+	for _, l := range b.loops {
+		if !slices.ContainsFunc(index, func(s typed.Subscript) bool { return s.Loop == l.Index }) {
+			l.index.needed = true
+			panic(abandon{})
+		}
+	}
+}
+
+// subscripts checks indices, and returns those of each variable that they name.
+func (b *modelBuilder) subscripts(e ast.Expr, indices []ast.Expr) (each [][]typed.Subscript) {
+	first, offsets := make([]typed.Subscript, len(indices)), make(typed.Region, len(indices))
+	for d, index := range indices {
+		from, to := ends(index)
+		first[d] = b.subscript(from)
+		last := first[d]
+		if to != from {
+			last = b.subscript(to)
+		}
+		repeated := slices.ContainsFunc(first[:d], func(s typed.Subscript) bool { return s.Loop == last.Loop })
+		if last.Loop != first[d].Loop || last.Loop != nil && repeated {
+			b.requireUnrolled()
+		}
+		offsets[d] = typed.Span{From: first[d].Offset, To: last.Offset}
+	}
+	if offsets.Size() == 1 {
+		return [][]typed.Subscript{first}
+	}
+	b.limitWires(e, float64(offsets.Size()))
+	for at := range offsets.Each {
+		index := slices.Clone(first)
+		for d := range index {
+			index[d].Offset = at[d].From
+		}
+		each = append(each, index)
+	}
+	return each
+}
+
+func (b *modelBuilder) subscript(e ast.Expr) typed.Subscript {
+	n := b.whole(e)
+	if len(b.loops) > 0 && !n.known() {
+		if l, ok := n.Linear(); ok && len(l.Terms) == 1 && l.Terms[0].Stride == 1 && b.loopOf(l.Terms[0].Index) != nil {
+			return typed.Subscript{Loop: l.Terms[0].Index, Offset: l.Constant}
+		}
+		b.needLoops(n)
+	}
+	return typed.Subscript{Offset: int(b.static(e, n))}
+}
+
+// needLoops gives up on the rolled loops that n depends on, if there are any.
+func (b *modelBuilder) needLoops(n *number) {
+	if slices.ContainsFunc(n.free, func(i *index) bool { return b.loopOf(&i.Index) != nil }) {
+		n.need()
+		panic(abandon{})
+	}
+}
+
+// set makes the variables that a reference reaches.
+func (b *modelBuilder) set(f *family, ref typed.Ref, w *diagram.Wire) {
+	o := origin{wire: w}
+	if len(b.loops) > 0 {
+		o.setter = &access{Ref: ref, loops: b.loops, order: b.written}
+		b.extended = append(b.extended, f)
+	}
+	b.add(f, ref.Region(nil, b.spanOf), o)
+}
+
+// read returns the wire of an argument, which is that of its variable in the first round.
+func (b *modelBuilder) read(e ast.Expr, f *family, ref typed.Ref) *diagram.Wire {
+	first := ref.Region(nil, func(i *typed.Index) typed.Span { return typed.Span{From: b.spanOf(i).From, To: b.spanOf(i).From} })
+	block := -1
+	if len(first) == f.Rank {
+		_, block = f.Find(first)
+	}
+	if block < 0 {
+		b.lacks(e, f, first.Corner())
+	}
+	w := f.origins[block].wire
+	if len(b.loops) > 0 {
+		b.reads = append(b.reads, access{ref, f, w, ref.Region(nil, b.spanOf), b.loops, b.written})
+	}
+	return w
+}
+
+// isSettled reports whether the rolled loops have so far left a family alone, and holds them to that.
+func (b *modelBuilder) isSettled(f *family) bool {
+	b.byName = append(b.byName, f)
+	return !slices.Contains(b.extended, f)
+}
+
+// sound reports whether, in every round, each argument has been set before, on the wire that it was taken to have.
+func (b *modelBuilder) sound() bool {
+	for _, read := range b.reads {
+		f, count := read.family, 0
+		for i, part := range f.Parts(read.region) {
+			o := f.origins[i]
+			if _, same := b.link(o.wire, read.wire); !same || o.setter != nil && !o.setter.precedes(read) {
+				return false
+			}
+			count += part.Size()
+		}
+		if count < read.region.Size() {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(b.byName, func(f *family) bool { return slices.Contains(b.extended, f) })
+}
+
+// precedes reports whether each variable that a sets, and another reads, is surely set first.
+func (a *access) precedes(read access) bool {
+	for depth, l := range a.loops {
+		if depth == len(read.loops) || read.loops[depth] != l {
+			break
+		}
+		d := slices.IndexFunc(a.Index, func(s typed.Subscript) bool { return s.Loop == l.Index })
+		if read.Index[d].Loop != l.Index {
+			return false
+		}
+		if ahead := read.Index[d].Offset - a.Index[d].Offset; ahead != 0 {
+			return ahead < 0
+		}
+	}
+	return a.order < read.order
+}
+
+// decide checks the condition of an if. In a rolled loop it must be the same in every round, or the loop is cut.
+func (b *modelBuilder) decide(e ast.Expr) bool {
+	n := b.number(e)
+	if len(b.loops) > 0 {
+		if x, ok := b.steady(&n.Num); ok {
+			return !x.IsZero()
+		}
+		b.needLoops(n)
+	}
+	return b.static(e, n) != 0
+}
+
+// steady returns the value of a number that follows indices only through comparisons such as t > 1.
+func (b *modelBuilder) steady(n *typed.Num) (x tensor.Number, ok bool) {
+	switch {
+	case n == nil:
+		return x, true
+	case n.Op == typed.Const:
+		return n.Value, true
+	case n.Op == typed.Choose:
+		if x, ok = b.steady(n.A); ok && x.IsZero() {
+			return b.steady(n.Rest[1])
+		} else if ok {
+			return b.steady(n.Rest[0])
+		}
+	case n.Op == typed.Apply:
+		if x, ok = b.compared(n); ok {
+			return x, true
+		}
+		if x, ok = b.steady(n.A); ok {
+			y, ok := b.steady(n.B)
+			x = n.Fn.Apply(x, y)
+			return x, ok && !math.IsNaN(x.Frac)
+		}
+	}
+	return x, false
+}
+
+// compared returns the value of a comparison of one index with a number. If that changes, the loop is cut there.
+func (b *modelBuilder) compared(n *typed.Num) (x tensor.Number, ok bool) {
+	if n.Fn != ir.Equal && n.Fn != ir.NotEqual && n.Fn != ir.Less && n.Fn != ir.LessEqual || n.A.Op != typed.Const && n.B.Op != typed.Const {
+		return x, false
+	}
+	moving, fixed := n.A, n.B
+	if moving.Op == typed.Const {
+		moving, fixed = fixed, moving
+	}
+	line, ok := moving.Linear()
+	if !ok || len(line.Terms) != 1 || b.loopOf(line.Terms[0].Index) == nil {
+		return x, false
+	}
+	l := b.loopOf(line.Terms[0].Index)
+	at := func(round int) tensor.Number {
+		return tensor.NumberOf(float64(line.Constant + line.Terms[0].Stride*(l.From+round)))
+	}
+	side := func(round int) [2]tensor.Number {
+		return [2]tensor.Number{ir.Less.Apply(at(round), fixed.Value), ir.Equal.Apply(at(round), fixed.Value)}
+	}
+	if same := sort.Search(l.Len(), func(round int) bool { return side(round) != side(0) }); same < l.Len() {
+		l.cut = l.From + same
+		panic(abandon{})
+	}
+	if moving == n.A {
+		return n.Fn.Apply(at(0), fixed.Value), true
+	}
+	return n.Fn.Apply(fixed.Value, at(0)), true
+}
