@@ -60,7 +60,7 @@ func (v *visitor) load() {
 
 func (v *visitor) do(script string, args ...string) {
 	v.Helper()
-	v.check(v.Browser.Run(nil, script, args...))
+	v.check(v.Run(nil, script, args...))
 }
 
 func (v *visitor) paste(text string) {
@@ -73,7 +73,7 @@ func (v *visitor) paste(text string) {
 func (v *visitor) click(text string) {
 	v.Helper()
 	var element map[string]string
-	v.check(v.Browser.Run(&element, `return [...document.querySelectorAll("button, summary")].find((e) => e.textContent === args[0])`, text))
+	v.check(v.Run(&element, `return [...document.querySelectorAll("button, summary")].find((e) => e.textContent === args[0])`, text))
 	if len(element) == 0 {
 		v.Fatalf("there is no button %s", text)
 	}
@@ -97,7 +97,7 @@ func (v *visitor) await(expression, want string, fits func(got, want string) boo
 	v.Helper()
 	v.eventually(func() error {
 		var got string
-		if v.check(v.Browser.Run(&got, "return String("+expression+")")); !fits(got, want) {
+		if v.check(v.Run(&got, "return String("+expression+")")); !fits(got, want) {
 			return errors.New(expression + " is\n" + got + "\nwant\n" + want)
 		}
 		return nil
@@ -237,7 +237,7 @@ func (v *visitor) usesTwoTabs() {
 
 	// A sleeping tab hears of no change, just as a tab hears of none that it stores itself.
 	const draft = `localStorage[document.getElementById("menu").value]`
-	v.do(draft+` = "# newest"; document.getElementById("text").focus(); document.execCommand("insertText", false, "#")`)
+	v.do(draft + ` = "# newest"; document.getElementById("text").focus(); document.execCommand("insertText", false, "#")`)
 	v.expect("#notice", "another tab")
 	v.expectValue(draft, "# newest")
 	v.click("Use the other tab's")

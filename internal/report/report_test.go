@@ -83,7 +83,12 @@ print h
 
 func TestStepsOfAProof(t *testing.T) {
 	page := run(t, "wire X\nbox f : X -> X\nrule idle : f ; f == f\nprove f ; f ; f == f by idle")
-	inOrder(t, page, "verdict proved", "<details><summary>Steps", "<svg", "idle", "<svg", "</details>")
+	inOrder(t, page, "verdict proved", "assuming idle", "<details><summary>Steps", "<svg", "idle", "<svg", "</details>")
+}
+
+func TestEachRelationOfAChainIsShown(t *testing.T) {
+	page := run(t, "wire X\nbox f, g : X -> X\nrule less : f <= g\nprove f ; f <= f ; g == f ; g ; id by less")
+	inOrder(t, page, `"relation">≤`, `"relation">=`, "verdict")
 }
 
 func TestOnlyTheStepsAskedForAreDrawn(t *testing.T) {

@@ -38,6 +38,9 @@ func (r *reporter) result(result script.Result) {
 		c.flush()
 		r.equation(&c.output, draw.Options{}, result.Simplified.Before, result.Simplified.After)
 		c.output.element(`pre class="printed"`, result.Simplified.Source)
+		if grounds := (claims.Outcome{Assumes: result.Simplified.Assumes}).Grounds(); grounds != "" {
+			c.output.note(grounds)
+		}
 	default:
 		r.printed(c, result.Printed)
 	}
@@ -145,6 +148,9 @@ func (r *reporter) claim(m *markup, c *script.Claim, drawsSteps bool) {
 	m.badge(c.Verdict, string(c.Verdict))
 	if c.Verdict.OK() && c.Reason != "" {
 		m.element(`span class="note"`, c.Reason)
+	}
+	if grounds := c.Grounds(); grounds != "" {
+		m.element(`span class="note"`, grounds)
 	}
 	m.raw("</div>")
 	if !c.Verdict.OK() && c.Reason != "" {

@@ -13,7 +13,7 @@ import (
 	"sdc/internal/script"
 )
 
-const mostSteps, sameDiagram = 12, "the same diagram"
+const mostSteps, sameDiagram = 24, "the same diagram"
 
 // A link is a diagram, with the sign and the reason that join it to the one before.
 type link struct {
@@ -21,37 +21,20 @@ type link struct {
 	to           *diagram.Diagram
 }
 
-// chainOf goes forwards from the left side of a claim, then backwards to the right. The steps of a claim
-// with more sides belong to different parts of it, so they are only listed.
+// chainOf goes from the first side of a claim, through its steps, to the last.
 func chainOf(c *script.Claim) []link {
-	steps := c.Steps[:min(len(c.Steps), mostSteps)]
-	var chain []link
-	if len(c.Sides) > 2 {
-		for _, s := range steps {
-			chain = append(chain, link{"→", s.Title(), s.After})
-		}
-		return chain
+	chain := []link{{to: c.Sides[0]}}
+	for _, s := range c.Steps[:min(len(c.Steps), mostSteps)] {
+		chain = append(chain, link{draw.Sign(s.Relation), s.Title(), s.After})
 	}
-	chain = append(chain, link{to: c.Sides[0]})
-	for _, s := range steps {
-		if !s.Right {
-			chain = append(chain, link{"=", s.Name(), s.After})
-		}
-	}
-	sign, reason := "=", sameDiagram
+	last := link{"=", sameDiagram, c.Sides[len(c.Sides)-1]}
 	switch {
 	case !c.Verdict.OK():
-		sign, reason = "≟", "not shown"
-	case len(steps) < len(c.Steps):
-		reason = "further steps"
+		last.sign, last.reason = draw.Sign(c.Relation)+"?", "not shown"
+	case len(c.Steps) > mostSteps:
+		last.sign, last.reason = draw.Sign(c.Relation), "further steps"
 	}
-	for _, s := range slices.Backward(steps) {
-		if s.Right {
-			chain = append(chain, link{sign, reason, s.After})
-			sign, reason = "=", s.Name()
-		}
-	}
-	return append(chain, link{sign, reason, c.Sides[1]})
+	return append(chain, last)
 }
 
 // steps draws the chain of a claim. It leaves out a step of mere wiring that changes nothing in the picture.

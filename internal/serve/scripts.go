@@ -39,7 +39,7 @@ func (s *server) menu(w http.ResponseWriter, _ *http.Request) {
 func scriptsIn(folder fs.FS) (scripts []string) {
 	const mostFolders = 1000
 	folders := []string{"."}
-	for i := 0; i < min(len(folders), mostFolders); i++ {
+	for i := 0; i < len(folders) && i < mostFolders; i++ {
 		entries, _ := fs.ReadDir(folder, folders[i]) // a folder that cannot be read has no script to offer
 		for _, entry := range entries {
 			switch name := path.Join(folders[i], entry.Name()); {

@@ -131,7 +131,7 @@ func (r *texReader) item(style run) {
 	switch symbol := slices.Index(strings.Fields(commands), token); {
 	case token == "" || token == "}" || token == `\`:
 		r.err = errors.New("a brace or an argument is missing")
-	case strings.Contains("$%#&", token):
+	case strings.ContainsAny(token[:1], "$%#&"):
 		r.err = fmt.Errorf(`write \%s for %[1]s`, token)
 	case token == "{":
 		for r.err == nil && !strings.HasPrefix(r.rest, "}") {

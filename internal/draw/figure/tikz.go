@@ -120,7 +120,8 @@ func tikzInk(use string, ink Ink) string {
 	return option
 }
 
-func (b *tikzWriter) shapeStyle(s Shape, options ...string) string {
+func (b *tikzWriter) shapeStyle(s Shape) string {
+	var options []string
 	switch {
 	case s.Fill.A == 0:
 	case s.Fill == Black(s.Fill.A): // a grey and no opacity, so that a document need only name another colour
