@@ -91,5 +91,9 @@ func (c *compiler) greatestInRows(d *diagram.Diagram, inside *form) *step {
 			return errArgmaxOfZeros(d, names.name(isZero[0].ArgMax(0, isZero[0].Len())))
 		})
 	}
-	return c.step(maximising(columns), rows, table.entries, table, check)
+	op := maximising{int(columns), tieSlack}
+	if len(inside.factors) == 1 && inside.factors[0].kind == kindLeaf && inside.factors[0].roundings == 1 {
+		op.slack = 0 // the entries of a box are as they were given
+	}
+	return c.step(op, rows, table.entries, table, check)
 }

@@ -167,14 +167,14 @@ func (c *compiler) chooseBack(passes []*pass, sizes []int, how chooser, at []*st
 		for i, v := range p.from {
 			at[v] = carried[i].last
 		}
-		last = c.chooseOthers(sizes, productOf(p.side...), nil, how, at, last)
+		last = c.chooseOthers(sizes, productOf(p.side...), varsOf(p.side), how, at, last)
 	}
 	return last
 }
 
-// chooseOthers chooses the variables of p, and some more, that have no position in at yet.
-func (c *compiler) chooseOthers(sizes []int, p product, more []Var, how chooser, at []*step, previous *step) *step {
-	n, was := c.compact(sizes, p, nil, more)
+// chooseOthers chooses those of some first variables, and then of the others in p, that have no position in at yet.
+func (c *compiler) chooseOthers(sizes []int, p product, first []Var, how chooser, at []*step, previous *step) *step {
+	n, was := c.compact(sizes, p, distinctOf(slices.Clone(first), len(sizes)), nil)
 	n.ports = newClasses(len(was))
 	var points []factor
 	for v, size := range n.sizes {
@@ -188,6 +188,15 @@ func (c *compiler) chooseOthers(sizes []int, p product, more []Var, how chooser,
 		at[v] = chosen[local]
 	}
 	return last
+}
+
+// varsOf returns the variables of some factors, in order.
+func varsOf(factors []factor) (vars []Var) {
+	for _, f := range factors {
+		vars = append(vars, f.vars...)
+	}
+	slices.Sort(vars)
+	return slices.Compact(vars)
 }
 
 // A host is a product in which the end of some pass is a factor.
@@ -212,15 +221,8 @@ func (c *compiler) marginalsBack(passes []*pass, rest product, sizes []int, want
 		adjoint := c.smooth(p, p.round(sizes), c.reduced(sizes, h.product, p.end.vars, nil, tensor.Sum), each)
 		side := productOf(append(slices.Clip(p.side), c.factorOf(adjoint, sizes, p.start()))...)
 		list(side)
-		var targets []Var
-		for _, f := range side.factors {
-			for _, v := range f.vars {
-				if wanted[v] && !slices.Contains(p.end.vars, v) {
-					targets = append(targets, v)
-				}
-			}
-		}
-		c.marginalsIn(sizes, side, distinctOf(targets, len(sizes)), each, nil)
+		targets := slices.DeleteFunc(varsOf(side.factors), func(v Var) bool { return !wanted[v] || slices.Contains(p.end.vars, v) })
+		c.marginalsIn(sizes, side, targets, each, nil)
 	}
 }
 

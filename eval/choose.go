@@ -60,7 +60,12 @@ func (c *compiler) choose(n *network, how chooser, previous *step) (at []*step, 
 			all.factors = append(all.factors, f)
 		}
 	}
-	t := c.plan(all, c.leaves(all), 1)
+	var t *tree
+	if how.reduce == tensor.Max {
+		t = c.planInTableOrder(all, c.leaves(all))
+	} else {
+		t = c.plan(all, c.leaves(all), 1)
+	}
 	if vars := c.toSlice(all, t, true); vars != nil {
 		return c.choose(n, how, c.chooseSlice(n, vars[0], how, previous))
 	}
@@ -146,7 +151,7 @@ func (c *compiler) traceBack(t *tree, how chooser, at []*step, last *step) *step
 		}
 		a, b := operands(t.tables, s)
 		weights := c.multiply(t.sizes, c.selectAt(t.sizes, a, position), c.selectAt(t.sizes, b, position), s.Summed, nil, tensor.Sum).step
-		var op operation = maximising(entriesAt(t.sizes, s.Summed))
+		var op operation = maximising{int(entriesAt(t.sizes, s.Summed)), tieSlack}
 		if how.reduce == tensor.Sum {
 			op = drawing{ir.OpDraw, how.stream}
 		}

@@ -18,6 +18,9 @@ func (c *compiler) contract(n *network) operand {
 	for c.tidy(n); c.open(n, n.isPort(), true); {
 		c.tidy(n)
 	}
+	if n.mixesSigns() {
+		return c.contractBySign(n)
+	}
 	if i := c.openSum(n, true); i >= 0 {
 		return c.distribute(n, i)
 	}
@@ -181,6 +184,11 @@ func (c *compiler) plan(n *network, leaves []operand, passes float64) *tree {
 	if c.checkContext(); plan.Work > min(c.options.Work, greatestEntries) {
 		c.refuseWork(plan.Work)
 	}
+	return c.treeOf(n, leaves, plan, lacked)
+}
+
+// treeOf returns the tree of a plan for n, whose result is to be multiplied by a number.
+func (c *compiler) treeOf(n *network, leaves []operand, plan *order.Plan, lacked tensor.Number) *tree {
 	t := &tree{plan, n.sizes, leaves, len(leaves), c.times(n.scale, lacked), make([]int32, len(n.sizes))}
 	for _, v := range n.ports {
 		t.summedAt[v] = never

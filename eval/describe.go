@@ -23,9 +23,10 @@ func (c *compiler) describe(n *node) {
 	n.entries = entriesOf(n.sizes[:n.axes])
 	for _, t := range n.terms {
 		n.signed = n.signed || t.scale.Frac < 0 || t.scale.IsInf()
+		n.infinite = n.infinite || t.scale.IsInf()
 		paths := 1.0
 		for _, f := range t.factors {
-			n.signed, n.varies = n.signed || f.signed, n.varies || f.varies
+			n.signed, n.infinite, n.varies = n.signed || f.signed, n.infinite || f.infinite, n.varies || f.varies
 			n.roundings += f.roundings
 			n.rolled = n.rolled || n.kind == kindNet && f.rolled && !f.whole
 			part := f.opened()
@@ -42,6 +43,7 @@ func (c *compiler) describe(n *node) {
 		n.whole = c.wholeSum(n)
 	default:
 		n.signed = n.kind == kindLog || n.kind == kindFiniteLog || n.kind == kindXLogX || n.kind == kindRecip && n.signed
+		n.infinite = n.kind == kindLog
 		n.whole = n.kind == kindNorm || c.within(entriesOf(n.sizes), small)
 	}
 }

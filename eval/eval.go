@@ -98,6 +98,7 @@ type compiler struct {
 	items    map[*diagram.Box]item
 	points   map[[2]int]*node
 	nodes    map[string]*node
+	signs    map[*node]factor
 	picks    map[string]partial
 	shapes   map[string]*ir.Shape
 	literals map[tensor.Number]*step
@@ -124,7 +125,7 @@ func newCompiler(slots Slots, options Options) *compiler {
 		slots: slots, options: options, budget: float64(options.Memory) / entryBytes / 2, repeats: 1, items: map[*diagram.Box]item{},
 		uses: map[*diagram.Diagram]int32{}, forms: map[*diagram.Diagram]*form{}, boxes: map[*diagram.Box][]*node{},
 		points: map[[2]int]*node{}, nodes: map[string]*node{}, picks: map[string]partial{}, shapes: map[string]*ir.Shape{},
-		literals: map[tensor.Number]*step{},
+		signs: map[*node]factor{}, literals: map[tensor.Number]*step{},
 	}
 }
 

@@ -3,7 +3,6 @@ package eval
 // This file gives diagrams their forms: wiring, boxes, and parts that are shared.
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -217,7 +216,7 @@ func (c *compiler) box(b *diagram.Box) []*node {
 		nodes = c.pointsAt(sizes, varies, sync.OnceValue(func() *step { return c.contents(b) }))
 	} else if outputs := countProper(sizes[len(b.In):]); outputs > 0 || !b.IsChannel() {
 		n := c.leaf(kindLeaf, slices.DeleteFunc(sizes, func(size int) bool { return size == 1 }))
-		n.signed, n.varies = b.Signed(), varies
+		n.signed, n.infinite, n.varies = b.Signed(), b.Kind == diagram.Extended, varies
 		if b.IsChannel() {
 			n.setChannel(n.axes-outputs, b.Kind == diagram.Function)
 		}
@@ -246,43 +245,6 @@ func (c *compiler) pointsAt(sizes []int, varies bool, positions func() *step) []
 		}
 	}
 	return points
-}
-
-// worthSquaring reports whether a repeat costs less by squaring a matrix than by a pass along it.
-func (c *compiler) worthSquaring(d *diagram.Diagram) bool {
-	const (
-		greatestUnrolled = 1 << 20
-		// A matrix product is this much faster for each multiplication than a product with a vector.
-		advantage = 8
-	)
-	n := float64(d.Count)
-	switch {
-	case n <= 8:
-		return false
-	case n*float64(1+len(d.In)) > greatestUnrolled:
-		return true
-	case c.exporting:
-		return n > small
-	}
-	return n*advantage > 2*math.Log2(n)*entriesOf(c.sizesOf(d.In))
-}
-
-// power returns the form of f, n times in sequence, by squaring.
-func (c *compiler) power(f *diagram.Diagram, n int) *form {
-	var parts []*diagram.Diagram
-	for ; n > 0; n >>= 1 {
-		if n&1 == 1 {
-			parts = append(parts, f)
-		}
-		if n > 1 {
-			f = diagram.Seq(f, f)
-			c.uses[f] = 2
-			for _, part := range c.form(f).factors {
-				part.whole = part.whole || part.kind == kindNet && c.fits(part.entries)
-			}
-		}
-	}
-	return c.form(diagram.Seq(parts...))
 }
 
 // plain returns a form with the ports of d, all distinct, and no factors yet.

@@ -86,23 +86,6 @@ func (c *compiler) normalise(sizes []int, x operand, inputs, outputs []Var) oper
 	return operand{c.shared(normalising(entriesAt(sizes, outputs)), s.entries, s.entries, s, nil), out, one}
 }
 
-// withoutDrift normalises a channel that is made of very many others, as by squaring, so that their
-// errors of rounding do not build up in the sums of its rows.
-func (c *compiler) withoutDrift(n *node, x operand) operand {
-	if n.outs == 0 || n.roundings < 1<<12 || !c.fits(n.entries) {
-		return x
-	}
-	var inputs, outputs []Var
-	for axis := range n.axes {
-		if n.isOut(axis) {
-			outputs = append(outputs, Var(axis))
-		} else {
-			inputs = append(inputs, Var(axis))
-		}
-	}
-	return c.normalise(n.sizes, x, inputs, outputs)
-}
-
 // onAxes returns the step whose table is x on some axes, which are its distinct ports with any of them repeated.
 func (c *compiler) onAxes(sizes []int, x operand, ports, axes []Var) *step {
 	if len(ports) == len(axes) {

@@ -69,11 +69,9 @@ func (c *compiler) passMessages(n *network, isPort []bool, how passing) (passes 
 	for slices.ContainsFunc(n.factors, how.takes) {
 		p := c.cheapestPass(n, isPort, how)
 		c.send(p, n.sizes, how)
-		for _, f := range append(slices.Clip(p.side), factor{vars: p.from}) {
-			for _, v := range f.vars {
-				if !slices.Contains(p.end.vars, v) {
-					n.sizes[v] = 1
-				}
+		for _, v := range append(varsOf(p.side), p.from...) {
+			if !slices.Contains(p.end.vars, v) {
+				n.sizes[v] = 1
 			}
 		}
 		n.factors, passes = append(p.rest, p.end), append(passes, p)
@@ -143,11 +141,9 @@ func newPass(n *network, i int, isPort []bool, how passing, backward, withSide b
 			p.rest = append(p.rest, part...)
 		}
 	}
-	for _, g := range append(slices.Clip(p.side), factor{vars: p.from}) {
-		for _, v := range g.vars {
-			if needed[v] && !slices.Contains(p.shared, v) && !slices.Contains(p.others, v) {
-				p.others = append(p.others, v)
-			}
+	for _, v := range append(varsOf(p.side), p.from...) {
+		if needed[v] && !slices.Contains(p.shared, v) && !slices.Contains(p.others, v) {
+			p.others = append(p.others, v)
 		}
 	}
 	return p

@@ -21,7 +21,7 @@ type factor struct {
 	vars []Var
 }
 
-// A product is a number times factors. At most one of them is signed, scalars aside.
+// A product is a number times factors. At most one of them holds logs, scalars aside.
 type product struct {
 	scale   tensor.Number
 	factors []factor
@@ -74,12 +74,15 @@ type node struct {
 	inputs  int
 	entries float64
 
-	signed bool
+	// A signed node may have negative entries, and infinite ones if that is set too.
+	signed, infinite bool
 	// varies is set if the table is likely to change from round to round of a loop. It only guides plans.
 	varies bool
 	// outs has a bit for each output, if the node is known to be a channel, which may also be a function.
 	outs     uint64
 	function bool
+	// likelyOuts has the outputs of a power whose values may show it to be a channel.
+	likelyOuts uint64
 	// whole is set if the node is always used as a table, and never opened into what uses it.
 	whole bool
 	// rolled is set for a scan, and for a network that has one among the factors that it opens to.
@@ -90,8 +93,11 @@ type node struct {
 	// make returns the step of a leaf's table, and position that of a point's position.
 	make, position func() *step
 	// at is the position of a constant point, or -1.
-	at      int
-	lowered *operand
+	at int
+	// A leaf may be a selection: the entries of a node at some points.
+	selected *node
+	points   []*node
+	lowered  *operand
 }
 
 // An extent measures what a node would become if it were opened as far as nodes that are whole.

@@ -106,11 +106,15 @@ func (op xLogX) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
 	return em.b.Emit(&ir.Value{Op: ir.OpXLogX, Len: op.shape.Entries(), Shape: op.shape, Args: slices.Clone(args), Detail: detail})
 }
 
-// maximising finds the first greatest entry in each row of this length.
-type maximising int
+// maximising finds the first entry in each row that is the greatest, or is below it by no more than a proportion.
+type maximising struct {
+	columns int
+	slack   float64
+}
 
 func (op maximising) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
-	return em.b.Emit(&ir.Value{Op: ir.OpArgMax, Len: args[0].Len / int(op), Number: int(op), Args: []*ir.Value{args[0]}})
+	detail := &ir.Detail{Coefficients: [2]tensor.Number{tensor.NumberOf(op.slack)}}
+	return em.b.Emit(&ir.Value{Op: ir.OpArgMax, Len: args[0].Len / op.columns, Number: op.columns, Args: []*ir.Value{args[0]}, Detail: detail})
 }
 
 // drawing takes a position from a random stream, by ir.OpDraw or ir.OpUniform.

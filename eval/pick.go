@@ -134,6 +134,7 @@ func (c *compiler) selection(n *node, points []*node, varies bool) factor {
 	}
 	part := c.leaf(kindLeaf, sizes)
 	part.signed, part.varies, part.roundings = n.signed, n.varies || varies, n.roundings
+	part.infinite, part.selected, part.points = n.infinite, n, points
 	if bits.OnesCount64(outs) == bits.OnesCount64(n.outs) {
 		part.outs, part.function = outs, n.function
 	}

@@ -204,6 +204,6 @@ func (c *compiler) tabulated(steps *diagram.Loop, f factor) factor {
 	rows := l.stack(s, l.round)
 	l.close()
 	row := c.factorOf(c.row(rows.last, c.indexOf(d), f.entries), f.sizes, newClasses(f.axes))
-	row.signed, row.outs, row.function = f.signed, f.outs, f.function
+	row.signed, row.infinite, row.outs, row.function = f.signed, f.infinite, f.outs, f.function
 	return factor{row.node, f.vars}
 }

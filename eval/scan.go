@@ -47,7 +47,7 @@ func (c *compiler) scanNode(s scan) *node {
 	n := c.leaf(kindScan, append(sizes, slices.Repeat([]int{1}, len(s.bundles))...))
 	n.scan, n.whole, n.rolled = &s, false, true
 	for _, f := range s.factors {
-		n.signed, n.varies = n.signed || f.signed, n.varies || f.varies
+		n.signed, n.infinite, n.varies = n.signed || f.signed, n.infinite || f.infinite, n.varies || f.varies
 		n.roundings += f.roundings * float64(s.steps.Steps)
 	}
 	return n
@@ -215,7 +215,7 @@ func (c *compiler) sumOver(d *diagram.Diagram) *form {
 	}
 	ports := c.proper(f.sizes, f.ports)
 	n := c.leaf(kindLeaf, sizesAt(f.sizes, ports))
-	n.signed, n.roundings = d.Signed, float64(d.Loop.Steps)
+	n.signed, n.infinite, n.roundings = d.Signed, d.Signed, float64(d.Loop.Steps)
 	n.make = func() *step {
 		total, layout := &cell{entries: n.entries, write: ir.OpAccumulate}, operand{vars: c.proper(body.sizes, body.ports)}
 		var strides []int

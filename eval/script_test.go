@@ -191,3 +191,22 @@ func TestExportLeavesTheWorkToOthers(t *testing.T) {
 		t.Errorf("got %d tables, sliced at %v, with Normalise %v", len(x.Tables), x.Sliced, x.Normalise)
 	}
 }
+
+func TestRepeatDoesNotDrift(t *testing.T) {
+	t.Parallel()
+	text := coins + `var V = f
+box leaky : S -> S = [[0.5, 0.499999999999], [0.499999999999, 0.5]]
+check S.a ; repeat(10^15, V) == [2/3, 1/3]
+check repeat(10^15, flip(V)) ; flip(S.a) == flip(2/3 * S.a + 1/3 * S.b)
+check S.a * S.b ; repeat(10^15 + 1, swap ; V * f) ; id * discard[S] == [2/3, 1/3]
+check S.a ; repeat(10^12, leaky) ; discard == exp(-1) within 1e-3`
+	results, _, err := scripttest.Try(t, &source.File{Name: "x.sd", Text: text}, frugal)
+	if err != nil || len(results) != 4 {
+		t.Fatalf("got %d results, and %v", len(results), err)
+	}
+	for _, r := range results {
+		if !r.Claim.Verdict.OK() {
+			t.Errorf("%v: %+v", r.Place, r.Claim)
+		}
+	}
+}

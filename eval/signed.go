@@ -42,7 +42,8 @@ func (c *compiler) addTerms(weight *network, terms []product) operand {
 
 // isLocal reports whether a term is worth a table.
 func (c *compiler) isLocal(t product) bool {
-	return c.within(t.entries(), moderate) && !slices.ContainsFunc(t.factors, func(f factor) bool { return f.opened().factors > 1 })
+	return c.within(t.entries(), moderate) && !t.scale.IsInf() &&
+		!slices.ContainsFunc(t.factors, func(f factor) bool { return f.opened().factors > 1 })
 }
 
 // worthOnePass reports whether a contraction for each term would take much longer than one for them all.
