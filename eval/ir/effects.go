@@ -10,6 +10,18 @@ func (v *Value) Inner() []*Block {
 	return v.Blocks
 }
 
+// Positions returns the arguments that Shape.Strides go with.
+func (v *Value) Positions() []*Value {
+	switch v.Op {
+	case OpSelect, OpScatter:
+		return v.Args[1:]
+	case OpContract, OpPut, OpAccumulate:
+		return v.Args[min(len(v.Args), 2):]
+	default:
+		return nil
+	}
+}
+
 // Checked reports whether v has a Fault.
 func (v *Value) Checked() bool { return v.Detail != nil && v.Fault != nil }
 

@@ -24,8 +24,10 @@ const (
 	OpInput           // input Number of the Func
 
 	// Tables from tables. In a product, 0 times anything is 0. NaN stands for ∞ − ∞, and spreads.
+	// OpContract may lack b. Only the passes give it positions, which say where a is read from, as in OpSelect.
+	// What is selected from outside a table is NaN, so the passes may move a selection past its guard.
 
-	OpContract  // a, b: their product over Shape.Axes, reduced along the axes that the result lacks; b may be left out
+	OpContract  // a, b, positions…: their product over Shape.Axes, reduced along the axes that the result lacks
 	OpAdd       // a, b: Coefficients[0]·a + Coefficients[1]·b, over Shape.Axes
 	OpScale     // a: Coefficients[0]·a
 	OpMap       // a, or a, b of one length: Fn of each entry; with a Fault, a result that is NaN fails
@@ -62,6 +64,9 @@ const (
 	OpAssert // a, others…: fails with Fault unless a passes Test
 	OpHost   // arguments…: calls Host, which may show something; it has no derivative
 )
+
+// Cache is the Number of a cell that the passes made, to hold what a loop computes only once.
+const Cache = 1
 
 // Dynamic is the Len of a list, and of a table whose length only running tells.
 const Dynamic = -1

@@ -83,7 +83,7 @@ func wellFormed(v *Value) bool {
 	case OpInput:
 		return n == 0 && v.Block.Parent == nil
 	case OpContract, OpXLogX:
-		return (n == 1 || n == 2) && fits(v.Shape, v.Args[0], v.Args[n-1], v, nil) && v.Len == v.Shape.Entries() &&
+		return n > 0 && fits(v.Shape, v.Args[0], v.Args[min(n, 2)-1], v, v.Positions()) && v.Len == v.Shape.Entries() &&
 			(detailed || v.Op == OpContract)
 	case OpAdd:
 		return n == 2 && detailed && fits(v.Shape, v.Args[0], v.Args[1], v, nil) && v.Len == v.Shape.Entries()

@@ -38,11 +38,31 @@ func (l *List) lastRun() run {
 	return l.runs[len(l.runs)-1]
 }
 
+// move gives the list new memory, for so many entries.
+func (l *List) move(capacity int) {
+	l.data, l.seen = append(kernel.Make(capacity)[:0], l.data...), Table{}
+}
+
+// Reserve makes room for n more entries.
+func (l *List) Reserve(n int) {
+	if l.Len()+n > cap(l.data) {
+		l.move(max(l.Len()+n, 2*l.Len()))
+	}
+}
+
+// Clear empties the list. It holds on to its memory only if that is little.
+func (l *List) Clear() {
+	const little = 1 << 16
+	if l.data, l.runs = l.data[:0], l.runs[:0]; cap(l.data) > little || l.seen.data != nil {
+		*l = List{}
+	}
+}
+
 // extend adds n entries with one exponent, and returns them for the caller to write.
 func (l *List) extend(n int, exp int64) []float64 {
 	start := len(l.data)
 	if start+n > cap(l.data) || start < l.seen.Len() {
-		l.data, l.seen = append(kernel.Make(2*start + n)[:0], l.data...), Table{}
+		l.move(2*start + n)
 	}
 	if exp != l.lastRun().exp && n > 0 {
 		l.runs = grow.Append(l.runs, run{start, exp})
@@ -54,13 +74,37 @@ func (l *List) extend(n int, exp int64) []float64 {
 // Push appends the entries of t.
 func (l *List) Push(t *Table) {
 	if t.exps == nil {
-		copy(l.extend(t.Len(), t.exp), t.data)
+		copyFew(l.extend(t.Len(), t.exp), t.data)
 		return
 	}
 	for i := range t.data {
-		n := t.At(i)
-		l.extend(1, n.Exp)[0] = n.Frac
+		l.PushNumber(t.At(i))
 	}
+}
+
+// PushNumber appends one entry.
+func (l *List) PushNumber(n Number) { l.extend(1, n.Exp)[0] = n.Frac }
+
+// PushPlain appends one entry that IsPlain.
+func (l *List) PushPlain(x float64) { l.extend(1, 0)[0] = x }
+
+// PopNumber removes the last entry, and returns it.
+func (l *List) PopNumber() Number {
+	n := scaled(l.data[l.Len()-1], l.lastRun().exp)
+	l.truncate(l.Len() - 1)
+	return n
+}
+
+// PopInto is Pop, into a table that IsOwn.
+func (w *Workspace) PopInto(c *Table, l *List) {
+	start := l.Len() - c.Len()
+	if last := l.lastRun(); last.start <= start {
+		copyFew(c.data, l.data[start:])
+		w.seal(c, last.exp)
+	} else {
+		l.read(c, start)
+	}
+	l.truncate(start)
 }
 
 // truncate drops the entries from start on.
@@ -83,7 +127,7 @@ func (w *Workspace) Pop(l *List, n int) *Table {
 func (l *List) read(t *Table, start int) {
 	copy(t.data, l.data[start:])
 	if last := l.lastRun(); last.start <= start {
-		t.exp = last.exp
+		t.exp, t.infinite = last.exp, true // until it is measured
 		t.measure()
 		return
 	}

@@ -64,8 +64,13 @@ func (w *Workspace) Put(t *Table, offset int, axes []Axis, a *Table) {
 // Accumulate is Put, but adds to what is there.
 func (w *Workspace) Accumulate(t *Table, offset int, axes []Axis, a *Table) {
 	w.walk(axes, 0, 0, offset, func(x Axis, from, _, to int) {
-		for i := range x.Size {
-			w.Set(t, to+i*x.C, t.At(to+i*x.C).Add(a.At(from+i*x.A)))
+		for range x.Size {
+			if sum := t.data[to] + a.data[from]; t.exps == nil && a.exps == nil && t.exp == a.exp && IsPlain(sum) {
+				t.store(to, sum)
+			} else {
+				w.Set(t, to, t.At(to).Add(a.At(from)))
+			}
+			from, to = from+x.A, to+x.C
 		}
 	})
 }

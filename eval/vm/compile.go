@@ -1,87 +1,216 @@
 package vm
 
-// This file drops dead instructions, and finds when each table is last used.
+// This file lays a Func out as one list of instructions, with jumps.
 
 import (
-	"slices"
-
 	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/internal/grow"
 )
 
 // A Program is a Func that is ready to run.
 type Program struct {
-	f       *ir.Func
-	body    []step
-	live    []bool
+	f    *ir.Func
+	code []instruction
+	// homes has the register of each value. The registers after the values' own start with constants.
+	homes     []int32
+	constants []*tensor.Table
+	// inputs are those that are used.
+	inputs []*ir.Value
+	// loops are listed inner before outer.
+	loops   []loopSpan
 	callees map[*ir.Func]*Program
-	work    float64
+	// work estimates the operations of a run, with each loop's body counted once.
+	work float64
 }
 
-type step struct {
+// A loopSpan says which instructions are a loop's body.
+type loopSpan struct {
 	*ir.Value
-	inner [][]step
-	frees []int32
+	start, end int
 }
 
 // Compile readies a Func, which it does not change. For straight code that runs once it costs little.
-func Compile(f *ir.Func) *Program {
-	p := &Program{f: f, live: make([]bool, f.Values)}
-	for _, v := range f.Outputs {
-		if v.Op != ir.OpConst {
-			p.live[v.ID] = true
-		}
-	}
-	p.body, _ = p.block(f.Body)
-	return p
+func Compile(f *ir.Func) *Program { return compile(ir.Optimise(f, ir.Passes)) }
+
+type compiler struct {
+	*Program
+	*liveness
+	// loop is the block of the innermost loop around the instruction in hand, or nil.
+	loop *ir.Block
+	// These registers hold 0 and 1, and what passes from one instruction to the next.
+	zero, one, offset int32
+	scratch           [3]int32
 }
 
-// block goes backwards. It also returns the values from outside that it is the last to use.
-func (p *Program) block(block *ir.Block) (steps []step, outer []*ir.Value) {
-	var last []*ir.Value
-	steps = make([]step, 0, len(block.Values))
-	for _, v := range slices.Backward(block.Values) {
-		if v.Op == ir.OpInput || !p.live[v.ID] && v.Pure() {
+// reserved is what the compiler's own registers start with.
+var reserved = []*tensor.Table{tensor.Scalar(tensor.Number{}), one, nil, nil, nil, nil}
+
+func compile(f *ir.Func) *Program {
+	first := int32(f.Values)
+	c := compiler{
+		Program:  &Program{f: f, code: make([]instruction, 0, 2*f.Values+1), constants: reserved},
+		liveness: analyse(f),
+		zero:     first, one: first + 1, offset: first + 2, scratch: [3]int32{first + 3, first + 4, first + 5},
+	}
+	c.Program.homes = c.liveness.homes
+	c.block(f.Body)
+	c.emit(instruction{op: opReturn})
+	return c.Program
+}
+
+func (c *compiler) emit(in instruction) (at int) {
+	c.code = grow.Append(c.code, in)
+	return len(c.code) - 1
+}
+
+// land makes an earlier jump come here.
+func (c *compiler) land(jump int) { c.code[jump].n = int32(len(c.code)) }
+
+// fresh returns a new register, which starts with t if that is not nil.
+func (c *compiler) fresh(t *tensor.Table) int32 {
+	c.constants = grow.Append(c.constants, t)
+	return int32(c.f.Values + len(c.constants) - 1)
+}
+
+func (c *compiler) register(v *ir.Value) int32 {
+	if v.Op == ir.OpConst {
+		return c.fresh(v.Table)
+	}
+	return c.liveness.homes[v.ID]
+}
+
+func (c *compiler) block(block *ir.Block) {
+	for _, v := range block.Values {
+		if !c.needed(v) {
 			continue
 		}
-		steps = append(steps, step{Value: v})
-		s := &steps[len(steps)-1]
-		if !p.live[v.ID] {
-			s.frees = append(s.frees, v.ID)
-		}
-		last = last[:0]
-		use := func(arg *ir.Value) {
-			if arg != nil && arg.Op != ir.OpConst && !p.live[arg.ID] {
-				p.live[arg.ID] = true
-				last = append(last, arg)
+		c.work += v.Work()
+		switch v.Op {
+		case ir.OpInput:
+			c.inputs = append(c.inputs, v)
+		case ir.OpFor:
+			c.repeat(v)
+		case ir.OpIf:
+			c.branch(v)
+		case ir.OpRound:
+		case ir.OpInvoke:
+			c.invoke(v)
+		default:
+			if !c.quick(v) {
+				c.general(v)
 			}
 		}
-		for _, arg := range v.Args {
-			use(arg)
-		}
-		if v.Op == ir.OpFor {
-			use(v.Loop.Stop)
-		}
-		for _, inner := range v.Inner() {
-			body, used := p.block(inner)
-			s.inner, last = append(s.inner, body), append(last, used...)
-		}
-		for _, arg := range last {
-			if arg.Block == block {
-				s.frees = append(s.frees, arg.ID)
-			} else {
-				outer = append(outer, arg)
+		// In a loop, a small table stays in its register for the next round to overwrite.
+		for dead := c.lives[v.ID].dying; dead != nil; dead = c.lives[dead.ID].next {
+			if dead.Op == ir.OpInvoke || dead.Len != 0 && !isScalar(dead) && (c.loop == nil || !isSmall(dead)) {
+				c.emit(instruction{op: opFree, dst: dead.ID, value: dead})
 			}
-		}
-		if p.work += v.Work(); v.Op == ir.OpInvoke {
-			if p.callees == nil {
-				p.callees = map[*ir.Func]*Program{}
-			}
-			if p.callees[v.Callee] == nil {
-				p.callees[v.Callee] = Compile(v.Callee)
-			}
-			p.work += p.callees[v.Callee].work
 		}
 	}
-	slices.Reverse(steps)
-	return steps, outer
+}
+
+func (c *compiler) general(v *ir.Value) {
+	if c.loop != nil && (v.Op == ir.OpContract || v.Op == ir.OpXLogX) {
+		for _, arg := range v.Args {
+			if !isSmall(arg) && c.lasts(arg) {
+				c.emit(instruction{op: opKeep, a: c.register(arg)})
+			}
+		}
+	}
+	c.emit(instruction{op: opGeneral, value: v})
+}
+
+// lasts reports whether v is the same table in every round of the innermost loop.
+func (c *compiler) lasts(v *ir.Value) bool {
+	for block := c.loop.Parent; block != nil; block = block.Parent {
+		if v.Block == block {
+			return true
+		}
+	}
+	return v.Op == ir.OpLoad && v.Args[0].Number == ir.Cache
+}
+
+func (c *compiler) invoke(v *ir.Value) {
+	if c.callees == nil {
+		c.callees = map[*ir.Func]*Program{}
+	}
+	if c.callees[v.Callee] == nil {
+		c.callees[v.Callee] = Compile(v.Callee)
+	}
+	c.work += c.callees[v.Callee].work
+	c.general(v)
+}
+
+func (c *compiler) branch(v *ir.Value) {
+	first, second, skip := v.Blocks[0], v.Blocks[1], opJumpIfZero
+	if len(first.Values) == 0 {
+		first, second, skip = second, first, opJumpUnlessZero
+	}
+	jump := c.emit(instruction{op: skip, a: c.register(v.Args[0])})
+	if c.block(first); len(second.Values) > 0 {
+		past := c.emit(instruction{op: opJump})
+		c.land(jump)
+		c.block(second)
+		jump = past
+	}
+	c.land(jump)
+}
+
+// repeat lays out a loop. Its own register counts the rounds.
+func (c *compiler) repeat(v *ir.Value) {
+	body, outer, count, stop := v.Blocks[0], c.loop, c.fresh(nil), c.zero
+	for _, round := range body.Values {
+		if round.Op == ir.OpRound {
+			c.liveness.homes[round.ID] = v.ID
+		}
+	}
+	skip := c.emit(instruction{op: opStart, dst: v.ID, a: c.register(v.Args[0]), b: count})
+	if v.Loop.Stop != nil {
+		stop = c.register(v.Loop.Stop)
+	} else {
+		c.reserve(v, count)
+	}
+	if outer == nil {
+		c.emit(instruction{op: opWatch, dst: v.ID, b: count})
+	}
+	start, before := len(c.code), c.work
+	c.loop = body
+	c.block(body)
+	c.loop = outer
+	work := int32(min(c.work-before, workBetweenChecks)) + int32(min(len(c.code)-start+1, workBetweenChecks))*workOfAnInstruction
+	end := c.emit(instruction{op: opNext, dst: v.ID, a: stop, b: count, position: work, n: int32(start), value: v})
+	c.loops = append(c.loops, loopSpan{v, start, end})
+	if outer == nil {
+		c.emit(instruction{op: opUnwatch, dst: v.ID})
+	}
+	c.land(skip)
+}
+
+// reserve makes room at once for what every round of a loop will push, or refuses it before any has run.
+func (c *compiler) reserve(loop *ir.Value, count int32) {
+	body := loop.Blocks[0]
+	var pushes []*ir.Value
+	entries := map[*ir.Value]int{}
+	for _, v := range body.Values {
+		if v.Op == ir.OpPush && v.Args[0].Block != body && v.Args[1].Len > 0 {
+			if entries[v.Args[0]] == 0 {
+				pushes = append(pushes, v)
+			}
+			entries[v.Args[0]] += v.Args[1].Len
+		}
+	}
+	if len(pushes) == 0 {
+		return
+	}
+	body.Walk(func(v *ir.Value) {
+		if v.Writes() && v.Op != ir.OpPush {
+			delete(entries, v.Args[0])
+		}
+	})
+	for _, push := range pushes {
+		if n := entries[push.Args[0]]; n > 0 {
+			c.emit(instruction{op: opReserve, dst: push.Args[0].ID, a: count, n: int32(min(n, 1<<30)), value: push})
+		}
+	}
 }

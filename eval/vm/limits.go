@@ -11,33 +11,59 @@ import (
 	"sdc/internal/source"
 )
 
-// progress counts work, in operations.
+// Work is counted in operations.
+const (
+	workOfAnInstruction = 8
+	workOfAGeneralStep  = 100
+	workBetweenChecks   = 1 << 20
+	workBetweenReports  = 1 << 24
+)
+
 type progress struct {
+	// fuel is the work until the next check. That before the last check is in done.
+	fuel                  int64
 	done, total, reported float64
-	// loops is how many loops are running. The outermost is at round of rounds.
-	loops, round, rounds int
+	// round and rounds are the registers of the outermost loop that is running, or nil.
+	round, rounds *register
 }
 
-// workOfAStep is what any step on tables costs, however small.
-const workOfAStep = 100
+func (p *progress) watch(round, rounds *register) {
+	if p.round == nil {
+		p.round, p.rounds = round, rounds
+	}
+}
 
-// did notes some work, and returns an error if its result cannot be used.
+func (p *progress) unwatch(round *register) {
+	if p.round == round {
+		p.round = nil
+	}
+}
+
+// did notes the work of a general step, and returns an error if its result cannot be used.
 func (m *Machine) did(work float64) error {
-	const workBetweenReports = 1 << 24
+	m.fuel -= int64(work) + workOfAGeneralStep
 	switch {
 	case m.ctx.Err() != nil:
 		return m.ctx.Err()
 	case m.space.Overflowed():
 		return errRange()
+	case m.fuel < 0:
+		return m.check()
 	}
-	if m.done += work + workOfAStep; m.options.Progress != nil && m.done-m.reported > workBetweenReports {
-		if m.reported = m.done; m.loops > 0 {
-			m.options.Progress(float64(m.round), float64(m.rounds))
+	return nil
+}
+
+// check reports progress if that is due, and returns the context's error.
+func (m *Machine) check() error {
+	m.done, m.fuel = m.done+float64(workBetweenChecks-m.fuel), workBetweenChecks
+	if m.options.Progress != nil && m.done-m.reported > workBetweenReports {
+		if m.reported = m.done; m.round != nil {
+			m.options.Progress(m.round.x, m.rounds.x)
 		} else {
 			m.options.Progress(min(m.done, m.total), m.total)
 		}
 	}
-	return nil
+	return m.ctx.Err()
 }
 
 func errRange() error {

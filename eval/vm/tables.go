@@ -4,6 +4,7 @@ package vm
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"sdc/eval/ir"
@@ -12,26 +13,29 @@ import (
 
 // A kernel is a Shape, prepared for whichever instructions use it.
 type kernel struct {
-	product  *tensor.Product
-	addition *tensor.Addition
-	xLogX    *tensor.XLogX
+	product             *tensor.Product
+	addition            *tensor.Addition
+	xLogX               *tensor.XLogX
+	small, smallProduct *tensor.Small
 }
 
-// prepare returns the kernel of v, and remembers it at a place of v's own.
-func (m *Machine) prepare(v *ir.Value, at **kernel) *kernel {
-	const mostKernels = 1 << 12
-	if *at != nil {
-		return *at
-	}
-	k := m.kernels[v.Shape]
+func (m *Machine) kernel(s *ir.Shape) *kernel {
+	const mostKernels = 1 << 14
+	k := m.kernels[s]
 	if k == nil {
 		if m.kernels == nil || len(m.kernels) > mostKernels {
 			m.kernels = map[*ir.Shape]*kernel{}
 		}
 		k = &kernel{}
-		m.kernels[v.Shape] = k
+		m.kernels[s] = k
 	}
-	switch s := v.Shape; {
+	return k
+}
+
+// prepare returns the kernel of v, with the part that v needs.
+func (m *Machine) prepare(v *ir.Value) *kernel {
+	s, k := v.Shape, m.kernel(v.Shape)
+	switch {
 	case v.Op == ir.OpAdd && k.addition == nil:
 		k.addition = tensor.NewAddition(s.Axes)
 	case v.Op == ir.OpXLogX && k.xLogX == nil:
@@ -39,14 +43,27 @@ func (m *Machine) prepare(v *ir.Value, at **kernel) *kernel {
 	case k.product == nil:
 		k.product = tensor.NewProduct(s.Axes, s.Reduce)
 	}
-	*at = k
 	return k
+}
+
+func (m *Machine) prepareSmall(in *instruction) *tensor.Small {
+	s, k := in.value.Shape, m.kernel(in.value.Shape)
+	if in.op == opContract {
+		if k.smallProduct == nil {
+			k.smallProduct = tensor.NewSmallProduct(s.Axes, s.Reduce)
+		}
+		return k.smallProduct
+	}
+	if k.small == nil {
+		k.small = tensor.NewSmall(s.Axes, s.Reduce)
+	}
+	return k.small
 }
 
 var one = tensor.Scalar(tensor.NumberOf(1))
 
 // apply returns the value of v, or nil if it has none.
-func (m *Machine) apply(v *ir.Value, at **kernel, args []*tensor.Table) (*tensor.Table, error) {
+func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error) {
 	w := m.space
 	var a, b *tensor.Table
 	if len(args) > 0 {
@@ -57,9 +74,12 @@ func (m *Machine) apply(v *ir.Value, at **kernel, args []*tensor.Table) (*tensor
 	}
 	switch v.Op {
 	case ir.OpContract:
-		return w.Contract(m.prepare(v, at).product, a, b), nil
+		if len(args) > 2 {
+			return m.contractFrom(v, a, offset(v.Shape, args[2:]), b), nil
+		}
+		return w.Contract(m.prepare(v).product, a, b), nil
 	case ir.OpAdd:
-		return w.Add(m.prepare(v, at).addition, tensor.Term{Table: a, Coefficient: v.Coefficients[0]},
+		return w.Add(m.prepare(v).addition, tensor.Term{Table: a, Coefficient: v.Coefficients[0]},
 			tensor.Term{Table: b, Coefficient: v.Coefficients[1]}), nil
 	case ir.OpScale:
 		return w.Scale(a, v.Coefficients[0]), nil
@@ -75,15 +95,12 @@ func (m *Machine) apply(v *ir.Value, at **kernel, args []*tensor.Table) (*tensor
 		if b == nil {
 			b = one
 		}
-		return w.XLogX(m.prepare(v, at).xLogX, a, b, v.Coefficients[0]), nil
+		return w.XLogX(m.prepare(v).xLogX, a, b, v.Coefficients[0]), nil
 	case ir.OpSelect:
-		if len(v.Shape.Axes) == 0 {
-			return m.scalar(a.At(offset(v.Shape, args[1:]))), nil
-		}
-		return w.ContractFrom(m.prepare(v, at).product, a, offset(v.Shape, args[1:]), nil, 0), nil
+		return m.contractFrom(v, a, offset(v.Shape, args[1:]), nil), nil
 	case ir.OpScatter:
 		c := w.Zeros(v.Len)
-		if slices.ContainsFunc(v.Shape.Axes, func(x tensor.Axis) bool { return x.C == 0 }) {
+		if reduces(v.Shape) {
 			w.Accumulate(c, offset(v.Shape, args[1:]), v.Shape.Axes, a)
 		} else {
 			w.Put(c, offset(v.Shape, args[1:]), v.Shape.Axes, a)
@@ -113,17 +130,36 @@ func (m *Machine) apply(v *ir.Value, at **kernel, args []*tensor.Table) (*tensor
 		}
 		return nil, nil
 	case ir.OpHost:
-		return v.Host(m.env, kept(args))
+		t, err := v.Host(m.env, kept(args))
+		if err == nil && v.Len > 0 && (t == nil || t.Len() != v.Len) {
+			return nil, fmt.Errorf("%s has not given %d entries", v.Name, v.Len)
+		}
+		return t, err
 	default:
 		return nil, fmt.Errorf("%v is no operation on tables", v.Op)
 	}
+}
+
+// contractFrom does the contraction or selection v, with a read from an offset on.
+func (m *Machine) contractFrom(v *ir.Value, a *tensor.Table, offset int, b *tensor.Table) *tensor.Table {
+	last := 0
+	for _, x := range v.Shape.Axes {
+		last += (x.Size - 1) * x.A
+	}
+	switch {
+	case offset < 0 || offset >= a.Len()-last:
+		return tensor.FromNumbers(nil, slices.Repeat([]tensor.Number{{Frac: math.NaN()}}, v.Len))
+	case b == nil && single(v.Shape):
+		return m.scalar(a.At(offset))
+	}
+	return m.space.ContractFrom(m.prepare(v).product, a, offset, b, 0)
 }
 
 // mapEntries takes the vector kernels where they give what fn.Apply would.
 func (m *Machine) mapEntries(fn ir.Fn, a, b *tensor.Table) *tensor.Table {
 	switch w := m.space; {
 	case a.Len() == 0:
-		return a
+		return a.Share()
 	case fn == ir.Log && a.IsFinite() && a.IsNonNegative():
 		return w.Log(a)
 	case fn == ir.FiniteLog && a.IsFinite() && a.IsNonNegative():
@@ -135,6 +171,11 @@ func (m *Machine) mapEntries(fn ir.Fn, a, b *tensor.Table) *tensor.Table {
 	case fn == ir.Support:
 		return w.Support(a)
 	default:
+		c := w.Renew(nil, a.Len())
+		if w.MapInto(c, a, b, fn.Floats) {
+			return c
+		}
+		w.Free(c)
 		return w.Map(fn.Apply, a, b)
 	}
 }
@@ -166,8 +207,8 @@ func kept(args []*tensor.Table) []*tensor.Table {
 }
 
 func (m *Machine) scalar(n tensor.Number) *tensor.Table {
-	t := m.space.Zeros(1)
-	m.space.Set(t, 0, n)
+	t := m.space.Renew(nil, 1)
+	tensor.ScalarInto(t, n)
 	return t
 }
 

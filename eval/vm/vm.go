@@ -6,6 +6,7 @@ package vm
 
 import (
 	"context"
+	"fmt"
 
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
@@ -13,7 +14,7 @@ import (
 
 // Options are a Machine's limits.
 type Options struct {
-	// Memory limits a list, in bytes.
+	// Memory limits a list, in bytes, unless it is 0.
 	Memory  int64
 	Threads int
 	// Progress, if it is not nil, is called now and then during long work.
@@ -33,29 +34,31 @@ type Machine struct {
 
 // NewMachine returns a machine, cheaply.
 func NewMachine(options Options) *Machine {
+	if options.Memory <= 0 {
+		options.Memory = 1 << 40
+	}
 	return &Machine{options: options, space: tensor.NewWorkspace(options.Threads, options.Memory/4)}
 }
 
 // A Frame holds the values of one run of a program. It may run it again and again.
 type Frame struct {
 	*Machine
-	program *Program
-	slots   []slot
-	args    []*tensor.Table
-}
-
-// A slot is what a frame keeps for one instruction.
-type slot struct {
-	// table is the value, or what a cell holds. It is nil for a list that has changed since it was loaded.
-	table  *tensor.Table
-	list   *tensor.List
-	kernel *kernel
-	callee *Frame
+	program   *Program
+	registers []register
+	callees   map[*ir.Value]*Frame
+	args      []*tensor.Table
 }
 
 // NewFrame returns a frame for p.
 func (m *Machine) NewFrame(p *Program) *Frame {
-	return &Frame{Machine: m, program: p, slots: make([]slot, p.f.Values)}
+	f := &Frame{Machine: m, program: p, registers: make([]register, p.f.Values+len(p.constants))}
+	for i, t := range p.constants {
+		r := &f.registers[p.f.Values+i]
+		if r.table = t; t != nil && t.Len() == 1 {
+			r.setNumber(t.At(0))
+		}
+	}
+	return f
 }
 
 // Run returns the outputs, which the caller may keep. They have no dims.
@@ -64,16 +67,18 @@ func (f *Frame) Run(env *ir.Env, inputs ...*tensor.Table) ([]*tensor.Table, erro
 	outer, outerProgress := m.env, m.progress
 	defer func() { m.begin(outer); m.progress = outerProgress }()
 	m.begin(env)
-	m.progress = progress{total: f.program.work}
+	m.progress = progress{fuel: workBetweenChecks, total: f.program.work}
+	if err := m.ctx.Err(); err != nil {
+		return nil, err
+	}
 	if err := f.call(inputs); err != nil {
 		return nil, err
 	}
-	outputs := make([]*tensor.Table, len(f.program.f.Outputs))
-	for i, v := range f.program.f.Outputs {
-		if outputs[i] = f.table(v); outputs[i].Dims() != nil {
-			outputs[i] = outputs[i].Shaped(nil)
+	outputs := f.kept(f.program.f.Outputs)
+	for i, t := range outputs {
+		if t.Dims() != nil {
+			outputs[i] = t.Shaped(nil)
 		}
-		outputs[i].Keep()
 	}
 	f.releaseOutputs()
 	return outputs, nil
@@ -86,18 +91,18 @@ func (m *Machine) begin(env *ir.Env) {
 	m.space.Begin(m.ctx)
 }
 
-// call runs the body, and leaves the outputs in their slots.
+// call runs the body, and leaves the outputs in their registers.
 func (f *Frame) call(inputs []*tensor.Table) error {
-	for i, v := range f.program.f.Inputs {
-		if f.program.live[v.ID] {
-			f.define(v, inputs[i].Share())
+	for _, v := range f.program.inputs {
+		t := inputs[v.Number]
+		if v.Len != ir.Dynamic && t.Len() != v.Len {
+			return fmt.Errorf("%s has %d entries, but %s needs %d", v.Name, t.Len(), f.program.f.Name, v.Len)
 		}
+		f.give(v, t.Share())
 	}
-	err := f.run(f.program.body)
+	err := f.run()
 	if err != nil {
-		for id := range f.slots {
-			f.release(int32(id))
-		}
+		clear(f.registers[:f.program.f.Values])
 	}
 	return err
 }
@@ -105,27 +110,7 @@ func (f *Frame) call(inputs []*tensor.Table) error {
 func (f *Frame) releaseOutputs() {
 	for _, v := range f.program.f.Outputs {
 		if v.Op != ir.OpConst {
-			f.release(v.ID)
+			f.release(v)
 		}
-	}
-}
-
-func (f *Frame) table(v *ir.Value) *tensor.Table {
-	if v.Op == ir.OpConst {
-		return v.Table
-	}
-	return f.slots[v.ID].table
-}
-
-func (f *Frame) define(v *ir.Value, t *tensor.Table) {
-	f.release(v.ID)
-	f.slots[v.ID].table = t
-}
-
-func (f *Frame) release(id int32) {
-	s := &f.slots[id]
-	f.space.Free(s.table)
-	if s.table, s.list = nil, nil; s.callee != nil {
-		s.callee.releaseOutputs()
 	}
 }

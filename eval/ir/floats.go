@@ -1,0 +1,80 @@
+package ir
+
+// This file has the functions of single entries on float64s, for the usual case that those have the range.
+
+import (
+	"math"
+
+	"sdc/eval/tensor"
+)
+
+// Float is Apply for numbers that are plain (see tensor.IsPlain). It gives NaN wherever Apply must be asked instead.
+func (f Fn) Float(x, y float64) float64 {
+	if f == Exp && (math.Abs(x) < 700 || math.IsInf(x, -1)) {
+		return math.Exp(x)
+	}
+	if sum := x + y; sum-sum != 0 { // one is infinite or NaN
+		return math.NaN()
+	}
+	switch f {
+	case Neg:
+		return 0 - x
+	case Not:
+		return bit(x == 0)
+	case Abs:
+		return math.Abs(x)
+	case Floor:
+		return math.Floor(x)
+	case Sqrt:
+		return math.Sqrt(x)
+	case Log, FiniteLog:
+		if x == 0 && f == FiniteLog {
+			return 0
+		}
+		return math.Log(x)
+	case Support:
+		return bit(x != 0)
+	case Add:
+		return x + y
+	case Sub:
+		return x - y
+	case Mul:
+		return x*y + 0 // which turns -0 into 0
+	case Div:
+		if y == 0 {
+			return math.NaN()
+		}
+		return x/y + 0
+	case Min:
+		return min(x, y)
+	case Max:
+		return max(x, y)
+	case Equal:
+		return bit(x == y)
+	case NotEqual:
+		return bit(x != y)
+	case Less:
+		return bit(x < y)
+	case LessEqual:
+		return bit(x <= y)
+	default:
+		return f.Apply(tensor.NumberOf(x), tensor.NumberOf(y)).Plain()
+	}
+}
+
+// Floats sets each entry of z to Float of those of x and y, and reports whether none is NaN.
+func (f Fn) Floats(z, x, y []float64) bool {
+	for i := range z {
+		if z[i] = f.Float(x[i], y[i]); math.IsNaN(z[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func bit(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

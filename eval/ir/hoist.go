@@ -1,0 +1,125 @@
+package ir
+
+// This file makes a loop compute only once what is the same in every round.
+//
+// What is cheap and cannot fail moves out of the loop. The rest stays where it is, since a branch or an empty loop may
+// never need it and its errors must come in order, but runs only the first time: it fills cells, and sets a flag.
+
+import "slices"
+
+type hoister struct {
+	*editor
+	// loops are those around the instruction in hand, outermost first.
+	loops []hoistingLoop
+	// depths has, for each value, how many of the loops around it it may vary with.
+	depths map[*Value]int
+	// cached has the loads that stand for instructions which run only the first time.
+	cached map[*Value]*Value
+	// open is the group of such instructions that the next may join, or nil.
+	open *group
+}
+
+type hoistingLoop struct {
+	// before is the block that the loop will join next.
+	before  *Block
+	written map[*Value]bool
+}
+
+// A group is instructions that run together, once for each run of the loop at some depth.
+type group struct {
+	depth int
+	block *Block
+}
+
+func hoist(e *editor) {
+	h := &hoister{editor: e, depths: map[*Value]int{}, cached: map[*Value]*Value{}}
+	e.rewrite(h.visit)
+}
+
+func (h *hoister) visit(v *Value) {
+	depth := h.depth(v)
+	switch {
+	case depth == len(h.loops):
+		h.stay(v)
+	case v.harmless() && !slices.ContainsFunc(v.Args, func(arg *Value) bool { return h.cached[arg] != nil }):
+		h.loops[depth].before.add(v)
+	default:
+		h.cache(v, depth)
+	}
+	if depth > 0 {
+		h.depths[v] = depth
+	}
+}
+
+func (h *hoister) depth(v *Value) (depth int) {
+	if !v.functional() && v.Op != OpLoad {
+		return len(h.loops)
+	}
+	for _, arg := range v.Args {
+		depth = max(depth, h.depths[arg])
+	}
+	for v.Op == OpLoad && depth < len(h.loops) && h.loops[depth].written[v.Args[0]] {
+		depth++
+	}
+	return depth
+}
+
+// harmless reports whether v may run where it is not needed.
+func (v *Value) harmless() bool {
+	const cheap = 256
+	switch {
+	case !v.Pure() || v.Len == Dynamic:
+		return false
+	case v.Op == OpMap && (v.Fn == Exp || v.Fn == Pow): // the result may be past the limit of range
+		return false
+	case v.Op == OpScatter && len(v.Positions()) > 0: // a guard may keep them in range
+		return false
+	case v.Op == OpArgMax:
+		return v.Len*v.Number <= cheap
+	default:
+		return v.Op == OpLoad || v.Work() <= cheap
+	}
+}
+
+func (h *hoister) stay(v *Value) {
+	if !v.Pure() && !v.Writes() { // later instructions must not fail before this one runs
+		h.open = nil
+	}
+	if v.Op == OpFor {
+		written := map[*Value]bool{}
+		v.eachWrite(func(cell *Value) { written[cell] = true })
+		h.loops = append(h.loops, hoistingLoop{h.block, written})
+	}
+	for _, block := range v.Inner() {
+		h.rewriteBlock(block, h.visit)
+		h.open = nil
+	}
+	if v.Op == OpFor {
+		h.loops = h.loops[:len(h.loops)-1]
+	}
+	h.keep(v)
+}
+
+func (h *hoister) cache(v *Value, depth int) {
+	before := h.loops[depth].before
+	if h.open == nil || h.open.depth != depth {
+		done := h.emitIn(before, &Value{Op: OpCell, Len: 1, Detail: &Detail{Name: "done"}})
+		h.If(h.Load(done), nil, func() {
+			h.open = &group{depth, h.block}
+			h.Store(done, Float(1))
+		})
+	}
+	for i, arg := range v.Args {
+		if original := h.cached[arg]; original != nil && original.Block == h.open.block {
+			v.Args[i] = original
+		}
+	}
+	if h.open.block.add(v); v.Len == 0 {
+		return
+	}
+	cell := h.emitIn(before, &Value{Op: OpCell, Len: v.Len, Number: Cache, Detail: &Detail{}})
+	h.emitIn(h.open.block, &Value{Op: OpStore, Args: []*Value{cell, v}})
+	load := h.Load(cell)
+	h.depths[load], h.cached[load] = depth, v
+	h.replace(v, load)
+}

@@ -1,0 +1,284 @@
+package tensor
+
+// This file has the steps on small tables, where what surrounds the arithmetic costs more than it does.
+//
+// Each writes into a table that its caller holds alone (see IsOwn), so a loop allocates nothing. One that reports false
+// has met a wide table or an infinity, and leaves the work to the general step.
+
+import (
+	"math"
+
+	"sdc/eval/tensor/kernel"
+)
+
+// IsPlain reports whether x is 0 or within reach, so that float64 arithmetic on two such numbers loses no range.
+func IsPlain(x float64) bool {
+	const least, span = (1023 - reach) << 53, 2 * reach << 53
+	magnitude := math.Float64bits(x) << 1
+	return magnitude-least < span || magnitude == 0
+}
+
+// Plain returns n as a float64 if that IsPlain, and else NaN.
+func (n Number) Plain() float64 {
+	if -reach < n.Exp && n.Exp < reach && finite(n.Frac) {
+		return n.Frac * pow2(n.Exp)
+	}
+	return math.NaN()
+}
+
+// Plain returns the entry at an index if it is stored as a finite float64. Otherwise, or if there is none, it returns NaN.
+func (t *Table) Plain(i int) float64 {
+	if uint(i) < uint(len(t.data)) && t.exp == 0 && t.exps == nil && (!t.infinite || finite(t.data[i])) {
+		return t.data[i]
+	}
+	return math.NaN()
+}
+
+// IsOwn reports whether t is a narrow table that has one holder, who may therefore overwrite it.
+func (t *Table) IsOwn() bool { return t != nil && t.lent && t.sharers == 0 && t.exps == nil }
+
+// Renew frees t, which may be nil, and returns a table that IsOwn, with n entries that are yet to be written.
+func (w *Workspace) Renew(t *Table, n int) *Table {
+	w.Free(t)
+	return w.lend(n)
+}
+
+// irregular reports whether t is wide, or may have an entry that is not finite.
+func (t *Table) irregular() bool { return t.exps != nil || t.infinite }
+
+// A magnitudes gathers the least magnitude that is not 0, and the greatest, as bits. The least is inverted, so that
+// the zero value has seen nothing.
+type magnitudes struct{ least, greatest uint64 }
+
+func (m magnitudes) with(x float64) magnitudes {
+	bits := math.Float64bits(x) << 1
+	return magnitudes{max(m.least, -bits), max(m.greatest, bits)}
+}
+
+func (m magnitudes) bounds() (lo, hi int32) {
+	return min(int32(^m.least>>53)-1023, 0), max(int32(m.greatest>>53)-1022, 0)
+}
+
+// seal finishes a table whose data have been written, and stand for 2^exp times themselves.
+func (w *Workspace) seal(c *Table, exp int64) {
+	var m magnitudes
+	for _, x := range c.data {
+		m = m.with(x)
+	}
+	c.lo, c.hi = m.bounds()
+	if c.exp, c.infinite = exp, false; c.lo < -reach || c.hi > reach || uint64(exp+GreatestExp) > 2*GreatestExp {
+		c.infinite = true // until it is measured
+		w.settle(c)
+	}
+}
+
+// CopyInto copies a.
+func CopyInto(c, a *Table) bool {
+	copyFew(c.data, a.data)
+	c.exp, c.lo, c.hi, c.infinite = a.exp, a.lo, a.hi, a.infinite
+	return a.exps == nil
+}
+
+// copyFew is copy, without the cost of a call for a few entries.
+func copyFew(to, from []float64) {
+	if len(from) > 4 {
+		copy(to, from)
+		return
+	}
+	for i, x := range from {
+		to[i] = x
+	}
+}
+
+// ZerosInto makes every entry 0.
+func ZerosInto(c *Table) {
+	clear(c.data)
+	c.exp, c.lo, c.hi, c.infinite = 0, 0, 0, false
+}
+
+// ScalarInto writes a table of one entry.
+func ScalarInto(c *Table, n Number) {
+	c.data[0], c.exp, c.lo, c.hi, c.infinite = n.Frac, n.Exp, -1, 0, !finite(n.Frac)
+	if -reach < n.Exp && n.Exp < reach {
+		c.data[0], c.exp, c.lo, c.hi = n.Frac*pow2(n.Exp), 0, int32(n.Exp)-1, int32(n.Exp)
+	}
+}
+
+// ScaleInto is Scale, by a factor that IsPlain and is not 0.
+func (w *Workspace) ScaleInto(c, a *Table, by float64) bool {
+	if a.exps != nil {
+		return false
+	}
+	for i, x := range a.data {
+		c.data[i] = x * by
+	}
+	w.seal(c, a.exp)
+	return true
+}
+
+// NormaliseInto is Normalise.
+func (w *Workspace) NormaliseInto(c, a *Table, columns int) bool {
+	if a.irregular() {
+		return false
+	}
+	for start := 0; start < len(a.data); start += columns {
+		row, to, total := a.data[start:start+columns], c.data[start:start+columns], 0.0
+		for _, x := range row {
+			total += x
+		}
+		if total == 0 {
+			total = 1
+		}
+		for i, x := range row {
+			to[i] = x / total
+		}
+	}
+	w.seal(c, 0)
+	return true
+}
+
+// MapInto has f write the entries of c from those of a and b. It may give up, and must rather than lose range.
+func (w *Workspace) MapInto(c, a, b *Table, f func(c, a, b []float64) bool) bool {
+	if a.exps != nil || b.exps != nil || a.exp != 0 || b.exp != 0 || !f(c.data, a.data, b.data) {
+		return false
+	}
+	w.seal(c, 0)
+	return true
+}
+
+// A Small is the shape of a step on small tables, as lists of offsets.
+type Small struct {
+	// Each of outputs is combined with each of terms, which are the axes that the result lacks.
+	outputs, terms []offset
+	last           offset
+	reduce         Reduce
+	// vectors, if it is not nil, does a contraction that is large enough to gain from them.
+	vectors *kernel.Contraction
+}
+
+// An offset is a place in each of two operands, and in the result.
+type offset struct{ a, b, c int32 }
+
+// NewSmall returns the shape of some axes, whose strides must reach no further than an int32.
+func NewSmall(axes []Axis, reduce Reduce) *Small {
+	k := &Small{outputs: offsetsOf(axes, true), terms: offsetsOf(axes, false), reduce: reduce}
+	output, term := k.outputs[len(k.outputs)-1], k.terms[len(k.terms)-1]
+	k.last = offset{output.a + term.a, output.b + term.b, output.c}
+	return k
+}
+
+// NewSmallProduct is NewSmall for ContractInto.
+func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
+	const leastForVectors = 64
+	k := NewSmall(axes, reduce)
+	if len(k.outputs)*len(k.terms) >= leastForVectors {
+		k.vectors = kernel.Prepare(axes, reduce)
+	}
+	return k
+}
+
+// offsetsOf lists the places along the axes that the result has, or along the others.
+func offsetsOf(axes []Axis, kept bool) []offset {
+	n := 1
+	for _, x := range axes {
+		if (x.C != 0) == kept {
+			n *= x.Size
+		}
+	}
+	list := make([]offset, 1, n)
+	for k := len(axes) - 1; k >= 0; k-- {
+		if x, inner := axes[k], len(list); (x.C != 0) == kept {
+			for i := range (x.Size - 1) * inner {
+				o := list[i]
+				list = append(list, offset{o.a + int32(x.A), o.b + int32(x.B), o.c + int32(x.C)})
+			}
+		}
+	}
+	return list
+}
+
+// within reports whether a table has the entries from an offset to so many further on.
+func within(t *Table, offset int, last int32) bool {
+	return offset >= 0 && offset < len(t.data)-int(last)
+}
+
+// SelectInto copies the entries of a along the strides A, from an offset on. The result has every axis.
+func (w *Workspace) SelectInto(c *Table, k *Small, a *Table, offset int) bool {
+	if a.exps != nil || !within(a, offset, k.last.a) {
+		return false
+	}
+	from := a.data[offset:]
+	for _, o := range k.outputs {
+		c.data[o.c] = from[o.a]
+	}
+	if c.exp, c.lo, c.hi, c.infinite = a.exp, a.lo, a.hi, false; a.infinite {
+		w.seal(c, a.exp)
+	}
+	return true
+}
+
+// AddInto is Add, with coefficients that are plain and not 0.
+func (w *Workspace) AddInto(c *Table, k *Small, a, b *Table, timesA, timesB float64) bool {
+	if a.exps != nil || b.exps != nil {
+		return false
+	}
+	if shift := b.exp - a.exp; shift != 0 {
+		if timesB *= pow2(max(-1000, min(shift, 1000))); timesB == 0 || !IsPlain(timesB) {
+			return false
+		}
+	}
+	for _, o := range k.outputs {
+		c.data[o.c] = timesA*a.data[o.a] + timesB*b.data[o.b]
+	}
+	w.seal(c, a.exp)
+	return true
+}
+
+// PutPlain sets an entry of a table that IsOwn, if that takes no change of exponent.
+func (t *Table) PutPlain(i int, x float64) bool {
+	if t.exp != 0 || !IsPlain(x) {
+		return false
+	}
+	t.store(i, x+0) // which turns -0 into 0
+	return true
+}
+
+// store writes plain data, and widens the bounds to hold it.
+func (t *Table) store(i int, x float64) {
+	if t.data[i] = x; x != 0 {
+		exp := int32(math.Float64bits(x)<<1>>53) - 1023
+		t.lo, t.hi = min(t.lo, exp), max(t.hi, exp+1)
+	}
+}
+
+// UpdateInto is Put or, if add is set, Accumulate.
+func (w *Workspace) UpdateInto(t *Table, offset int, k *Small, a *Table, add bool) bool {
+	shift := a.exp - t.exp
+	if a.exps != nil || len(k.terms) > 1 || shift < -2*reach || shift > 2*reach || a.lo+int32(shift) < -2*reach {
+		return false
+	}
+	factor := pow2(shift)
+	for i, o := range k.outputs {
+		to := offset + int(o.c)
+		x := factor * a.data[o.a]
+		if add {
+			x += t.data[to]
+		}
+		if !IsPlain(x) {
+			w.updateRest(t, offset, k.outputs[i:], a, add)
+			break
+		}
+		t.store(to, x)
+	}
+	return true
+}
+
+func (w *Workspace) updateRest(t *Table, offset int, rest []offset, a *Table, add bool) {
+	for _, o := range rest {
+		n := a.At(int(o.a))
+		if add {
+			n = n.Add(t.At(offset + int(o.c)))
+		}
+		w.Set(t, offset+int(o.c), n)
+	}
+}

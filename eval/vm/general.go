@@ -1,0 +1,154 @@
+package vm
+
+// This file does any instruction but a loop or branch in the general way, with every value as a table.
+
+import (
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+func (f *Frame) home(v *ir.Value) *register { return &f.registers[f.program.homes[v.ID]] }
+
+// take returns a value, or what a cell holds, for the caller to free.
+func (f *Frame) take(v *ir.Value) *tensor.Table {
+	if v.Op == ir.OpConst {
+		return v.Table
+	}
+	r := f.home(v)
+	switch {
+	case isScalar(v):
+		return f.scalar(r.number())
+	case r.table == nil:
+		r.table = r.list.Table()
+	}
+	return r.table.Share()
+}
+
+// give hands a table over to a value or cell.
+func (f *Frame) give(v *ir.Value, t *tensor.Table) {
+	r := f.home(v)
+	if isScalar(v) {
+		r.setNumber(t.At(0))
+		f.space.Free(t)
+		return
+	}
+	f.space.Free(r.table)
+	r.table = t
+}
+
+// kept returns values for code outside the machine, which may hold on to them.
+func (f *Frame) kept(values []*ir.Value) []*tensor.Table {
+	tables := make([]*tensor.Table, len(values))
+	for i, v := range values {
+		tables[i] = f.take(v)
+		tables[i].Keep()
+	}
+	return tables
+}
+
+func (f *Frame) release(v *ir.Value) {
+	r := f.home(v)
+	f.space.Free(r.table)
+	if r.table = nil; r.list != nil {
+		r.list.Clear()
+	}
+	if v.Op == ir.OpInvoke {
+		f.callees[v].releaseOutputs()
+	}
+}
+
+func (f *Frame) general(v *ir.Value) error {
+	switch v.Op {
+	case ir.OpCell:
+		if f.release(v); v.Len != ir.Dynamic {
+			f.give(v, f.space.Zeros(v.Len))
+		} else if r := f.home(v); r.list == nil {
+			r.list = &tensor.List{}
+		}
+	case ir.OpLoad:
+		f.give(v, f.take(v.Args[0]))
+	case ir.OpStore:
+		f.store(v.Args[0], f.take(v.Args[1]))
+	case ir.OpPop:
+		f.give(v, f.space.Pop(f.list(f.home(v.Args[0])), v.Len))
+	case ir.OpResult:
+		callee := f.callees[v.Args[0]]
+		f.give(v, callee.take(callee.program.f.Outputs[v.Number]))
+	default:
+		return f.withArguments(v)
+	}
+	return nil
+}
+
+func (f *Frame) store(cell *ir.Value, t *tensor.Table) {
+	f.release(cell)
+	f.give(cell, t)
+}
+
+// withArguments does an instruction that reads its arguments, other than a cell that it writes.
+func (f *Frame) withArguments(v *ir.Value) (err error) {
+	args := f.args[:0]
+	for i, arg := range v.Args {
+		if i > 0 || !v.Writes() {
+			args = append(args, f.take(arg))
+		}
+	}
+	switch f.args = args; v.Op {
+	case ir.OpPut, ir.OpAccumulate:
+		t := f.take(v.Args[0])
+		f.release(v.Args[0])
+		if t = f.space.Writable(t); v.Op == ir.OpPut {
+			f.space.Put(t, offset(v.Shape, args[1:]), v.Shape.Axes, args[0])
+		} else {
+			f.space.Accumulate(t, offset(v.Shape, args[1:]), v.Shape.Axes, args[0])
+		}
+		f.give(v.Args[0], t)
+	case ir.OpPush:
+		r := f.home(v.Args[0])
+		if err = f.reserve(r, float64(args[0].Len())); err == nil {
+			r.list.Push(args[0])
+		}
+	case ir.OpInvoke:
+		err = f.callee(v).call(args)
+	default:
+		var t *tensor.Table
+		if t, err = f.apply(v, args); err == nil && t != nil {
+			f.give(v, t)
+		}
+	}
+	for _, t := range args {
+		f.space.Free(t)
+	}
+	clear(args)
+	return err
+}
+
+func (f *Frame) callee(v *ir.Value) *Frame {
+	if f.callees == nil {
+		f.callees = map[*ir.Value]*Frame{}
+	}
+	if f.callees[v] == nil {
+		f.callees[v] = f.NewFrame(f.program.callees[v.Callee])
+	}
+	return f.callees[v]
+}
+
+// list readies the register of a list for pushing and popping.
+func (f *Frame) list(r *register) *tensor.List {
+	if r.table != nil && r.list.Len() == 0 { // the table was stored, not loaded from the list
+		r.list.Push(r.table)
+	}
+	f.space.Free(r.table)
+	r.table = nil
+	return r.list
+}
+
+// reserve makes room for more entries in a list, within the limit on memory.
+func (f *Frame) reserve(r *register, entries float64) error {
+	list := f.list(r)
+	if float64(list.Bytes())+8*entries > float64(f.options.Memory) {
+		return f.errMemory()
+	}
+	list.Reserve(int(entries))
+	return nil
+}

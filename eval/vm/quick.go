@@ -1,0 +1,254 @@
+package vm
+
+// This file chooses the quick instructions for scalars and small tables.
+
+import (
+	"math"
+	"slices"
+
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+// quick emits quick instructions for v, and reports whether there are any that do it.
+func (c *compiler) quick(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpCell, ir.OpLoad, ir.OpStore, ir.OpPut, ir.OpAccumulate, ir.OpPush, ir.OpPop:
+		return c.quickCell(v)
+	case ir.OpAssert:
+		op := opAssert
+		if isScalar(v.Args[0]) {
+			op = opAssertScalar
+		}
+		c.emit(instruction{op: op, a: c.register(v.Args[0]), value: v})
+		return true
+	case ir.OpArgMax, ir.OpDraw:
+		if !isScalar(v) || isScalar(v.Args[0]) {
+			return false
+		}
+		op := opArgMax
+		if v.Op == ir.OpDraw {
+			op = opDraw
+		}
+		c.emit(instruction{op: op, dst: v.ID, a: c.register(v.Args[0]), value: v})
+		return true
+	default:
+		return isScalar(v) && c.quickScalar(v) || isSmall(v) && fitsSmall(v) && c.quickTable(v)
+	}
+}
+
+// fitsSmall reports whether the shape of v, if it has one, is small in its work and its offsets.
+func fitsSmall(v *ir.Value) bool {
+	if v.Shape == nil {
+		return true
+	}
+	far := 0
+	for _, x := range v.Shape.Axes {
+		far += (x.Size - 1) * max(x.A, x.B, x.C)
+	}
+	for _, stride := range v.Shape.Strides {
+		far = max(far, stride)
+	}
+	return v.Work() <= smallWork && far <= math.MaxInt32
+}
+
+// single reports whether a shape covers just one entry.
+func single(s *ir.Shape) bool {
+	return !slices.ContainsFunc(s.Axes, func(x tensor.Axis) bool { return x.Size > 1 })
+}
+
+// reduces reports whether a shape has an axis that its result lacks.
+func reduces(s *ir.Shape) bool {
+	return slices.ContainsFunc(s.Axes, func(x tensor.Axis) bool { return x.C == 0 && x.Size > 1 })
+}
+
+var inLine = [ir.Position + 1]opcode{
+	ir.Add: opAdd, ir.Sub: opSub, ir.Mul: opMul, ir.Div: opDiv,
+	ir.Equal: opEqual, ir.Less: opLess, ir.LessEqual: opLessEqual, ir.Position: opPosition,
+}
+
+// arithmetic emits fn of two scalars as part of v, and returns dst.
+func (c *compiler) arithmetic(v *ir.Value, fn ir.Fn, dst, a, b int32) int32 {
+	op := opFn
+	if int(fn) < len(inLine) && inLine[fn] != opGeneral {
+		op = inLine[fn]
+	}
+	c.emit(instruction{op: op, fn: fn, dst: dst, a: a, b: b, value: v})
+	return dst
+}
+
+func (c *compiler) quickScalar(v *ir.Value) bool {
+	if v.Op == ir.OpSelect && single(v.Shape) && fitsSmall(v) && !isScalar(v.Args[0]) {
+		c.emit(c.placed(instruction{op: opEntry, dst: v.ID, a: c.register(v.Args[0]), value: v}))
+		return true
+	}
+	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !isScalar(arg) }) || v.Shape != nil && !single(v.Shape) {
+		return false
+	}
+	term := func(i int, dst int32) int32 {
+		return c.arithmetic(v, ir.Mul, dst, c.register(v.Args[i]), c.fresh(tensor.Scalar(v.Coefficients[i])))
+	}
+	switch {
+	case v.Op == ir.OpMap:
+		c.arithmetic(v, v.Fn, v.ID, c.register(v.Args[0]), c.register(v.Args[len(v.Args)-1]))
+	case v.Op == ir.OpContract && len(v.Args) == 2:
+		c.arithmetic(v, ir.Mul, v.ID, c.register(v.Args[0]), c.register(v.Args[1]))
+	case v.Op == ir.OpScale:
+		term(0, v.ID)
+	case v.Op == ir.OpAdd:
+		var terms [2]int32
+		for i := range terms {
+			if v.Coefficients[i] == tensor.NumberOf(1) {
+				terms[i] = c.register(v.Args[i])
+			} else {
+				terms[i] = term(i, c.scratch[i])
+			}
+		}
+		c.arithmetic(v, ir.Add, v.ID, terms[0], terms[1])
+	default:
+		return false
+	}
+	return true
+}
+
+// placed returns in with the offset that the positions of its value give.
+func (c *compiler) placed(in instruction) instruction {
+	positions, strides := in.value.Positions(), in.value.Shape.Strides
+	switch len(positions) {
+	case 0:
+		in.position = c.zero
+	case 1:
+		in.position, in.n = c.register(positions[0]), int32(strides[0])
+	default:
+		sum, unit := c.zero, slices.Index(strides, 1)
+		if unit >= 0 {
+			sum = c.register(positions[unit])
+		}
+		for i, p := range positions {
+			if i != unit {
+				c.emit(instruction{op: opOffset, dst: c.offset, a: sum, position: c.register(p), n: int32(strides[i])})
+				sum = c.offset
+			}
+		}
+		in.position, in.n = sum, 1
+	}
+	return in
+}
+
+// operand returns a register that has argument i of v as a table.
+func (c *compiler) operand(v *ir.Value, i int) int32 {
+	arg := v.Args[i]
+	if !isScalar(arg) || arg.Op == ir.OpConst {
+		return c.register(arg)
+	}
+	c.emit(instruction{op: opToTable, dst: c.scratch[i], a: c.register(arg)})
+	return c.scratch[i]
+}
+
+func (c *compiler) quickTable(v *ir.Value) bool {
+	in := instruction{dst: v.ID, b: c.one, fn: v.Fn, value: v}
+	coefficient := func(i int) bool { x := v.Coefficients[i].Plain(); return x == x && x != 0 }
+	switch {
+	case v.Op == ir.OpContract && len(v.Args) > 1:
+		in.op, in.b = opContract, c.operand(v, 1)
+	case v.Op == ir.OpContract || v.Op == ir.OpSelect:
+		if in.op = opSelect; reduces(v.Shape) {
+			in.op = opContract
+		}
+	case isScalar(v):
+		return false
+	case v.Op == ir.OpAdd && coefficient(0) && coefficient(1):
+		in.op, in.b = opAddTables, c.operand(v, 1)
+	case v.Op == ir.OpScale && coefficient(0):
+		in.op = opScale
+	case v.Op == ir.OpMap && (v.Len < leastForVectors || v.Fn != ir.Exp && v.Fn != ir.Log && v.Fn != ir.FiniteLog):
+		in.op, in.b = opMap, c.register(v.Args[len(v.Args)-1])
+	case v.Op == ir.OpNormalise:
+		in.op = opNormalise
+	case v.Op == ir.OpScatter:
+		c.emit(instruction{op: opZeros, dst: v.ID, value: v})
+		c.update(v, v.ID, 0, true)
+		return true
+	default:
+		return false
+	}
+	if in.a = c.operand(v, 0); in.op == opContract || in.op == opSelect {
+		in = c.placed(in)
+	}
+	if c.emit(in); isScalar(v) {
+		c.emit(instruction{op: opToScalar, dst: v.ID})
+	}
+	return true
+}
+
+// leastForVectors is the length from which the vector kernels for exp and log pay for the general way's overhead.
+const leastForVectors = 10
+
+// update emits the writing of argument i of v into the table in dst, or its adding.
+func (c *compiler) update(v *ir.Value, dst int32, i int, add bool) {
+	in, entry, part := instruction{dst: dst, value: v}, opPutEntry, opPut
+	if add {
+		entry, part = opAddToEntry, opAccumulate
+	}
+	if isScalar(v.Args[i]) && single(v.Shape) {
+		in.op, in.a = entry, c.register(v.Args[i])
+	} else {
+		in.op, in.a = part, c.operand(v, i)
+	}
+	c.emit(c.placed(in))
+}
+
+func (c *compiler) quickCell(v *ir.Value) bool {
+	switch {
+	case v.Op == ir.OpCell && v.Number == ir.Cache: // it is stored to before it is read
+	case v.Op == ir.OpCell && isScalar(v):
+		c.emit(instruction{op: opMove, dst: v.ID, a: c.zero})
+	case v.Op == ir.OpCell && isSmall(v):
+		c.emit(instruction{op: opZeros, dst: v.ID, value: v})
+	case v.Op == ir.OpCell:
+		return false
+	case v.Op == ir.OpLoad:
+		return c.register(v) != v.ID || c.copy(v, v, v.Args[0])
+	case v.Op == ir.OpStore:
+		return c.store(v)
+	case v.Op == ir.OpPush && isScalar(v.Args[1]):
+		c.emit(instruction{op: opPushScalar, dst: v.Args[0].ID, a: c.register(v.Args[1]), value: v})
+	case v.Op == ir.OpPush && isSmall(v.Args[1]):
+		c.emit(instruction{op: opPush, dst: v.Args[0].ID, a: c.register(v.Args[1]), value: v})
+	case v.Op == ir.OpPop && isScalar(v):
+		c.emit(instruction{op: opPopScalar, dst: v.ID, a: v.Args[0].ID, value: v})
+	case v.Op == ir.OpPop && isSmall(v):
+		c.emit(instruction{op: opPop, dst: v.ID, a: v.Args[0].ID, value: v})
+	case v.Op == ir.OpPush || v.Op == ir.OpPop || v.Args[0].Len == ir.Dynamic || !fitsSmall(v):
+		return false
+	case !isScalar(v.Args[0]):
+		c.update(v, v.Args[0].ID, 1, v.Op == ir.OpAccumulate)
+	case v.Op == ir.OpAccumulate && isScalar(v.Args[1]) && single(v.Shape):
+		c.arithmetic(v, ir.Add, v.Args[0].ID, v.Args[0].ID, c.register(v.Args[1]))
+	default:
+		return false
+	}
+	return true
+}
+
+// store hands a table over to the cell if nothing else will use it, and takes the cell's old one in exchange.
+func (c *compiler) store(v *ir.Value) bool {
+	cell, a := v.Args[0], v.Args[1]
+	if a.Op == ir.OpConst || a.Len != cell.Len || a.Len <= 1 || c.lives[a.ID].last != v || c.register(a) != a.ID {
+		return c.copy(v, cell, a)
+	}
+	c.emit(instruction{op: opSwap, dst: cell.ID, a: a.ID})
+	return true
+}
+
+func (c *compiler) copy(v, to, from *ir.Value) bool {
+	if to.Len != from.Len || !isSmall(to) {
+		return false
+	}
+	op := opCopy
+	if isScalar(to) {
+		op = opMove
+	}
+	c.emit(instruction{op: op, dst: to.ID, a: c.register(from), value: v})
+	return true
+}
