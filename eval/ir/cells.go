@@ -63,7 +63,7 @@ func accumulate(e *editor) {
 		switch {
 		case v.Op == OpLoad:
 			versions[v.ID] = versions[v.Args[0].ID]
-		case v.Op == OpAccumulate && len(v.Args) == 2 && v.Shape.inOrder() && sameLen(v.Args[0], v.Args[1]):
+		case v.Op == OpAccumulate && len(v.Args) == 2 && v.Shape.inOrder() && v.Shape.Entries() == v.Args[0].Len && sameLen(v.Args[0], v.Args[1]):
 			terms = termsOf(nil, term{v.Args[1], unit})
 		case v.Op == OpStore && v.Args[0].Len > 1:
 			all := termsOf(nil, term{v.Args[1], unit})
