@@ -3,7 +3,6 @@
 package formats
 
 import (
-	"bufio"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,22 +12,25 @@ import (
 
 type bifReader struct {
 	*scanner
-	b *builder
+	b                     *builder
+	isDSC, hasLooseStates bool
+	// findings are the variables that have saved evidence.
+	findings []string
 	// These are used again for each block.
 	words     []word
 	row       []float64
 	rowStarts []int32 // one past the offset at which each row is written, or 0
 }
 
-// file = { network | variable | probability }
+// file = { network | variable | probability | a line of other text }
 func readBIF(file *source.File) *Network {
 	r := &bifReader{scanner: newScanner(file, syntax{punctuation: "{}()[];|", separators: ",", cComments: true}), b: newBuilder(file)}
 	var early []int // probability blocks that come before their variables
 	for !r.atEnd() {
 		switch {
-		case r.acceptKeyword("variable"):
+		case r.acceptBlock("variable"):
 			r.variable()
-		case r.acceptKeyword("probability"):
+		case r.acceptBlock("probability"):
 			start := r.offset
 			if scope := r.scope(); slices.ContainsFunc(scope, r.undeclared) {
 				early = append(early, start)
@@ -36,17 +38,41 @@ func readBIF(file *source.File) *Network {
 			} else {
 				r.probability(scope)
 			}
-		case r.acceptKeyword("network"):
+		case r.acceptBlock("network"):
 			r.network()
 		case !r.accept(';'):
-			r.unexpected("network, variable or probability")
+			r.skipProse()
 		}
 	}
 	for _, start := range early {
 		r.moveTo(start)
 		r.probability(r.scope())
 	}
+	r.b.noticeFindings(r.findings)
 	return r.b.bayesian()
+}
+
+// acceptBlock passes over a keyword, unless it only starts a line of prose: one that has no bracket, and none after it.
+func (r *bifReader) acceptBlock(keyword string) bool {
+	if !strings.EqualFold(r.peek(), keyword) {
+		return false
+	}
+	rest := r.text[r.offset:]
+	end := strings.IndexAny(rest, "{(\n")
+	if end >= 0 && rest[end] == '\n' && len(strings.Fields(rest[:end])) > 2 && !strings.Contains(rest[:end], "/") &&
+		!strings.HasPrefix(strings.TrimSpace(rest[end:]), "{") {
+		return false
+	}
+	return r.acceptKeyword(keyword)
+}
+
+// skipProse passes over a line of text between blocks, as JavaBayes does. One with a brace is a block that is misspelt.
+func (r *bifReader) skipProse() {
+	line, _, _ := strings.Cut(r.text[r.offset:], "\n")
+	if strings.ContainsAny(line, "{}") {
+		r.unexpected("network, variable or probability")
+	}
+	r.moveTo(r.offset + len(line))
 }
 
 func (r *bifReader) undeclared(name word) bool {
@@ -97,38 +123,25 @@ func (r *bifReader) property() bool {
 	return false
 }
 
-// variable = "variable" word "{" { property | "type" "discrete" "[" count "]" "{" { word } "}" } "}"
+// variable = "variable" word "{" { property | "type" discrete } "}"
 func (r *bifReader) variable() {
-	name, states := r.word("the name of a variable"), r.words[:0]
-	r.expect('{')
-	for !r.accept('}') {
-		if r.property() {
-			continue
-		}
-		if len(states) > 0 {
+	name := r.word("the name of a variable")
+	var states []word
+	for r.expect('{'); !r.accept('}'); {
+		switch start := r.offset; {
+		case r.property():
+			if words := strings.Fields(strings.ReplaceAll(r.text[start:r.offset], `"`, " ")); len(words) > 2 && words[1] == "observed" {
+				r.findings = append(r.findings, name.text)
+			}
+		case states != nil:
 			r.unexpected(`property or "}"`)
-		}
-		if !r.acceptKeyword("type") {
+		case r.acceptKeyword("type"):
+			states = r.discrete(name)
+		default:
 			r.unexpected(`type, property or "}"`)
-		}
-		if !r.acceptKeyword("discrete") {
-			r.b.refuse(name, r.word("discrete").text)
-		}
-		r.expect('[')
-		size, sizeAt := r.count("the number of states")
-		r.expect(']')
-		r.expect('{')
-		for !r.accept('}') {
-			states = append(states, r.word(`a state or "}"`))
-		}
-		if len(states) != size {
-			source.Fail(r.file.At(sizeAt).Errorf("the variable %s should have %s, but lists %d",
-				shown(name.text), source.Count(size, "state"), len(states)).
-				WithHint("a state with a space or a comma in it needs quotes"))
 		}
 	}
 	r.b.addLabelled(name, states)
-	r.words = states
 }
 
 // scope = "(" word [ "|" ] { word } ")"
@@ -142,7 +155,7 @@ func (r *bifReader) scope() []word {
 	return r.words
 }
 
-// probability = "probability" scope "{" { "(" { word } ")" numbers | "default" numbers | "table" numbers | property } "}"
+// probability = "probability" scope "{" { "(" { word } ")" entries | "default" entries | "table" entries | property } "}"
 func (r *bifReader) probability(scope []word) {
 	child := scope[0]
 	f, size := r.b.channel(child, scope[1:])
@@ -158,15 +171,15 @@ func (r *bifReader) probability(scope []word) {
 		case r.accept('('):
 			index := r.rowIndex(f, start)
 			r.claimRow(f, index, start)
-			copy(f.Table[index*width:], r.numbers(f, width, "row", start))
-		case r.acceptKeyword("table"):
+			copy(f.Table[index*width:], r.entries(f, width, "row", start))
+		case r.acceptKeyword("table") || r.isDSC && len(f.Inputs) == 0 && isDecimal(r.peek()):
 			// Here the child is the slowest axis.
-			f.Table = reverseAxes(slices.Clone(r.numbers(f, size, "table", start)), []int{size / width, width})
+			f.Table = reverseAxes(slices.Clone(r.entries(f, size, "table", start)), []int{size / width, width})
 			for index := range r.rowStarts {
 				r.claimRow(f, index, start)
 			}
 		case defaultRow == nil && r.acceptKeyword("default"):
-			defaultRow, defaultStart = slices.Clone(r.numbers(f, width, "default row", start)), start
+			defaultRow, defaultStart = slices.Clone(r.entries(f, width, "default row", start)), start
 		case !r.property():
 			r.unexpected(`a row, table, one default or "}"`)
 		}
@@ -193,7 +206,7 @@ func (r *bifReader) rowIndex(f Factor, start int) (index int) {
 			failf(r.file.At(span(start, r.offset+1)), "a row of %s needs a state for each of its %s",
 				r.b.nameOf(f), source.Count(len(f.Inputs), "parent"))
 		}
-		index = index*r.b.Variables[parent].Size + r.b.state(parent, r.word("a state"))
+		index = index*r.b.Variables[parent].Size + r.rowState(parent)
 	}
 	if !r.accept(')') {
 		r.unexpected(fmt.Sprintf(`")", since %s has %s`, r.b.nameOf(f), source.Count(len(f.Inputs), "parent")))
@@ -209,8 +222,9 @@ func (r *bifReader) claimRow(f Factor, index, start int) {
 	r.rowStarts[index] = int32(start + 1)
 }
 
-// numbers = { number } ";"
-func (r *bifReader) numbers(f Factor, count int, part string, start int) []float64 {
+// entries = { number } ";"
+func (r *bifReader) entries(f Factor, count int, part string, start int) []float64 {
+	r.accept(':') // as DSC has it
 	r.row = r.weights(r.row[:0], noLimit)
 	if !r.at('}') && !r.accept(';') {
 		r.unexpected(`a number or ";"`)
@@ -220,46 +234,4 @@ func (r *bifReader) numbers(f Factor, count int, part string, start int) []float
 			part, r.b.nameOf(f), source.Count(len(r.row), "number"), count)
 	}
 	return r.row
-}
-
-func writeBIF(w *bufio.Writer, n *Network) error {
-	channels, err := n.channels()
-	if err != nil {
-		return err
-	}
-	if err := n.checkNames(func(name string) bool { return !strings.ContainsAny(name, "\"\r\n") }); err != nil {
-		return err
-	}
-	title := n.title()
-	if title != cIdentifier(title) {
-		title = `"` + strings.Join(strings.Fields(strings.ReplaceAll(title, `"`, "'")), " ") + `"`
-	}
-	fmt.Fprintf(w, "network %s {\n}\n", title)
-	states := make([][]string, len(n.Variables))
-	for i, v := range n.Variables {
-		states[i] = spelt(v.labels(), bifWord)
-		fmt.Fprintf(w, "variable %s {\n  type discrete [ %d ] { %s };\n}\n", bifWord(v.Name), v.Size, strings.Join(states[i], ", "))
-	}
-	for _, f := range channels {
-		child := n.Variables[f.Output]
-		if len(f.Inputs) == 0 {
-			fmt.Fprintf(w, "probability ( %s ) {\n  table %s;\n}\n", bifWord(child.Name), appendFloats(nil, f.Table, ", "))
-			continue
-		}
-		fmt.Fprintf(w, "probability ( %s | %s ) {\n", bifWord(child.Name), strings.Join(spelt(n.names(f.Inputs), bifWord), ", "))
-		for positions, row := range n.rows(f.Inputs, f.Table) {
-			line := appendLabels(append(w.AvailableBuffer(), "  ("...), states, f.Inputs, positions)
-			w.Write(append(appendFloats(append(line, ") "...), row, ", "), ";\n"...))
-		}
-		w.WriteString("}\n")
-	}
-	return nil
-}
-
-// bifWord quotes a name only if it must, since few programs read quotes everywhere.
-func bifWord(name string) string {
-	if strings.ContainsAny(name, "{}()[];|, \t\f\v\x1a"+noBreakSpace) || strings.Contains(name, "//") || strings.Contains(name, "/*") {
-		return `"` + name + `"`
-	}
-	return name
 }

@@ -3,6 +3,7 @@
 package formats
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -17,27 +18,50 @@ const noLimit = math.MaxInt
 // A builder holds a network as it is read, and where its parts were written.
 type builder struct {
 	Network
-	file     *source.File
-	byName   map[string]int
-	declared []declaration // for each variable
-	entries  int           // in all tables
+	file      *source.File
+	byName    map[string]int
+	declared  []declaration // for each variable
+	utilities map[string]utilityDeclaration
+	entries   int // in all tables
 }
 
 type declaration struct {
 	name, table source.Span
 	factor      int            // the one that sets the variable, or -1
 	positions   map[string]int // of the states, if there are many
+	isDecision  bool
 }
 
-func newBuilder(file *source.File) *builder { return &builder{file: file, byName: map[string]int{}} }
+func newBuilder(file *source.File) *builder {
+	return &builder{file: file, byName: map[string]int{}, utilities: map[string]utilityDeclaration{}}
+}
 
-// add declares a variable, and returns its index.
-func (b *builder) add(name word, size int) int {
+// noticef notes where the file is not read to the letter of its format.
+func (b *builder) noticef(format string, args ...any) {
+	b.Notices = append(b.Notices, b.file.Name+": "+fmt.Sprintf(format, args...))
+}
+
+// noticeFindings notes that the file has evidence on some variables.
+func (b *builder) noticeFindings(names []string) {
+	if len(names) > 0 {
+		b.noticef("the evidence that is saved in the file is not applied; it is on %s", listed(names))
+	}
+}
+
+func (b *builder) checkUnused(name word) {
 	checkSpelling(b.file, name)
 	if first, taken := b.byName[name.text]; taken {
 		failf(b.file.At(name.Span), "the variable %s is already declared on line %d",
 			shown(name.text), b.file.LineOf(b.declared[first].name.Start))
 	}
+	if first, taken := b.utilities[name.text]; taken {
+		failf(b.file.At(name.Span), "the utility %s is already declared on line %d", shown(name.text), b.file.LineOf(first.name.Start))
+	}
+}
+
+// add declares a variable, and returns its index.
+func (b *builder) add(name word, size int) int {
+	b.checkUnused(name)
 	b.byName[name.text] = len(b.Variables)
 	b.Variables = append(b.Variables, Variable{Name: name.text, Size: size})
 	b.declared = append(b.declared, declaration{name: name.Span, factor: -1})
@@ -76,18 +100,38 @@ func checkSpelling(file *source.File, name word) {
 	}
 }
 
-// refuse fails at a node that is no discrete chance node.
+// refuse fails at a node of a kind that cannot be read.
 func (b *builder) refuse(name word, kind string) {
-	failf(b.file.At(name.Span), "%s is a node of the kind %s, and only discrete chance nodes can be read", shown(name.text), shown(kind))
+	failf(b.file.At(name.Span), "%s is a node of the kind %s, and only discrete chance, decision and utility nodes can be read", shown(name.text), shown(kind))
 }
 
 func (b *builder) variable(name word) int {
 	v, ok := b.byName[name.text]
+	if !ok && b.isUtility(name) {
+		failf(b.file.At(name.Span), "%s is a utility, and so cannot be a parent", shown(name.text))
+	}
 	if !ok {
 		source.Fail(b.file.At(name.Span).Errorf("there is no variable %s", shown(name.text)).
 			WithHint(source.Suggest(name.text, maps.Keys(b.byName))))
 	}
 	return v
+}
+
+func (b *builder) variables(names []word) []int {
+	indices := make([]int, len(names))
+	for i, name := range names {
+		indices[i] = b.variable(name)
+	}
+	return indices
+}
+
+// intervals returns a state for each two neighbouring bounds.
+func intervals(bounds []word, between string) []word {
+	states := make([]word, len(bounds)-1)
+	for i := range states {
+		states[i] = word{bounds[i].text + between + bounds[i+1].text, bounds[i].Span}
+	}
+	return states
 }
 
 func (b *builder) findState(v int, label string) (position int, ok bool) {
@@ -108,57 +152,6 @@ func (b *builder) state(v int, label word) int {
 	return position
 }
 
-// channel starts the factor of a child, and returns it with the size that its table must have.
-func (b *builder) channel(child word, parents []word) (f Factor, size int) {
-	f = Factor{Inputs: make([]int, len(parents)), Output: b.variable(child), Channel: true}
-	for i, parent := range parents {
-		f.Inputs[i] = b.variable(parent)
-	}
-	return f, b.reserve(f, child.Span)
-}
-
-// reserve checks the scope of a factor, and returns the size of its table, which counts towards the limit.
-func (b *builder) reserve(f Factor, at source.Span) int {
-	size := 1.0
-	scope := slices.Clone(f.scope())
-	slices.Sort(scope)
-	for i, v := range scope {
-		if i > 0 && v == scope[i-1] {
-			failf(b.file.At(at), "this table has the variable %s twice", shown(b.Variables[v].Name))
-		}
-		size *= float64(b.Variables[v].Size)
-	}
-	if size > float64(maxEntries-b.entries) {
-		failf(b.file.At(at), "with the %.3g entries of this table, the network is past the limit of 1 GB", size)
-	}
-	b.entries += int(size)
-	return int(size)
-}
-
-func (b *builder) nameOf(f Factor) string { return shown(b.Variables[f.Output].Name) }
-
-// checkSize fails unless the table of a channel has the right number of entries.
-func (b *builder) checkSize(f Factor, size int, at source.Span) {
-	if len(f.Table) != size {
-		failf(b.file.At(at), "the table of %s has %s, but needs %d", b.nameOf(f), source.Count(len(f.Table), "number"), size)
-	}
-}
-
-// normalise applies the rule for a channel's rows. A fault is reported where rowAt says that its row is.
-func (b *builder) normalise(f Factor, rowAt func(row int) source.Span) {
-	if bad := normaliseRows(f.Table, b.Variables[f.Output].Size); bad >= 0 {
-		e := rowError(b.wires(f.Inputs...), b.wires(f.Output), f.Table, bad)
-		failf(b.file.At(rowAt(bad)), "in the probabilities of %s, %s", b.nameOf(f), e.Message)
-	}
-}
-
-// addChannel adds a factor whose whole table is written at one place.
-func (b *builder) addChannel(f Factor, size int, at source.Span) {
-	b.checkSize(f, size, at)
-	b.normalise(f, func(int) source.Span { return at })
-	b.addFactor(f, at)
-}
-
 func (b *builder) addFactor(f Factor, at source.Span) {
 	if f.Output >= 0 {
 		d := &b.declared[f.Output]
@@ -170,14 +163,28 @@ func (b *builder) addFactor(f Factor, at source.Span) {
 	b.Factors = append(b.Factors, f)
 }
 
-// bayesian returns the network, in which every variable must have a table.
+// bayesian returns the network, in which everything but a decision must have a table.
 func (b *builder) bayesian() *Network {
+	hasDecisions := false
 	for v, d := range b.declared {
-		if d.factor < 0 {
+		switch hasDecisions = hasDecisions || d.isDecision; {
+		case d.factor >= 0:
+		case d.isDecision:
+			b.addFactor(Factor{Output: v}, d.name)
+		default:
 			failf(b.file.At(d.name), "the variable %s has no table", shown(b.Variables[v].Name))
 		}
 	}
-	return b.network()
+	for _, u := range b.Utilities {
+		if u.Table == nil {
+			failf(b.file.At(b.utilities[u.Name].name), "the utility %s has no table", shown(u.Name))
+		}
+	}
+	n := b.network()
+	if hasDecisions {
+		b.separateDecisions(n)
+	}
+	return n
 }
 
 // network returns the network, with its factors in order and every variable an output.

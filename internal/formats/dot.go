@@ -5,8 +5,6 @@ package formats
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"sdc/internal/source"
@@ -18,7 +16,7 @@ const (
 )
 
 // dotAttributes are the attributes that have a meaning here. One that is not given has no text.
-type dotAttributes struct{ input, output, dir word }
+type dotAttributes struct{ input, output, dir, latent, selected word }
 
 type dotNode struct {
 	dotAttributes
@@ -32,31 +30,46 @@ type dotReader struct {
 	nodes     []dotNode
 	mentioned []int // every mention of a node, so that a subgraph is a run of them
 	edges     int
+	subgraphs map[subgraphName]*subgraph
+	// isDagitty is set for a dag of that program, which also has the edges <- and <->.
+	isDagitty bool
+}
+
+// A subgraph may be opened again by its name, and then still has its nodes and its defaults.
+type subgraph struct {
+	nodes []int
+	scope dotScope
+}
+
+type subgraphName struct {
+	parent *subgraph
+	name   string
 }
 
 // dotScope holds the defaults of a graph or subgraph.
 type dotScope struct {
 	node, edge dotAttributes
 	depth      int
+	owner      *subgraph
 }
 
-// graph = [ "strict" ] "digraph" [ id ] block
+// graph = [ "strict" ] ( "digraph" | "dag" ) [ id ] block
 func readDOT(file *source.File) *Network {
 	unescaper := strings.NewReplacer(`\\`, `\\`, `\"`, `"`, "\\\n", "", "\\\r\n", "")
 	r := &dotReader{
 		scanner: newScanner(file, syntax{
 			punctuation: "{}[]=:-+<>()&|*,", separators: ";", lineComment: '#', cComments: true, unescape: unescaper.Replace,
 		}),
-		b: newBuilder(file),
+		b: newBuilder(file), subgraphs: map[subgraphName]*subgraph{},
 	}
 	r.acceptKeyword("strict")
-	if !r.acceptKeyword("digraph") {
-		r.unexpected("digraph, since a network is directed")
+	if r.isDagitty = r.acceptKeyword("dag"); !r.isDagitty && !r.acceptKeyword("digraph") {
+		r.unexpected("digraph or dag, since a network is directed")
 	}
 	if !r.at('{') {
 		r.b.Name = r.id(`"{"`).text
 	}
-	if r.block(dotScope{}); !r.atEnd() {
+	if r.block(&dotScope{}); !r.atEnd() {
 		r.unexpected("only one graph")
 	}
 	return r.openDAG()
@@ -103,8 +116,8 @@ func (r *dotReader) html() word {
 }
 
 // block = "{" { ( "graph" | "node" | "edge" ) attributes | id "=" id | nodes { "->" nodes } attributes } "}"
-func (r *dotReader) block(scope dotScope) {
-	if scope.depth++; scope.depth >= maxNesting {
+func (r *dotReader) block(scope *dotScope) {
+	if scope.depth+1 >= maxNesting {
 		failf(r.here(), "subgraphs are nested %d deep, which is the limit", maxNesting)
 	}
 	r.expect('{')
@@ -117,7 +130,7 @@ func (r *dotReader) block(scope dotScope) {
 		case r.acceptKeyword("edge"):
 			r.attributes(&scope.edge)
 		case !r.graphAttribute():
-			r.statement(scope)
+			r.statement(*scope)
 		}
 	}
 }
@@ -152,37 +165,45 @@ func (r *dotReader) attributes(a *dotAttributes) {
 				a.output = value
 			case "dir":
 				a.dir = value
+			case "latent", "unobserved", "u":
+				a.latent = value
+			case "selected":
+				a.selected = value
 			}
 		}
 	}
 }
 
+func (r *dotReader) atEdge() bool { return r.at('-') || r.isDagitty && r.at('<') }
+
 func (r *dotReader) statement(scope dotScope) {
-	tails, isNode := r.endpoint(scope)
-	if isNode && !r.at('-') {
+	left, isNode := r.endpoint(scope)
+	isEdge := r.atEdge()
+	if isNode && !isEdge {
 		var given dotAttributes
 		r.attributes(&given)
-		for _, v := range tails {
-			r.nodes[v].input, r.nodes[v].output = cmp.Or(given.input, r.nodes[v].input), cmp.Or(given.output, r.nodes[v].output)
+		for _, v := range left {
+			node := &r.nodes[v]
+			node.input, node.output = cmp.Or(given.input, node.input), cmp.Or(given.output, node.output)
+			node.latent, node.selected = cmp.Or(given.latent, node.latent), cmp.Or(given.selected, node.selected)
 		}
 		return
 	}
-	isEdge := r.at('-')
-	for r.at('-') {
-		arrow := span(r.offset, min(r.offset+2, len(r.text)))
-		if r.file.At(arrow).Text() != "->" {
-			source.Fail(r.file.At(arrow).Errorf(`expected "->"`).
-				WithHint("a network has only directed edges, and a name with - in it needs quotes"))
+	for r.atEdge() {
+		arrow := r.arrow()
+		right, _ := r.endpoint(scope)
+		if r.edges += len(left) * len(right); r.edges > maxEdges {
+			failf(r.file.At(arrow.Span), "the graph has more than the limit of 10 million edges")
 		}
-		r.moveTo(int(arrow.End))
-		heads, _ := r.endpoint(scope)
-		if r.edges += len(tails) * len(heads); r.edges > maxEdges {
-			failf(r.file.At(arrow), "the graph has more than the limit of 10 million edges")
+		switch arrow.text {
+		case "->":
+			r.join(left, right, arrow.Span)
+		case "<-":
+			r.join(right, left, arrow.Span)
+		default:
+			r.confound(left, right, arrow.Span)
 		}
-		for _, head := range heads {
-			r.nodes[head].parents, r.nodes[head].edge = append(r.nodes[head].parents, tails...), arrow
-		}
-		tails = heads
+		left = right
 	}
 	if r.attributes(&scope.edge); isEdge && scope.edge.dir.text != "" && scope.edge.dir.text != "forward" {
 		source.Fail(r.file.At(scope.edge.dir.Span).Errorf("an edge with dir=%s does not point from a parent to its child",
@@ -191,76 +212,75 @@ func (r *dotReader) statement(scope dotScope) {
 	}
 }
 
+func (r *dotReader) arrow() word {
+	for _, arrow := range []string{"->", "<->", "<-"} {
+		if start := r.offset; strings.HasPrefix(r.text[start:], arrow) {
+			r.moveTo(start + len(arrow))
+			return word{arrow, span(start, start+len(arrow))}
+		}
+	}
+	source.Fail(r.here().Errorf(`expected "->"`).WithHint("a network has only directed edges, and a name with - in it needs quotes"))
+	return word{}
+}
+
+func (r *dotReader) join(tails, heads []int, arrow source.Span) {
+	for _, head := range heads {
+		r.nodes[head].parents, r.nodes[head].edge = append(r.nodes[head].parents, tails...), arrow
+	}
+}
+
+// confound gives each pair a hidden common cause, named as the edge is written.
+func (r *dotReader) confound(left, right []int, arrow source.Span) {
+	for _, u := range left {
+		for _, v := range right {
+			name := word{strings.Join(r.b.names([]int{min(u, v), max(u, v)}), " <-> "), arrow}
+			r.join([]int{r.node(name, dotAttributes{latent: word{"true", arrow}})}, []int{u, v}, arrow)
+		}
+	}
+}
+
+// node returns the node with a name, which gets some attributes if it is new.
+func (r *dotReader) node(name word, attributes dotAttributes) int {
+	v, known := r.b.byName[name.text]
+	if !known {
+		v, r.nodes = r.b.add(name, 0), append(r.nodes, dotNode{dotAttributes: attributes})
+	}
+	return v
+}
+
+// subgraph reads a block, and returns all the nodes that the subgraph of that name has had.
+func (r *dotReader) subgraph(name string, outer dotScope) []int {
+	key, first := subgraphName{outer.owner, name}, len(r.mentioned)
+	s := r.subgraphs[key]
+	if s == nil {
+		s = &subgraph{scope: outer}
+		s.scope.owner, s.scope.depth = s, outer.depth+1
+	}
+	if r.block(&s.scope); name == "" {
+		return r.mentioned[first:]
+	}
+	r.subgraphs[key], s.nodes = s, append(s.nodes, r.mentioned[first:]...)
+	return s.nodes
+}
+
 // nodes = id [ ":" id [ ":" id ] ] { "," id } | [ "subgraph" [ id ] ] block
 func (r *dotReader) endpoint(scope dotScope) (nodes []int, isNode bool) {
-	first := len(r.mentioned)
+	first, name := len(r.mentioned), ""
 	if r.acceptKeyword("subgraph") && !r.at('{') {
-		r.id(`"{"`)
+		name = r.id(`"{"`).text
 		if !r.at('{') {
 			r.unexpected(`"{"`)
 		}
 	}
 	if r.at('{') {
-		r.block(scope)
-		return r.mentioned[first:], false
+		return r.subgraph(name, scope), false
 	}
 	for more := true; more; more = r.accept(',') {
 		name := r.id("a node")
 		for r.accept(':') {
 			r.id("a port")
 		}
-		v, known := r.b.byName[name.text]
-		if !known {
-			v, r.nodes = r.b.add(name, 0), append(r.nodes, dotNode{dotAttributes: scope.node})
-		}
-		r.mentioned = append(r.mentioned, v)
+		r.mentioned = append(r.mentioned, r.node(name, scope.node))
 	}
 	return r.mentioned[first:], true
-}
-
-func (r *dotReader) openDAG() *Network {
-	inputs, _ := r.marked(func(a dotAttributes) word { return a.input })
-	outputs, anyMark := r.marked(func(a dotAttributes) word { return a.output })
-	isInput := make([]bool, len(r.nodes))
-	for _, v := range inputs {
-		if isInput[v] = true; len(r.nodes[v].parents) > 0 {
-			failf(r.file.At(r.nodes[v].edge), "%s is an input, and so cannot have a parent", shown(r.b.Variables[v].Name))
-		}
-	}
-	lastChild := slices.Repeat([]int{-1}, len(r.nodes))
-	for v, node := range r.nodes {
-		f := Factor{Output: v, Channel: true}
-		for _, parent := range node.parents {
-			if lastChild[parent] != v { // an edge may be drawn twice
-				f.Inputs, lastChild[parent] = append(f.Inputs, parent), v
-			}
-		}
-		if !isInput[v] {
-			r.b.addFactor(f, node.edge)
-		}
-	}
-	n := r.b.network()
-	if n.Inputs = inputs; anyMark {
-		n.Outputs = outputs
-	}
-	return n
-}
-
-// marked returns the nodes whose mark is true or a number, in the order of the numbers and then of the file.
-func (r *dotReader) marked(markOf func(dotAttributes) word) (nodes []int, anyMark bool) {
-	ranks := make([]int, len(r.nodes))
-	for v, node := range r.nodes {
-		mark := markOf(node.dotAttributes)
-		anyMark = anyMark || mark.text != ""
-		switch rank, err := strconv.Atoi(mark.text); {
-		case err == nil && rank > 0:
-			nodes, ranks[v] = append(nodes, v), rank
-		case strings.EqualFold(mark.text, "true"):
-			nodes, ranks[v] = append(nodes, v), noLimit
-		case mark.text != "" && !strings.EqualFold(mark.text, "false"):
-			failf(r.file.At(mark.Span), "expected true, false or a position from 1, but found %s", shown(mark.text))
-		}
-	}
-	slices.SortStableFunc(nodes, func(u, v int) int { return cmp.Compare(ranks[u], ranks[v]) })
-	return nodes, anyMark
 }

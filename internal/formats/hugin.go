@@ -3,8 +3,6 @@
 package formats
 
 import (
-	"bufio"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -17,8 +15,9 @@ const trueName = "sdc_name"
 
 type huginReader struct {
 	*scanner
-	b       *builder
-	renamed map[int]word
+	b            *builder
+	renamed      map[int]word
+	utilityNames map[int]string
 }
 
 // A potential is a table that waits for all the nodes to be declared.
@@ -33,7 +32,7 @@ func readHugin(file *source.File) *Network {
 	unescaper := strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t")
 	r := &huginReader{
 		newScanner(file, syntax{punctuation: "{}();|=", separators: ",", lineComment: '%', unescape: unescaper.Replace}),
-		newBuilder(file), map[int]word{},
+		newBuilder(file), map[int]word{}, map[int]string{},
 	}
 	inClass := r.acceptKeyword("class")
 	if inClass {
@@ -54,10 +53,15 @@ func readHugin(file *source.File) *Network {
 			potentials = append(potentials, r.potential())
 		case keyword == "node" || keyword == "discrete" && r.acceptKeyword("node"):
 			r.node()
+		case keyword == "decision" || keyword == "discrete" && r.acceptKeyword("decision"):
+			r.node()
+			r.b.markDecision()
+		case keyword == "utility":
+			r.utility()
 		case keyword == "discrete":
 			kind := r.word("node").text
 			r.b.refuse(r.word("the name of a node"), kind)
-		case slices.Contains([]string{"continuous", "decision", "utility", "function", "instance", "temporal"}, keyword):
+		case slices.Contains([]string{"continuous", "function", "instance", "temporal"}, keyword):
 			r.acceptKeyword("node")
 			r.b.refuse(r.word("the name of a node"), keyword)
 		default:
@@ -119,7 +123,7 @@ func (r *huginReader) list() (words []word) {
 	return words
 }
 
-// node = [ "discrete" ] "node" name attributes
+// node = [ "discrete" ] ( "node" | "decision" ) name attributes
 func (r *huginReader) node() {
 	name := r.word("the name of a node")
 	var states, values []word
@@ -142,14 +146,22 @@ func (r *huginReader) node() {
 	case len(values) == len(states):
 		states = values
 	case len(values) == len(states)+1:
-		for i := range states {
-			states[i].text = values[i].text + " - " + values[i+1].text
-		}
+		states = intervals(values, " - ")
 	default:
 		r.b.add(name, len(states))
 		return
 	}
 	r.b.addLabelled(name, states)
+}
+
+// utility = "utility" name attributes
+func (r *huginReader) utility() {
+	r.b.addUtility(r.word("the name of a utility"))
+	r.attributes(func(attribute string) {
+		if attribute == trueName {
+			r.utilityNames[len(r.b.Utilities)-1] = r.word("a name").text
+		}
+	})
 }
 
 // potential = "potential" "(" name [ "|" { name } ] ")" attributes
@@ -174,46 +186,70 @@ func (r *huginReader) potential() (p potential) {
 	return p
 }
 
-// table reads the numbers of a potential. They may be counts, since Hugin scales each row.
+// table reads the numbers of a potential. Those of a decision are only a policy to start from.
 func (r *huginReader) table(p potential) {
-	f, size := r.b.channel(p.child, p.parents)
+	if r.b.isDecision(p.child) {
+		r.b.inform(p.child, p.parents)
+		return
+	}
 	if p.data == 0 {
-		source.Fail(r.file.At(p.child.Span).Errorf("the potential of %s has no data", r.b.nameOf(f)).
+		source.Fail(r.file.At(p.child.Span).Errorf("the potential of %s has no data", shown(p.child.text)).
 			WithHint("if it is given by expressions, have Hugin generate its table and save that"))
 	}
-	width, depth := r.b.Variables[f.Output].Size, 0
-	f.Table = make([]float64, 0, min(size, len(r.text)))
-	for r.moveTo(p.data); depth > 0 || !r.at(';'); {
-		start, before := r.offset, len(f.Table)
-		switch f.Table = r.weights(f.Table, noLimit); {
-		case (len(f.Table)-before)%width != 0 && (r.at(')') || r.at(';')):
-			failf(r.file.At(span(start, start+1)), "these are %s, but a row of %s has %d",
-				source.Count(len(f.Table)-before, "number"), r.b.nameOf(f), width)
-		case len(f.Table) > before:
-		case r.accept('('):
-			depth++
-		case depth > 0 && r.accept(')'):
-			depth--
-		default:
-			r.unexpected("a number or a matching bracket")
-		}
+	if r.moveTo(p.data); r.b.isUtility(p.child) {
+		r.b.setUtility(p.child, p.parents, r.nestedNumbers(nil, r.numbers), p.child.Span)
+	} else {
+		r.channel(p)
 	}
+}
+
+// channel reads rows that may be counts, since Hugin scales each. A row of no counts is uniform.
+func (r *huginReader) channel(p potential) {
+	f, size := r.b.channel(p.child, p.parents)
+	width := r.b.Variables[f.Output].Size
+	f.Table = r.nestedNumbers(make([]float64, 0, min(size, len(r.text))), func(list []float64) []float64 {
+		start, before := r.offset, len(list)
+		if list = r.counts(list); (len(list)-before)%width != 0 && (r.at(')') || r.at(';')) {
+			failf(r.file.At(span(start, start+1)), "these are %s, but a row of %s has %d",
+				source.Count(len(list)-before, "number"), r.b.nameOf(f), width)
+		}
+		return list
+	})
 	r.b.checkSize(f, size, p.child.Span)
 	for start := 0; start < size; start += width {
 		row := f.Table[start : start+width]
-		if total := sum(row); total == 0 || math.IsInf(total, 1) {
-			source.Fail(r.file.At(p.child.Span).Errorf("in the potential of %s, %s sums to %v, and so cannot be scaled to 1",
-				r.b.nameOf(f), rowName(r.b.wires(f.Inputs...), start/width), total))
-		}
-		if normaliseRows(row, width) >= 0 {
+		switch total := sum(row); {
+		case math.IsInf(total, 1):
+			source.Fail(r.file.At(p.child.Span).Errorf("in the potential of %s, %s sums to more than float64 holds",
+				r.b.nameOf(f), rowName(r.b.wires(f.Inputs...), start/width)))
+		case total == 0:
+			copy(row, uniformRow(width))
+		case normaliseRows(row, width) >= 0:
 			scaleToOne(row)
 		}
 	}
 	r.b.addFactor(f, p.child.Span)
 }
 
+// counts is weights, but with 0 for what is left of 1 - p - q in single precision, such as -1.2e-7.
+func (r *huginReader) counts(list []float64) []float64 {
+	const rounding = 1e-6
+	for {
+		start := r.offset
+		x, ok := r.number()
+		if !ok || x < -rounding {
+			r.offset = start
+			return r.weights(list, noLimit) // which reports a negative number
+		}
+		list = append(list, max(x, 0))
+	}
+}
+
 // rename gives the variables their true names.
 func (r *huginReader) rename(n *Network) *Network {
+	for i, name := range r.utilityNames {
+		n.Utilities[i].Name = name
+	}
 	if len(r.renamed) == 0 {
 		return n
 	}
@@ -226,61 +262,4 @@ func (r *huginReader) rename(n *Network) *Network {
 		n.Variables[names.add(name, 0)].Name = name.text
 	}
 	return n
-}
-
-func writeHugin(w *bufio.Writer, n *Network) error {
-	channels, err := n.channels()
-	if err != nil {
-		return err
-	}
-	if err := n.checkNames(isText); err != nil {
-		return err
-	}
-	escaper := strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", "")
-	quote := func(text string) string { return `"` + escaper.Replace(text) + `"` }
-	nodes := huginNames(n)
-	fmt.Fprintf(w, "net\n{\n  name = %s;\n}\n", quote(n.title()))
-	for i, v := range n.Variables {
-		fmt.Fprintf(w, "\nnode %s\n{\n  label = %s;\n", nodes[i], quote(v.Name))
-		if nodes[i] != v.Name {
-			fmt.Fprintf(w, "  %s = %s;\n", trueName, quote(v.Name))
-		}
-		fmt.Fprintf(w, "  states = (%s);\n}\n", strings.Join(spelt(v.labels(), quote), " "))
-	}
-	for _, f := range channels {
-		w.WriteString("\npotential (" + nodes[f.Output])
-		for i, parent := range f.Inputs {
-			if i == 0 {
-				w.WriteString(" |")
-			}
-			w.WriteString(" " + nodes[parent])
-		}
-		w.WriteString(")\n{\n  data =")
-		for positions, row := range n.rows(f.Inputs, f.Table) {
-			opening, closing := 0, 0
-			for opening < len(positions) && positions[len(positions)-1-opening] == 0 {
-				opening++
-			}
-			for last := len(positions) - 1; closing <= last && positions[last-closing] == n.Variables[f.Inputs[last-closing]].Size-1; {
-				closing++
-			}
-			w.WriteString("\n    " + strings.Repeat(" ", len(positions)-opening) + strings.Repeat("(", opening+1))
-			w.Write(append(appendFloats(w.AvailableBuffer(), row, " "), strings.Repeat(")", closing+1)...))
-		}
-		w.WriteString(";\n}\n")
-	}
-	return nil
-}
-
-// huginNames returns a C identifier for each variable: its name, if that will do.
-func huginNames(n *Network) []string {
-	reserved := strings.Fields("net node potential class discrete continuous decision utility function instance temporal data states")
-	taken := namesTaken(n)
-	nodes := make([]string, len(n.Variables))
-	for i, v := range n.Variables {
-		if nodes[i] = cIdentifier(v.Name); nodes[i] != v.Name || slices.Contains(reserved, v.Name) {
-			nodes[i] = taken.fresh(nodes[i])
-		}
-	}
-	return nodes
 }

@@ -28,10 +28,13 @@ type Factor struct {
 	// Inputs and Output are indices of variables. Output is -1 for an effect.
 	Inputs []int
 	Output int
-	// Table has the inputs first and the output fastest. It is nil for an abstract box.
+	// Table has the inputs first and the output fastest. It is nil for an abstract box, and for a chain.
 	Table []float64
 	// Channel is set if each row sums to 1. The tables of a UAI file are taken as written.
 	Channel bool
+	// Chain, if it is not nil, stands for the table of a channel, which may be too large to build. Chain[0] is a
+	// distribution of the output's states, and Chain[i] a channel from the link before and Inputs[i-1] to them.
+	Chain [][]float64
 }
 
 // A Network is an open DAG with a box for each variable that is no input, and perhaps effects.
@@ -43,6 +46,9 @@ type Network struct {
 	// Factors each come after those that set their inputs.
 	Factors         []Factor
 	Inputs, Outputs []int
+	// Decisions are the inputs of an influence diagram, in the order in which they are made.
+	Decisions []Decision
+	Utilities []Utility
 	// Notices say where the file was not read to the letter of its format.
 	Notices []string
 }
@@ -62,7 +68,11 @@ func networkReader(path string) func(*source.File) *Network {
 		return readXDSL
 	case ".uai":
 		return readUAI
-	case ".dot", ".gv":
+	case ".dne", ".dnet":
+		return readNetica
+	case ".dsc":
+		return readDSC
+	case ".dot", ".gv", ".dagitty":
 		return readDOT
 	}
 	return nil
@@ -72,7 +82,7 @@ func networkReader(path string) func(*source.File) *Network {
 func ReadNetwork(open source.Opener, path string) (*Network, error) {
 	read := networkReader(path)
 	if read == nil {
-		return nil, fileErrorf(path, "a network is read from .bif, .xmlbif, .bifxml, .xml, .net, .xdsl, .uai, .dot or .sd")
+		return nil, fileErrorf(path, "a network is read from .bif, .xmlbif, .bifxml, .xml, .net, .xdsl, .dne, .dsc, .uai, .dot or .sd")
 	}
 	n, err := parseFile(open, path, read)
 	if err == nil && (n.Name == "" || strings.EqualFold(n.Name, "unknown")) {
@@ -84,6 +94,7 @@ func ReadNetwork(open source.Opener, path string) (*Network, error) {
 // WriteNetwork writes n in the format that path names. If the format cannot hold n, nothing is written.
 func WriteNetwork(w io.Writer, path string, n *Network) error {
 	var write func(*bufio.Writer, *Network) error
+	needsTables := true
 	switch source.Extension(path) {
 	case ".bif":
 		write = writeBIF
@@ -94,11 +105,14 @@ func WriteNetwork(w io.Writer, path string, n *Network) error {
 	case ".uai":
 		write = writeUAI
 	case ".dot", ".gv":
-		write = writeDOT
+		write, needsTables = writeDOT, false
 	case ".sd":
-		write = writeScript
+		write, needsTables = writeScript, false
 	default:
 		return fileErrorf(path, "a network is written as .bif, .xmlbif, .bifxml, .xml, .net, .uai, .dot or .sd")
+	}
+	if needsTables {
+		n = n.withoutChains()
 	}
 	buffered := bufio.NewWriterSize(w, writeBuffer)
 	if err := write(buffered, n); err != nil {

@@ -83,8 +83,6 @@ func readPOMDP(file *source.File) *POMDP {
 
 func (r *pomdpReader) size(v int) int { return r.b.Variables[v].Size }
 
-func uniformRow(size int) []float64 { return slices.Repeat([]float64{1 / float64(size)}, size) }
-
 // preamble = each of "discount", "values", "states", "actions" and "observations", with ":" and its value
 func (r *pomdpReader) preamble() {
 	for missing := []string{"discount", "values", "states", "actions", "observations"}; len(missing) > 0; {

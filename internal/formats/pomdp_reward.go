@@ -17,6 +17,12 @@ type reward struct {
 func (r *pomdpReader) reward() {
 	action, state := r.pattern(r.actions), r.pattern(r.states)
 	read := func(next, observation int) {
+		sign := r.sign
+		if r.acceptKeyword("-") { // a sign may stand apart
+			sign = -sign
+		} else {
+			r.acceptKeyword("+")
+		}
 		value, ok := r.number()
 		if !ok {
 			r.unexpected("a reward")
@@ -26,7 +32,7 @@ func (r *pomdpReader) reward() {
 		if observation == every {
 			earlier = nil
 		}
-		r.rewards[key] = append(earlier, reward{r.offset, observation, r.sign * value})
+		r.rewards[key] = append(earlier, reward{r.offset, observation, sign * value})
 	}
 	readRow := func(next int) {
 		for observation := range r.size(r.observations) {

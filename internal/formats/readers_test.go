@@ -16,10 +16,10 @@ func kiln() *Network {
 			{"Pot", 2, []string{"whole", "cracked"}}, {"Sold", 2, []string{"0", "1"}},
 		},
 		Factors: []Factor{
-			{nil, 0, []float64{0.25, 0.75}, true},
-			{nil, 1, []float64{0.5, 0.3, 0.2}, true},
-			{[]int{0, 1}, 2, []float64{0.9, 0.1, 0.7, 0.3, 0, 1, 0.9, 0.1, 0.9, 0.1, 0.4, 0.6}, true},
-			{[]int{2, 0}, 3, []float64{0.2, 0.8, 0.1, 0.9, 1, 0, 0.95, 0.05}, true},
+			{nil, 0, []float64{0.25, 0.75}, true, nil},
+			{nil, 1, []float64{0.5, 0.3, 0.2}, true, nil},
+			{[]int{0, 1}, 2, []float64{0.9, 0.1, 0.7, 0.3, 0, 1, 0.9, 0.1, 0.9, 0.1, 0.4, 0.6}, true, nil},
+			{[]int{2, 0}, 3, []float64{0.2, 0.8, 0.1, 0.9, 1, 0, 0.95, 0.05}, true, nil},
 		},
 		Outputs: []int{0, 1, 2, 3},
 	}
@@ -75,7 +75,7 @@ func TestDOT(t *testing.T) {
 	same(t, "kiln.dot", &Network{
 		Name:      "kiln",
 		Variables: []Variable{{Name: "Clay"}, {Name: "Heat"}, {Name: "Pot"}, {Name: "Sold"}},
-		Factors:   []Factor{{nil, 1, nil, true}, {[]int{0, 1}, 2, nil, true}, {[]int{2, 0}, 3, nil, true}},
+		Factors:   []Factor{{nil, 1, nil, true, nil}, {[]int{0, 1}, 2, nil, true, nil}, {[]int{2, 0}, 3, nil, true, nil}},
 		Inputs:    []int{0},
 		Outputs:   []int{2, 3},
 	}, read(t, "a.dot", contents(t, "testdata/kiln.dot")))
@@ -89,7 +89,7 @@ func TestNoBreakSpaces(t *testing.T) {
 }
 
 func TestTablesOfUAIAreTakenAsWritten(t *testing.T) {
-	same(t, "MARKOV", []Factor{{[]int{1, 0}, -1, []float64{1e200, 3e200}, false}, {nil, -1, []float64{7}, false}},
+	same(t, "MARKOV", []Factor{{[]int{1, 0}, -1, []float64{1e200, 3e200}, false, nil}, {nil, -1, []float64{7}, false, nil}},
 		read(t, "a.uai", "MARKOV 3 2 1 5  2  2 1 0  0  2 1e200 3e200  1 7").Factors)
 	same(t, "BAYES", []float64{0.5, 0.499}, read(t, "a.uai", "BAYES 1 2 1 1 0 2 0.5 0.499").Factors[0].Table)
 }

@@ -5,6 +5,7 @@ package formats
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -114,6 +115,8 @@ func sum(row []float64) (total float64) {
 	}
 	return total
 }
+
+func uniformRow(size int) []float64 { return slices.Repeat([]float64{1 / float64(size)}, size) }
 
 func scaleToOne(row []float64) {
 	total := sum(row)

@@ -245,6 +245,31 @@ func (s *scanner) weights(list []float64, limit int) []float64 {
 	return list
 }
 
+// numbers appends the numbers that come next, of either sign.
+func (s *scanner) numbers(list []float64) []float64 {
+	for x, ok := s.number(); ok; x, ok = s.number() {
+		list = append(list, x)
+	}
+	return list
+}
+
+// nestedNumbers appends those up to a ";", in any round brackets that match. Each run of them is taken by read.
+func (s *scanner) nestedNumbers(list []float64, read func([]float64) []float64) []float64 {
+	for depth := 0; depth > 0 || !s.at(';'); {
+		before := len(list)
+		switch list = read(list); {
+		case len(list) > before:
+		case s.accept('('):
+			depth++
+		case depth > 0 && s.accept(')'):
+			depth--
+		default:
+			s.unexpected("a number or a matching bracket")
+		}
+	}
+	return list
+}
+
 // count reads a whole number.
 func (s *scanner) count(expected string) (int, source.Span) {
 	text := s.peek()

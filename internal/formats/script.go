@@ -5,6 +5,7 @@ package formats
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,36 +19,70 @@ type scriptWriter struct {
 	*Network
 	wireNames []string
 	keys      [][]string // each variable's labels, as a table writes them
+	taken     nameSet
+	// boxes and utilityBoxes are the names of the factors and of the utilities.
+	boxes, utilityBoxes []string
+}
+
+// declare starts a script with the wires and the tables of n.
+func declare(w io.Writer, n *Network) *scriptWriter {
+	s := &scriptWriter{Writer: bufio.NewWriter(w), Network: n, taken: namesTaken(n)}
+	for _, builtIn := range strings.Fields("ones id copy cup cap discard argmax infer joint") { // the rest may need them
+		s.taken[builtIn] = 1
+	}
+	for _, v := range n.Variables {
+		s.wire(v)
+	}
+	for i, f := range n.Factors {
+		if i == 0 || f.Table != nil || f.Chain != nil {
+			s.WriteByte('\n')
+		}
+		name := fmt.Sprintf("f%d", i)
+		if f.Output >= 0 {
+			name = "p_" + nameCharacters(n.Variables[f.Output].Name)
+		}
+		if s.boxes = append(s.boxes, s.taken.fresh(name)); f.Chain != nil {
+			s.chain(s.boxes[i], f)
+		} else {
+			s.box(s.boxes[i], f)
+		}
+	}
+	for i, u := range n.Utilities {
+		s.utilityBoxes = append(s.utilityBoxes, s.taken.fresh("u_"+nameCharacters(u.Name)))
+		fmt.Fprintf(s, "\nbox %s : %s ~> 1 = ", s.utilityBoxes[i], s.typeOf(u.Inputs))
+		s.table(u.Inputs, u.Table)
+		s.WriteByte('\n')
+	}
+	return s
+}
+
+// chain writes a table for each link, and then the channel that they make.
+func (s *scriptWriter) chain(name string, f Factor) {
+	var steps []string
+	for i, link := range f.Links(func() int { return f.Output }) {
+		step := s.taken.fresh(name)
+		if s.box(step, link); i < len(f.Inputs) {
+			step += " * id[" + s.typeOf(f.Inputs[i:]) + "]"
+		}
+		steps = append(steps, step)
+	}
+	fmt.Fprintf(s, "let %s = %s\n", name, strings.Join(steps, "\n  ; "))
 }
 
 func writeScript(w *bufio.Writer, n *Network) error {
 	text := &draft{to: w}
-	s := &scriptWriter{Writer: bufio.NewWriter(text), Network: n}
-	taken := namesTaken(n)
-	taken["ones"] = 1 // the model may need the built-in
-	for _, v := range n.Variables {
-		s.wire(v, taken)
-	}
-	boxes := make([]string, len(n.Factors))
-	for i, f := range n.Factors {
-		if i == 0 || f.Table != nil {
-			s.WriteByte('\n')
-		}
-		if f.Output < 0 {
-			boxes[i] = taken.fresh(fmt.Sprintf("f%d", i))
-		} else {
-			boxes[i] = taken.fresh("p_" + nameCharacters(n.Variables[f.Output].Name))
-		}
-		s.box(boxes[i], f)
-	}
+	s := declare(text, n)
 	name := nameCharacters(n.title())
 	switch {
 	case !source.IsName(name):
 		name = "network"
-	case taken[name] > 0:
+	case s.taken[name] > 0:
 		name += "_network"
 	}
-	s.model(taken.fresh(name), boxes)
+	if len(n.Utilities) > 0 {
+		s.strategy(nil, false)
+	}
+	s.model(s.taken.fresh(name))
 	if err := s.Flush(); err != nil || text.tooLong {
 		return err
 	}
@@ -84,7 +119,7 @@ func nameCharacters(text string) string {
 }
 
 // wire declares the wire of v, named after it with a capital.
-func (s *scriptWriter) wire(v Variable, taken nameSet) {
+func (s *scriptWriter) wire(v Variable) {
 	name := nameCharacters(v.Name)
 	first, size := utf8.DecodeRuneInString(name)
 	if unicode.IsLetter(first) {
@@ -92,10 +127,10 @@ func (s *scriptWriter) wire(v Variable, taken nameSet) {
 	} else {
 		name = "X" + name
 	}
-	if taken[name] > 0 {
+	if s.taken[name] > 0 {
 		name += "_states"
 	}
-	name = taken.fresh(name)
+	name = s.taken.fresh(name)
 	var keys []string
 	switch {
 	case v.Size == 0:
@@ -192,7 +227,7 @@ func (s *scriptWriter) variables(indices []int) []string {
 	return spelt(s.names(indices), source.Quote)
 }
 
-func (s *scriptWriter) model(name string, boxes []string) {
+func (s *scriptWriter) model(name string) {
 	isSet, inputs := make([]bool, len(s.Variables)), s.variables(s.Inputs)
 	for i, v := range s.Inputs {
 		isSet[v] = true
@@ -209,18 +244,23 @@ func (s *scriptWriter) model(name string, boxes []string) {
 			fmt.Fprintf(s, "%s <- ones[%s]\n", source.Quote(variable.Name), s.wireNames[v])
 		}
 	}
-	for i, f := range s.Factors {
-		call := boxes[i]
-		if len(f.Inputs) > 0 {
-			call += "(" + strings.Join(s.variables(f.Inputs), ", ") + ")"
-		}
-		if f.Output < 0 {
-			fmt.Fprintf(s, "factor %s\n", call)
-		} else {
-			fmt.Fprintf(s, "%s <- %s\n", source.Quote(s.Variables[f.Output].Name), call)
-		}
+	for i := range s.Factors {
+		s.mechanism(i)
 	}
 	s.WriteString("}\n")
+}
+
+// mechanism writes the line of a model that uses a factor.
+func (s *scriptWriter) mechanism(factor int) {
+	f, call := s.Factors[factor], s.boxes[factor]
+	if len(f.Inputs) > 0 {
+		call += "(" + strings.Join(s.variables(f.Inputs), ", ") + ")"
+	}
+	if f.Output < 0 {
+		fmt.Fprintf(s, "factor %s\n", call)
+	} else {
+		fmt.Fprintf(s, "%s <- %s\n", source.Quote(s.Variables[f.Output].Name), call)
+	}
 }
 
 // wrapped joins the items of a list, on lines of their own if they are many.

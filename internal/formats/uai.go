@@ -4,7 +4,9 @@ package formats
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,16 +33,21 @@ func readUAI(file *source.File) *Network {
 	}
 	factors, _ := s.count("the number of factors")
 	var sizes []int
+	byAgrum := bayes && factors > 0 // it ends each scope with three spaces and a name
 	for range factors {
 		f, at := uaiScope(s, variables)
+		byAgrum = byAgrum && strings.Contains(s.text[at.End:s.offset], "   # ")
 		if last := len(f.Inputs) - 1; bayes && last >= 0 {
 			f.Inputs, f.Output = f.Inputs[:last], f.Inputs[last]
 		}
 		sizes = append(sizes, b.reserve(f, at))
 		b.addFactor(f, at)
 	}
+	isAgrumMarkov, reordered := !bayes && strings.Contains(s.text[:s.offset], "# nbr Nodes"), false
 	for i, size := range sizes {
-		if count, at := s.count("the number of entries of a table"); count != size {
+		count, at := s.count("the number of entries of a table")
+		comment := s.text[at.End:s.offset]
+		if count != size {
 			failf(file.At(at), "the table of factor %d is said to have %s, but its variables need %d",
 				i, source.Count(count, "number"), size)
 		}
@@ -48,14 +55,66 @@ func readUAI(file *source.File) *Network {
 		if len(b.Factors[i].Table) < size {
 			s.unexpected(fmt.Sprintf("%s for factor %d", source.Count(size, "number"), i))
 		}
+		switch f := &b.Factors[i]; {
+		case byAgrum && f.Output >= 0:
+			reordered = b.fromAgrum(f) || reordered
+		case isAgrumMarkov:
+			reordered = useCommentedAxes(f, comment, file.At(at)) || reordered
+		}
+	}
+	if reordered {
+		b.noticef(agrumsOrder)
 	}
 	if !s.atEnd() {
 		s.unexpected("nothing after the last table")
 	}
-	if bayes {
-		return b.bayesian()
+	if !bayes {
+		return b.network()
 	}
-	return b.network()
+	if !byAgrum {
+		usePgmpysOrder(b)
+	}
+	return b.bayesian()
+}
+
+// useCommentedAxes gives a factor of aGrUM's the axes that a comment such as {0, 1, 2} lists, the fastest first.
+// It reports whether they are not those of its scope.
+func useCommentedAxes(f *Factor, comment string, at source.Place) bool {
+	var axes []int
+	for _, digits := range slices.Backward(strings.FieldsFunc(comment, func(r rune) bool { return r < '0' || r > '9' })) {
+		v, _ := strconv.Atoi(digits)
+		axes = append(axes, v)
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(axes)), slices.Sorted(slices.Values(f.Inputs))) {
+		source.Fail(at.Errorf("pyAgrum wrote this file, but no comment here lists the variables of the table, so their order is not known").
+			WithHint("if the tables are in the format's own order, remove the comment # nbr Nodes"))
+	}
+	differ := !slices.Equal(axes, f.Inputs)
+	f.Inputs = axes
+	return differ
+}
+
+// usePgmpysOrder takes the first variable of each scope as the fastest, as pgmpy does, if only then do all rows sum to 1.
+func usePgmpysOrder(b *builder) {
+	isChannel := func(f Factor) bool {
+		for start := 0; f.Output >= 0 && start < len(f.Table); start += b.Variables[f.Output].Size {
+			if math.Abs(sum(f.Table[start:][:b.Variables[f.Output].Size])-1) > rowTolerance {
+				return false
+			}
+		}
+		return true
+	}
+	if !slices.ContainsFunc(b.Factors, func(f Factor) bool { return !isChannel(f) }) {
+		return
+	}
+	reversed := slices.Clone(b.Factors)
+	for i, f := range reversed {
+		if reversed[i].Table = reverseAxes(f.Table, b.wires(f.scope()...).Sizes()); !isChannel(reversed[i]) {
+			return
+		}
+	}
+	b.Factors = reversed
+	b.noticef("the rows sum to 1 only if the first variable of a scope is the fastest, as pgmpy writes them, so they are read that way")
 }
 
 // scope = count { variable }
@@ -97,7 +156,7 @@ func (n *Network) inOrderOfNumbers() *Network {
 }
 
 func writeUAI(w *bufio.Writer, n *Network) error {
-	if err := n.checkTables(); err != nil {
+	if err := cmp.Or(n.checkNoDecisions(), n.checkTables()); err != nil {
 		return err
 	}
 	n = n.inOrderOfNumbers()

@@ -4,6 +4,7 @@ package formats
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -16,9 +17,17 @@ import (
 // title returns a name for the network as a whole.
 func (n *Network) title() string { return cmp.Or(strings.TrimSpace(n.Name), "unknown") }
 
-// checkTables returns an error unless n is closed and has all its tables.
+// checkNoDecisions returns an error if n is an influence diagram.
+func (n *Network) checkNoDecisions() error {
+	if n.IsInfluenceDiagram() {
+		return errors.New("decisions and utilities are written only as .net or .sd")
+	}
+	return nil
+}
+
+// checkTables returns an error unless n has all its tables, and no inputs but decisions.
 func (n *Network) checkTables() error {
-	if len(n.Inputs) > 0 {
+	if len(n.Inputs) > len(n.Decisions) {
 		return fmt.Errorf("the format has no inputs, and %s is one", shown(n.Variables[n.Inputs[0]].Name))
 	}
 	for _, v := range n.Variables {
@@ -55,6 +64,14 @@ func (n *Network) directed() ([]Factor, error) {
 
 // channels returns the channel of each variable, or an error if n is no Bayesian network.
 func (n *Network) channels() ([]Factor, error) {
+	if err := n.checkNoDecisions(); err != nil {
+		return nil, err
+	}
+	return n.chanceTables()
+}
+
+// chanceTables is channels for a network that may have decisions and utilities too.
+func (n *Network) chanceTables() ([]Factor, error) {
 	// Readers scale the rows, which must undo no more than the rounding of a file with six decimals.
 	const rounding = 1e-5
 	if err := n.checkTables(); err != nil {
@@ -156,6 +173,9 @@ func namesTaken(n *Network) nameSet {
 	taken := nameSet{}
 	for _, v := range n.Variables {
 		taken[v.Name] = 1
+	}
+	for _, u := range n.Utilities {
+		taken[u.Name] = 1
 	}
 	return taken
 }

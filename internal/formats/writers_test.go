@@ -113,7 +113,7 @@ func TestMarkovNetworkSurvivesUAI(t *testing.T) {
 }
 
 func TestUAIKeepsNamesThatAreNumbers(t *testing.T) {
-	n := &Network{Variables: []Variable{{Name: "1", Size: 2}, {Name: "0", Size: 1}}, Factors: []Factor{{nil, 0, []float64{1, 3}, false}, {[]int{0}, 1, []float64{5, 7}, false}}}
+	n := &Network{Variables: []Variable{{Name: "1", Size: 2}, {Name: "0", Size: 1}}, Factors: []Factor{{nil, 0, []float64{1, 3}, false, nil}, {[]int{0}, 1, []float64{5, 7}, false, nil}}}
 	same(t, "a.uai", "BAYES\n2\n1 2\n2\n2 1 0\n1 1\n\n2\n5\n7\n\n2\n1 3\n", written(t, "a.uai", n))
 }
 

@@ -5,6 +5,7 @@ package formats
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"sdc/internal/source"
 )
@@ -14,54 +15,125 @@ func readXDSL(file *source.File) *Network {
 	b.Name = root.attribute("id").text
 	nodes := root.one("nodes").children
 	for _, node := range nodes {
-		id := node.attribute("id")
-		if node.name != "cpt" && node.name != "deterministic" && node.name != "noisymax" {
-			b.refuse(id, node.name)
-		}
-		if node.attribute("dynamic").text != "" {
-			b.refuse(id, "dynamic")
-		}
-		var states []word
-		for _, state := range node.all("state") {
-			states = append(states, state.attribute("id"))
-		}
-		b.addLabelled(id, states)
+		declareXDSL(b, node)
 	}
+	byAgrum, reordered := isByAgrum(root), false
 	for _, node := range nodes {
-		f, size := b.channel(node.attribute("id"), node.optional("parents").words())
-		at := node.tag.Span
+		id, parents := node.attribute("id"), node.optional("parents").words()
 		switch node.name {
 		case "cpt":
+			f, size := b.channel(id, parents)
 			table := node.one("probabilities")
-			f.Table, at = table.weights(size), table.tag.Span
+			f.Table = table.weights(size)
+			b.checkSize(f, size, table.tag.Span)
+			reordered = byAgrum && b.fromAgrum(&f) || reordered
+			b.addChannel(f, size, table.tag.Span)
 		case "deterministic":
-			f.Table = deterministicTable(b, f, size, node.one("resultingstates"))
+			f, size := b.channel(id, parents)
+			results := node.one("resultingstates")
+			f.Table = b.deterministic(f, size, results.words(), results.tag.Span, func(result word) int { return b.state(f.Output, result) })
+			b.addFactor(f, id.Span)
 		case "noisymax":
-			f.Table = noisyMaxTable(b, f, size, node)
+			f := Factor{Output: b.variable(id), Inputs: b.variables(parents), Channel: true}
+			b.checkScope(f.scope(), id.Span)
+			f.Chain = noisyMax(b, f, node)
+			b.addFactor(f, id.Span)
+		case "decision":
+			b.inform(id, parents)
+		case "utility":
+			b.setUtility(id, parents, node.one("utilities").numbers(), id.Span)
 		}
-		b.addChannel(f, size, at)
 	}
+	if reordered {
+		b.noticef(agrumsOrder)
+	}
+	weighUtilities(b, nodes)
 	return b.bayesian()
 }
 
-func deterministicTable(b *builder, f Factor, size int, results *element) []float64 {
-	width, states := b.Variables[f.Output].Size, results.words()
-	if len(states) != size/width {
-		failf(results.tag, "%s has %s, but needs %d", b.nameOf(f), source.Count(len(states), "resulting state"), size/width)
+func declareXDSL(b *builder, node *element) {
+	id := node.attribute("id")
+	if node.attribute("dynamic").text != "" {
+		b.refuse(id, "dynamic")
 	}
-	table := make([]float64, size)
-	for r, state := range states {
-		table[r*width+b.state(f.Output, state)] = 1
+	var states []word
+	for _, state := range node.all("state") {
+		states = append(states, state.attribute("id"))
 	}
-	return table
+	switch node.name {
+	case "cpt", "deterministic", "noisymax":
+		b.addLabelled(id, states)
+	case "decision":
+		b.addDecision(id, states)
+	case "utility":
+		b.addUtility(id)
+	case "mau":
+	default:
+		b.refuse(id, node.name)
+	}
 }
 
-// noisyMaxTable builds the table of a noisy MAX. Each parent, and the leak, draws a state of the child from
+// isByAgrum goes by the program that saved the file last, or else by the comment at its top.
+func isByAgrum(root *element) bool {
+	for _, extensions := range root.all("extensions") {
+		for _, genie := range extensions.all("genie") {
+			if app := genie.attribute("app").text; app != "" {
+				return strings.Contains(strings.ToLower(app), "agrum")
+			}
+		}
+	}
+	return strings.Contains(root.tag.File.Text[:root.tag.Start], "created by pyAgrum")
+}
+
+// weighUtilities applies the mau nodes, each a weighted sum of utilities and of mau nodes above it in the file.
+// What no mau node reads has the weight 1.
+func weighUtilities(b *builder, nodes []*element) {
+	weights, done := map[string]float64{}, map[string]bool{}
+	isMau := map[string]bool{}
+	for _, node := range nodes {
+		isMau[node.attribute("id").text] = isMau[node.attribute("id").text] || node.name == "mau"
+	}
+	for _, node := range slices.Backward(nodes) {
+		if node.name != "mau" {
+			continue
+		}
+		id, parents := node.attribute("id"), node.optional("parents").words()
+		own, isRead := weights[id.text]
+		if done[id.text] = true; !isRead {
+			own = 1
+		}
+		var given []float64
+		if written := node.optional("weights"); written != nil {
+			given = written.numbers()
+		}
+		if len(given) != len(parents) || node.optional("expressions") != nil {
+			failf(node.tag, "%s must have one weight for each parent, and no expression", shown(id.text))
+		}
+		for i, parent := range parents {
+			if !b.isUtility(parent) && (!isMau[parent.text] || done[parent.text]) {
+				failf(node.tag, "%s adds up %s, which is neither a utility nor a mau node above it", shown(id.text), shown(parent.text))
+			}
+			weights[parent.text] += own * given[i]
+		}
+	}
+	for _, u := range b.Utilities {
+		if weight, ok := weights[u.Name]; ok {
+			for i := range u.Table {
+				if u.Table[i] *= weight; u.Table[i]-u.Table[i] != 0 {
+					failf(b.file.At(b.utilities[u.Name].name), "with its weight, the utility %s is outside the range of float64", shown(u.Name))
+				}
+			}
+		}
+	}
+}
+
+// noisyMax returns the chain of a noisy MAX. Each parent, and the leak, draws a state of the child from
 // one row of the parameters, and the child takes the first state, in its own order, that any of them drew.
-func noisyMaxTable(b *builder, f Factor, size int, node *element) []float64 {
+func noisyMax(b *builder, f Factor, node *element) [][]float64 {
 	width, written := b.Variables[f.Output].Size, node.one("parameters")
 	ranks := strengthRanks(b, f, node)
 	needed := (len(ranks) + 1) * width
+	b.spend(float64(needed)*float64(width), node.tag.Span)
 	parameters := written.weights(needed)
 	if len(parameters) != needed {
 		failf(written.tag, "%s has %s, but needs %d", b.nameOf(f), source.Count(len(parameters), "parameter"), needed)
@@ -69,21 +141,23 @@ func noisyMaxTable(b *builder, f Factor, size int, node *element) []float64 {
 	if bad := normaliseRows(parameters, width); bad >= 0 {
 		failf(written.tag, "row %d of the parameters of %s sums to %.6g, not 1", bad+1, b.nameOf(f), sum(parameters[bad*width:][:width]))
 	}
-	table := parameters[len(ranks)*width:] // the leak
+	chain := [][]float64{parameters[len(ranks)*width:]} // the leak
 	for _, parent := range f.Inputs {
 		states := b.Variables[parent].Size
 		if weakest := slices.Max(ranks[:states]); sum(parameters[weakest*width:][:width-1]) != 0 {
 			failf(written.tag, "the weakest state of %s must leave %s in its last state", shown(b.Variables[parent].Name), b.nameOf(f))
 		}
-		grown := make([]float64, 0, min(len(table)*states, size))
-		for row := range slices.Chunk(table, width) {
-			for _, rank := range ranks[:states] {
-				grown = appendFirstOf(grown, row, parameters[rank*width:][:width])
+		link := make([]float64, width*states*width)
+		for soFar := range width {
+			for state, rank := range ranks[:states] {
+				for drawn, p := range parameters[rank*width:][:width] {
+					link[(soFar*states+state)*width+min(soFar, drawn)] += p
+				}
 			}
 		}
-		table, ranks = grown, ranks[states:]
+		chain, ranks = append(chain, link), ranks[states:]
 	}
-	return table
+	return chain
 }
 
 // strengthRanks returns the row of the parameters for each state of each parent. The file lists each parent's
@@ -103,17 +177,4 @@ func strengthRanks(b *builder, f Factor, node *element) (ranks []int) {
 		failf(node.tag, "the strengths of %s must give each position of each parent once", b.nameOf(f))
 	}
 	return ranks
-}
-
-// appendFirstOf appends the distribution of the lesser of two independent positions. It subtracts nothing,
-// so that zeros and tiny entries stay exact.
-func appendFirstOf(table, p, q []float64) []float64 {
-	start := len(table)
-	table = append(table, p...)
-	var pLater, qLater float64
-	for i := len(p) - 1; i >= 0; i-- {
-		table[start+i] = p[i]*(q[i]+qLater) + q[i]*pLater
-		pLater, qLater = pLater+p[i], qLater+q[i]
-	}
-	return table
 }

@@ -9,9 +9,8 @@ import (
 	"math"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"sdc/internal/source"
 )
@@ -26,11 +25,24 @@ type element struct {
 	end        int32
 }
 
+// decodeAsDeclared turns a document into UTF-8, all at once so that places can point into it. One in UTF-16 already is.
+func decodeAsDeclared(file *source.File) {
+	declared := regexp.MustCompile(`(?i)^\s*<\?xml[^>]*encoding\s*=\s*['"]([^'"]+)`).FindStringSubmatch(file.Text)
+	if declared == nil || strings.HasPrefix(strings.ToLower(declared[1]), "utf") {
+		return
+	}
+	encoding, err := htmlindex.Get(declared[1])
+	if err == nil {
+		file.Text, err = encoding.NewDecoder().String(file.Text)
+	}
+	if err != nil {
+		source.Fail(file.At(source.Span{}).Errorf("the encoding %s is not known", shown(declared[1])).WithHint(saveAsUTF8))
+	}
+}
+
 // parseXML returns the root of a document, which must have a given name.
 func parseXML(file *source.File, rootName string) *element {
-	if !utf8.ValidString(file.Text) && regexp.MustCompile(`(?i)^\s*<\?xml[^>]*(8859-1|latin-?1|1252)['"]`).MatchString(file.Text) {
-		file.Text, _ = charmap.Windows1252.NewDecoder().String(file.Text) // every byte has a meaning
-	}
+	decodeAsDeclared(file)
 	// Some versions of aGrUM write this comment with a dash too few. As a declaration it is passed over too.
 	text := strings.ReplaceAll(file.Text, "\n<!- OUTCOME ", "\n<!  OUTCOME ")
 	input := strings.NewReader(text)
@@ -135,17 +147,22 @@ func (e *element) words() (words []word) {
 }
 
 // weights returns the numbers in the text of an element, with room for as many as are expected.
-func (e *element) weights(expected int) []float64 {
+func (e *element) weights(expected int) []float64 { return e.numbersFrom(0, "a probability", expected) }
+
+// numbers is weights for numbers of either sign.
+func (e *element) numbers() []float64 { return e.numbersFrom(math.Inf(-1), "a number", 0) }
+
+func (e *element) numbersFrom(least float64, what string, expected int) []float64 {
 	numbers := e.word().text
 	list := make([]float64, 0, min(expected, len(numbers)))
 	for text := range strings.FieldsSeq(numbers) {
 		x, length := leadingDecimal(text)
-		if length < len(text) || x < 0 || math.IsNaN(x) {
+		if length < len(text) || x < least || math.IsNaN(x) {
 			at := e.tag
 			if i := strings.Index(at.File.Text[at.End:e.end], text); i >= 0 {
 				at.Span = span(int(at.End)+i, int(at.End)+i+len(text))
 			}
-			failf(at, "%s is not a probability", shown(text))
+			failf(at, "%s is not %s", shown(text), what)
 		}
 		list = append(list, x)
 	}

@@ -25,16 +25,28 @@ func readXMLBIF(file *source.File) *Network {
 	}
 	for _, variable := range variables {
 		name := variable.one("NAME").word()
-		kinds := append(variable.optional("TYPE").words(), variable.attribute("TYPE"))
-		for _, kind := range kinds {
-			if !slices.Contains([]string{"", "nature", "chance", "discrete"}, strings.ToLower(kind.text)) {
-				b.refuse(name, kind.text)
-			}
+		switch kind := kindOf(variable); kind {
+		case "chance":
+			b.addLabelled(name, textsOf(variable.all(stateTag)))
+		case "decision":
+			b.addDecision(name, textsOf(variable.all(stateTag)))
+		case "utility":
+			b.addUtility(name)
+		default:
+			b.refuse(name, kind)
 		}
-		b.addLabelled(name, textsOf(variable.all(stateTag)))
 	}
 	for _, definition := range append(network.all("DEFINITION"), network.all("PROBABILITY")...) {
-		f, size := b.channel(definition.one("FOR").word(), textsOf(definition.all("GIVEN")))
+		name, parents := definition.one("FOR").word(), textsOf(definition.all("GIVEN"))
+		if b.isDecision(name) {
+			b.inform(name, parents)
+			continue
+		}
+		if b.isUtility(name) {
+			b.setUtility(name, parents, definition.one("TABLE").numbers(), definition.tag.Span)
+			continue
+		}
+		f, size := b.channel(name, parents)
 		if rows := append(definition.all("ENTRY"), definition.all("DEFAULT")...); len(rows) > 0 {
 			failf(rows[0].tag, "the probabilities of %s must be in one <TABLE>, with no <ENTRY> or <DEFAULT>", b.nameOf(f))
 		}
@@ -46,6 +58,15 @@ func readXMLBIF(file *source.File) *Network {
 		b.addChannel(f, size, table.tag.Span)
 	}
 	return b.bayesian()
+}
+
+func kindOf(variable *element) string {
+	for _, kind := range append(variable.optional("TYPE").words(), variable.attribute("TYPE")) {
+		if kind := strings.ToLower(kind.text); !slices.Contains([]string{"", "nature", "chance", "discrete"}, kind) {
+			return kind
+		}
+	}
+	return "chance"
 }
 
 func textsOf(elements []*element) []word {
