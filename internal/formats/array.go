@@ -89,8 +89,8 @@ func (f *Files) arrayTable(r Ref, in, out diagram.Type, outputsFirst bool) (entr
 		return entries{}, e
 	}
 	for i, x := range a.data {
-		if x-x != 0 {
-			return entries{}, fileErrorf(r.Path, "the entry (%s) is %v, and a table holds only finite numbers", listed(wires.Labels(i)), x)
+		if !(x <= math.MaxFloat64) {
+			return entries{}, fileErrorf(r.Path, "the entry (%s) is %v, and a table holds only finite numbers and -inf", listed(wires.Labels(i)), x)
 		}
 	}
 	if outputsFirst {

@@ -2,15 +2,9 @@ package formats
 
 import (
 	"io"
-	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strconv"
-	"strings"
 	"testing"
-
-	"sdc/eval/tensor"
 )
 
 func BenchmarkNetwork(b *testing.B) {
@@ -33,45 +27,4 @@ func BenchmarkNetwork(b *testing.B) {
 			return err
 		})
 	}
-}
-
-func BenchmarkTable(b *testing.B) {
-	random, side, data := rand.New(rand.NewPCG(1, 1)), wires(numbered("N", 1000)), make([]float64, 1e6)
-	for i := range data {
-		data[i] = math.Sqrt(random.Float64())
-	}
-	table := tensor.New([]int{1000, 1000}, data)
-	for _, name := range []string{"a.npy", "a.csv", "a.json"} {
-		benchmarkFile(b, name, func(w io.Writer) error { return SaveTable(w, name, side, side, table) }, func(path string) error {
-			_, err := LoadTable(nil, path, side, side, false)
-			return err
-		})
-	}
-}
-
-func BenchmarkLog(b *testing.B) {
-	open := holding("time,seen\n" + strings.Repeat("1,wet\n2,dry\n", 500_000))
-	for b.Loop() {
-		_, err := LoadData(open, "a.csv", "seen", grass)
-		must(b, err)
-	}
-}
-
-func benchmarkFile(b *testing.B, name string, write func(io.Writer) error, read func(path string) error) {
-	path := filepath.Join(b.TempDir(), name)
-	must(b, WriteFile(b.Context(), path, write))
-	info, err := os.Stat(path)
-	must(b, err)
-	b.Run("write "+name, func(b *testing.B) {
-		b.SetBytes(info.Size())
-		for b.Loop() {
-			must(b, write(io.Discard))
-		}
-	})
-	b.Run("read "+name, func(b *testing.B) {
-		b.SetBytes(info.Size())
-		for b.Loop() {
-			must(b, read(path))
-		}
-	})
 }

@@ -80,7 +80,7 @@ func (r *bifReader) rowState(parent int) int {
 			break
 		}
 		end += length
-		if found, ok := r.b.findState(parent, strings.TrimSpace(r.text[r.offset:end])); ok {
+		if found, ok := r.b.declared[parent].states.find(strings.TrimSpace(r.text[r.offset:end])); ok {
 			position, stateEnd = found, end
 		}
 	}

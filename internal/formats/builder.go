@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"sdc/internal/source"
 )
@@ -27,8 +26,8 @@ type builder struct {
 
 type declaration struct {
 	name, table source.Span
-	factor      int            // the one that sets the variable, or -1
-	positions   map[string]int // of the states, if there are many
+	factor      int // the one that sets the variable, or -1
+	states      stateList
 	isDecision  bool
 }
 
@@ -70,34 +69,9 @@ func (b *builder) add(name word, size int) int {
 
 // addLabelled declares a variable with its states.
 func (b *builder) addLabelled(name word, states []word) {
-	const fewStates = 8
 	v := b.add(name, len(states))
-	if len(states) == 0 {
-		failf(b.file.At(name.Span), "the variable %s has no states", shown(name.text))
-	}
-	if len(states) > fewStates {
-		b.declared[v].positions = make(map[string]int, len(states))
-	}
-	b.Variables[v].States = make([]string, 0, len(states))
-	for i, state := range states {
-		checkSpelling(b.file, state)
-		if _, taken := b.findState(v, state.text); taken {
-			failf(b.file.At(state.Span), "the variable %s has the state %s twice", shown(name.text), shown(state.text))
-		}
-		b.Variables[v].States = append(b.Variables[v].States, state.text)
-		if len(states) > fewStates {
-			b.declared[v].positions[state.text] = i
-		}
-	}
-}
-
-func checkSpelling(file *source.File, name word) {
-	if name.text == "" {
-		failf(file.At(name.Span), "this name is empty")
-	}
-	if !utf8.ValidString(name.text) {
-		source.Fail(file.At(name.Span).Errorf("the name %s is not UTF-8", shown(name.text)).WithHint(saveAsUTF8))
-	}
+	b.declared[v].states = listStates(b.file, name, states)
+	b.Variables[v].States = b.declared[v].states.names
 }
 
 // refuse fails at a node of a kind that cannot be read.
@@ -134,17 +108,8 @@ func intervals(bounds []word, between string) []word {
 	return states
 }
 
-func (b *builder) findState(v int, label string) (position int, ok bool) {
-	if positions := b.declared[v].positions; positions != nil {
-		position, ok = positions[label]
-		return position, ok
-	}
-	position = slices.Index(b.Variables[v].States, label)
-	return position, position >= 0
-}
-
 func (b *builder) state(v int, label word) int {
-	position, ok := b.findState(v, label.text)
+	position, ok := b.declared[v].states.find(label.text)
 	if !ok {
 		source.Fail(b.file.At(label.Span).Errorf("%s is not a state of %s", shown(label.text), shown(b.Variables[v].Name)).
 			WithHint(source.Choices(label.text, b.Variables[v].States, "its states")))

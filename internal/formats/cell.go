@@ -63,6 +63,11 @@ func (s *sheet) checkDecimalMarks(rows []row, first, end int) error {
 	return nil
 }
 
+// isMask reports whether a cell is -inf, which a signed table may hold.
+func isMask(cell string) bool {
+	return strings.HasPrefix(cell, "-") && (strings.EqualFold(cell, "-inf") || strings.EqualFold(cell, "-infinity"))
+}
+
 // truthValue returns the position that R's TRUE or FALSE, in any letter case, stands for.
 func truthValue(cell string) (position int, ok bool) {
 	cell = strings.TrimSpace(cell)
@@ -86,7 +91,7 @@ func notANumber(cell string, at source.Place) *source.Error {
 	}
 	e := at.Errorf("%s is not a finite number", shown(cell))
 	if strings.EqualFold(strings.TrimLeft(cell, "+-"), "inf") {
-		e.Hint = "no table holds an infinity; for a log-box, save the diagram inside it, and take logbox after loading"
+		e.Hint = "a table holds no infinity but -inf; for a log-box, save the diagram inside it, and take logbox after loading"
 	}
 	if isDecimal(strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "\u00a0", "", "\u202f", "").Replace(cell)) {
 		e.Hint = "save the table without thousands separators"

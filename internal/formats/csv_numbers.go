@@ -69,14 +69,18 @@ func (g grid) lastCells(r row) []string { return r.cells[max(len(r.cells)-g.widt
 
 // bodyStart returns the first row that is wide enough and has a number, or else has only numbers.
 func (g grid) bodyStart() int {
+	isEntry := func(cell string) bool { return isNumber(cell) || isMask(cell) }
 	start := slices.IndexFunc(g.rows, func(r row) bool {
-		return len(r.cells) >= g.width && slices.ContainsFunc(g.lastCells(r), isNumber) || allNumbers(r.cells) ||
+		return len(r.cells) >= g.width && slices.ContainsFunc(g.lastCells(r), isEntry) || allNumbers(r.cells) ||
 			len(r.cells) > 2 && allNumbers(r.cells[1:])
 	})
-	if start < 0 {
-		return len(g.rows) - 1
+	if start >= 0 {
+		return start
 	}
-	return start
+	if _, ok := truthValue(g.lastCells(g.rows[len(g.rows)-1])[0]); ok {
+		return max(len(g.rows)-g.height, 0)
+	}
+	return len(g.rows) - 1
 }
 
 func (g grid) layout() (layout, error) {

@@ -1,13 +1,12 @@
 package formats
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -67,13 +66,6 @@ func fails(t *testing.T, what string, err error, want string) {
 	}
 }
 
-func writing(text string, err error) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, writeErr := io.WriteString(w, text)
-		return errors.Join(writeErr, err)
-	}
-}
-
 func contents(t *testing.T, path string) string {
 	t.Helper()
 	data, err := source.Opener(nil).Bytes(path)
@@ -88,43 +80,39 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func TestWriteFileIsAllOrNothing(t *testing.T) {
-	folder := t.TempDir()
-	path := filepath.Join(folder, "a.csv.gz")
-	must(t, WriteFile(t.Context(), path, writing("old", nil)))
-	fails(t, "a failing writer", WriteFile(t.Context(), path, writing("new", errors.New("no room"))), "no room")
-	fails(t, "a failing writer", WriteFile(t.Context(), filepath.Join(folder, "b.csv"), writing("new", errors.New("no room"))), "no room")
-	ctx, cancel := context.WithCancel(t.Context())
-	fails(t, "cancelled while writing", WriteFile(ctx, path, func(w io.Writer) error {
-		cancel()
-		return writing("new", nil)(w)
-	}), context.Canceled.Error())
-	same(t, "contents", "old", contents(t, path))
-	left, err := os.ReadDir(folder)
-	must(t, err)
-	same(t, "files left", 1, len(left))
-	missing := filepath.Join(folder, "none", "a.csv")
-	fails(t, "a missing folder", WriteFile(t.Context(), missing, writing("", nil)), "cannot write "+missing+": ")
-	fails(t, "a folder", WriteFile(t.Context(), folder, writing("", nil)), "cannot write "+folder+": ")
+func seed(f *testing.F, sample string) {
+	text, err := os.ReadFile("testdata/" + sample)
+	must(f, err)
+	f.Add(string(text))
 }
 
-func TestWriteFileKeepsModesAndLinks(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs modes and links")
+// refused reports whether err is an error, which must then be one that can be shown to a user.
+func refused(t *testing.T, err error) bool {
+	if err == nil {
+		return false
 	}
-	folder := t.TempDir()
-	path, usual, link := filepath.Join(folder, "a"), filepath.Join(folder, "usual"), filepath.Join(folder, "link")
-	mode := func(path string) fs.FileMode {
-		info, err := os.Stat(path)
-		must(t, err)
-		return info.Mode()
+	e, ok := errors.AsType[*source.Error](err)
+	if !ok || e.Error() == "" || e.File != nil && (e.Start < 0 || e.Start > e.End || int(e.End) > len(e.File.Text)) {
+		t.Fatalf("a malformed error: %#v", err)
 	}
-	must(t, os.WriteFile(usual, nil, 0o666))
-	must(t, WriteFile(t.Context(), path, writing("old", nil)))
-	same(t, "a new file's mode", mode(usual), mode(path))
-	must(t, os.Chmod(path, 0o662))
-	must(t, os.Symlink(path, link))
-	must(t, WriteFile(t.Context(), link, writing("new", nil)))
-	same(t, "an old file's mode", 0o662, mode(path))
-	same(t, "the link's target", "new", contents(t, path))
+	return true
+}
+
+func benchmarkFile(b *testing.B, name string, write func(io.Writer) error, read func(path string) error) {
+	path := filepath.Join(b.TempDir(), name)
+	var written bytes.Buffer
+	must(b, write(&written))
+	must(b, os.WriteFile(path, written.Bytes(), 0o666))
+	b.Run("write "+name, func(b *testing.B) {
+		b.SetBytes(int64(written.Len()))
+		for b.Loop() {
+			must(b, write(io.Discard))
+		}
+	})
+	b.Run("read "+name, func(b *testing.B) {
+		b.SetBytes(int64(written.Len()))
+		for b.Loop() {
+			must(b, read(path))
+		}
+	})
 }

@@ -113,8 +113,8 @@ func loadJSON(open source.Opener, path string, in, out diagram.Type) (entries, e
 	}
 	read, i := entries{floats: make([]float64, count)}, 0
 	for value := range strings.SplitSeq(strings.TrimSuffix(list, "]"), ",") {
-		if value = strings.TrimSpace(value); !read.set(i, value) {
-			return entries{}, fileErrorf(path, "value %d is %.40s, and a table holds only finite numbers, in one flat list", i+1, value)
+		if value = strings.TrimSpace(value); !read.set(i, strings.Replace(value, `"-inf"`, "-inf", 1)) {
+			return entries{}, fileErrorf(path, "value %d is %.40s, and a table holds only finite numbers and -inf, in one flat list", i+1, value)
 		}
 		i++
 	}

@@ -121,7 +121,8 @@ func WriteNetwork(w io.Writer, path string, n *Network) error {
 	return buffered.Flush()
 }
 
-func (v Variable) wire() *diagram.Wire {
+// Wire returns the wire of v.
+func (v Variable) Wire() *diagram.Wire {
 	if v.Size == 0 {
 		return &diagram.Wire{Name: v.Name, Kind: diagram.AbstractWire}
 	}
@@ -141,7 +142,7 @@ func (v Variable) labels() []string {
 func (n *Network) wires(variables ...int) diagram.Type {
 	t := make(diagram.Type, len(variables))
 	for i, v := range variables {
-		t[i] = n.Variables[v].wire()
+		t[i] = n.Variables[v].Wire()
 	}
 	return t
 }

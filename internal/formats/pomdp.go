@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sdc/diagram"
 	"sdc/internal/source"
 )
 
@@ -30,8 +31,7 @@ const every = -1
 
 type pomdpReader struct {
 	*scanner
-	b                             *builder
-	states, actions, observations int // their indices in b
+	states, actions, observations *values
 	discount, sign                float64
 	start                         []float64
 	startFixed                    bool // once it is given, or used by reset
@@ -39,18 +39,34 @@ type pomdpReader struct {
 	written                       int // entries set so far, since one line with * may set many
 }
 
+// values are the states, the actions or the observations.
+type values struct {
+	key   word // in the preamble
+	size  int
+	named stateList
+}
+
+func (v *values) variable(name string) Variable {
+	return Variable{Name: name, Size: v.size, States: v.named.names}
+}
+
+func (v *values) wire() *diagram.Wire {
+	return &diagram.Wire{Name: v.key.text, Size: v.size, Labels: v.named.names}
+}
+
 // A pomdpChannel is the table of T or O, with where each row was last written.
 type pomdpChannel struct {
-	Factor
-	rowAt []source.Span
+	output *values
+	table  []float64
+	rowAt  []source.Span
 }
 
 // file = preamble [ start ] { "T" ":" entry | "O" ":" entry | "R" ":" reward }
 func readPOMDP(file *source.File) *POMDP {
-	r := &pomdpReader{scanner: newScanner(file, syntax{punctuation: ":*", lineComment: '#'}), b: newBuilder(file), rewards: rewards{}}
+	r := &pomdpReader{scanner: newScanner(file, syntax{punctuation: ":*", lineComment: '#'}), rewards: rewards{}}
 	r.preamble()
 	transitions, observations := r.newChannel(r.states), r.newChannel(r.observations)
-	r.start = uniformRow(r.size(r.states))
+	r.start = uniformRow(r.states.size)
 	for !r.atEnd() {
 		at := r.here().Span
 		switch {
@@ -73,15 +89,12 @@ func readPOMDP(file *source.File) *POMDP {
 	r.normalise("T", transitions)
 	r.normalise("O", observations)
 	p := &POMDP{
-		S: r.b.Variables[r.states], U: r.b.Variables[r.actions], O: r.b.Variables[r.observations],
-		D: r.start, B: transitions.Table, A: observations.Table, Discount: r.discount,
+		S: r.states.variable("S"), U: r.actions.variable("U"), O: r.observations.variable("O"),
+		D: r.start, B: transitions.table, A: observations.table, Discount: r.discount,
 	}
-	p.S.Name, p.U.Name, p.O.Name = "S", "U", "O"
 	p.R = r.rewards.expected(p)
 	return p
 }
-
-func (r *pomdpReader) size(v int) int { return r.b.Variables[v].Size }
 
 // preamble = each of "discount", "values", "states", "actions" and "observations", with ":" and its value
 func (r *pomdpReader) preamble() {
@@ -131,54 +144,51 @@ func (r *pomdpReader) words() (words []word) {
 }
 
 // declare reads a count or a list of names.
-func (r *pomdpReader) declare(key word) int {
+func (r *pomdpReader) declare(key word) *values {
 	names := r.words()
 	if len(names) != 1 || !isDecimal(names[0].text) {
-		r.b.addLabelled(key, names)
-		return len(r.b.Variables) - 1
+		return &values{key, len(names), listStates(r.file, key, names)}
 	}
 	size, err := strconv.Atoi(names[0].text)
 	if err != nil || size < 1 || size > maxEntries {
 		failf(r.file.At(names[0].Span), "the number of %s must be from 1 to %d", key.text, maxEntries)
 	}
-	return r.b.add(key, size)
+	return &values{key: key, size: size}
 }
 
-func (r *pomdpReader) newChannel(output int) *pomdpChannel {
-	rows := float64(r.size(r.states)) * float64(r.size(r.actions))
-	if size := rows * float64(r.size(r.states)+r.size(r.observations)); size > maxEntries {
-		failf(r.file.At(r.b.declared[r.states].name), "the tables would have %.3g entries, which is past the limit of 1 GB", size)
+func (r *pomdpReader) newChannel(output *values) *pomdpChannel {
+	rows := float64(r.states.size) * float64(r.actions.size)
+	if size := rows * float64(r.states.size+r.observations.size); size > maxEntries {
+		failf(r.file.At(r.states.key.Span), "the tables would have %.3g entries, which is past the limit of 1 GB", size)
 	}
-	f := Factor{Inputs: []int{r.states, r.actions}, Output: output, Table: make([]float64, int(rows)*r.size(output))}
-	return &pomdpChannel{f, make([]source.Span, int(rows))}
+	return &pomdpChannel{output, make([]float64, int(rows)*output.size), make([]source.Span, int(rows))}
 }
 
 // position returns the value of v that has a name or a number.
-func (r *pomdpReader) position(v int, w word) int {
-	if position, ok := r.b.findState(v, w.text); ok {
+func (r *pomdpReader) position(v *values, w word) int {
+	if position, ok := v.named.find(w.text); ok {
 		return position
 	}
-	variable := r.b.Variables[v]
 	position, err := strconv.Atoi(w.text)
-	if err != nil || position < 0 || position >= variable.Size {
-		source.Fail(r.file.At(w.Span).Errorf("%s is not one of the %d %s", shown(w.text), variable.Size, variable.Name).
-			WithHint(variable.wire().Hint(w.text)))
+	if err != nil || position < 0 || position >= v.size {
+		source.Fail(r.file.At(w.Span).Errorf("%s is not one of the %d %s", shown(w.text), v.size, v.key.text).
+			WithHint(v.wire().Hint(w.text)))
 	}
 	return position
 }
 
 // pattern = ":" ( "*" | name | number )
-func (r *pomdpReader) pattern(v int) int {
+func (r *pomdpReader) pattern(v *values) int {
 	if r.expect(':'); r.accept('*') {
 		return every
 	}
-	return r.position(v, r.word("one of the "+r.b.Variables[v].Name))
+	return r.position(v, r.word("one of the "+v.key.text))
 }
 
 // matching returns the range of the values of v that a pattern matches.
-func (r *pomdpReader) matching(v, pattern int) (from, to int) {
+func (v *values) matching(pattern int) (from, to int) {
 	if pattern == every {
-		return 0, r.size(v)
+		return 0, v.size
 	}
 	return pattern, pattern + 1
 }
@@ -198,7 +208,7 @@ func (r *pomdpReader) probabilities(count int) []float64 {
 
 // start = "start" ( ":" ( "uniform" | state | probabilities ) | ( "include" | "exclude" ) ":" { state } )
 func (r *pomdpReader) readStart(at source.Span) {
-	size := r.size(r.states)
+	size := r.states.size
 	exclude := r.acceptKeyword("exclude")
 	isList := exclude || r.acceptKeyword("include")
 	r.expect(':')
@@ -211,7 +221,7 @@ func (r *pomdpReader) readStart(at source.Span) {
 		r.moveTo(first)
 		r.start = r.probabilities(size)
 		if normaliseRows(r.start, size) >= 0 {
-			failf(r.file.At(at), "in the start, %s", rowError(nil, r.b.wires(r.states), r.start, 0).Message)
+			failf(r.file.At(at), "in the start, %s", rowError(nil, diagram.Type{r.states.wire()}, r.start, 0).Message)
 		}
 	default:
 		r.start = make([]float64, size)
@@ -230,7 +240,7 @@ func (r *pomdpReader) readStart(at source.Span) {
 
 // entry = action ( matrix | state ( row | value probability ) )
 func (r *pomdpReader) entry(c *pomdpChannel, at source.Span) {
-	width, states := r.size(c.Output), r.size(r.states)
+	width, states := c.output.size, r.states.size
 	action, state, value := r.pattern(r.actions), every, every
 	var fill func(s int, row []float64)
 	whole := !r.at(':')
@@ -239,8 +249,8 @@ func (r *pomdpReader) entry(c *pomdpChannel, at source.Span) {
 	}
 	switch {
 	case r.at(':'):
-		value = r.pattern(c.Output)
-		from, to := r.matching(c.Output, value)
+		value = r.pattern(c.output)
+		from, to := c.output.matching(value)
 		r.accept(':') // some writers put one before the number
 		p := r.probabilities(1)[0]
 		fill = func(_ int, row []float64) {
@@ -250,7 +260,7 @@ func (r *pomdpReader) entry(c *pomdpChannel, at source.Span) {
 		}
 	case r.acceptKeyword("uniform"):
 		fill = sameRow(uniformRow(width))
-	case c.Output == r.states && r.acceptKeyword("reset"):
+	case c.output == r.states && r.acceptKeyword("reset"):
 		fill, r.startFixed = sameRow(r.start), true
 	case width == states && r.acceptKeyword("identity"):
 		fill = func(s int, row []float64) {
@@ -263,17 +273,17 @@ func (r *pomdpReader) entry(c *pomdpChannel, at source.Span) {
 	default:
 		fill = sameRow(r.probabilities(width))
 	}
-	firstState, endState := r.matching(r.states, state)
-	firstAction, endAction := r.matching(r.actions, action)
-	firstValue, endValue := r.matching(c.Output, value)
+	firstState, endState := r.states.matching(state)
+	firstAction, endAction := r.actions.matching(action)
+	firstValue, endValue := c.output.matching(value)
 	const mostWritten = 8 * maxEntries
 	if r.written += (endState - firstState) * (endAction - firstAction) * (endValue - firstValue); r.written > mostWritten {
 		failf(r.file.At(at), "the entries up to here set more than the limit of %d numbers", mostWritten)
 	}
 	for s := firstState; s < endState; s++ {
 		for a := firstAction; a < endAction; a++ {
-			index := s*r.size(r.actions) + a
-			fill(s, c.Table[index*width:][:width])
+			index := s*r.actions.size + a
+			fill(s, c.table[index*width:][:width])
 			c.rowAt[index] = at
 		}
 	}
@@ -284,15 +294,15 @@ func sameRow(values []float64) func(int, []float64) {
 }
 
 func (r *pomdpReader) normalise(name string, c *pomdpChannel) {
-	width := r.size(c.Output)
-	bad := normaliseRows(c.Table, width)
+	width := c.output.size
+	bad := normaliseRows(c.table, width)
 	if bad < 0 {
 		return
 	}
-	labels := r.b.wires(c.Inputs...).Labels(bad)
+	labels := diagram.Type{r.states.wire(), r.actions.wire()}.Labels(bad)
 	if c.rowAt[bad] == (source.Span{}) {
 		failf(r.here(), "%s has no entry for the action %s and the state %s", name, shown(labels[1]), shown(labels[0]))
 	}
 	source.Fail(r.file.At(c.rowAt[bad]).Errorf("the row of %s for the action %s and the state %s sums to %.6g, not 1",
-		name, shown(labels[1]), shown(labels[0]), sum(c.Table[bad*width:][:width])))
+		name, shown(labels[1]), shown(labels[0]), sum(c.table[bad*width:][:width])))
 }

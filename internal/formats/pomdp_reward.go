@@ -35,12 +35,12 @@ func (r *pomdpReader) reward() {
 		r.rewards[key] = append(earlier, reward{r.offset, observation, sign * value})
 	}
 	readRow := func(next int) {
-		for observation := range r.size(r.observations) {
+		for observation := range r.observations.size {
 			read(next, observation)
 		}
 	}
 	if !r.at(':') {
-		for next := range r.size(r.states) {
+		for next := range r.states.size {
 			readRow(next)
 		}
 	} else if next := r.pattern(r.states); r.at(':') {

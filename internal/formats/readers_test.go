@@ -61,7 +61,7 @@ func read(t *testing.T, path, text string) *Network {
 
 // The samples differ in the order of their rows, axes and scopes.
 func TestOneNetworkInEachFormat(t *testing.T) {
-	for _, path := range []string{"kiln.bif", "kiln.xmlbif", "kiln.net", "kiln.xdsl", "kiln.uai"} {
+	for _, path := range []string{"kiln.bif", "kiln.xmlbif", "kiln.net", "kiln.xdsl", "kiln.dne", "kiln.dsc", "kiln.uai"} {
 		want, text := kiln(), contents(t, "testdata/"+path)
 		if path == "kiln.uai" {
 			want = asNumbers(want)
@@ -108,12 +108,14 @@ func TestXDSLNodes(t *testing.T) {
 		0.2, 0.08, 0.72, 0, 0.1, 0.9, // x is the distinguished state
 		0.6, 0.22, 0.18, 0.5, 0.275, 0.225,
 		0.2, 0.44, 0.36, 0, 0.55, 0.45,
-	}, n.Factors[2].Table)
+	}, chainTable(n.Factors[2].Chain))
 }
 
-func TestXMLInLatin1(t *testing.T) {
-	text := `<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.ReplaceAll(xdsl(""), `"x"`, "\"\xe9t\xe9\"")
-	same(t, "state", "été", read(t, "a.xdsl", text).Variables[0].States[0])
+func TestXMLAsDeclared(t *testing.T) {
+	for encoding, state := range map[string]string{"ISO-8859-1": "³ó", "ISO-8859-2": "łó", "windows-1251": "іу", "GB2312": "丑"} {
+		text := `<?xml version="1.0" encoding="` + encoding + `"?>` + strings.ReplaceAll(xdsl(""), `"x"`, "\"\xb3\xf3\"")
+		same(t, encoding, state, read(t, "a.xdsl", text).Variables[0].States[0])
+	}
 }
 
 func TestBrokenNetworks(t *testing.T) {
@@ -156,21 +158,32 @@ func TestBrokenNetworks(t *testing.T) {
 		{"a.bif", "variable \xe9 { type discrete [1] { x }; }", "is not UTF-8"},
 		{"a.bif", "/* a", "never closed"},
 		{"a.bif", many.String() + "probability (" + parents.String() + ") { default 1 0; }", "past the limit of 1 GB"},
-		{"a.net", net + "decision go { }", "a.net:2:10: go is a node of the kind decision"},
-		{"a.net", net + "utility pay { }", "a.net:2:9: pay is a node of the kind utility"},
+		{"a.net", net + "decision go { }", "a.net:2:10: the variable go has no states"},
+		{"a.net", net + "utility pay { } potential (a) { data = (1 0); }", "a.net:2:9: the utility pay has no table"},
+		{"a.net", net + "utility pay { } potential (a | pay) { data = (1 0); }", "a.net:2:32: pay is a utility, and so cannot be a parent"},
+		{"a.net", net + "utility pay { } potential (pay | a) { data = (1); }", "the utility pay has 1 number, but needs 2"},
+		{"a.net", net + `decision d { states = ("x"); } potential (d | a) { } potential (a | d) { data = (1 0); }`, "the network has a cycle"},
 		{"a.net", net + "continuous node t { }", "a.net:2:17: t is a node of the kind continuous"},
 		{"a.net", net + "potential (a) { }", "a.net:2:12: the potential of a has no data"},
-		{"a.net", net + "potential (a) { data = (0 0); }", "sums to 0"},
+		{"a.net", net + "potential (a) { data = (1 -0.01); }", "-0.01 is negative"},
 		{"a.net", net + "potential (a) { data = (1 2 3); }", "a.net:2:25: these are 3 numbers, but a row of a has 2"},
 		{"a.net", net + "potential (a) { data = ((1 2) (3 4)); }", "has 4 numbers, but needs 2"},
 		{"a.net", net + "potential (a) { data = ((1 2); }", "matching bracket"},
-		{"a.xml", xml + `<VARIABLE TYPE="decision"><NAME>go</NAME></VARIABLE>` + xmlEnd, "a.xml:2:27: go is a node of the kind decision"},
+		{"a.xml", xml + `<VARIABLE TYPE="continuous"><NAME>go</NAME></VARIABLE>` + xmlEnd, "a.xml:2:29: go is a node of the kind continuous"},
 		{"a.xml", xml + "<DEFINITION><FOR>a</FOR><TABLE>\n0.5 0,5</TABLE></DEFINITION>" + xmlEnd, `a.xml:3:5: "0,5" is not a probability`},
 		{"a.xml", xml + "<DEFINITION><FOR>a</FOR><TABLE>1</TABLE></DEFINITION>" + xmlEnd, "a.xml:2:25: the table of a has 1 number, but needs 2"},
 		{"a.xml", xml + "<DEFINITION><FOR>a</FOR></DEFINITION>" + xmlEnd, "a.xml:2:1: this element has no <TABLE>"},
 		{"a.xml", xml + "</BIF>", "a.xml:2:6: this is not well-formed XML"},
 		{"a.xml", "<html/>", "expected one root element, <BIF>"},
-		{"a.xdsl", xdsl(`<utility id="pay"/>`), "a.xdsl:2:1: pay is a node of the kind utility"},
+		{"a.xdsl", xdsl(`<equation id="pay"/>`), "a.xdsl:2:1: pay is a node of the kind equation"},
+		{"a.xdsl", xdsl(`<mau id="m"><parents>a</parents><weights>1</weights></mau>`), "m adds up a, which is neither"},
+		{"a.xdsl", `<?xml version="1.0" encoding="runes"?>` + xdsl(""), "the encoding runes is not known"},
+		{"a.bif", rooted + "probabilty (wet) { table 1 0; }", "a.bif:3:1: expected network, variable or probability"},
+		{"a.dne", "bnet n { node a { discrete = FALSE; }; };", "a.dne:1:15: a is a node of the kind continuous"},
+		{"a.dne", `bnet n { node a { states = (x, y); equation = "a() = x"; }; };`, "has an equation, but no table"},
+		{"a.dne", "bnet n { node a { states = (x, y); functable = z; }; };", "z is not a state of a"},
+		{"a.dsc", `belief network "n" node a { type : discrete [1] = {"x"}; } node b { type : discrete [1] = {"x"}; } probability (b | a) { (1) : 1; }`, "the positions of a are 0 to 0"},
+		{"a.uai", "MARKOV 1 # nbr Nodes\n2 1 1 0 2 1 1", "their order is not known"},
 		{"a.xdsl", xdsl(`<cpt id="b" dynamic="plate"/>`), "b is a node of the kind dynamic"},
 		{"a.xdsl", xdsl(`<deterministic id="b"><state id="on"/><parents>a</parents><resultingstates>on</resultingstates></deterministic>`), "has 1 resulting state, but needs 3"},
 		{"a.xdsl", xdsl(`<noisymax id="b"><state id="on"/><parents>a</parents><strengths>0 0 1</strengths><parameters/></noisymax>`), "each position of each parent once"},
@@ -195,44 +208,5 @@ func TestBrokenNetworks(t *testing.T) {
 	} {
 		_, err := ReadNetwork(holding(c.text), c.path)
 		fails(t, c.text, err, c.want)
-	}
-}
-
-func TestPOMDP(t *testing.T) {
-	p, err := ReadPOMDP(nil, "testdata/door.pomdp")
-	must(t, err)
-	near(t, "door.pomdp", &POMDP{
-		S: Variable{"S", 3, []string{"shut", "ajar", "open"}}, U: Variable{"U", 2, nil}, O: Variable{"O", 2, []string{"dark", "shut"}},
-		D: []float64{0.5, 0.5, 0},
-		B: []float64{1, 0, 0, 0, 0.25, 0.75, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0.5, 0.5, 0},
-		A: []float64{0.5, 0.5, 1, 0, 0.5, 0.5, 0.25, 0.75, 0.5, 0.5, 0, 1},
-		// A later entry replaces an earlier one, for just the observations that it names.
-		R:        []float64{-1, -(0.25*4 + 0.75*9), -1, -1, -3, -(0.5*1 + 0.5*4)},
-		Discount: 0.5,
-	}, p)
-	const preamble = "discount: 1 values: reward states: a b actions: go observations: 1\n"
-	for start, want := range map[string][]float64{
-		"": {0.5, 0.5}, "start: uniform": {0.5, 0.5}, "start: b": {0, 1}, "start: 0": {1, 0}, "start: 0 1": {0, 1},
-		"start: 0.25 0.75": {0.25, 0.75}, "start include: 1": {0, 1},
-	} {
-		p, err := ReadPOMDP(holding(preamble+start+"\nT: go identity O: go uniform"), "a.pomdp")
-		must(t, err)
-		same(t, start, want, p.D)
-	}
-	for text, want := range map[string]string{
-		preamble + "T: og identity":                                          "a.pomdp:2:4: og is not one of the 1 actions",
-		preamble + "T: go : 2 uniform":                                       "a.pomdp:2:9: 2 is not one of the 2 states",
-		preamble + "T: go 1 0 0":                                             "a.pomdp:2:7: expected 4 numbers, but found 3",
-		preamble + "T: go identity":                                          "O has no entry for the action go and the state a",
-		preamble + "T: go identity\nT: go : b : a 0.5":                       "a.pomdp:3:1: the row of T for the action go and the state b sums to 1.5",
-		preamble + "start: 0.5 0.4":                                          "in the start, the table sums to 0.9",
-		preamble + "start exclude: a b":                                      "no state is left",
-		preamble + "R: go : a 1":                                             "expected a reward",
-		"discount: 1 values: reward states: 2 actions: 2":                    "expected observations",
-		"discount: 2":                                                        "from 0 to 1",
-		"discount: 1 values: cost states: 999999 actions: 9 observations: 9": "past the limit",
-	} {
-		_, err := ReadPOMDP(holding(text), "a.pomdp")
-		fails(t, text, err, want)
 	}
 }

@@ -3,7 +3,9 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,9 +24,21 @@ type Policy struct {
 func (n *Network) Strategy(fixed map[int]int) (script string, policies []Policy) {
 	var text strings.Builder
 	s := declare(&text, n)
+	if len(fixed) > 0 {
+		s.checkEvidence(fixed)
+	}
 	policies = s.strategy(fixed, true)
 	s.Flush()
 	return text.String(), policies
+}
+
+// checkEvidence writes a statement that fails if the evidence is impossible, even where no utility depends on it.
+func (s *scriptWriter) checkEvidence(fixed map[int]int) {
+	whole := stage{decision: -1, free: s.Inputs, evidence: slices.Sorted(maps.Keys(fixed))}
+	for factor := range s.Factors {
+		whole.factors = append(whole.factors, factor)
+	}
+	fmt.Fprintf(s, "var %s = infer(%s%s)\n", s.taken.fresh("possible"), s.stageModel(whole, "all"), s.conditions(whole, fixed))
 }
 
 const strategyComment = `
@@ -50,7 +64,7 @@ func (s *scriptWriter) strategy(fixed map[int]int, forProgram bool) (policies []
 		expected := strings.Join(terms, "\n  + ")
 		if st.decision < 0 {
 			total := s.taken.fresh("expected_utility")
-			fmt.Fprintf(s, "let %s = %s\n\n", total, expected)
+			fmt.Fprintf(s, "let %s = %s\n\n", total, cmp.Or(expected, "0"))
 			slices.Reverse(prints)
 			prints = append(prints, total)
 			break

@@ -27,7 +27,7 @@ type Loaded struct {
 	Notices []string
 }
 
-// Table reads the table of a box from in to out. It checks the shape, and that the entries are finite.
+// Table reads the table of a box from in to out. It checks the shape, and that the entries are finite or -inf.
 // With outputsFirst, the file has the axes of out before those of in.
 func (f *Files) Table(r Ref, in, out diagram.Type, outputsFirst bool) (Loaded, error) {
 	wires := slices.Concat(in, out)
@@ -163,8 +163,12 @@ func (e entries) slack() Slack {
 	}
 }
 
-// set reads a decimal into entry i, and reports whether it is one.
+// set reads a decimal or -inf into entry i, and reports whether it is one.
 func (e *entries) set(i int, decimal string) bool {
+	if isMask(decimal) {
+		e.floats[i] = math.Inf(-1)
+		return true
+	}
 	x, length := leadingDecimal(decimal)
 	if length == 0 || length < len(decimal) {
 		return false

@@ -284,3 +284,34 @@ func TestDecimalsAreCorrectlyRounded(t *testing.T) {
 		}
 	}
 }
+
+func TestTextFromNumPy(t *testing.T) {
+	const log = "# t,n\n2.000000000000000000e+00,0\n0.000000000000000000e+00,1\n"
+	got, err := LoadData(holding(log), "log.csv", "t", three)
+	must(t, err)
+	same(t, "the first column", []int{2, 0}, got)
+	_, err = LoadData(holding("1.000000000000000001e+00"), "log.csv", "", three)
+	fails(t, "nearly 1", err, "is not a value")
+
+	side := wires(labelled("Side", "left", "right"))
+	for _, title := range []string{"# right left", "right left", "Side: right left"} {
+		_, err = loaded("a.csv", title+"\n0.1,0.9\n0.8,0.2\n", side, side, false)
+		fails(t, title, err, "a.csv:1:1: this line is ambiguous")
+	}
+	table, err := loaded("a.csv", "# left right\n0.1,0.9\n0.8,0.2\n", side, side, false)
+	must(t, err)
+	same(t, "labels in order", []float64{0.1, 0.9, 0.8, 0.2}, table)
+	_, err = loaded("a.csv", "1,inf", nil, side, false)
+	fails(t, "inf", err, "no infinity but -inf")
+	for path, text := range map[string]string{"a.csv": "-Inf,2", "a.npy": npy("<f8", "False", "(2,)", math.Inf(-1), 2)} {
+		table, err = loaded(path, text, nil, side, false)
+		must(t, err)
+		same(t, "a mask", []float64{math.Inf(-1), 2}, table)
+	}
+	table, err = loaded("a.csv", ",V1,V2\n1,TRUE,FALSE\n2,TRUE,TRUE", side, side, false)
+	must(t, err)
+	same(t, "truth values", []float64{1, 0, 1, 1}, table)
+	table, err = loaded("a.npy", npy("<f8", "False", "(2, 1)", 1.0, 0.0), nil, side, false)
+	must(t, err)
+	same(t, "an axis of length 1", []float64{1, 0}, table)
+}
