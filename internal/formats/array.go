@@ -62,11 +62,6 @@ func (f *Files) member(r Ref) (array, error) {
 	return parseNpy(r.Path+"["+names[chosen]+"]", contents.Bytes())
 }
 
-// longAxes returns a shape without its axes of length 1.
-func longAxes(shape []int) []int {
-	return slices.DeleteFunc(slices.Clone(shape), func(size int) bool { return size == 1 })
-}
-
 func (f *Files) arrayTable(r Ref, in, out diagram.Type, outputsFirst bool) (entries, error) {
 	a, err := f.array(r)
 	if err != nil {

@@ -5,14 +5,11 @@ package formats
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"sdc/internal/source"
 )
-
-const noLimit = math.MaxInt
 
 // A builder holds a network as it is read, and where its parts were written.
 type builder struct {

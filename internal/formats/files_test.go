@@ -14,7 +14,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"sdc/diagram"
 	"sdc/internal/source"
 )
 
@@ -22,14 +21,6 @@ import (
 func holding(contents string) source.Opener {
 	return func(string) (fs.File, error) { return fstest.MapFS{"f": {Data: []byte(contents)}}.Open("f") }
 }
-
-func labelled(name string, labels ...string) *diagram.Wire {
-	return &diagram.Wire{Name: name, Size: len(labels), Labels: labels}
-}
-
-func numbered(name string, size int) *diagram.Wire { return &diagram.Wire{Name: name, Size: size} }
-
-func wires(list ...*diagram.Wire) diagram.Type { return list }
 
 func same[T any](t *testing.T, what string, want, got T) {
 	t.Helper()

@@ -5,7 +5,6 @@ package formats
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
@@ -69,15 +68,6 @@ func AppendJSONString(buf []byte, text string) []byte {
 	}
 	quoted, _ := json.Marshal(text) // a string always can be
 	return append(buf, quoted...)
-}
-
-// syntaxError returns a fault in JSON text at its place, or nil if err is of another kind.
-func syntaxError(file *source.File, err error) *source.Error {
-	fault, ok := errors.AsType[*json.SyntaxError](err)
-	if !ok {
-		return nil
-	}
-	return file.At(span(max(int(fault.Offset)-1, 0), int(fault.Offset))).Errorf("this is not JSON: %v", fault)
 }
 
 func loadJSON(open source.Opener, path string, in, out diagram.Type) (entries, error) {

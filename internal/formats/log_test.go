@@ -3,6 +3,9 @@ package formats
 import (
 	"math"
 	"testing"
+
+	"sdc/diagram"
+	"sdc/internal/source"
 )
 
 func TestLogs(t *testing.T) {
@@ -23,19 +26,19 @@ func TestLogs(t *testing.T) {
 		{"a\tA\nwet\tdry\n\tdamp\n", "A", []int{2, 1}},
 		{"a\tA\nwet\tdry\n\tdamp\n", "a", []int{0, -1}},
 	} {
-		got, err := LoadData(holding(c.text), "log.csv", c.column, grass)
+		got, err := loadLog(holding(c.text), "log.csv", c.column, grass)
 		if err != nil {
 			t.Errorf("%q: %v", c.text, err)
 		}
 		same(t, c.text, c.want, got)
 	}
-	got, err := LoadData(holding("n\n2.0\n\n 0\nnan\n"), "log.csv", "", three)
+	got, err := loadLog(holding("n\n2.0\n\n 0\nnan\n"), "log.csv", "", three)
 	must(t, err)
 	same(t, "numbered", []int{2, -1, 0, -1}, got)
-	got, err = LoadData(holding("NA\n_\nEU\n"), "log.csv", "", labelled("Region", "EU", "NA"))
+	got, err = loadLog(holding("NA\n_\nEU\n"), "log.csv", "", labelled("Region", "EU", "NA"))
 	must(t, err)
 	same(t, "a label wins over a missing value", []int{1, -1, 0}, got)
-	got, err = LoadData(holding(npy("<f8", "False", "(3,)", 2, math.NaN(), 0)), "log.npy", "", grass)
+	got, err = loadLog(holding(npy("<f8", "False", "(3,)", 2, math.NaN(), 0)), "log.npy", "", grass)
 	must(t, err)
 	same(t, ".npy", []int{2, -1, 0}, got)
 }
@@ -58,11 +61,23 @@ func TestLogFaults(t *testing.T) {
 		{"seen\nwet,a note\ndry\n", "", "log.csv:2:1: the log has 2 columns"},
 		{"\n", "", "the file is empty"},
 	} {
-		_, err := LoadData(holding(c.text), "log.csv", c.column, grass)
+		_, err := loadLog(holding(c.text), "log.csv", c.column, grass)
 		fails(t, c.text, err, c.want)
 	}
-	_, err := LoadData(holding(npy("<f8", "False", "(2,)", 0, 1.5)), "log.npy", "", grass)
+	_, err := loadLog(holding(npy("<f8", "False", "(2,)", 0, 1.5)), "log.npy", "", grass)
 	fails(t, "no position", err, "value 2 is 1.5")
-	_, err = LoadData(holding(npy("<f8", "False", "(2, 2)", 0., 0, 0, 0)), "log.npy", "", grass)
+	_, err = loadLog(holding(npy("<f8", "False", "(2, 2)", 0., 0, 0, 0)), "log.npy", "", grass)
 	fails(t, "two axes", err, "a log has one axis")
+}
+
+func loadLog(open source.Opener, path, column string, w *diagram.Wire) (positions []int, err error) {
+	r := ref(path, column)
+	if column == "" {
+		r = ref(path)
+	}
+	series, err := (&Files{Open: open}).Series(r, w)
+	for _, x := range series {
+		positions = append(positions, int(x))
+	}
+	return positions, err
 }

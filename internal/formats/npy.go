@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -152,20 +151,4 @@ func decodeAll(dtype string, body []byte, width int, decode func([]byte) float64
 		}
 	}
 	return floats
-}
-
-// reverseAxes returns an array whose first axis is fastest as one of that shape whose last axis is fastest.
-func reverseAxes(data []float64, shape []int) []float64 {
-	shape = slices.DeleteFunc(slices.Clone(shape), func(size int) bool { return size == 1 })
-	if len(shape) < 2 || len(data) == 0 {
-		return data
-	}
-	axes, before := make([]kernel.Axis, len(shape)), 1
-	for i, size := range shape {
-		axes[i] = kernel.Axis{Size: size, A: before, C: len(data) / before / size}
-		before *= size
-	}
-	result := kernel.Make(len(data))
-	kernel.Prepare(axes, kernel.Sum).Run(kernel.NewWorkers(1), result, data, nil)
-	return result
 }

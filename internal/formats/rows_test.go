@@ -16,7 +16,7 @@ func TestOnlyRoundingIsScaled(t *testing.T) {
 		"3.333333432674407959e-01,3.333333432674407959e-01,3.333333432674407959e-01": true,
 	} {
 		out := diagram.Type{three}
-		loaded, err := Load(holding(row), "a.csv", "", nil, out, false)
+		loaded, err := filesOf(row).Table(ref("a.csv"), nil, out, false)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -34,7 +34,7 @@ func TestSavedLogsReadBack(t *testing.T) {
 	}
 	saved := savedPoint(t, "a.csv", slices.Repeat(wires(w), len(positions)), positions...)
 	for _, column := range []string{"", w.Name} {
-		got, err := LoadData(holding(saved), "a.csv", column, w)
+		got, err := loadLog(holding(saved), "a.csv", column, w)
 		must(t, err)
 		same(t, saved, positions, got)
 	}

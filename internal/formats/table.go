@@ -13,9 +13,6 @@ import (
 	"sdc/internal/source"
 )
 
-// maxEntries limits the tables that one file describes, to the 1 GB that an input file may have.
-const maxEntries = 1 << 27
-
 // leastNormal is the least float64 that has all its digits.
 const leastNormal = 0x1p-1022
 
@@ -23,8 +20,7 @@ const leastNormal = 0x1p-1022
 type Loaded struct {
 	Table *tensor.Table
 	// Slack is what ScaleRows needs if the table is a channel's.
-	Slack   Slack
-	Notices []string
+	Slack Slack
 }
 
 // Table reads the table of a box from in to out. It checks the shape, and that the entries are finite or -inf.

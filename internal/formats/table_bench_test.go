@@ -18,7 +18,7 @@ func BenchmarkTable(b *testing.B) {
 	table := tensor.New([]int{1000, 1000}, data)
 	for _, name := range []string{"a.npy", "a.csv", "a.json"} {
 		benchmarkFile(b, name, func(w io.Writer) error { return SaveTable(w, name, side, side, table) }, func(path string) error {
-			_, err := LoadTable(nil, path, side, side, false)
+			_, err := loadTable(nil, path, side, side, false)
 			return err
 		})
 	}
@@ -27,7 +27,7 @@ func BenchmarkTable(b *testing.B) {
 func BenchmarkLog(b *testing.B) {
 	open := holding("time,seen\n" + strings.Repeat("1,wet\n2,dry\n", 500_000))
 	for b.Loop() {
-		_, err := LoadData(open, "a.csv", "seen", grass)
+		_, err := loadLog(open, "a.csv", "seen", grass)
 		must(b, err)
 	}
 }

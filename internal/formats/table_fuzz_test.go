@@ -15,7 +15,7 @@ func fuzzTable(f *testing.F, path string, seeds ...string) {
 	}
 	f.Fuzz(func(t *testing.T, text string, i, o byte) {
 		in, out := types[int(i)%len(types)], types[int(o)%len(types)]
-		if table, err := LoadTable(holding(text), path, in, out, i > 127); !refused(t, err) {
+		if table, err := loadTable(holding(text), path, in, out, i > 127); !refused(t, err) {
 			same(t, "entries", int(in.Entries()*out.Entries()), table.Len())
 		}
 	})
@@ -38,7 +38,7 @@ func FuzzLog(f *testing.F) {
 	f.Add("t;seen\n1;wet\n2;\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, column := range []string{"", "seen"} {
-			positions, err := LoadData(holding(text), "a.csv", column, grass)
+			positions, err := loadLog(holding(text), "a.csv", column, grass)
 			if !refused(t, err) && slices.ContainsFunc(positions, func(p int) bool { return p < -1 || p >= grass.Size }) {
 				t.Errorf("positions: %v", positions)
 			}

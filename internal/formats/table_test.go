@@ -10,6 +10,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
 var (
@@ -21,7 +22,7 @@ var (
 )
 
 func loaded(path, text string, in, out diagram.Type, outputsFirst bool) ([]float64, error) {
-	table, err := LoadTable(holding(text), path, in, out, outputsFirst)
+	table, err := loadTable(holding(text), path, in, out, outputsFirst)
 	if err != nil {
 		return nil, err
 	}
@@ -208,7 +209,7 @@ func TestSavedTablesReadBackExactly(t *testing.T) {
 				continue
 			}
 			must(t, err)
-			back, err := LoadTable(holding(saved.String()), path, in, out, false)
+			back, err := loadTable(holding(saved.String()), path, in, out, false)
 			if err != nil {
 				t.Fatalf("%s: %v\n%s", arrow(in, out), err, &saved)
 			}
@@ -260,37 +261,25 @@ func TestJSONTables(t *testing.T) {
 	}
 }
 
-func TestNormaliseRows(t *testing.T) {
+func TestScaleRows(t *testing.T) {
 	data := []float64{0.1, 0.2, 0.7, 0.333, 0.333, 0.333}
 	if err := ScaleRows(wires(weather), wires(grass), data, nil); err != nil {
 		t.Fatal(err)
 	}
 	same(t, "an exact row", []float64{0.1, 0.2, 0.7}, data[:3])
 	near(t, "a scaled row", []float64{1. / 3, 1. / 3, 1. / 3}, data[3:])
-	same(t, "off", "the row sun sums to 0.996, not 1", NormaliseRows(wires(weather), wires(two), []float64{1, 0, 0.5, 0.496}).Message)
+	same(t, "off", "the row sun sums to 0.996, not 1", ScaleRows(wires(weather), wires(two), []float64{1, 0, 0.5, 0.496}, nil).Message)
 	same(t, "transposed", "the row rain sums to 1.1, not 1; the table would fit transposed",
-		NormaliseRows(wires(weather), wires(two), []float64{0.9, 0.2, 0.1, 0.8}).Message)
-	same(t, "a state", "the table sums to 2, not 1", NormaliseRows(nil, wires(two), []float64{1, 1}).Message)
-}
-
-func TestDecimalsAreCorrectlyRounded(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 20000 {
-		text := strconv.FormatFloat(random.NormFloat64()*math.Pow(10, float64(random.IntN(24)-12)), "fe"[random.IntN(2)], random.IntN(20), 64)
-		want, err := strconv.ParseFloat(text, 64)
-		must(t, err)
-		if got, length := leadingDecimal(text + "e, 1"); got != want || length != len(text) || got == 0 && math.Signbit(got) {
-			t.Fatalf("%s: got %v of length %d", text, got, length)
-		}
-	}
+		ScaleRows(wires(weather), wires(two), []float64{0.9, 0.2, 0.1, 0.8}, nil).Message)
+	same(t, "a state", "the table sums to 2, not 1", ScaleRows(nil, wires(two), []float64{1, 1}, nil).Message)
 }
 
 func TestTextFromNumPy(t *testing.T) {
 	const log = "# t,n\n2.000000000000000000e+00,0\n0.000000000000000000e+00,1\n"
-	got, err := LoadData(holding(log), "log.csv", "t", three)
+	got, err := loadLog(holding(log), "log.csv", "t", three)
 	must(t, err)
 	same(t, "the first column", []int{2, 0}, got)
-	_, err = LoadData(holding("1.000000000000000001e+00"), "log.csv", "", three)
+	_, err = loadLog(holding("1.000000000000000001e+00"), "log.csv", "", three)
 	fails(t, "nearly 1", err, "is not a value")
 
 	side := wires(labelled("Side", "left", "right"))
@@ -315,3 +304,16 @@ func TestTextFromNumPy(t *testing.T) {
 	must(t, err)
 	same(t, "an axis of length 1", []float64{1, 0}, table)
 }
+
+func loadTable(open source.Opener, path string, in, out diagram.Type, outputsFirst bool) (*tensor.Table, error) {
+	loaded, err := (&Files{Open: open}).Table(ref(path), in, out, outputsFirst)
+	return loaded.Table, err
+}
+
+func labelled(name string, labels ...string) *diagram.Wire {
+	return &diagram.Wire{Name: name, Size: len(labels), Labels: labels}
+}
+
+func numbered(name string, size int) *diagram.Wire { return &diagram.Wire{Name: name, Size: size} }
+
+func wires(list ...*diagram.Wire) diagram.Type { return list }

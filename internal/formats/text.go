@@ -3,6 +3,8 @@
 package formats
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -125,3 +127,18 @@ func exponentLength(text string) int {
 	}
 	return i
 }
+
+// syntaxError returns a fault in JSON text at its place, or nil if err is of another kind.
+func syntaxError(file *source.File, err error) *source.Error {
+	fault, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return nil
+	}
+	return file.At(span(max(int(fault.Offset)-1, 0), int(fault.Offset))).Errorf("this is not JSON: %v", fault)
+}
+
+// noLimit is more than any count.
+const noLimit = math.MaxInt
+
+// writeBuffer is the size of the buffer that a writer puts before its file.
+const writeBuffer = 1 << 16

@@ -15,8 +15,6 @@ import (
 	"strings"
 )
 
-const writeBuffer = 1 << 16
-
 // WriteFile replaces the file at path with what write writes, packed if the name ends in .gz.
 // If that fails or is cancelled, the file is as it was. An existing file keeps its mode, and a link is followed.
 func WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
