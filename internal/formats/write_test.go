@@ -9,26 +9,28 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"sdc/internal/formats/internal/filetest"
 )
 
 func TestWriteFileIsAllOrNothing(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "a.csv.gz")
-	must(t, WriteFile(t.Context(), path, writing("old", nil)))
-	fails(t, "a failing writer", WriteFile(t.Context(), path, writing("new", errors.New("no room"))), "no room")
-	fails(t, "a failing writer", WriteFile(t.Context(), filepath.Join(folder, "b.csv"), writing("new", errors.New("no room"))), "no room")
+	filetest.Must(t, WriteFile(t.Context(), path, writing("old", nil)))
+	filetest.Fails(t, "a failing writer", WriteFile(t.Context(), path, writing("new", errors.New("no room"))), "no room")
+	filetest.Fails(t, "a failing writer", WriteFile(t.Context(), filepath.Join(folder, "b.csv"), writing("new", errors.New("no room"))), "no room")
 	ctx, cancel := context.WithCancel(t.Context())
-	fails(t, "cancelled while writing", WriteFile(ctx, path, func(w io.Writer) error {
+	filetest.Fails(t, "cancelled while writing", WriteFile(ctx, path, func(w io.Writer) error {
 		cancel()
 		return writing("new", nil)(w)
 	}), context.Canceled.Error())
-	same(t, "contents", "old", contents(t, path))
+	filetest.Same(t, "contents", "old", filetest.Contents(t, path))
 	left, err := os.ReadDir(folder)
-	must(t, err)
-	same(t, "files left", 1, len(left))
+	filetest.Must(t, err)
+	filetest.Same(t, "files left", 1, len(left))
 	missing := filepath.Join(folder, "none", "a.csv")
-	fails(t, "a missing folder", WriteFile(t.Context(), missing, writing("", nil)), "cannot write "+missing+": ")
-	fails(t, "a folder", WriteFile(t.Context(), folder, writing("", nil)), "cannot write "+folder+": ")
+	filetest.Fails(t, "a missing folder", WriteFile(t.Context(), missing, writing("", nil)), "cannot write "+missing+": ")
+	filetest.Fails(t, "a folder", WriteFile(t.Context(), folder, writing("", nil)), "cannot write "+folder+": ")
 }
 
 func TestWriteFileKeepsModesAndLinks(t *testing.T) {
@@ -39,17 +41,17 @@ func TestWriteFileKeepsModesAndLinks(t *testing.T) {
 	path, usual, link := filepath.Join(folder, "a"), filepath.Join(folder, "usual"), filepath.Join(folder, "link")
 	mode := func(path string) fs.FileMode {
 		info, err := os.Stat(path)
-		must(t, err)
+		filetest.Must(t, err)
 		return info.Mode()
 	}
-	must(t, os.WriteFile(usual, nil, 0o666))
-	must(t, WriteFile(t.Context(), path, writing("old", nil)))
-	same(t, "a new file's mode", mode(usual), mode(path))
-	must(t, os.Chmod(path, 0o662))
-	must(t, os.Symlink(path, link))
-	must(t, WriteFile(t.Context(), link, writing("new", nil)))
-	same(t, "an old file's mode", 0o662, mode(path))
-	same(t, "the link's target", "new", contents(t, path))
+	filetest.Must(t, os.WriteFile(usual, nil, 0o666))
+	filetest.Must(t, WriteFile(t.Context(), path, writing("old", nil)))
+	filetest.Same(t, "a new file's mode", mode(usual), mode(path))
+	filetest.Must(t, os.Chmod(path, 0o662))
+	filetest.Must(t, os.Symlink(path, link))
+	filetest.Must(t, WriteFile(t.Context(), link, writing("new", nil)))
+	filetest.Same(t, "an old file's mode", 0o662, mode(path))
+	filetest.Same(t, "the link's target", "new", filetest.Contents(t, path))
 }
 
 func writing(text string, err error) func(io.Writer) error {
