@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/signal"
 	"runtime"
 	"strings"
 	"time"
@@ -55,6 +54,7 @@ func (s *size) UnmarshalText(text []byte) error {
 type app struct {
 	flags
 	printer *present.Printer
+	inputs  inputs
 	started time.Time
 	// loaded is when reading and checking ended.
 	loaded time.Time
@@ -76,6 +76,7 @@ func (a *app) options() script.Options {
 	const mostThreadsPerCore = 8
 	return script.Options{
 		Set: a.Set, Seed: uint64(a.Seed), Explain: a.Explain, Progress: a.printer.Progress,
+		Open: a.inputs.open, Notice: a.printer.Notice,
 		Memory: int64(a.Memory), Work: a.Work, Threads: min(a.Threads, mostThreadsPerCore*runtime.NumCPU()),
 	}
 }
@@ -86,35 +87,6 @@ func (a *app) work(do func(ctx context.Context) error) error {
 	defer done()
 	defer a.printer.Working()()
 	return do(ctx)
-}
-
-// interruptible returns a context that Ctrl-C cancels. Parsing, painting and printing heed no context,
-// so the process ends if done is not called soon after that.
-func interruptible() (ctx context.Context, done func()) {
-	const grace = 300 * time.Millisecond
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	ended := make(chan struct{})
-	forget := context.AfterFunc(ctx, func() {
-		select {
-		case <-ended:
-		case <-time.After(grace):
-			fmt.Fprintln(os.Stderr, "\nsdc: interrupted")
-			os.Exit(interrupted)
-		}
-	})
-	return ctx, func() {
-		forget()
-		close(ended)
-		stop()
-	}
-}
-
-// read returns the text of a file; - is standard input.
-func read(path string) (*source.File, error) {
-	if path == "-" {
-		return source.Read("<stdin>", os.Stdin)
-	}
-	return source.Opener(nil).Text(path)
 }
 
 // expression returns an argument as a text of its own.
@@ -134,7 +106,7 @@ func (a *app) runScript(ctx context.Context, file *source.File, options script.O
 
 // after runs the declarations of a script, and then use.
 func (a *app) after(path string, use func(context.Context, *script.Session) error) error {
-	file, err := read(path)
+	file, err := a.read(path)
 	if err != nil {
 		return err
 	}

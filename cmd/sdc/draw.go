@@ -8,22 +8,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/term"
 
+	"sdc/diagram"
 	"sdc/internal/draw"
 	"sdc/internal/draw/figure"
-	"sdc/internal/formats"
+	"sdc/internal/formats/network"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
 
 type drawCommand struct {
-	File         string                `arg:"" help:"The script; - is standard input."`
-	Expr         string                `arg:"" help:"A diagram, a model, or a comparison such as a == b or a <= b."`
+	File         string                `arg:"" help:"The script, or a network file to draw as its DAG; - is standard input."`
+	Expr         string                `arg:"" optional:"" help:"A diagram, a model, or a comparison such as a == b or a <= b."`
 	Output       string                `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf or .tikz, in place of drawing in the terminal."`
 	LeftToRight  bool                  `short:"l" help:"Draw from left to right, not from bottom to top."`
 	Depth        int                   `placeholder:"N" help:"Open N levels of named diagrams, calls and queries (default 0)."`
@@ -74,33 +76,63 @@ func (c drawCommand) options() (draw.Options, error) {
 }
 
 func (c drawCommand) Run(a *app) error {
+	options, _ := c.options() // Validate has seen its error
+	if network.IsFile(c.File) {
+		return a.work(func(ctx context.Context) error { return c.drawNetwork(ctx, a, options) })
+	}
+	if c.Expr == "" {
+		return source.Place{}.Errorf("nothing is given to draw").WithHint("put an expression after the script, or give a network file")
+	}
 	return a.after(c.File, func(ctx context.Context, session *script.Session) error {
 		sides, relations, err := session.Comparison(ctx, expression(c.Expr))
 		if err != nil {
 			return err
 		}
-		options, _ := c.options() // Validate has seen its error
 		options.Relations = relations
-		if err := options.Check(sides...); err != nil {
-			return err
-		}
-		if c.Output == "" {
-			text, err := draw.Text(options, sides...)
-			if err != nil {
-				return withDrawingHint(err)
-			}
-			if err := checkWidth(text); err != nil {
-				return err
-			}
-			a.showPicture(text)
-			return nil
-		}
-		f, err := draw.Figure(options, sides...)
+		return c.draw(ctx, a, options, sides...)
+	})
+}
+
+// drawNetwork draws the DAG of a network file. A decision is a square, and a utility a diamond.
+func (c drawCommand) drawNetwork(ctx context.Context, a *app, options draw.Options) error {
+	if c.Expr != "" {
+		return source.Place{}.Errorf("a network file is drawn whole, with no expression").WithHint("to draw a part, use the file in a script")
+	}
+	n, err := a.readNetwork(c.File)
+	if err != nil {
+		return err
+	}
+	options.DAG, options.Shapes = true, map[string]draw.Shape{}
+	for _, d := range n.Decisions {
+		options.Shapes[n.Variables[d.Variable].Name] = draw.Box
+	}
+	for _, u := range n.Utilities {
+		options.Shapes[u.Name] = draw.Diamond
+	}
+	maps.Copy(options.Shapes, c.Shape)
+	return c.draw(ctx, a, options, n.DAG())
+}
+
+func (c drawCommand) draw(ctx context.Context, a *app, options draw.Options, sides ...*diagram.Diagram) error {
+	if err := options.Check(sides...); err != nil {
+		return err
+	}
+	if c.Output == "" {
+		text, err := draw.Text(options, sides...)
 		if err != nil {
 			return withDrawingHint(err)
 		}
-		return savePicture(ctx, c.Output, f)
-	})
+		if err := checkWidth(text); err != nil {
+			return err
+		}
+		a.showPicture(text)
+		return nil
+	}
+	f, err := draw.Figure(options, sides...)
+	if err != nil {
+		return withDrawingHint(err)
+	}
+	return a.savePicture(ctx, c.Output, f)
 }
 
 func withDrawingHint(err error) error {
@@ -139,12 +171,12 @@ func checkPicturePath(path string) error {
 	return err
 }
 
-func savePicture(ctx context.Context, path string, f *figure.Figure) error {
+func (a *app) savePicture(ctx context.Context, path string, f *figure.Figure) error {
 	format, err := figure.FormatOf(path)
 	if err != nil {
 		return err
 	}
-	return formats.WriteFile(ctx, path, func(w io.Writer) error { return format(w, f) })
+	return a.save(ctx, path, func(w io.Writer) error { return format(w, f) })
 }
 
 // showPicture prints a picture as a string, so that --json gets one object.

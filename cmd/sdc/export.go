@@ -6,7 +6,7 @@ import (
 	"context"
 	"io"
 
-	"sdc/internal/formats"
+	"sdc/internal/formats/table"
 	"sdc/internal/script"
 )
 
@@ -30,6 +30,6 @@ func (c exportCommand) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		return formats.WriteFile(ctx, c.Output, func(w io.Writer) error { return formats.SaveContraction(w, c.Output, contraction) })
+		return a.save(ctx, c.Output, func(w io.Writer) error { return table.SaveContraction(w, c.Output, contraction) })
 	})
 }

@@ -31,7 +31,7 @@ func (c fmtCommand) Run(a *app) error {
 }
 
 func (c fmtCommand) format(a *app, path string) error {
-	file, err := read(path)
+	file, err := a.read(path)
 	if err != nil {
 		return err
 	}

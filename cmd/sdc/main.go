@@ -32,6 +32,7 @@ type commands struct {
 	Vet        vetCommand        `cmd:"" help:"Parse and type-check scripts, without running them."`
 	Eval       evalCommand       `cmd:"" help:"Print or save the value of an expression, after a script's declarations."`
 	Infer      inferCommand      `cmd:"" help:"Print the marginals of a network."`
+	Decide     decideCommand     `cmd:"" help:"Print the best policies of an influence diagram, and their expected utility."`
 	Convert    convertCommand    `cmd:"" help:"Write a network in another format, or as a script."`
 	Draw       drawCommand       `cmd:"" help:"Draw a diagram, a model or an equation, in the terminal or as a file."`
 	Plot       plotCommand       `cmd:"" help:"Plot a value as bars, lines or a heat map, in the terminal or as a file."`
@@ -120,7 +121,7 @@ func (a *app) finish(err error) int {
 	switch {
 	case errors.Is(err, context.Canceled):
 		a.printer.Error(errors.New("interrupted"))
-		status = interrupted
+		status = stoppedStatus()
 	case errors.Is(err, lsp.ErrNoShutdown):
 		a.printer.Error(err)
 		status = someFail // as the protocol asks

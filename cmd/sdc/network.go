@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"sdc/internal/formats"
+	"sdc/internal/formats/network"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
@@ -33,18 +33,11 @@ func (inferCommand) Help() string {
 
 func (c inferCommand) Run(a *app) (err error) {
 	question := script.Question{Variables: c.Variables, MostLikely: c.MostLikely}
-	if question.Evidence, err = observations(c.Observe); err != nil {
+	if question.Evidence, err = a.evidence(c.Evidence, c.Observe); err != nil {
 		return err
 	}
 	if question.Interventions, err = observations(c.Do); err != nil {
 		return err
-	}
-	if c.Evidence != "" {
-		filed, err := formats.ReadEvidence(nil, c.Evidence)
-		if err != nil {
-			return err
-		}
-		question.Evidence = append(filed, question.Evidence...)
 	}
 	return a.afterNetwork(c.Network, func(ctx context.Context, session *script.Session) error {
 		answer, err := session.Infer(ctx, question)
@@ -55,14 +48,24 @@ func (c inferCommand) Run(a *app) (err error) {
 	})
 }
 
-func observations(args []string) ([]formats.Observation, error) {
-	list := make([]formats.Observation, len(args))
+// evidence returns the observations in a file, if its path is not "", and then those that were typed.
+func (a *app) evidence(path string, args []string) ([]network.Observation, error) {
+	typed, err := observations(args)
+	if err != nil || path == "" {
+		return typed, err
+	}
+	filed, err := network.ReadEvidence(a.inputs.open, path)
+	return append(filed, typed...), err
+}
+
+func observations(args []string) ([]network.Observation, error) {
+	list := make([]network.Observation, len(args))
 	for i, arg := range args {
 		variable, value, ok := strings.Cut(arg, "=")
 		if !ok {
 			return nil, fmt.Errorf("%q is not of the form VAR=VALUE", arg)
 		}
-		list[i] = formats.Observation{Variable: variable, Value: value}
+		list[i] = network.Observation{Variable: variable, Value: value}
 	}
 	return list, nil
 }
@@ -98,24 +101,24 @@ func (convertCommand) Help() string {
 }
 
 func (c convertCommand) Run(a *app) error {
-	if formats.IsNetwork(c.Input) {
+	if network.IsFile(c.Input) {
 		return a.work(func(ctx context.Context) error {
-			network, err := formats.ReadNetwork(nil, c.Input)
+			n, err := a.readNetwork(c.Input)
 			if err != nil {
 				return err
 			}
-			return c.save(ctx, network)
+			return c.save(ctx, a, n)
 		})
 	}
 	return a.afterNetwork(c.Input, func(ctx context.Context, session *script.Session) error {
-		network, err := session.Network(ctx)
+		n, err := session.Network(ctx)
 		if err != nil {
 			return err
 		}
-		return c.save(ctx, network)
+		return c.save(ctx, a, n)
 	})
 }
 
-func (c convertCommand) save(ctx context.Context, network *formats.Network) error {
-	return formats.WriteFile(ctx, c.Output, func(w io.Writer) error { return formats.WriteNetwork(w, c.Output, network) })
+func (c convertCommand) save(ctx context.Context, a *app, n *network.Network) error {
+	return a.save(ctx, c.Output, func(w io.Writer) error { return network.Write(w, c.Output, n) })
 }

@@ -38,7 +38,7 @@ func (c plotCommand) Run(a *app) error {
 			return err
 		}
 		if c.Output != "" {
-			return savePicture(ctx, c.Output, p.Figure())
+			return a.savePicture(ctx, c.Output, p.Figure())
 		}
 		a.showPicture(p.Text(cmp.Or(terminalWidth(), 80)))
 		return nil

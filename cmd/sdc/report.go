@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"sdc/internal/formats"
 	"sdc/internal/report"
 	"sdc/internal/source"
 )
@@ -34,7 +33,7 @@ func (c reportCommand) Validate() error {
 }
 
 func (c reportCommand) Run(a *app) error {
-	file, err := read(c.File)
+	file, err := a.read(c.File)
 	if err != nil {
 		return err
 	}
@@ -43,7 +42,7 @@ func (c reportCommand) Run(a *app) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := formats.WriteFile(ctx, c.Output, func(w io.Writer) error {
+		if err := a.save(ctx, c.Output, func(w io.Writer) error {
 			_, err := io.WriteString(w, page.HTML())
 			return err
 		}); err != nil {

@@ -24,7 +24,7 @@ func (c runCommand) Run(a *app) error {
 	if c.Watch {
 		return a.watch(c.File)
 	}
-	file, err := read(c.File)
+	file, err := a.read(c.File)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ type vetCommand struct {
 
 func (c vetCommand) Run(a *app) error {
 	return a.each(c.Files, func(path string) error {
-		file, err := read(path)
+		file, err := a.read(path)
 		if err != nil {
 			return err
 		}

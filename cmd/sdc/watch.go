@@ -23,7 +23,7 @@ func (a *app) watch(path string) error {
 	if path == "-" {
 		return errors.New("--watch needs a file, not standard input")
 	}
-	if _, err := read(path); err != nil {
+	if _, err := a.read(path); err != nil {
 		return err
 	}
 	ctx, done := interruptible()

@@ -85,7 +85,7 @@ type lspCommand struct {
 
 func (lspCommand) Run(a *app) error {
 	options := a.options()
-	options.Set, options.Progress = nil, nil
+	options.Set, options.Progress, options.Open, options.Notice = nil, nil, nil, nil
 	return lsp.Serve(context.Background(), struct {
 		io.ReadCloser
 		io.Writer

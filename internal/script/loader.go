@@ -8,6 +8,8 @@ import (
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/internal/formats"
+	"sdc/internal/formats/pomdp"
+	"sdc/internal/formats/table"
 	"sdc/internal/source"
 	"sdc/lang"
 	"sdc/typecheck/typed"
@@ -53,16 +55,23 @@ func (l loader) Network(path string) (*formats.Network, error) {
 	return network, err
 }
 
-func (l loader) POMDP(path string) (*formats.POMDP, error) { return formats.ReadPOMDP(l.open, path) }
+func (l loader) POMDP(path string) (*formats.POMDP, error) { return pomdp.Read(l.open, path) }
 
-func (l loader) Rank(file typed.File) int { return formats.Rank(l.open, file.Path) }
+func (l loader) Rank(file typed.File) int { return l.files().Rank(refTo(file.Path, file.Array)) }
 
 func (l loader) Table(file typed.File, in, out diagram.Type) (formats.Loaded, error) {
-	loaded, err := formats.Load(l.open, file.Path, file.Array, in, out, file.OutputsFirst)
-	l.tell(loaded.Notices)
-	return loaded, err
+	return l.files().Table(refTo(file.Path, file.Array), in, out, file.OutputsFirst)
 }
 
 func (l loader) Series(path, column string, w *diagram.Wire) ([]float64, error) {
-	return formats.LoadSeries(l.open, path, column, w)
+	return l.files().Series(refTo(path, column), w)
+}
+
+func (l loader) files() *table.Files { return &table.Files{Open: l.open, Notice: l.notice} }
+
+func refTo(path, name string) table.Ref {
+	if name == "" {
+		return table.Ref{Path: path}
+	}
+	return table.Ref{Path: path, Names: []string{name}}
 }

@@ -24,8 +24,8 @@ func BenchmarkNetwork(b *testing.B) {
 		n.Factors, n.Outputs = append(n.Factors, f), append(n.Outputs, v)
 	}
 	for _, name := range []string{"a.bif", "a.xmlbif", "a.net", "a.uai"} {
-		filetest.BenchmarkFile(b, name, func(w io.Writer) error { return WriteNetwork(w, name, n) }, func(path string) error {
-			_, err := ReadNetwork(nil, path)
+		filetest.BenchmarkFile(b, name, func(w io.Writer) error { return Write(w, name, n) }, func(path string) error {
+			_, err := Read(nil, path)
 			return err
 		})
 	}

@@ -156,7 +156,10 @@ func (b *builder) network() *Network {
 		textio.Failf(b.file.At(source.Span{}), "the file has no variables")
 	}
 	n := b.Network
-	n.Factors = b.parentsFirst()
+	var cycle []int
+	if n.Factors, cycle = parentsFirst(b.Factors, func(v int) int { return b.declared[v].factor }); cycle != nil {
+		b.failCycle(cycle)
+	}
 	n.Outputs = make([]int, len(n.Variables))
 	for v := range n.Outputs {
 		n.Outputs[v] = v
@@ -165,35 +168,36 @@ func (b *builder) network() *Network {
 }
 
 // parentsFirst orders the factors by depth-first search, so a file that is in order stays so.
-func (b *builder) parentsFirst() []Factor {
+// If they have a cycle, it returns that instead.
+func parentsFirst(factors []Factor, setBy func(v int) int) (ordered []Factor, cycle []int) {
 	const unseen, done = 0, -1
 	// visited counts, for a factor on the path, one more than the inputs that have been looked at.
-	visited := make([]int, len(b.Factors))
-	ordered := make([]Factor, 0, len(b.Factors))
+	visited := make([]int, len(factors))
+	ordered = make([]Factor, 0, len(factors))
 	var path []int
-	for root := range b.Factors {
+	for root := range factors {
 		if visited[root] == unseen {
 			path, visited[root] = append(path, root), 1
 		}
 		for len(path) > 0 {
 			last := path[len(path)-1]
-			f := b.Factors[last]
+			f := factors[last]
 			if visited[last] > len(f.Inputs) {
 				ordered, path, visited[last] = append(ordered, f), path[:len(path)-1], done
 				continue
 			}
-			parent := b.declared[f.Inputs[visited[last]-1]].factor
+			parent := setBy(f.Inputs[visited[last]-1])
 			visited[last]++
 			switch {
 			case parent < 0 || visited[parent] == done:
 			case visited[parent] == unseen:
 				path, visited[parent] = append(path, parent), 1
 			default:
-				b.failCycle(path[slices.Index(path, parent):])
+				return nil, path[slices.Index(path, parent):]
 			}
 		}
 	}
-	return ordered
+	return ordered, nil
 }
 
 // failCycle reports factors of which each is a child of the next, and the last a child of the first.

@@ -22,7 +22,7 @@ func TestXMLBIFDialects(t *testing.T) {
 	current := strings.NewReplacer("VALUE", "OUTCOME", "</TYPE>", "</TYPE>\n<!- OUTCOME are unused (see above)->").Replace(old)
 	filetest.Same(t, "version 0.3", []float64{0.25, 0.75, 0.5, 0.5, 0.25, 0.75}, read(t, "a.xml", current).Factors[1].Table)
 
-	_, err := ReadNetwork(filetest.Holding(strings.Replace(uneven, "</GIVEN>", "</GIVEN><ENTRY/>", 1)), "a.xml")
+	_, err := Read(filetest.Holding(strings.Replace(uneven, "</GIVEN>", "</GIVEN><ENTRY/>", 1)), "a.xml")
 	filetest.Fails(t, "an entry beside a table", err, "a.xml:5:42: the probabilities of b must be in one <TABLE>")
 }
 
@@ -117,9 +117,9 @@ func TestOneInfluenceDiagramInEachFormat(t *testing.T) {
 		filetest.Near(t, path, want, read(t, path, filetest.Contents(t, "testdata/"+path)))
 	}
 	var saved strings.Builder
-	filetest.Must(t, WriteNetwork(&saved, "a.net", want))
+	filetest.Must(t, Write(&saved, "a.net", want))
 	filetest.Near(t, "written", want, read(t, "a.net", saved.String()))
-	filetest.Fails(t, "BIF", WriteNetwork(&saved, "a.bif", want), "decisions and utilities are written only as .net or .sd")
+	filetest.Fails(t, "BIF", Write(&saved, "a.bif", want), "decisions and utilities are written only as .net or .sd")
 	open := read(t, "a.net", `node x { states = ("x"); } decision b { states = ("x"); } decision a { states = ("x"); } potential (x | a) { data = (1); }`)
 	filetest.Same(t, "the file's order", []int{1, 2}, open.Inputs)
 	filetest.Same(t, "notice", []string{"a.net: no arcs settle whether b or a is decided first, so the file's order holds"}, open.Notices)

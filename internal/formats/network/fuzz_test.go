@@ -14,12 +14,12 @@ import (
 func fuzzNetwork(f *testing.F, sample, other string) {
 	filetest.Seed(f, sample)
 	f.Fuzz(func(t *testing.T, text string) {
-		n, err := ReadNetwork(filetest.Holding(text), sample)
+		n, err := Read(filetest.Holding(text), sample)
 		if filetest.Refused(t, err) {
 			return
 		}
-		filetest.Must(t, WriteNetwork(io.Discard, "a.sd", n))
-		n = n.withoutChains()
+		filetest.Must(t, Write(io.Discard, "a.sd", n))
+		n = n.WithoutChains()
 		for _, factor := range n.Factors {
 			filetest.Same(t, "entries", int(n.wires(factor.scope()...).Entries()), len(factor.Table))
 			if slices.ContainsFunc(factor.Table, func(x float64) bool { return !(x >= 0) || math.IsInf(x, 1) }) {
@@ -27,7 +27,7 @@ func fuzzNetwork(f *testing.F, sample, other string) {
 			}
 		}
 		var saved strings.Builder
-		if !filetest.Refused(t, WriteNetwork(&saved, other, n)) {
+		if !filetest.Refused(t, Write(&saved, other, n)) {
 			back := read(t, other, saved.String())
 			filetest.Near(t, "factors", byOutput(t, n).Factors, back.Factors)
 			filetest.Same(t, "outputs", n.names(n.Outputs), back.names(back.Outputs))

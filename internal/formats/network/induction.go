@@ -3,7 +3,6 @@
 package network
 
 import (
-	"maps"
 	"slices"
 
 	"sdc/internal/formats/internal/textio"
@@ -138,18 +137,16 @@ func (in *induction) findRequisite(s *stage, knownAt []int, index int) {
 	}
 }
 
-// Affecting returns a decision that is not fixed and that can affect one of the fixed variables, or -1 for both.
-func (n *Network) Affecting(fixed map[int]int) (decision, variable int) {
+// Affecting returns a decision that is not among the fixed variables and that can affect one of them, or -1 for both.
+func (n *Network) Affecting(fixed []int) (decision, variable int) {
 	in := newInduction(n)
 	for _, d := range n.Inputs {
-		if _, isFixed := fixed[d]; isFixed || len(fixed) == 0 {
+		if len(fixed) == 0 || slices.Contains(fixed, d) {
 			continue
 		}
 		affected := in.descendants(d)
-		for _, v := range slices.Sorted(maps.Keys(fixed)) {
-			if affected[v] {
-				return d, v
-			}
+		if i := slices.IndexFunc(fixed, func(v int) bool { return affected[v] }); i >= 0 {
+			return d, fixed[i]
 		}
 	}
 	return -1, -1

@@ -54,8 +54,8 @@ type Network struct {
 	Notices []string
 }
 
-// IsNetwork reports whether ReadNetwork reads files with the extension of path.
-func IsNetwork(path string) bool { return networkReader(path) != nil }
+// IsFile reports whether Read reads files with the extension of path.
+func IsFile(path string) bool { return networkReader(path) != nil }
 
 func networkReader(path string) func(*source.File) *Network {
 	switch source.Extension(path) {
@@ -79,8 +79,8 @@ func networkReader(path string) func(*source.File) *Network {
 	return nil
 }
 
-// ReadNetwork reads a network in the format that path names. One without a name is named after its file.
-func ReadNetwork(open source.Opener, path string) (*Network, error) {
+// Read reads a network in the format that path names. One without a name is named after its file.
+func Read(open source.Opener, path string) (*Network, error) {
 	read := networkReader(path)
 	if read == nil {
 		return nil, textio.Errorf(path, "a network is read from .bif, .xmlbif, .bifxml, .xml, .net, .xdsl, .dne, .dsc, .uai, .dot or .sd")
@@ -92,8 +92,8 @@ func ReadNetwork(open source.Opener, path string) (*Network, error) {
 	return n, err
 }
 
-// WriteNetwork writes n in the format that path names. If the format cannot hold n, nothing is written.
-func WriteNetwork(w io.Writer, path string, n *Network) error {
+// Write writes n in the format that path names. If the format cannot hold n, nothing is written.
+func Write(w io.Writer, path string, n *Network) error {
 	var write func(*bufio.Writer, *Network) error
 	needsTables := true
 	switch source.Extension(path) {
@@ -113,7 +113,7 @@ func WriteNetwork(w io.Writer, path string, n *Network) error {
 		return textio.Errorf(path, "a network is written as .bif, .xmlbif, .bifxml, .xml, .net, .uai, .dot or .sd")
 	}
 	if needsTables {
-		n = n.withoutChains()
+		n = n.WithoutChains()
 	}
 	buffered := bufio.NewWriterSize(w, textio.WriteBuffer)
 	if err := write(buffered, n); err != nil {

@@ -55,7 +55,7 @@ func byOutput(t *testing.T, n *Network) *Network {
 
 func read(t *testing.T, path, text string) *Network {
 	t.Helper()
-	n, err := ReadNetwork(filetest.Holding(text), path)
+	n, err := Read(filetest.Holding(text), path)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
@@ -209,7 +209,7 @@ func TestBrokenNetworks(t *testing.T) {
 		{"a.dot", "digraph " + strings.Repeat("{", 5000), "nested 1000 deep"},
 		{"a.txt", "", "a network is read from"},
 	} {
-		_, err := ReadNetwork(filetest.Holding(c.text), c.path)
+		_, err := Read(filetest.Holding(c.text), c.path)
 		filetest.Fails(t, c.text, err, c.want)
 	}
 }

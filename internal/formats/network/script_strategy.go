@@ -59,6 +59,9 @@ func (s *scriptWriter) strategy(fixed map[int]int, forProgram bool) (policies []
 		model, conditions := s.stageModel(st, about), s.conditions(st, fixed)
 		terms := make([]string, len(st.gains))
 		for i, u := range st.gains {
+			if terms[i] = gains[u]; len(scopes[u]) == 0 && st.decision < 0 {
+				continue
+			}
 			terms[i] = fmt.Sprintf("infer(%s%s) ; %s", strings.Join(append([]string{model}, s.variables(scopes[u])...), ", "), conditions, gains[u])
 		}
 		expected := strings.Join(terms, "\n  + ")
@@ -74,7 +77,7 @@ func (s *scriptWriter) strategy(fixed map[int]int, forProgram bool) (policies []
 		if forProgram {
 			prints = append(prints, fmt.Sprintf("%s, %s, joint(%s%s)", policy, options, model, conditions))
 		} else {
-			prints = append(prints, options, policy)
+			prints = append(prints, policy, options)
 		}
 	}
 	s.WriteString("print " + strings.Join(prints, "\nprint ") + "\n")
@@ -82,10 +85,13 @@ func (s *scriptWriter) strategy(fixed map[int]int, forProgram bool) (policies []
 	return policies
 }
 
-// stageModel writes the part of the network that matters to a stage, and returns its name.
+// stageModel writes the part of the network that matters to a stage, and returns its name. An empty one is left out.
 func (s *scriptWriter) stageModel(st stage, about string) string {
 	name := s.taken.fresh("at_" + about)
-	fmt.Fprintf(s, "\nmodel %s() -> () {\n", name)
+	if s.WriteByte('\n'); len(st.free)+len(st.factors) == 0 {
+		return ""
+	}
+	fmt.Fprintf(s, "model %s() -> () {\n", name)
 	for _, v := range st.free {
 		fmt.Fprintf(s, "%s <- ones[%s]\n", source.Quote(s.Variables[v].Name), s.wireNames[v])
 	}
@@ -120,8 +126,12 @@ func (s *scriptWriter) choice(st stage, about, expected string) (options, policy
 	gain := s.taken.fresh("gain_" + about)
 	options, policy, value = s.taken.fresh("options_"+about), s.taken.fresh("policy_"+about), s.taken.fresh("value_"+about)
 	fmt.Fprintf(s, "let %s = %s\n", gain, expected)
-	fmt.Fprintf(s, "box %s : %s ~> %s = id[%[2]s] * cup[%[3]s] ; %[4]s * id[%[3]s]\n", options, given, chosen, gain)
+	inputs, copies := "", ""
+	if len(st.given) > 0 {
+		inputs, copies = "id["+given+"] * ", "copy["+given+"] ; "
+	}
+	fmt.Fprintf(s, "box %s : %s ~> %s = %scup[%[3]s] ; %[5]s * id[%[3]s]\n", options, given, chosen, inputs, gain)
 	fmt.Fprintf(s, "function %s : %s -> %s = argmax(%s)\n", policy, given, chosen, options)
-	fmt.Fprintf(s, "box %s : %s ~> 1 = copy[%[2]s] ; %[3]s * %[4]s ; cap[%[5]s]\n", value, given, policy, options, chosen)
+	fmt.Fprintf(s, "box %s : %s ~> 1 = %s%s * %s ; cap[%s]\n", value, given, copies, policy, options, chosen)
 	return options, policy, value
 }

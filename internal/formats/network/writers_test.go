@@ -66,7 +66,7 @@ func RandomNetwork(random *rand.Rand, names []string, leastSize int) *Network {
 func written(t *testing.T, path string, n *Network) string {
 	t.Helper()
 	var text strings.Builder
-	filetest.Must(t, WriteNetwork(&text, path, n))
+	filetest.Must(t, Write(&text, path, n))
 	return text.String()
 }
 
@@ -128,7 +128,7 @@ func TestNamesAreKeptOrRefused(t *testing.T) {
 		n.Variables[1].Name = name
 		for _, path := range []string{"a.bif", "a.xml", "a.net", "a.dot"} {
 			var text strings.Builder
-			if err := WriteNetwork(&text, path, n); path == refusing || refusing == "all" {
+			if err := Write(&text, path, n); path == refusing || refusing == "all" {
 				filetest.Fails(t, path, err, "cannot hold the name of the variable "+strconv.Quote(name))
 				filetest.Same(t, "written before the error", "", text.String())
 			} else {
@@ -152,7 +152,7 @@ func TestStructureIsKeptOrRefused(t *testing.T) {
 		{"a.uai", read(t, "a.dot", "digraph { a [input=true] }"), "the format has no inputs, and a is one"},
 		{"a.xdsl", kiln(), "a network is written as"},
 	} {
-		filetest.Fails(t, c.path, WriteNetwork(new(strings.Builder), c.path, c.n), c.want)
+		filetest.Fails(t, c.path, Write(new(strings.Builder), c.path, c.n), c.want)
 	}
 }
 

@@ -1,5 +1,4 @@
-// Cassandra's POMDP format: the preamble, the start, and the transitions and observations.
-
+// Package pomdp reads Cassandra's format for partially observable Markov decision processes.
 package pomdp
 
 import (
@@ -24,8 +23,8 @@ type POMDP struct {
 	Discount   float64
 }
 
-// ReadPOMDP reads a file in Cassandra's format.
-func ReadPOMDP(open source.Opener, path string) (*POMDP, error) {
+// Read reads a file in Cassandra's format.
+func Read(open source.Opener, path string) (*POMDP, error) {
 	return textio.ParseFile(open, path, readPOMDP)
 }
 

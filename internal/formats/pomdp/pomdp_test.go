@@ -9,7 +9,7 @@ import (
 )
 
 func TestPOMDP(t *testing.T) {
-	p, err := ReadPOMDP(nil, "testdata/door.pomdp")
+	p, err := Read(nil, "testdata/door.pomdp")
 	filetest.Must(t, err)
 	filetest.Near(t, "door.pomdp", &POMDP{
 		S: network.Variable{Name: "S", Size: 3, States: []string{"shut", "ajar", "open"}}, U: network.Variable{Name: "U", Size: 2, States: nil}, O: network.Variable{Name: "O", Size: 2, States: []string{"dark", "shut"}},
@@ -25,7 +25,7 @@ func TestPOMDP(t *testing.T) {
 		"": {0.5, 0.5}, "start: uniform": {0.5, 0.5}, "start: b": {0, 1}, "start: 0": {1, 0}, "start: 0 1": {0, 1},
 		"start: 0.25 0.75": {0.25, 0.75}, "start include: 1": {0, 1},
 	} {
-		p, err := ReadPOMDP(filetest.Holding(preamble+start+"\nT: go identity O: go uniform"), "a.pomdp")
+		p, err := Read(filetest.Holding(preamble+start+"\nT: go identity O: go uniform"), "a.pomdp")
 		filetest.Must(t, err)
 		filetest.Same(t, start, want, p.D)
 	}
@@ -42,18 +42,18 @@ func TestPOMDP(t *testing.T) {
 		"discount: 2":                                                        "from 0 to 1",
 		"discount: 1 values: cost states: 999999 actions: 9 observations: 9": "past the limit",
 	} {
-		_, err := ReadPOMDP(filetest.Holding(text), "a.pomdp")
+		_, err := Read(filetest.Holding(text), "a.pomdp")
 		filetest.Fails(t, text, err, want)
 	}
 }
 func TestPOMDPDialects(t *testing.T) {
 	const preamble = "discount: 1 values: costs states: a b actions: go observations: 1\n"
-	p, err := ReadPOMDP(filetest.Holding(preamble+"T: go : * : b : 1\nO: go : * : 0 : 1\nR: go : a : * : * : 3\nR: go : b : * : * - 2"), "a.pomdp")
+	p, err := Read(filetest.Holding(preamble+"T: go : * : b : 1\nO: go : * : 0 : 1\nR: go : a : * : * : 3\nR: go : b : * : * - 2"), "a.pomdp")
 	filetest.Must(t, err)
 	filetest.Same(t, "B", []float64{0, 1, 0, 1}, p.B)
 	filetest.Same(t, "R", []float64{-3, 2}, p.R)
 	for _, first := range []string{"T: go : * reset", "start: a"} {
-		_, err = ReadPOMDP(filetest.Holding(preamble+first+"\nstart: b"), "a.pomdp")
+		_, err = Read(filetest.Holding(preamble+first+"\nstart: b"), "a.pomdp")
 		filetest.Fails(t, first, err, "a.pomdp:3:1: the start must be given once, and before any reset")
 	}
 }
@@ -61,7 +61,7 @@ func TestPOMDPDialects(t *testing.T) {
 func FuzzPOMDP(f *testing.F) {
 	filetest.Seed(f, "door.pomdp")
 	f.Fuzz(func(t *testing.T, text string) {
-		if p, err := ReadPOMDP(filetest.Holding(text), "a.pomdp"); !filetest.Refused(t, err) {
+		if p, err := Read(filetest.Holding(text), "a.pomdp"); !filetest.Refused(t, err) {
 			rows := float64(p.S.Size * p.U.Size)
 			filetest.Within(t, 1e-6, "totals", []float64{1, rows, rows}, []float64{dense.Sum(p.D), dense.Sum(p.B), dense.Sum(p.A)})
 		}

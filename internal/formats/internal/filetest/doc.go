@@ -1,0 +1,2 @@
+// Package filetest has what the tests of the formats share.
+package filetest

@@ -1,0 +1,2 @@
+// Package network reads and writes Bayesian networks, influence diagrams and bare DAGs, and reads evidence.
+package network
