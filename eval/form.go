@@ -127,6 +127,7 @@ func (c *compiler) composite(d *diagram.Diagram) *form {
 		c.merge(&a.network, a.joined)
 	}
 	c.tidy(&a.network)
+	c.joinRecurring(&a.network)
 	a.factors = c.group(&a.network)
 
 	f := &form{network{make([]int, len(a.ports)), a.product, make([]Var, len(a.ports))}, allOf(a.parts...)}
