@@ -18,7 +18,7 @@ func NormalForms(ctx context.Context, d *diagram.Diagram) (forms []*diagram.Diag
 	return forms
 }
 
-// Rewritten returns some of what the rules can make of d: in one step of a search, and applied blindly.
+// Rewritten returns some of what the rules can make of d: in one step of a search, by substitution, and applied blindly.
 func Rewritten(ctx context.Context, d *diagram.Diagram, cited []Rule, most int) (results []*diagram.Diagram) {
 	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{d, d}}
 	rules := c.usable(cited)
@@ -31,6 +31,16 @@ func Rewritten(ctx context.Context, d *diagram.Diagram, cited []Rule, most int) 
 					break
 				}
 			}
+			derived := bothWays(n.consequences(rules))
+			for _, p := range derived[:min(most, len(derived))] {
+				for f := range n.rewrites(n.formOf(d), []*production{p}, place{maySign: true}) {
+					results = append(results, c.written(f, d.In, d.Out))
+					break
+				}
+			}
+			for f := range n.substitutions(n.formOf(d), append(derived, bothWays(equations)...)) {
+				results = append(results, c.written(f, d.In, d.Out))
+			}
 			for _, set := range n.strategies(equations) {
 				blind := c.withRules(laws, set, 0)
 				blind.fuel = most
@@ -39,4 +49,16 @@ func Rewritten(ctx context.Context, d *diagram.Diagram, cited []Rule, most int) 
 		})
 	}
 	return results
+}
+
+// Consequences returns the two sides of each consequence of a rule.
+func Consequences(ctx context.Context, rule Rule) (equations [][2]*diagram.Diagram) {
+	env := newEnvironment(ctx)
+	env.attempt(baseWork/10, func() {
+		for _, e := range env.normaliser(allLaws).consequences([]Rule{rule}) {
+			from, to := e[0].from, e[0].to
+			equations = append(equations, [2]*diagram.Diagram{env.written(from, nil, from.wires), env.written(to, nil, to.wires)})
+		}
+	})
+	return equations
 }

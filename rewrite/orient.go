@@ -17,36 +17,50 @@ func bothWays(equations []equation) []*production {
 // mostDiscards is the most outputs of a rule for which every marginal is tried.
 const mostDiscards = 4
 
-// equations returns the rules under n's laws. The normal form drops a channel that nothing reads, so a rule
-// comes with each of its marginals in which that happens. A rule that gives the log of something comes with its exp.
-func (n *normaliser) equations(rules []Rule) (all []equation) {
+// An equationSet collects equations, each under the name of the rule that it comes from.
+type equationSet struct {
+	*normaliser
+	name string
+	all  []equation
+}
+
+func (s *equationSet) add(left, right *form) (added bool) {
+	if added = !s.sameForm(left, right); added {
+		s.all = append(s.all, equation{newProduction(s.name, left, right), newProduction(s.name, right, left)})
+	}
+	return added
+}
+
+// addMarginals adds each marginal of an equation in which a channel goes, as it does from a normal form if nothing reads it.
+func (s *equationSet) addMarginals(left, right *form, inputs int) {
+	for _, kept := range marginals(inputs, len(left.wires)) {
+		l, r := s.marginalOn(left, kept), s.marginalOn(right, kept)
+		if edgeSymbols(l) != edgeSymbols(left) || edgeSymbols(r) != edgeSymbols(right) {
+			s.add(l, r)
+		}
+	}
+}
+
+// equations returns the rules under n's laws, with their marginals. A rule that gives the log of something comes with its exp.
+func (n *normaliser) equations(rules []Rule) []equation {
+	found := equationSet{normaliser: n}
 	for _, rule := range rules {
 		left, right := n.formOf(rule.Left), n.formOf(rule.Right)
-		add := func(left, right *form) {
-			if !n.sameForm(left, right) {
-				all = append(all, equation{newProduction(rule.Name, left, right), newProduction(rule.Name, right, left)})
-			}
-		}
-		add(left, right)
+		found.name = rule.Name
+		found.add(left, right)
 		if left.signed() || right.signed() {
-			sideConditions := n.sideConditions
-			if l, r := n.exp(left), n.exp(right); n.sideConditions == sideConditions && (isFreeOfExp(l) || isFreeOfExp(r)) {
-				add(l, r)
+			before := n.sideConditions
+			if l, r := n.exp(left), n.exp(right); n.sideConditions == before && (isFreeOfExp(l) || isFreeOfExp(r)) {
+				found.add(l, r)
 			}
 			continue
 		}
 		if e, ok := n.almostSurely(rule.Name, left, right); ok {
-			all = append(all, e)
+			found.all = append(found.all, e)
 		}
-		inputs := len(nonUnit(rule.Left.In))
-		for _, kept := range marginals(inputs, len(left.wires)) {
-			l, r := n.marginalOn(left, kept), n.marginalOn(right, kept)
-			if edgeSymbols(l) != edgeSymbols(left) || edgeSymbols(r) != edgeSymbols(right) {
-				add(l, r)
-			}
-		}
+		found.addMarginals(left, right, len(nonUnit(rule.Left.In)))
 	}
-	return all
+	return found.all
 }
 
 // isFreeOfExp reports whether f has edges, and none of them is an exp.

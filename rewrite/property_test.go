@@ -152,6 +152,32 @@ func TestRulesKeepTheValue(t *testing.T) {
 	})
 }
 
+// The rule is as above, or else k == e with k on one side alone.
+func TestConsequencesFollow(t *testing.T) {
+	eachSeed(t, 200, func(t *testing.T, g *generator) {
+		var k, e d
+		left, right := g.around(g.types(), g.types(), false, g.IntN(3), func(in, out wires, _ bool) (a, b d) {
+			k, e = newBox("k", diagram.Plain, in, out), g.diagram(in, out, false, g.IntN(3))
+			return k, e
+		})
+		if certain, _ := rewrite.HasValue(t.Context(), sum(left, right)); !certain {
+			return
+		}
+		consequences := rewrite.Consequences(t.Context(), rewrite.Rule{Left: left, Right: right})
+		for seed := range uint64(4) {
+			r := newTrial(seed)
+			if !r.satisfy(t, k, e, left, right) {
+				continue
+			}
+			for _, sides := range consequences[:min(len(consequences), 12)] {
+				if a, b := r.value(t, sides[0]), r.value(t, sides[1]); len(a) < 1000 && (a == nil || b == nil || !near(a, b)) {
+					t.Fatalf("in trial %d, from %s\nit does not follow that %s\n%v, %v", seed, equation(left, right), equation(sides[0], sides[1]), a, b)
+				}
+			}
+		}
+	})
+}
+
 // satisfy gives k the table of e, and then changes each entry that it can while the two sides stay equal.
 func (r *trial) satisfy(t *testing.T, k, e, left, right d) bool {
 	entries := r.value(t, e)

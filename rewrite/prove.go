@@ -6,7 +6,6 @@ package rewrite
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"sdc/diagram"
@@ -163,82 +162,7 @@ func (c *claim) compare(n *normaliser) *route {
 	return nil
 }
 
-// usable leaves out the rules that could bring in a term without a value. The claim's own sides are assumed to have one.
-func (c *claim) usable(cited []Rule) (rules []Rule) {
-	safe := func(d *diagram.Diagram) bool {
-		return c.hasValue(d) || c.identical(d, c.sides[0]) || c.identical(d, c.sides[1])
-	}
-	for _, rule := range cited {
-		if safe(rule.Left) && safe(rule.Right) {
-			rules = append(rules, rule)
-		} else {
-			c.gaveUp = bound(fmt.Sprintf("%s was not used, since a side of it may lack a value", rule.Name))
-		}
-	}
-	return rules
-}
-
-// byRules applies rules blindly in a few directions, and then searches: on the diagrams as written, and on their normal forms.
-func (c *claim) byRules(laws law, rules []Rule) *route {
-	var sets [][]*production
-	c.try(baseWork, func() *route {
-		n := c.normaliser(laws)
-		sets = n.strategies(n.equations(rules))
-		return nil
-	})
-	var shrinking []*production
-	for i, set := range sets {
-		n := c.withRules(laws, set, c.weight())
-		if found, _ := c.try(baseWork, func() *route { return c.compare(n) }); found != nil {
-			return found
-		}
-		if i == 0 && n.last != nil {
-			shrinking = set
-		}
-	}
-	starts := []route{{laws: laws}}
-	if hasFrames(c.sides[:]...) {
-		starts = []route{{laws: laws &^ frameLaws}, {laws: laws}}
-	}
-	if shrinking != nil {
-		starts = append(starts, route{laws: laws, rules: shrinking})
-	}
-	left := searchWork
-	for i, start := range starts {
-		// Each search may spend its share of what the earlier ones have left.
-		allowance := left / (len(starts) - i)
-		if found := c.bySearch(start, laws, rules, allowance); found != nil {
-			return found
-		}
-		left -= allowance - min(max(c.left, 0), allowance)
-	}
-	return nil
-}
-
-// bySearch searches from the sides as start leaves them, for two states that are equal under laws.
-func (c *claim) bySearch(start route, laws law, rules []Rule, allowance int) (found *route) {
-	stopped := c.attempt(baseWork, func() {
-		n, first := c.normaliser(start.laws), c.withRules(start.laws, start.rules, c.weight())
-		full := n
-		if start.laws != laws {
-			full = c.normaliser(laws)
-		}
-		forms := [2]*form{first.formOf(c.sides[0]), first.formOf(c.sides[1])}
-		s := newSearch(n, full, bothWays(n.equations(rules)), forms[:]...)
-		c.left = allowance
-		if ends, ok := s.meet(forms); ok {
-			found, start.searched = &start, ends
-		} else if s.pruned && c.gaveUp == "" {
-			c.gaveUp = boundDetour
-		}
-	})
-	if stopped == boundWork {
-		c.gaveUp = boundSearch
-	}
-	return found
-}
-
 func hasFrames(diagrams ...*diagram.Diagram) (found bool) {
-	diagram.Walk(func(d *diagram.Diagram) { found = found || d.Op > diagram.OpSum }, diagrams...)
+	diagram.Walk(func(d *diagram.Diagram) { found = found || d.Op.IsAtom() && d.Op > diagram.OpSum }, diagrams...)
 	return found
 }

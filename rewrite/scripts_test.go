@@ -63,7 +63,7 @@ func TestTheoremsAreProvedAndHoldOnTables(t *testing.T) {
 
 func TestFalseClaimsAreNotProved(t *testing.T) {
 	eachProof(t, func(t *testing.T, statement string, claim *script.Claim) {
-		if claim.Verdict == claims.Proved {
+		if claim.Verdict == claims.Proved || strings.Contains(claim.Reason, "a fault in sdc") {
 			t.Errorf("proved: %s", statement)
 		}
 	}, "testdata/false/*.sd", "../testdata/cases/false/*.sd")

@@ -4,6 +4,7 @@ package rewrite
 
 import (
 	"container/heap"
+	"iter"
 	"slices"
 )
 
@@ -13,6 +14,8 @@ const (
 	// A state may be larger than both sides by the growth of mostDetours uses of a rule, and detourSlack more.
 	mostDetours = 2
 	detourSlack = 4
+	// Each search with consequences may spend hypothesisWork, and follow states that are so many times larger.
+	hypothesisWork, hypothesisGrowth = 1_500_000, 4
 )
 
 // A state is what some uses of rules have made of one side.
@@ -59,13 +62,15 @@ type search struct {
 	rules   []*production
 	sides   [2]searchSide
 	count   int
+	// substitutes is set if each step uses a rule at all its matches.
+	substitutes bool
 	// largest is the size of the largest state that is followed. pruned is set once a larger one was met.
 	largest int
 	pruned  bool
 }
 
-func newSearch(n, full *normaliser, rules []*production, start ...*form) *search {
-	s := &search{n: n, full: full, rules: rules}
+func newSearch(n *normaliser, rules []*production, start ...*form) *search {
+	s := &search{n: n, full: n, rules: rules}
 	growth := 0
 	for _, rule := range rules {
 		growth = max(growth, bulk(rule.to)-bulk(rule.from))
@@ -105,13 +110,20 @@ func (s *search) meet(start [2]*form) (ends [2]*state, ok bool) {
 			continue
 		}
 		from := heap.Pop(&s.sides[side].frontier).(*state)
-		for f, rule := range s.n.rewrites(from.form, s.rules, place{maySign: true}) {
+		for f, rule := range s.steps(from.form) {
 			if reach(side, &state{form: f, parent: from, rule: rule}) {
 				return ends, true
 			}
 		}
 	}
 	return ends, false
+}
+
+func (s *search) steps(f *form) iter.Seq2[*form, *production] {
+	if s.substitutes {
+		return s.n.substitutions(f, s.rules)
+	}
+	return s.n.rewrites(f, s.rules, place{maySign: true})
 }
 
 // enter adds a state to a side, unless it is already there.

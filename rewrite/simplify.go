@@ -118,7 +118,7 @@ func (env *environment) offerForm(best *choice, d *diagram.Diagram, laws law, ru
 func (n *normaliser) shortest(f *form, rules []*production, like *diagram.Diagram) *form {
 	var best choice
 	n.within(searchWork/16, func() {
-		s := newSearch(n, n, rules, f)
+		s := newSearch(n, rules, f)
 		s.enter(0, &state{form: f})
 		for s.sides[0].Len() > 0 {
 			from := heap.Pop(&s.sides[0].frontier).(*state)
