@@ -145,12 +145,15 @@ func (c *claim) explainBound(found *argument) (steps []Step) {
 			laws = append(laws, "where no infinity settles the claim")
 		}
 		if len(laws) > 1 || unparse.Expr(now) != unparse.Expr(low) {
-			steps = append(steps, Step{Law: strings.Join(laws, ", "), After: now})
+			steps = append(steps, Step{Law: strings.Join(laws, ", "), Relation: "==", After: now})
 		}
 	}
 	for i, m := range found.moves {
-		step := Step{Law: m.law, After: high}
-		c.attempt(baseWork, func() { step.Law += ": " + m.on() })
+		step := Step{Law: m.law, Relation: "<=", After: high}
+		if m.equation {
+			step.Relation = "=="
+		}
+		c.attempt(baseWork, func() { step.On = m.on() })
 		if i < len(found.moves)-1 {
 			c.attempt(baseWork, func() { show(m.after()) })
 			step.After = now
@@ -158,7 +161,7 @@ func (c *claim) explainBound(found *argument) (steps []Step) {
 		steps = append(steps, step)
 	}
 	if len(found.moves) == 0 {
-		steps = append(steps, Step{Law: "normal form", After: high})
+		steps = append(steps, Step{Law: "normal form", Relation: "==", After: high})
 	}
 	return steps
 }
