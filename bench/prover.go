@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -27,6 +28,12 @@ func proverTables() []table {
 				return boxes + fmt.Sprintf("rule twice : f ; f == g\nprove f%s == g%s by twice\n", strings.Repeat(" ; f", 2*n-1), strings.Repeat(" ; g", n-1))
 			}),
 		}},
+		{title: "Inequalities, whole process", cases: []benchmark{
+			proofTime("paper-bounds", 1, readFile("testdata/cases/inequalities/paper.sd")),
+			proofTime("textbook-bounds", 1, readFile("testdata/cases/inequalities/textbook.sd")),
+			proofTime("han-6", 1, han(6)),
+			proofTime("han-12", 3, han(12)),
+		}},
 		{title: "Rewriting by a rule, without reading the script", peer: "Chyp", mean: 100, least: 100, cases: []benchmark{{"reassociate-200", reassociate}}},
 	}
 }
@@ -44,6 +51,34 @@ func wholePaper(t *trial) measurement {
 		total += t.time(file).process
 	}
 	return figures(under(fmt.Sprintf("%d scripts", len(files)), total, 1, seconds))
+}
+
+// proofTime times a script, which should take less than some seconds.
+func proofTime(name string, limit float64, script func(*trial) string) benchmark {
+	return benchmark{name, func(t *trial) measurement {
+		t.write("case.sd", script(t))
+		return figures(under("proved in", t.time("case.sd").process, limit, seconds))
+	}}
+}
+
+func readFile(path string) func(*trial) string {
+	return func(t *trial) string {
+		text, err := os.ReadFile(path)
+		t.fail(err)
+		return string(text)
+	}
+}
+
+// han bounds the entropy of n variables by the entropies of each n - 1 of them.
+func han(n int) func(*trial) string {
+	name := func(i int) string { return fmt.Sprint("x", i) }
+	allBut := func(left int) string {
+		return "entropy(joint(m, " + joined(n-1, ", ", func(i int) string { return name((left + 1 + i) % n) }) + "))"
+	}
+	return func(*trial) string {
+		return fmt.Sprintf("wire X\ndist J : X^%d\nmodel m() -> (%s) { %[2]s <- J }\nprove %d * entropy(J) <= %s\n",
+			n, joined(n, ", ", name), n-1, joined(n, " + ", allBut))
+	}
 }
 
 func proofGrowth(name string, size int, script func(size int) string) benchmark {

@@ -1,6 +1,7 @@
 package rewrite
 
 // The steps of a proof of an inequality: a chain from the smaller side to the greater, with one fact to each step.
+// The steps hold where their terms are finite. Where one is not, an infinity makes the claim true.
 
 import (
 	"fmt"
@@ -28,15 +29,13 @@ type move struct {
 // An argument leads from start to the greater side. If aside is not nil, each of its forms f stands for aside + exp(f).
 type argument struct {
 	// rewrittenBy names the rules that were applied on the way to the normal forms.
-	rewrittenBy []string
-	// assumesFinite is set if the steps hold only where the terms are finite. Elsewhere an infinity makes the claim true.
-	assumesFinite bool
-	start, aside  *form
-	moves         []move
+	rewrittenBy  []string
+	start, aside *form
+	moves        []move
 }
 
 func (l *linear) argumentOf(certificate cone.Certificate) *argument {
-	found := &argument{start: l.sumOf(l.low), assumesFinite: len(l.assumed) > 0}
+	found := &argument{start: l.sumOf(l.low)}
 	for i, use := range certificate {
 		why := l.reasons[use.Fact]
 		if use.Times.Sign() == 0 {
@@ -80,8 +79,14 @@ func (env *environment) source(f *form, inputs int) string {
 	return unparse.Expr(env.written(f, f.wires[:inputs], f.wires[inputs:]))
 }
 
-func (env *environment) because(law string, f *form) reason {
-	return reason{law: law, on: func() string { return env.source(f, len(f.wires)) }}
+// because gives a law that was applied to some terms of the problem.
+func (l *linear) because(law string, terms ...*term) reason {
+	return reason{law: law, on: func() string { return l.source(&form{wires: l.wires, terms: terms}, l.inputs) }}
+}
+
+// about gives a law that was applied to one symbol.
+func (l *linear) about(law string, s *symbol) reason {
+	return reason{law: law, on: func() string { return l.source(ofEdge(edge{symbol: s}), s.inputs) }}
 }
 
 // names names variables by their wires, with numbers where the joint has several on one wire.
@@ -138,15 +143,9 @@ func (c *claim) explainBound(found *argument) (steps []Step) {
 			}
 		}
 	}
-	if found.start != nil {
+	if len(found.rewrittenBy) > 0 {
 		c.attempt(baseWork, func() { show(found.start) })
-		laws := append([]string{"normal form"}, found.rewrittenBy...)
-		if found.assumesFinite {
-			laws = append(laws, "where no infinity settles the claim")
-		}
-		if len(laws) > 1 || unparse.Expr(now) != unparse.Expr(low) {
-			steps = append(steps, Step{Law: strings.Join(laws, ", "), Relation: "==", After: now})
-		}
+		steps = append(steps, Step{Law: strings.Join(found.rewrittenBy, ", "), Relation: "==", After: now})
 	}
 	for i, m := range found.moves {
 		step := Step{Law: m.law, Relation: "<=", After: high}

@@ -87,7 +87,7 @@ func (l *linear) citeIn(h hypothesis, context *term, args []variable) {
 		return
 	}
 	less, greater := l.weighted(context, h.low, args), l.weighted(context, h.high, args)
-	why := l.because(h.name, &form{wires: l.wires, terms: less})
+	why := l.because(h.name, less...)
 	why.equation = h.equation
 	l.add(l.relate(less, greater), why)
 }
@@ -104,7 +104,7 @@ func (j *joint) expectCited() {
 			for _, args := range j.placements(t, nil) {
 				less, greater := j.expectedCost(h.high, args), j.expectedCost(h.low, args)
 				if fact := j.relate(less, greater); j.mayApply(fact) {
-					why := j.because(h.name, &form{wires: j.wires, terms: greater})
+					why := j.because(h.name, greater...)
 					why.equation = h.equation
 					j.add(fact, why)
 					met = slices.Concat(met, fact.Needs, fact.Gives)

@@ -88,20 +88,21 @@ func (j *joint) means() {
 		for _, t := range sum.terms {
 			total = total.plus(t.scale)
 		}
-		j.mean(sum, cost.args, func(t *term) ratio { return t.scale.over(total) })
-		j.mean(sum, cost.args, func(*term) ratio { return ratio{}.over(integer(len(sum.terms))) })
+		j.mean(cost.edge, func(t *term) ratio { return t.scale.over(total) })
+		j.mean(cost.edge, func(*term) ratio { return ratio{}.over(integer(len(sum.terms))) })
 	}
 }
 
 // mean takes positive shares that add up to 1.
-func (j *joint) mean(sum *form, args []variable, shareOf func(*term) ratio) {
+func (j *joint) mean(group edge, shareOf func(*term) ratio) {
+	sum, args := group.symbol.inner, group.args
 	var costs []*term
 	for _, t := range sum.terms {
 		share := shareOf(t)
 		costs = append(costs, j.weighted(j.weight.scaled(share), j.cost(single(t.scaled(ratio{}.over(share)))), args)...)
 	}
 	if fact := j.relate(j.expectedCost(sum, args), costs); j.mayApply(fact) {
-		j.add(fact, j.because("Jensen's inequality", sum))
+		j.add(fact, j.about("Jensen's inequality", group.symbol))
 		for _, a := range fact.Needs {
 			j.cover(a)
 		}
@@ -156,7 +157,7 @@ func (l *linear) tangent(parts ...weightedRatio) {
 		products = append(products, part.weight.withEdges(slices.Concat(part.weight.edges, part.edges)))
 	}
 	above := l.reduceTerms(l.wires, mapped(l.settled(products), withoutSupports))
-	l.add(l.relate(l.settled(weights), append(costs, l.settled(above.terms)...)), l.because("log x <= x - 1", &form{wires: l.wires, terms: costs}))
+	l.add(l.relate(l.settled(weights), append(costs, l.settled(above.terms)...)), l.because("log x <= x - 1", costs...))
 }
 
 // tangents uses log r ≤ r - 1 on all the costs of the goal at once, on each alone, and on each exp.

@@ -90,10 +90,10 @@ func (c *claim) atMost(cited citations) (found *argument, stopped bound) {
 func (n *normaliser) atMost(low, high *diagram.Diagram, cited citations) *argument {
 	lower, upper := n.formOf(low), n.formOf(high)
 	if slices.ContainsFunc(n.finiteIfFalse(lower, upper), n.isAlwaysInfinite) {
-		return &argument{moves: []move{{reason: n.because("nothing is above inf", n.cost(&form{}))}}}
+		return &argument{moves: []move{{reason: reason{law: "nothing is above inf", on: func() string { return "" }}}}}
 	}
 	assumed := slices.Concat(mapped(n.finite, n.ifFinite)...)
-	found := n.newLinear(lower, upper, assumed, n.hypotheses(cited)).prove()
+	found := n.newLinear(lower, upper, len(nonUnit(low.In)), assumed, n.hypotheses(cited)).prove()
 	if found != nil {
 		found.rewrittenBy = slices.Compact(mapped(n.rules, func(p *production) string { return p.name }))
 	}
@@ -141,7 +141,7 @@ func (l *linear) unsignedSides() (below, above *form, ok bool) {
 
 // byLogs compares two non-negative forms by their logs.
 func (l *linear) byLogs(below, above *form) *argument {
-	found := l.newLinear(l.cost(below).scaled(integer(-1)), l.cost(above).scaled(integer(-1)), l.assumed, l.cited).proveLogs()
+	found := l.newLinear(l.cost(below).scaled(integer(-1)), l.cost(above).scaled(integer(-1)), l.inputs, l.assumed, l.cited).proveLogs()
 	if found != nil {
 		found.aside = &form{wires: l.wires, terms: slices.Concat(l.sumOf(l.low).terms, below.scaled(integer(-1)).terms)}
 	}

@@ -73,7 +73,7 @@ func TestInequalitiesAreProvedAndTheirStepsHoldOnTables(t *testing.T) {
 		for _, step := range claim.Steps {
 			low, high := before, step.After
 			if slices.Contains(claim.Relations, ast.GreaterEqual) {
-				t.SkipNow()
+				low, high = high, low
 			}
 			// A step may leave out the entries at which a term is infinite, so these tables have no zeros.
 			r := newTrial(4)

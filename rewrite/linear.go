@@ -14,8 +14,10 @@ import (
 // A linear problem is about an entry at which the claim would fail. All its terms have the claim's ports.
 type linear struct {
 	*normaliser
-	wires diagram.Type
-	cited []hypothesis
+	// wires are those of the ports. The first few are inputs.
+	wires  diagram.Type
+	inputs int
+	cited  []hypothesis
 	// assumed is what holds at that entry, since the terms that would make the claim true by being infinite are not.
 	assumed []implication
 	// low is the smaller side.
@@ -35,9 +37,9 @@ type linear struct {
 	tried int
 }
 
-func (n *normaliser) newLinear(low, high *form, assumed []implication, cited []hypothesis) *linear {
+func (n *normaliser) newLinear(low, high *form, inputs int, assumed []implication, cited []hypothesis) *linear {
 	l := &linear{
-		normaliser: n, wires: low.wires, cited: cited, assumed: slices.Clone(assumed), atoms: tally{environment: n.environment},
+		normaliser: n, wires: low.wires, inputs: inputs, cited: cited, assumed: slices.Clone(assumed), atoms: tally{environment: n.environment},
 		stated: map[uint64]bool{}, asked: map[cone.Atom]bool{}, given: map[cone.Atom]bool{}, bounded: map[cone.Atom]bool{}, tried: -1,
 	}
 	for _, t := range n.finiteIfFalse(low, high) {

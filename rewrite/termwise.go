@@ -17,7 +17,7 @@ const mostDropped = 512
 func (l *linear) boundTerms() {
 	difference := l.sumOf(l.problem.Goal)
 	if sign, _ := l.sign(difference); sign > 0 {
-		l.add(l.relate(nil, difference.terms), l.because("a number is positive", difference))
+		l.add(l.relate(nil, difference.terms), l.because("a number is positive", difference.terms...))
 	}
 	for a := cone.Atom(0); int(a) < len(l.atoms.terms); a++ {
 		if l.bounded[a] {
@@ -26,7 +26,7 @@ func (l *linear) boundTerms() {
 		l.bounded[a] = true
 		t := l.atom(a)
 		if opened := l.openConstants(single(t), false); slices.ContainsFunc(t.edges, holdsSum) {
-			why := l.because("numbers multiply out", single(t))
+			why := l.because("numbers multiply out", t)
 			why.equation = true
 			l.add(l.relate([]*term{t}, opened.terms), why)
 			l.add(l.relate(opened.terms, []*term{t}), why)
@@ -37,12 +37,12 @@ func (l *linear) boundTerms() {
 			}
 			continue
 		}
-		l.add(l.relate(nil, []*term{t}), l.because("a product of non-negative boxes is not negative", single(t)))
+		l.add(l.relate(nil, []*term{t}), l.because("a product of non-negative boxes is not negative", t))
 		if len(l.problem.Goal) == 0 || l.dropped >= mostDropped {
 			continue
 		}
 		l.dropped += len(t.edges)
-		l.add(l.relate([]*term{t}, l.settled([]*term{withoutSupports(t)})), l.because("a support is at most 1", single(t)))
+		l.add(l.relate([]*term{t}, l.settled([]*term{withoutSupports(t)})), l.because("a support is at most 1", t))
 		for i := range t.edges {
 			l.boundByRange(t, i)
 		}
@@ -57,30 +57,30 @@ func withoutSupports(t *term) *term {
 func (l *linear) boundByRange(t *term, i int) {
 	e := t.edges[i]
 	rest := func(times ratio) []*term { return l.settled([]*term{t.without(i).scaled(times)}) }
-	whole, alone := []*term{t}, ofEdge(e)
+	whole := []*term{t}
 	switch s := e.symbol; {
 	case isConstant(e):
 		const least, greatest = 1e-100, 1e100
 		value := e.enclosure()
 		if low, high := value.low.Float(), value.high.Float(); value.known && low > least && high < greatest {
-			why := l.because("a number lies between two decimals", alone)
+			why := l.about("a number lies between two decimals", s)
 			l.add(l.relate(rest(nudged(low, -1)), whole), why)
 			l.add(l.relate(whole, rest(nudged(high, 1))), why)
 		}
 	case s.kind == kindSize && e.cost:
-		l.add(l.relate(whole, nil), l.because("a wire has at least one value", alone))
+		l.add(l.relate(whole, nil), l.about("a wire has at least one value", s))
 	case e.cost:
 	case s.kind == kindSize && e.power.sign() > 0:
-		l.add(l.relate(rest(ratio{}), whole), l.because("a wire has at least one value", alone))
+		l.add(l.relate(rest(ratio{}), whole), l.about("a wire has at least one value", s))
 	case s.kind == kindSize:
-		l.add(l.relate(whole, rest(ratio{})), l.because("a wire has at least one value", alone))
+		l.add(l.relate(whole, rest(ratio{})), l.about("a wire has at least one value", s))
 	case (s.channel || s.sharp) && e.power.sign() > 0:
 		fewer := t.without(i)
 		if e.power.count() > 1 {
 			e.power = e.power.minus(ratio{})
 			fewer.edges = append(fewer.edges, e)
 		}
-		l.add(l.relate(whole, l.settled([]*term{fewer})), l.because("a probability is at most 1", ofEdge(edge{symbol: s})))
+		l.add(l.relate(whole, l.settled([]*term{fewer})), l.about("a probability is at most 1", s))
 	}
 }
 
