@@ -14,7 +14,7 @@ import (
 const (
 	// mostElemental is the most blocks for which all of the elemental inequalities are stated. There are about n²·2ⁿ/8.
 	mostElemental = 8
-	// mostCrossed is the most sets that are also taken two at a time.
+	// mostCrossed is the most sets of which every pair is taken. Of more, only pairs that bring in no other set are.
 	mostCrossed = 16
 )
 
@@ -105,13 +105,23 @@ func (j *joint) chainRule() {
 	if !ok || len(g.blocks) == j.blocksDone || len(j.sets) == j.setsDone {
 		return
 	}
+	if len(j.sets) > mostCrossed && len(g.blocks) <= mostElemental {
+		return // the elemental inequalities are then fewer
+	}
 	j.setsDone = len(j.sets)
-	for i, a := range g.masks[:min(len(g.masks), mostCrossed)] {
+	matters := map[blockSet]bool{0: true}
+	for _, set := range g.masks {
+		matters[set] = true
+	}
+	for i, a := range g.masks {
+		g.spend(i)
 		g.information(a, a, 0)
 		for _, b := range g.masks[:i] {
-			g.information(a&^b, a&^b, b)
-			g.information(b&^a, b&^a, a)
-			g.information(a&^b, b&^a, a&b)
+			if len(g.masks) <= mostCrossed || matters[a|b] && matters[a&b] {
+				g.information(a&^b, a&^b, b)
+				g.information(b&^a, b&^a, a)
+				g.information(a&^b, b&^a, a&b)
+			}
 		}
 	}
 	for i := range g.blocks {
