@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"sdc/internal/source"
 )
 
 // A Query asks for P(Of | do(Do), Given). Its variables are observed, and its sets do not meet.
@@ -38,7 +36,7 @@ func (h *Hedge) Error() string {
 		causes = append(causes, "a hidden cause that has no name")
 	}
 	return fmt.Sprintf("%s is not identifiable: %s are confounded by %s",
-		h.Graph.question(h.Query), source.And(h.Graph.names(h.Confounded)), source.And(causes))
+		h.Graph.question(h.Query), listed(h.Graph.names(h.Confounded)), listed(causes))
 }
 
 // ErrTooLong reports a formula past the limit. Formulas can grow exponentially with the graph.

@@ -108,3 +108,16 @@ func (g Graph) operand(p Product, s scope) string {
 	}
 	return "[" + g.product(p, s) + "]"
 }
+
+// listed writes "a", "a and b" or "a, b and c". It leaves out the middle of a long list.
+func listed(names []string) string {
+	const most = 12
+	last := len(names) - 1
+	if last >= most {
+		return strings.Join(names[:most-1], ", ") + ", … and " + names[last]
+	}
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
