@@ -183,10 +183,31 @@ func (c *compiler) productOver(steps *diagram.Loop, s *step) *step {
 	return product.last
 }
 
-// tabulated returns a factor of a loop's body, as a row of a table with a row for each value of its data, if that saves work.
-func (c *compiler) tabulated(steps *diagram.Loop, f factor) factor {
-	const greatestEntries = 1 << 20
-	if !f.whole || f.kind == kindPoint || !c.within(f.entries, small) {
+// tabulatedBody returns the factors of a scan's body, with what depends only on a few data computed beforehand.
+func (c *compiler) tabulatedBody(s *scan) []factor {
+	// A small step costs more to start than to run, so small factors become one, while its table stays in the cache.
+	const greatestProduct, greatestInCache, greatestTable = 1024, 1 << 14, 1 << 20
+	isTable := func(f factor) bool { return f.whole && f.kind != kindPoint && !f.signed }
+	tables := slices.DeleteFunc(slices.Clone(s.factors), func(f factor) bool { return !isTable(f) })
+	if len(tables) > 1 && c.within(entriesAt(s.sizes, varsOf(tables)), greatestProduct) {
+		all := c.compose(kindNet, s.sizes, nil, productOf(tables...))
+		if row := c.tabulated(s.steps, all, greatestInCache); row.node != all.node {
+			return append(slices.DeleteFunc(slices.Clone(s.factors), isTable), row)
+		}
+	}
+	factors := slices.Clone(s.factors)
+	for i, f := range factors {
+		if isTable(f) {
+			factors[i] = c.tabulated(s.steps, f, greatestTable)
+		}
+	}
+	return factors
+}
+
+// tabulated returns a factor of a loop's body as a row of a table with a row for each value of its data, if that
+// saves work and the table is not too large.
+func (c *compiler) tabulated(steps *diagram.Loop, f factor, greatestEntries float64) factor {
+	if !c.within(f.entries, small) {
 		return f
 	}
 	s := c.laidOut(f.sizes, c.lower(f.node), newClasses(f.axes))
@@ -204,6 +225,6 @@ func (c *compiler) tabulated(steps *diagram.Loop, f factor) factor {
 	rows := l.stack(s, l.round)
 	l.close()
 	row := c.factorOf(c.row(rows.last, c.indexOf(d), f.entries), f.sizes, newClasses(f.axes))
-	row.signed, row.infinite, row.outs, row.function = f.signed, f.infinite, f.outs, f.function
+	row.outs, row.function = f.outs, f.function
 	return factor{row.node, f.vars}
 }

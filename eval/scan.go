@@ -36,13 +36,7 @@ func (s *scan) given() []Var { return slices.Concat(s.bundles...) }
 func (n *node) bundled() bool { return n.rolled && slices.Contains(n.sizes[:n.axes], 1) }
 
 func (c *compiler) scanNode(s scan) *node {
-	s.body = sync.OnceValue(func() []factor {
-		factors := make([]factor, len(s.factors))
-		for i, f := range s.factors {
-			factors[i] = c.tabulated(s.steps, f)
-		}
-		return factors
-	})
+	s.body = sync.OnceValue(func() []factor { return c.tabulatedBody(&s) })
 	sizes := sizesAt(s.sizes, slices.Concat(s.in, s.shared, s.out))
 	n := c.leaf(kindScan, append(sizes, slices.Repeat([]int{1}, len(s.bundles))...))
 	n.scan, n.whole, n.rolled = &s, false, true
