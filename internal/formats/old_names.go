@@ -5,7 +5,6 @@ import (
 	"sdc/internal/formats/network"
 	"sdc/internal/formats/pomdp"
 	"sdc/internal/formats/table"
-	"sdc/internal/source"
 )
 
 // These have moved to the subpackages.
@@ -23,6 +22,7 @@ type (
 
 // These have moved too.
 var (
+	ReadNetwork      = network.Read
 	IsNetwork        = network.IsFile
 	Points           = table.Points
 	LabelFinder      = table.LabelFinder
@@ -34,12 +34,3 @@ var (
 	ScaleRows        = dense.ScaleRows
 	Rounding         = dense.Rounding
 )
-
-// ReadNetwork is network.Read without chains.
-func ReadNetwork(open source.Opener, path string) (*Network, error) {
-	n, err := network.Read(open, path)
-	if err != nil {
-		return nil, err
-	}
-	return n.WithoutChains(), nil
-}

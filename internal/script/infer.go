@@ -10,16 +10,16 @@ import (
 	"sdc/diagram"
 	"sdc/diagram/expand"
 	"sdc/eval/tensor"
-	"sdc/internal/formats"
+	"sdc/internal/formats/network"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
 // LoadNetwork is Load for a network file of any format.
 func (s *Session) LoadNetwork(ctx context.Context, path string) (*Program, error) {
-	if !formats.IsNetwork(path) {
+	if !network.IsFile(path) {
 		return nil, source.Place{}.Errorf("%s is not a network file", path).
-			WithHint("networks end in .bif, .xml, .xmlbif, .bifxml, .net, .xdsl, .uai, .dot or .sd; a script reads a .pomdp with use")
+			WithHint("networks end in .bif, .xml, .xmlbif, .bifxml, .net, .xdsl, .dne, .dsc, .uai, .dot or .sd; a script reads a .pomdp with use")
 	}
 	stmts, scope, err := s.checker.Network(ctx, path)
 	if err == nil {
@@ -31,7 +31,7 @@ func (s *Session) LoadNetwork(ctx context.Context, path string) (*Program, error
 // A Question asks for the posteriors of variables, or of all if none are listed.
 type Question struct {
 	Variables               []string
-	Evidence, Interventions []formats.Observation
+	Evidence, Interventions []network.Observation
 	// MostLikely asks for their best joint value instead.
 	MostLikely bool
 }
@@ -94,12 +94,10 @@ func (s *Session) Infer(ctx context.Context, question Question) (Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	joint := q.joint(evidence, targets)
-	if len(joint.In) > 0 {
-		name := q.network.NameOf(joint.Net.In[0])
-		return nil, source.Place{}.Errorf("%s is an input of the model, so it needs a value", name).
-			WithHint("give it one: -e " + name + "=…")
+	if targets, err = q.feedIdleInputs(evidence, targets, len(question.Variables) > 0); err != nil {
+		return nil, err
 	}
+	joint := q.joint(evidence, targets)
 	var answer Item
 	if question.MostLikely {
 		answer, err = q.mostLikely(joint, evidence)

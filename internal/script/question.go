@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"sdc/diagram"
-	"sdc/internal/formats"
+	"sdc/internal/formats/network"
+	"sdc/internal/formats/table"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -67,7 +68,7 @@ func (q *inquiry) read(question Question) (targets []diagram.Var, evidence []set
 // find returns the position of a label on w, or a negative number.
 func (q *inquiry) find(w *diagram.Wire, label string) int {
 	if q.finders[w] == nil {
-		q.finders[w] = formats.LabelFinder(w)
+		q.finders[w] = table.LabelFinder(w)
 	}
 	return q.finders[w](label)
 }
@@ -88,7 +89,7 @@ func (q *inquiry) unknown(name string, at source.Place) *source.Error {
 
 // recut serves a variable with = in its name, such as age>=65. An observation from no file was typed
 // as VAR=VALUE and cut at its first =, so later ones are tried until both sides fit.
-func (q *inquiry) recut(o formats.Observation) formats.Observation {
+func (q *inquiry) recut(o network.Observation) network.Observation {
 	for other, more := o, o.Place.File == nil; more; {
 		if i := q.find(q.names, other.Variable); i >= 0 {
 			if o = other; q.find(q.network.Wires[q.named[i]], o.Value) >= 0 {
@@ -103,7 +104,7 @@ func (q *inquiry) recut(o formats.Observation) formats.Observation {
 	return o
 }
 
-func (q *inquiry) setting(o formats.Observation) (setting, *source.Error) {
+func (q *inquiry) setting(o network.Observation) (setting, *source.Error) {
 	i := q.find(q.names, o.Variable)
 	if o.ByPosition {
 		i = positionIn(o.Variable, len(q.named))

@@ -4,9 +4,9 @@ package network
 
 import "slices"
 
-// WithoutChains returns n with each chain as one table. One that would be too large for that is written out
+// withoutChains returns n with each chain as one table. One that would be too large for that is written out
 // link by link, with a new variable for each.
-func (n *Network) WithoutChains() *Network {
+func (n *Network) withoutChains() *Network {
 	const mostEntries = 1 << 20
 	plain, taken := *n, namesTaken(n)
 	plain.Variables, plain.Factors = slices.Clone(n.Variables), nil

@@ -19,7 +19,7 @@ func fuzzNetwork(f *testing.F, sample, other string) {
 			return
 		}
 		filetest.Must(t, Write(io.Discard, "a.sd", n))
-		n = n.WithoutChains()
+		n = n.withoutChains()
 		for _, factor := range n.Factors {
 			filetest.Same(t, "entries", int(n.wires(factor.scope()...).Entries()), len(factor.Table))
 			if slices.ContainsFunc(factor.Table, func(x float64) bool { return !(x >= 0) || math.IsInf(x, 1) }) {

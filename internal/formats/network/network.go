@@ -113,7 +113,7 @@ func Write(w io.Writer, path string, n *Network) error {
 		return textio.Errorf(path, "a network is written as .bif, .xmlbif, .bifxml, .xml, .net, .uai, .dot or .sd")
 	}
 	if needsTables {
-		n = n.WithoutChains()
+		n = n.withoutChains()
 	}
 	buffered := bufio.NewWriterSize(w, textio.WriteBuffer)
 	if err := write(buffered, n); err != nil {
