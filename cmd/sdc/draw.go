@@ -57,7 +57,7 @@ func (c drawCommand) Validate() error {
 
 func (c drawCommand) options() (draw.Options, error) {
 	options := draw.Options{
-		LeftToRight: c.LeftToRight, Depth: c.Depth, Open: c.Open, Unroll: c.Unroll, DAG: c.DAG,
+		LeftToRight: c.LeftToRight, Depth: c.Depth, Open: c.Open, DAG: c.DAG,
 		Labels: map[string]figure.Label{}, Shapes: c.Shape, NoWireLabels: c.NoWireLabels,
 	}
 	for name, text := range c.Label {
@@ -84,7 +84,7 @@ func (c drawCommand) Run(a *app) error {
 		return source.Place{}.Errorf("nothing is given to draw").WithHint("put an expression after the script, or give a network file")
 	}
 	return a.after(c.File, func(ctx context.Context, session *script.Session) error {
-		sides, relations, err := session.Comparison(ctx, expression(c.Expr))
+		sides, relations, err := session.Comparison(ctx, expression(c.Expr), c.Unroll || c.DAG)
 		if err != nil {
 			return err
 		}

@@ -28,6 +28,8 @@ type Environment struct {
 	Signs bool
 	// Unrolled has every loop written out.
 	Unrolled bool
+	// Drawing keeps a loop rolled even if it could not be evaluated so: if it is abstract, or a model with many outputs.
+	Drawing bool
 }
 
 // An Expansion is the diagrams of some expressions.

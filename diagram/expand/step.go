@@ -32,7 +32,7 @@ func (x *expander) tryRolled(roll func() *diagram.Diagram) (d *diagram.Diagram) 
 			panic(r)
 		}
 	}()
-	if d = roll(); d.Abstract || !d.Rolled {
+	if d = roll(); d.Abstract && !x.env.Drawing || !d.Rolled {
 		return nil
 	}
 	return d

@@ -150,7 +150,7 @@ func (x *expander) asDiagram(e *typed.Expr, d *diagram.Diagram) *diagram.Diagram
 		width += r.Region.Size()
 	}
 	var made *diagram.Diagram
-	if width < diagram.LeastRolled {
+	if width < diagram.LeastRolled || x.env.Drawing {
 		made = x.rolledQuery(e, t, &typed.Query{Model: m, In: m.In, Targets: m.Out}, nil, nil)
 	}
 	if made == nil {

@@ -26,8 +26,6 @@ type Options struct {
 	Open []string
 	// KeepQuery draws a query as one box even if it is the whole picture.
 	KeepQuery bool
-	// Unroll draws every step of a long loop, in place of a plate.
-	Unroll bool
 	// Library opens calls of the standard library at any depth.
 	Library bool
 	// DAG draws variables and arrows in place of wires and boxes.
@@ -194,7 +192,7 @@ func newArtist(options Options, m metrics) *artist {
 func (a *artist) sides(sides []*diagram.Diagram) ([][]picture, error) {
 	pictures := make([][]picture, len(sides))
 	for i, d := range sides {
-		if a.Unroll || a.DAG {
+		if a.DAG {
 			d = a.unrolled(d)
 		}
 		switch terms := a.terms(d, a.Depth); {

@@ -37,6 +37,8 @@ set F = 2
 channel M1 : P -> S * O
 channel M2 : P * S -> S * O
 dist C : O
+model m() -> (o) { s <- D  o <- A(s) }
+model plate() -> (o) { s <- D  for t in 1..500 { o[t] <- A(s) } }
 def hmm(n : int) = model () -> (o) {
 	s[1] <- D
 	for t in 2..n { s[t] <- T(s[t-1]) }
@@ -52,8 +54,13 @@ def agent(n : int) = model () -> (o) {
 
 func sides(t *testing.T, expr string) []*diagram.Diagram {
 	t.Helper()
+	return expanded(t, expr, false)
+}
+
+func expanded(t *testing.T, expr string, unroll bool) []*diagram.Diagram {
+	t.Helper()
 	_, session := scripttest.Run(t, declarations+"let twice = T ; T\nlet four = twice ; twice")
-	sides, err := session.Diagrams(t.Context(), &source.File{Name: "expression", Text: expr})
+	sides, _, err := session.Comparison(t.Context(), &source.File{Name: "expression", Text: expr}, unroll)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,6 +117,13 @@ func TestWhatIsDrawn(t *testing.T) {
 		{"routes", draw.Options{Library: true, Depth: 5}, map[string]int{"┌": 1, "routes": 1}},
 		{"fe_plan(E, M1, M2, seen, C)", draw.Options{}, map[string]int{"q": 0}},
 		{"fe_plan(E, M1, M2, seen, C)", draw.Options{Depth: 2}, map[string]int{"q": 0}},
+		{"infer(m, o | do s) == infer(m, o | s)", draw.Options{}, map[string]int{"P(o | do(s))": 1, "P(o | s)": 1, "A": 0}},
+		{"infer(m, o | s) == infer(m, o | s) ; id", draw.Options{Open: []string{"m"}}, map[string]int{"P": 0, "A": 2}},
+		{"infer(m, s) == infer(hmm(1), s[1])", draw.Options{}, map[string]int{"Pₘ(s)": 1}},
+		{"infer(m, o | s)", draw.Options{}, map[string]int{"P": 0, "A": 1}},
+		{"flip(infer(m, s))", draw.Options{}, map[string]int{"P(s)": 1, "╭": 1}},
+		{"plate", draw.Options{}, map[string]int{"× 500": 1, "A": 1, "O^500": 1}},
+		{"plate", draw.Options{DAG: true}, map[string]int{"▲": 500}},
 		{"D", draw.Options{}, map[string]int{"┌": 1, "╰": 1}},
 		{"flip(D)", draw.Options{}, map[string]int{"╭": 1, "└": 1}},
 		{"D ; A", draw.Options{NoWireLabels: true}, map[string]int{"S": 0, "O": 0}},
@@ -197,7 +211,7 @@ func TestTikZHasOnlyWhatTikZiTReads(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, expr := range []string{"hmm(6000)", "repeat(1000000000, T)", "repeat(1000000000, id[X])", "id[X^20000]", "agent(900)"} {
-		if _, err := draw.Figure(draw.Options{}, sides(t, expr)...); !errors.Is(err, draw.ErrTooLarge) {
+		if _, err := draw.Figure(draw.Options{}, expanded(t, expr, true)...); !errors.Is(err, draw.ErrTooLarge) {
 			t.Errorf("%s: got %v, want it to be too large", expr, err)
 		}
 	}

@@ -121,7 +121,7 @@ func (r *REPL) doc(ctx context.Context, name string) error {
 }
 
 func (r *REPL) draw(ctx context.Context, text string) error {
-	sides, relations, err := r.current().Comparison(ctx, r.file(text))
+	sides, relations, err := r.current().Comparison(ctx, r.file(text), false)
 	if err != nil {
 		return err
 	}

@@ -20,8 +20,10 @@ type use struct {
 	zero   eval.Zero
 	// signs is set if it matters that a diagram is signed only when it must be.
 	signs bool
-	// unrolled is set if the diagrams are to be read or drawn, and so have no rolled loops.
+	// unrolled is set if the diagrams are to be read, and so have no rolled loops.
 	unrolled bool
+	// drawing is set if they are only to be drawn.
+	drawing bool
 }
 
 // A stream is a source of random numbers. Declarations have their own, so that they do not depend on what is printed.
@@ -60,7 +62,10 @@ func (c *compiler) expand(u use, stmts []typed.Stmt, exprs []*typed.Expr, then f
 }
 
 func (c *compiler) resume(r *request, past *expansion) error {
-	env := expand.Environment{Lookup: c.lookup, Scope: c.scope, Decisions: c.decisions, Resume: past, Signs: r.signs, Unrolled: r.unrolled || c.options.Unroll}
+	env := expand.Environment{
+		Lookup: c.lookup, Scope: c.scope, Decisions: c.decisions, Resume: past,
+		Signs: r.signs, Unrolled: r.unrolled || c.options.Unroll, Drawing: r.drawing,
+	}
 	e, err := expand.Exprs(c.ctx, env, r.exprs...)
 	for i := 0; err == nil && i < len(e.Definitions); i++ {
 		err = c.define(&e.Definitions[i], r.use)

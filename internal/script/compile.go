@@ -212,10 +212,23 @@ func (c *compiler) let(a *typed.Let, stmts []typed.Stmt) error {
 
 // declared traces a symbol, with its table if it is a box, and compiles the statements that can see it.
 func (c *compiler) declared(symbol *typed.Symbol, rest []typed.Stmt) error {
-	if !c.trace || c.lookup(symbol).Diagram.Unnamed().Template != nil { // a model with long loops is too large to show
+	const largestModelShown = 100_000 // variables
+	if !c.trace {
 		return c.block(rest)
 	}
-	d, place := c.lookup(symbol).Diagram, c.place
+	d := c.lookup(symbol).Diagram
+	switch t := d.Unnamed().Template; {
+	case t == nil:
+		return c.traced(symbol, d)
+	case t.Size() > largestModelShown:
+		return c.block(rest)
+	}
+	model := &typed.Expr{Op: typed.OpWrittenOut, Place: c.place, Args: []*typed.Expr{{Op: typed.OpSymbol, Place: c.place, Symbol: symbol}}}
+	return c.expand(use{drawing: true}, rest, []*typed.Expr{model}, func(e *expansion) error { return c.traced(symbol, e.Diagrams[0]) })
+}
+
+func (c *compiler) traced(symbol *typed.Symbol, d *diagram.Diagram) error {
+	place := c.place
 	return c.effect("trace", nil, func() error {
 		result := &Declared{Name: symbol.Name, Sides: []*diagram.Diagram{d}}
 		if d.Op == diagram.OpBox && !d.Abstract && !d.Box.IsPoint() {

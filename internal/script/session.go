@@ -181,12 +181,12 @@ func (s *Session) Eval(ctx context.Context, expr *source.File) (Item, error) {
 
 // Diagrams returns the diagram of an expression, or one for each side of a comparison.
 func (s *Session) Diagrams(ctx context.Context, expr *source.File) ([]*diagram.Diagram, error) {
-	diagrams, _, err := s.Comparison(ctx, expr)
+	diagrams, _, err := s.Comparison(ctx, expr, true)
 	return diagrams, err
 }
 
-// Comparison is Diagrams, with the relation between each side and the next.
-func (s *Session) Comparison(ctx context.Context, expr *source.File) (diagrams []*diagram.Diagram, relations []ast.Op, err error) {
+// Comparison is Diagrams, with the relation between each side and the next. Long loops stay rolled unless it is to unroll them.
+func (s *Session) Comparison(ctx context.Context, expr *source.File, unroll bool) (diagrams []*diagram.Diagram, relations []ast.Op, err error) {
 	e, err := lang.ParseExpr(expr)
 	if err != nil {
 		return nil, nil, err
@@ -199,7 +199,7 @@ func (s *Session) Comparison(ctx context.Context, expr *source.File) (diagrams [
 		relations = append(relations, e.(*ast.Chain).Ops[i].Op)
 	}
 	r := s.newRunner(ctx, nil)
-	if diagrams, err = r.diagrams(reading, sides...); err != nil {
+	if diagrams, err = r.diagrams(use{unrolled: unroll, drawing: true}, sides...); err != nil {
 		return nil, nil, r.placed(err, expr.At(e.Range()))
 	}
 	return diagrams, relations, nil

@@ -4,6 +4,7 @@ package figure
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -60,6 +61,11 @@ func printable(r rune) rune {
 // Transposed returns l with a raised T.
 func (l Label) Transposed() Label {
 	return append(l[:len(l):len(l)], run{text: "T", level: raised, written: "ᵀ"})
+}
+
+// Power returns l with a raised number.
+func (l Label) Power(n int) Label {
+	return append(l[:len(l):len(l)], run{text: strconv.Itoa(n), level: raised, written: "^" + strconv.Itoa(n)})
 }
 
 // Indexed returns l with an index such as [t] as a subscript.
@@ -171,7 +177,7 @@ func (l Label) String() string {
 		switch {
 		case r.level == baseline:
 			b.WriteString(r.text)
-		case strings.Trim(r.text, plain) != "":
+		case r.level == raised, strings.Trim(r.text, plain) != "":
 			b.WriteString(r.written)
 		default:
 			for _, c := range r.text {
