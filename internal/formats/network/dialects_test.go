@@ -77,10 +77,13 @@ node title { kind = CONSTANT; discrete = FALSE; title = "A \"net\"; {"; };
 node age { kind = NATURE; discrete = FALSE; levels = (0, 18, INFINITY); parents = (); probs = (0.2, 0.8); evidence = #1; };
 node fee { discrete = TRUE; levels = (5, 9); parents = (age); functable = (9, #0); };
 node band { discrete = FALSE; levels = (0, 10, 20); parents = (age); functable = (10, 9.5); };
+node new { states = (x, y); };
+node part { states = (x, y); parents = (age); probs = ((1, 0), (@imposs, @imposs))); };
 };`)
 	filetest.Same(t, "states", []Variable{{"age", 2, []string{"0 to 18", "18 to INFINITY"}}, {"fee", 2, []string{"5", "9"}}}, n.Variables[:2])
 	filetest.Same(t, "functions", []float64{0, 1, 1, 0, 0, 1, 1, 0}, append(n.Factors[1].Table, n.Factors[2].Table...))
-	filetest.Same(t, "notices", 1, len(n.Notices))
+	filetest.Same(t, "undefined", []float64{0.5, 0.5, 1, 0, 0.5, 0.5}, append(n.Factors[3].Table, n.Factors[4].Table...))
+	filetest.Same(t, "notices", 2, len(n.Notices))
 }
 
 func TestGraphDialects(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 type neticaReader struct {
 	*textio.Scanner
 	b *builder
+	// undefined are the nodes that lack some probabilities.
+	undefined []string
 }
 
 // A neticaNode has the offset of each field's value. They are read once all the nodes are known.
@@ -26,9 +28,10 @@ type neticaNode struct {
 
 // file = "bnet" name "{" { field | "node" name "{" { field } "}" } "}"
 func readNetica(file *source.File) *Network {
+	// Netica pays no heed to how the numbers of a table are bracketed, and so there are files whose brackets do not match.
 	asWritten := func(text string) string { return text }
 	r := &neticaReader{
-		textio.NewScanner(file, textio.Syntax{Punctuation: "{}();=", Separators: ",", CComments: true, Unescape: asWritten}), newBuilder(file),
+		textio.NewScanner(file, textio.Syntax{Punctuation: "{};=", Separators: ",()", CComments: true, Unescape: asWritten}), newBuilder(file), nil,
 	}
 	if !r.AcceptKeyword("bnet") {
 		r.Unexpected("bnet")
@@ -55,19 +58,21 @@ func readNetica(file *source.File) *Network {
 	for _, node := range nodes {
 		r.table(node)
 	}
-	r.b.noticeFindings(findings)
+	if r.b.noticeFindings(findings); len(r.undefined) > 0 {
+		r.b.noticef("probabilities that the file leaves undefined are uniform, as in Netica; they are those of %s", textio.Listed(r.undefined))
+	}
 	return r.b.bayesian()
 }
 
-// field = any text with matching brackets ";"
+// field = any text with matching braces ";"
 func (r *neticaReader) skipField() {
 	for depth := 0; depth > 0 || !r.Accept(';'); r.Skip(`";"`) {
 		switch {
-		case r.At('{') || r.At('('):
+		case r.At('{'):
 			depth++
-		case depth == 0 && (r.At('}') || r.At(')')):
+		case depth == 0 && r.At('}'):
 			r.Unexpected(`";"`)
-		case r.At('}') || r.At(')'):
+		case r.At('}'):
 			depth--
 		}
 	}
@@ -75,7 +80,7 @@ func (r *neticaReader) skipField() {
 
 func (r *neticaReader) node() neticaNode {
 	node := neticaNode{r.Word("the name of a node"), map[string]int{}}
-	if r.At('(') {
+	if !r.At('{') && !r.AtEnd() {
 		r.b.refuse(node.name, "inheriting")
 	}
 	for r.Expect('{'); !r.Accept('}'); r.skipField() {
@@ -100,12 +105,10 @@ func (r *neticaReader) moveToField(node neticaNode, field string) bool {
 	return ok
 }
 
-// words returns the words of a field, without their brackets.
+// words returns the words of a field.
 func (r *neticaReader) words(node neticaNode, field string) (words []textio.Word) {
 	for found := r.moveToField(node, field); found && !r.At(';'); {
-		if !r.Accept('(') && !r.Accept(')') {
-			words = append(words, r.Word("a value"))
-		}
+		words = append(words, r.Word("a value"))
 	}
 	return words
 }
@@ -165,7 +168,7 @@ func (r *neticaReader) table(node neticaNode) {
 		}
 	case r.moveToField(node, "probs"):
 		f, size := r.b.channel(node.name, parents)
-		f.Table = r.NestedNumbers(nil, func(list []float64) []float64 { return r.Weights(list, textio.NoLimit) })
+		f.Table = r.probabilities(node, r.b.Variables[f.Output].Size)
 		r.b.addChannel(f, size, node.name.Span)
 	case r.moveToField(node, "functable"):
 		f, size := r.b.channel(node.name, parents)
@@ -177,7 +180,30 @@ func (r *neticaReader) table(node neticaNode) {
 	case r.moveToField(node, "equation"):
 		source.Fail(r.File.At(node.name.Span).Errorf("%s has an equation, but no table", textio.Shown(node.name.Text)).
 			WithHint("in Netica, choose Table, Equation to Table, and save the net again"))
+	default:
+		f, size := r.b.channel(node.name, parents)
+		width := r.b.Variables[f.Output].Size
+		f.Table, r.undefined = slices.Repeat(dense.UniformRow(width), size/width), append(r.undefined, node.name.Text)
+		r.b.addFactor(f, node.name.Span)
 	}
+}
+
+// probabilities reads a table. A row may be marked as undefined, or as one whose condition is impossible, and is then uniform.
+func (r *neticaReader) probabilities(node neticaNode, width int) (table []float64) {
+	isUndefined := false
+	for table = r.Weights(table, textio.NoLimit); !r.At(';'); table = r.Weights(table, textio.NoLimit) {
+		switch {
+		case r.AcceptKeyword("@undef") || r.AcceptKeyword("*"):
+			isUndefined = true
+		case !r.AcceptKeyword("@imposs"):
+			r.Unexpected("a probability")
+		}
+		table = append(table, 1/float64(width))
+	}
+	if isUndefined {
+		r.undefined = append(r.undefined, node.name.Text)
+	}
+	return table
 }
 
 // stateOf returns the state that a name, a position such as #2, or a number stands for.
