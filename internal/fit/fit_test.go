@@ -1,0 +1,102 @@
+package fit_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"sdc/eval/ir"
+	"sdc/internal/fit"
+)
+
+var inf = math.Inf(1)
+
+func free(start ...float64) fit.Param { return fit.Param{Start: start, Low: -inf, High: inf} }
+
+func minimise(t *testing.T, f fit.Objective, params ...fit.Param) *fit.Result {
+	t.Helper()
+	var results [2]*fit.Result
+	for i := range results {
+		var err error
+		problem := fit.Problem{Params: params, NewObjective: func() fit.Objective { return f }, Threads: 1 + 2*i}
+		if results[i], err = fit.Minimise(t.Context(), problem); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := cmp.Diff(results[0].X, results[1].X); diff != "" {
+		t.Errorf("the threads changed the result: %s", diff)
+	}
+	return results[0]
+}
+
+func expect[T any](t *testing.T, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-6, 1e-8)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func standardErrors(t *testing.T, r *fit.Result) (errors []float64) {
+	for i := range r.X {
+		gradient := make([]float64, len(r.X))
+		gradient[i] = 1
+		se, err := r.StandardError(gradient)
+		if errors = append(errors, se); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return errors
+}
+
+func TestRosenbrockAtAnyScale(t *testing.T) {
+	for _, scale := range []float64{1e-12, 1, 1e12} {
+		r := minimise(t, func(x, g []float64) (float64, error) {
+			a, b := 1-x[0], x[1]-x[0]*x[0]
+			g[0], g[1] = scale*(-2*a-400*x[0]*b), scale*200*b
+			return scale * (a*a + 100*b*b), nil
+		}, free(-1.2, 1))
+		expect(t, []float64{1, 1}, r.X)
+		expect(t, []fit.Trouble{fit.None, fit.None}, r.Troubles)
+	}
+}
+
+func TestCountsOfARow(t *testing.T) {
+	counts := []float64{6, 0, 2, 5}
+	r := minimise(t, func(x, g []float64) (value float64, _ error) {
+		for i, n := range counts[:3] {
+			if g[i] = 0; n > 0 {
+				value, g[i] = value-n*math.Log(x[i]), -n/x[i]
+			}
+		}
+		return value, nil
+	}, fit.Param{Start: []float64{0.2, 0.5, 0.3, 0}, High: 1, Columns: 4, KeepsZeros: true})
+	expect(t, []float64{0.75, 0, 0.25, 0}, r.X)
+	expect(t, 2, r.Free)
+	se := math.Sqrt(0.75 * 0.25 / 8)
+	expect(t, []float64{se, inf, se, 0}, standardErrors(t, r))
+	evidence, _ := r.Evidence()
+	expect(t, -r.Value+math.Log(2*math.Pi*se*se)/2, evidence)
+}
+
+func TestTroubles(t *testing.T) {
+	r := minimise(t, func(x, g []float64) (float64, error) {
+		sum := x[0] + x[1] - 3
+		g[0], g[1], g[2], g[3] = 2*sum, 2*sum, -math.Exp(-x[2]), 4*(x[3]-2)
+		return sum*sum + math.Exp(-x[2]) + 2*(x[3]-2)*(x[3]-2) + 5, nil
+	}, free(0, 0), fit.Param{Start: []float64{1}, High: inf}, free(0))
+	expect(t, []fit.Trouble{fit.NotPinned, fit.NotPinned, fit.RunsOff, fit.None}, r.Troubles)
+	expect(t, []float64{inf, inf, inf, 0.5}, standardErrors(t, r))
+}
+
+func TestNoValueTurnsTheSearchBack(t *testing.T) {
+	r := minimise(t, func(x, g []float64) (float64, error) {
+		if x[0] <= 0 {
+			return 0, ir.ErrNoValue
+		}
+		g[0] = 100 - 1/x[0]
+		return 100*x[0] - math.Log(x[0]), nil
+	}, free(5))
+	expect(t, []float64{0.01}, r.X)
+}
