@@ -32,9 +32,20 @@ type Wire struct {
 	Size int
 	// Labels is nil for a numbered or abstract wire.
 	Labels []string
+	// Loops is set for the rounds of a record. It gives the variables of the loops that every round was in.
+	Loops func() []*LoopVariable
 	// A bundle stands for Copies times the wires Of.
 	Of     Type
 	Copies int
+}
+
+// A LoopVariable has the position on a wire that the variable of a loop had in each round of a record.
+type LoopVariable struct {
+	Name      string
+	Wire      *Wire
+	Positions []int
+	// Function is from the rounds to that wire. It is made when it is first needed.
+	Function *Diagram
 }
 
 // Sized reports whether the number of values of w is known.
@@ -183,6 +194,14 @@ type Box struct {
 	// Table is set once, when it is known. For a point it has the position on each output. It stays nil if the box is
 	// abstract, or has another table in each round of a loop.
 	Table *tensor.Table
+	// Param is set for a value of a param. Its table says nothing of the values that it may yet have.
+	Param bool
+	// Range has the least and the greatest value of a scalar param, and is nil for any other box.
+	Range *[2]float64
+	// Equals is set for a scalar that is worked out from other scalars by operations that diagrams have too.
+	Equals *Diagram
+	// Records has, by name, what a call has recorded. It is nil until the call has run.
+	Records map[string]*Diagram
 	// Sampled is set for a point that was drawn at random.
 	Sampled bool
 }

@@ -22,7 +22,7 @@ var (
 	wiringNames   = [...]string{"id", "swap", "copy", "discard", "cap", "merge", "cup", "ones"}
 	functionNames = [...]string{
 		"flip", "norm", "support", "repeat", "chain", "tensor", "sum", "total", "argmax", "sample",
-		"logbox", "log", "exp", "joint", "infer", "marginals", "load",
+		"logbox", "log", "exp", "joint", "infer", "marginals", "load", "gradient", "se",
 		"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma", "lgamma", "sin", "cos", "tanh",
 	}
 )
@@ -169,17 +169,20 @@ func (c *Checker) numberFunction(e *ast.Call, name builtin) value {
 	case "log", "exp":
 		return c.logOrExp(e, name)
 	case "len":
-		return constant(float64(len(c.series(c.arguments(e, 1)[0]).Values)))
+		return c.series(c.arguments(e, 1)[0]).length
 	case "missing":
 		return c.missing(e, c.arguments(e, 1)[0])
 	case "size":
-		t := c.sized(e, c.wires(c.arguments(e, 1)[0]), "size")
-		if isLate(t) {
-			return c.derived(e, typed.Num{Op: typed.SizeOf, NumDetail: &typed.NumDetail{Wires: t}}, typed.Spanning(0, math.Inf(1)))
-		}
-		return constant(t.Entries())
+		return c.sizeOf(e, c.sized(e, c.wires(c.arguments(e, 1)[0]), "size"))
 	}
 	return nil
+}
+
+func (c *Checker) sizeOf(node ast.Node, t diagram.Type) *number {
+	if isLate(t) {
+		return c.derived(node, typed.Num{Op: typed.SizeOf, NumDetail: &typed.NumDetail{Wires: t}}, typed.Spanning(0, math.Inf(1)))
+	}
+	return constant(t.Entries())
 }
 
 func (c *Checker) extreme(e *ast.Call, op ir.Fn) *number {
@@ -196,7 +199,7 @@ func (c *Checker) extreme(e *ast.Call, op ir.Fn) *number {
 func (c *Checker) logOrExp(e *ast.Call, name builtin) value {
 	arg := c.arguments(e, 1)[0]
 	v := c.expr(arg)
-	if c.formula != nil || is[*number](v) {
+	if c.formula != nil || c.rowTest != nil || is[*number](v) {
 		if name == "log" {
 			return c.unary(e, ir.Log, c.asNumber(arg, v))
 		}
@@ -217,6 +220,8 @@ func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 	switch name {
 	case "load":
 		return &literal{node: e, home: c.frozen()}
+	case "gradient", "se":
+		return c.analysis(e, name)
 	case "repeat":
 		return c.repeat(e, c.arguments(e, 2))
 	case "chain", "tensor", "sum":
@@ -250,6 +255,7 @@ func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 			c.fail(c.errorf(arg, "sample needs a state, but %s is %s", c.source(arg), c.show(f.signature)).
 				WithHint("feed its inputs first: sample(x ; " + c.source(arg) + ")"))
 		}
+		c.closure.draws()
 		return c.operation(e, typed.OpSample, f.signature, f)
 	}
 	return c.total(e, f)
@@ -285,7 +291,7 @@ func (c *Checker) feedsItself(node ast.Node, f *term) {
 // total has the hidden wires of f as its first outputs, which only the shape of f tells.
 func (c *Checker) total(e *ast.Call, f *term) *term {
 	t := c.operation(e, typed.OpTotal, f.signature, f)
-	c.totals++
+	c.particular++
 	c.refresh(checkpoint{})
 	shape, err := expand.Shape(t.expr, c.caller)
 	if err != nil {

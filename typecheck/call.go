@@ -27,7 +27,7 @@ type untyped struct{ box *diagram.Box }
 
 func (untyped) noun() string { return "a table" }
 
-// A Parameter is one of a def. Kind is int or real for a number, and else "".
+// A Parameter is one of a def. Kind is int, real or data for those, and else "".
 type Parameter struct{ Name, Kind string }
 
 // Parameters returns the parameters of the def that a text names, perhaps with types in square brackets.

@@ -58,8 +58,9 @@ type Checker struct {
 	skipped map[ast.Node]bool
 	// required has what must hold before the present statement runs.
 	required []typed.Action
-	// totals counts uses of total, whose type depends on more than the types of its parts.
-	totals int
+	// particular counts what makes an instance of a def fit one call alone, as total does, whose type depends on
+	// more than the types of its parts.
+	particular int
 	// postponed is set when a def cannot be checked until its types are known.
 	postponed bool
 	// spent counts the rounds unrolled for the present statement, and its long types.
@@ -87,6 +88,10 @@ type surroundings struct {
 	unreachable bool
 	// def is the one whose body is being checked, if any.
 	def *def
+	// closure is the innermost around here, and body that of the innermost def with statements. Either may be nil.
+	closure, body *closure
+	// rowTest is set inside a condition on the rows of data.
+	rowTest *rowTest
 	// loose is set in a def after total, whose hidden wires know nothing of type parameters.
 	loose bool
 }
@@ -122,6 +127,9 @@ func (c *Checker) File(ctx context.Context, file *ast.File, outer *Scope) ([]typ
 func (c *Checker) Item(ctx context.Context, file *source.File, e ast.Expr, scope *Scope) (item typed.Item, err error) {
 	c.begin(ctx, file, newScope(scope))
 	c.statement(func() { item = c.item(e) })
+	for _, action := range c.required {
+		item.Before = append(item.Before, typed.Stmt{Place: c.place(e), Action: action})
+	}
 	return item, c.end()
 }
 
@@ -147,14 +155,14 @@ func (c *Checker) Unused(scope *Scope) error {
 			}
 		}
 	}
-	report("const", slices.Sorted(maps.Keys(c.options.Set)), func(v value) bool { return is[*number](v) || is[text](v) })
+	report("const", slices.Sorted(maps.Keys(c.options.Set)), func(v value) bool { return is[*number](v) || is[text](v) || is[variable](v) })
 	report("data", slices.Sorted(maps.Keys(c.options.Data)), is[series])
-	report("box", slices.Sorted(maps.Keys(c.options.Tables)), is[*term])
+	report("box", slices.Sorted(maps.Keys(c.options.Tables)), isDiagram)
 	return errs.Err()
 }
 
 func (c *Checker) begin(ctx context.Context, file *source.File, scope *Scope) {
-	c.ctx, c.faults, c.runs = ctx, nil, c.runs+1
+	c.ctx, c.faults, c.required, c.runs = ctx, nil, nil, c.runs+1
 	c.surroundings = surroundings{file: file, scope: scope}
 }
 

@@ -24,6 +24,11 @@ func (c *Checker) wireStmt(s *ast.Wire) typed.Action {
 			w.Size = len(w.Labels)
 		case s.Value == nil:
 			w.Kind = diagram.AbstractWire
+		case c.isLoad(s.Value):
+			var err error
+			w.Labels, err = c.options.Loader.Labels(c.ref(s.Value.(*ast.Call), s.Value.(*ast.Call).Args))
+			c.must(s.Value, err)
+			w.Size = len(w.Labels)
 		case c.isType(s.Value):
 			t = wires(c.wires(s.Value))
 		default:
@@ -34,6 +39,15 @@ func (c *Checker) wireStmt(s *ast.Wire) typed.Action {
 		c.declare(name, t)
 	}
 	return nil
+}
+
+func (c *Checker) isLoad(e ast.Expr) bool {
+	call, ok := e.(*ast.Call)
+	if !ok {
+		return false
+	}
+	name, ok := call.Fun.(*ast.Ident)
+	return ok && name.Name == "load" && c.scope.lookup(name.Name) == nil
 }
 
 func (c *Checker) wireLabels(s *ast.Wire) []string {
@@ -137,6 +151,11 @@ func (c *Checker) boxValue(name *ast.Ident, e ast.Expr, s signature, box *diagra
 		c.supplied[box.Name] = true
 		return c.suppliedTable(name, table, s, box)
 	}
+	return c.tableValue(name, e, s, box)
+}
+
+// tableValue checks an expression, which may be nil, as the table of a box.
+func (c *Checker) tableValue(name *ast.Ident, e ast.Expr, s signature, box *diagram.Box) *typed.Expr {
 	if e == nil {
 		box.Abstract = true
 		return &typed.Expr{Op: typed.OpReady, Place: c.place(name), Diagram: diagram.Of(box)}
@@ -152,6 +171,7 @@ func (c *Checker) boxValue(name *ast.Ident, e ast.Expr, s signature, box *diagra
 	}
 	t := c.tableTerm(c.place(e), s, box)
 	if c.isRandom(e) {
+		c.closure.draws()
 		t.expr.Table.Random = true
 		return t.expr
 	}

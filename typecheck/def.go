@@ -21,6 +21,9 @@ type def struct {
 	// pattern is kept unless the types of the parameters depend on numbers.
 	pattern   *pattern
 	instances map[string]*instance
+	// active counts the instances that are being checked, and recursive is set once there have been two at a time.
+	active    int
+	recursive bool
 }
 
 // An instance is a def checked with one choice of types and numbers.
@@ -28,6 +31,7 @@ type instance struct {
 	typed.Def
 	parameters diagram.Type
 	result     value
+	closure    *closure
 }
 
 // paramType returns the type of a parameter, which may be written after a later one.
@@ -38,8 +42,11 @@ func (d *def) paramType(i int) *ast.Signature {
 	return d.Params[i].Type
 }
 
-// numberKind returns int or real for the type of a number, and "" for that of a diagram.
+// numberKind returns int or real for the type of a number, data for that of data, and "" for that of a diagram.
 func numberKind(s *ast.Signature) string {
+	if _, ok := s.Out.(*ast.DataType); ok {
+		return "data"
+	}
 	if name, ok := s.Out.(*ast.Ident); ok && s.In == nil && (name.Name == "int" || name.Name == "real") {
 		return name.Name
 	}
@@ -48,7 +55,12 @@ func numberKind(s *ast.Signature) string {
 
 // defStmt checks a def for any types. What depends on its numbers, or on sizes, is left to its calls.
 func (c *Checker) defStmt(s *ast.Def) typed.Action {
-	d := &def{Def: s, home: c.frozen()}
+	d := &def{Def: s}
+	sees := c.callsItself(d)
+	if sees {
+		c.declare(s.Name, d)
+	}
+	d.home = c.frozen()
 	d.home.loop, d.home.indices = nil, nil
 	types, numbers := make([]diagram.Type, len(s.TypeParams)), make([]value, len(s.Params))
 	for i := range types {
@@ -57,8 +69,10 @@ func (c *Checker) defStmt(s *ast.Def) typed.Action {
 	c.postponed = false
 	for i, param := range s.Params {
 		if numberKind(d.paramType(i)) != "" {
-			numbers[i] = newIndex(param.Name, typed.Spanning(0, math.Inf(1)), nil).number
-			c.postponed = true
+			n := newIndex(param.Name, typed.Spanning(0, math.Inf(1)), nil).number
+			if numbers[i], c.postponed = n, true; numberKind(d.paramType(i)) == "data" {
+				numbers[i] = c.runningData(param.Name, &typed.Data{Name: param.Name.Name, Late: true}, nil, n)
+			}
 		}
 	}
 	faults := len(c.faults)
@@ -70,7 +84,9 @@ func (c *Checker) defStmt(s *ast.Def) typed.Action {
 			panic(abandon{})
 		}
 	}
-	c.declare(s.Name, d)
+	if !sees {
+		c.declare(s.Name, d)
+	}
 	return nil
 }
 
@@ -86,22 +102,41 @@ func (c *Checker) anyType(position int) diagram.Type {
 func (c *Checker) enter(d *def, call *source.Site, types []diagram.Type, args []value) diagram.Type {
 	inside := d.home
 	inside.scope, inside.caller, inside.def = newScope(inside.scope), call, d
-	inside.indices, inside.again = c.indices, c.again
+	inside.indices, inside.again, inside.closure, inside.body, inside.rowTest = c.indices, c.again, c.closure, nil, nil
 	if d.takesNumbers() {
 		inside.formula = c.formula
 	}
 	c.surroundings = inside
+	c.enclose()
+	c.closure.depth++
 	parameters := make(diagram.Type, len(types))
 	for i, name := range d.TypeParams {
 		parameters[i] = c.parameter(name.Name, types[i])
 		c.declare(name, wires(parameters[i:i+1]))
 	}
 	for i, param := range d.Params {
-		if numberKind(d.paramType(i)) != "" {
+		switch numberKind(d.paramType(i)) {
+		case "":
+		case "data":
+			c.declare(param.Name, c.dataParam(d.paramType(i), args[i].(series), call == nil))
+		default:
 			c.declare(param.Name, args[i])
 		}
 	}
 	return parameters
+}
+
+// dataParam returns data as its def sees it. Without a call, it is a stand-in that gets its wire here.
+func (c *Checker) dataParam(s *ast.Signature, data series, standIn bool) series {
+	if data.out = c.itemType(s.Out.(*ast.DataType).Of); standIn && data.out != nil {
+		data.Wire = c.concrete(data.out)[0]
+	}
+	return data
+}
+
+func (d *def) hasStatements() bool {
+	_, ok := d.Body.(*ast.DefBody)
+	return ok
 }
 
 // takesNumbers reports whether d has parameters, all of them numbers: then a formula can use it as its own text.
@@ -111,17 +146,21 @@ func (d *def) takesNumbers() bool {
 			return false
 		}
 	}
-	return len(d.Params) > 0
+	return len(d.Params) > 0 && !d.hasStatements()
 }
 
 // instantiate checks the body of a def, or finds that it has been checked.
 func (c *Checker) instantiate(d *def, call *source.Site, types []diagram.Type, args []value) *instance {
 	key, reusable := c.instanceKey(d, types, args)
 	if in := d.instances[key]; in != nil && reusable {
+		c.closure.includes(in.closure)
 		return in
 	}
 	c.afford(call, types)
-	outer, since, totals := c.surroundings, c.mark(), c.totals
+	d.recursive = d.recursive || d.active > 0
+	d.active++
+	defer func() { d.active-- }()
+	outer, since, particular := c.surroundings, c.mark(), c.particular
 	in := &instance{Def: typed.Def{Name: d.home.prefix + d.Name.Name, Library: d.home.file.Library}}
 	in.parameters = c.enter(d, call, types, args)
 	in.Types = make([]diagram.Type, len(types))
@@ -129,15 +168,17 @@ func (c *Checker) instantiate(d *def, call *source.Site, types []diagram.Type, a
 		c.store(&in.Types[i], t)
 	}
 	c.declareParams(d, in, args)
-	in.result = c.asValue(d.Body, c.body(d))
-	if t, ok := in.result.(*term); ok {
-		in.Body = t.expr
+	if body, ok := d.Body.(*ast.DefBody); ok {
+		in.result = c.statements(d, body, in)
+	} else if in.result = c.asValue(d.Body, c.expression(d)); is[*term](in.result) {
+		in.Body = in.result.(*term).expr
 	}
+	in.closure, in.Recursive = c.closure, d.recursive
 	if c.decided(types...) { // else the calling statement finds the rest
 		c.settle(since)
 	}
 	c.surroundings = outer
-	if reusable && c.totals == totals {
+	if reusable && c.particular == particular {
 		if d.instances == nil {
 			d.instances = map[string]*instance{}
 		}
@@ -186,6 +227,10 @@ func (c *Checker) instanceKey(d *def, types []diagram.Type, args []value) (key s
 				return "", false
 			}
 			fmt.Fprint(&b, n.Value.Frac, n.Value.Exp, c.exacts.of(n.Exact), ",")
+		} else if data, ok := args[i].(series); ok {
+			if fmt.Fprintf(&b, "%p,", data.Data); !data.IsKnown() {
+				return "", false
+			}
 		} else if t, ok := args[i].(*term); ok && t.logs {
 			fmt.Fprint(&b, "log ", i, ",")
 		}
@@ -223,20 +268,34 @@ func (c *Checker) declareParams(d *def, in *instance, args []value) {
 	}
 	for i, param := range d.Params {
 		if numberKind(d.paramType(i)) != "" {
-			in.Params[i].Num = &args[i].(*number).Num
+			if n, ok := args[i].(*number); ok && n.Reads && d.hasStatements() {
+				in.Params[i].Symbol, in.Params[i].Signed = c.scalarParameter(param.Name, n), n.Low < 0
+			} else if ok {
+				in.Params[i].Num = &n.Num
+			}
 			continue
 		}
-		symbol := &typed.Symbol{Name: param.Name.Name}
+		symbol := &typed.Symbol{Name: param.Name.Name, Kind: typed.Local}
 		t := &term{expr: c.reference(param.Name, symbol), signature: c.signature(d.paramType(i))}
 		if arg, ok := args[i].(*term); ok {
 			symbol.Value, t.logs = arg.expr, arg.logs
 		}
-		in.Params[i].Symbol = symbol
+		in.Params[i].Symbol, in.Params[i].Signed = symbol, t.signed
 		c.declare(param.Name, t)
 	}
 }
 
-func (c *Checker) body(d *def) value {
+// scalarParameter makes a number parameter stand for the scalar that its argument is worked out to at the call.
+func (c *Checker) scalarParameter(name *ast.Ident, arg *number) *typed.Symbol {
+	symbol := &typed.Symbol{Name: name.Name, Kind: typed.Local}
+	n := c.entry(name, &term{expr: c.reference(name, symbol)}, nil)
+	if b := c.scope.own(name.Name); b != nil {
+		n.Bounds, b.value = arg.Bounds, n
+	}
+	return symbol
+}
+
+func (c *Checker) expression(d *def) value {
 	v := c.expr(d.Body)
 	switch {
 	case d.Result == nil && (is[*number](v) || is[text](v) || is[series](v)):
@@ -261,15 +320,24 @@ func (c *Checker) apply(e ast.Expr, d *def, given, nodes []ast.Expr) value {
 	}
 	args := make([]value, len(nodes))
 	c.each(len(nodes), func(i int) { args[i] = c.argument(nodes[i], numberKind(d.paramType(i))) })
+	c.descend(e, d, nodes, args)
 	site := c.site(e)
 	p := c.patternOf(d, site, args)
-	types := c.typeArguments(e, d, p, given, nodes, args)
+	types := c.typeArguments(e, d, p, given, nodes, asItems(args))
 	var terms []*term
 	for i, want := range p.params {
-		if numberKind(d.paramType(i)) == "" {
-			want.in, want.out = c.substitute(e, want.in, p.parameters, types), c.substitute(e, want.out, p.parameters, types)
-			t := c.expect(nodes[i], args[i], want, "the parameter "+d.Params[i].Name.Name+" of "+d.Name.Name)
+		what := "the parameter " + d.Params[i].Name.Name + " of " + d.Name.Name
+		want.in, want.out = c.substitute(e, want.in, p.parameters, types), c.substitute(e, want.out, p.parameters, types)
+		switch n, isNumber := args[i].(*number); numberKind(d.paramType(i)) {
+		case "":
+			t := c.expect(nodes[i], args[i], want, what)
 			args[i], terms = t, append(terms, t)
+		case "data":
+			c.dataOf(nodes[i], args[i].(series), want.out, what)
+		default:
+			if isNumber && n.Reads && d.hasStatements() {
+				terms = append(terms, c.scalar(nodes[i], n))
+			}
 		}
 	}
 	in := c.instantiate(d, site, types, args)
@@ -280,11 +348,22 @@ func (c *Checker) apply(e ast.Expr, d *def, given, nodes []ast.Expr) value {
 	outside := func(t diagram.Type) diagram.Type { return c.substitute(e, t, in.parameters, types) }
 	t := c.operation(e, typed.OpCall, signature{outside(body.in), outside(body.out), body.signed}, terms...)
 	t.expr.Def, t.model, t.position = &in.Def, body.model.through(outside), body.position
-	t.logs, t.rolled = body.logs, body.rolled
-	if call, ok := e.(*ast.Call); ok && len(terms) == 1 && normalisesScores(body.expr) {
+	t.logs, t.rolled, t.records = body.logs, body.rolled, body.records
+	if call, ok := e.(*ast.Call); ok && len(terms) == 1 && in.Body != nil && normalisesScores(body.expr) {
 		c.needsOutputs(call, d.Name.Name+" shares probability among", nodes[0], terms[0])
 	}
 	return t
+}
+
+// asItems returns arguments with a point in place of each that is data on a wire, since that tells its type.
+func asItems(args []value) []value {
+	items := slices.Clone(args)
+	for i, arg := range args {
+		if data, ok := arg.(series); ok && data.out != nil {
+			items[i] = &term{signature: signature{out: data.out}}
+		}
+	}
+	return items
 }
 
 // normalisesScores reports whether e is norm(exp(a)) of a parameter a.
@@ -298,6 +377,8 @@ func (c *Checker) argument(e ast.Expr, kind string) value {
 		return c.whole(e)
 	case "real":
 		return c.number(e)
+	case "data":
+		return c.series(e)
 	}
 	return c.outsideFormula(func() value {
 		v := c.expr(e)

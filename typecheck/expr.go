@@ -80,16 +80,28 @@ func (c *Checker) bare(e ast.Expr, v value) value {
 		if v.Params == nil {
 			return c.apply(e, v, nil, nil)
 		}
+	case variable:
+		return c.paramNumber(e, v)
 	case *number:
-		for _, i := range v.free {
-			i.used = true
-			if i.formula != nil && i.formula != c.formula {
-				c.fail(c.errorf(e, "a diagram inside a formula cannot depend on the formula's variables").
-					WithHint("read an entry of the whole diagram, as in f(s, o)"))
-			}
+		c.usesIndices(e, v)
+	case series:
+		c.usesIndices(e, v.needs)
+	case *term:
+		if v.position != nil && v.expr.Op != typed.OpSymbol {
+			c.usesIndices(e, v.position)
 		}
 	}
 	return v
+}
+
+func (c *Checker) usesIndices(e ast.Expr, n *number) {
+	for _, i := range n.free {
+		i.used = true
+		if i.formula != nil && i.formula != c.formula {
+			c.fail(c.errorf(e, "a diagram inside a formula cannot depend on the formula's variables").
+				WithHint("read an entry of the whole diagram, as in f(s, o)"))
+		}
+	}
 }
 
 // index checks X[…], where X has the value v.
@@ -107,7 +119,10 @@ func (c *Checker) index(e *ast.Index, v value) value {
 	case wires:
 		return c.pointAt(e, c.sized(e, diagram.Type(v), "a point"), diagram.Type(v), c.number(c.onlyIndex(e)))
 	case series:
+		c.usesIndices(e.X, v.needs)
 		return c.dataItem(e, v)
+	case *record:
+		return c.dataItem(e, c.recordedData(e.X, v))
 	}
 	c.failf(e, "%s is %s, which takes no square brackets", c.source(e.X), v.noun())
 	return nil
@@ -147,14 +162,13 @@ func (c *Checker) selection(e *ast.Select) value {
 	case namespace:
 		return c.member(e, v.Scope)
 	case *record:
-		if name == "round" {
-			if !c.unreachable {
-				c.required = append(c.required, &typed.Require{Record: c.asTerm(e.X, v).expr})
-			}
-			return wires{v.Round}
-		}
-		c.fail(c.errorf(e.Name, "a record has no %s", name).WithHint("its wire is " + c.source(e.X) + ".round"))
+		return c.recordMember(e, v)
+	case fitted:
+		return c.fitMember(e, v)
 	case *term:
+		if v.records != nil {
+			return c.callRecord(e, v)
+		}
 		if v.members != nil {
 			return c.member(e, v.members)
 		}
@@ -183,6 +197,7 @@ func (c *Checker) member(e *ast.Select, scope *Scope) value {
 	if is[broken](b.value) {
 		panic(abandon{})
 	}
+	c.noteUse(b)
 	c.observe(e.Name, b.value, b)
 	return b.value
 }
@@ -281,7 +296,7 @@ func (c *Checker) letValue(s *ast.Let) (value, *typed.Let) {
 
 // named returns a term that stands for t under a name, and the binding that it needs.
 func (c *Checker) named(name *ast.Ident, t *term) (*term, *typed.Let) {
-	symbol := &typed.Symbol{Name: c.prefix + name.Name}
+	symbol := &typed.Symbol{Name: c.prefix + name.Name, Kind: typed.Local}
 	symbol.Value = &typed.Expr{Op: typed.OpNamed, Place: c.place(name), Symbol: symbol, Args: []*typed.Expr{t.expr}}
 	reference := *t
 	reference.expr = c.reference(name, symbol)

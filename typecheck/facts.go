@@ -80,7 +80,7 @@ func (f Fact) Kind() Kind {
 		return Function
 	case wireLabel:
 		return Label
-	case variable, *record, modelVariables:
+	case variable, *record, fitted, modelVariables:
 		return Variable
 	case namespace:
 		return Module
@@ -100,7 +100,7 @@ func (f Fact) Type() string {
 		}
 		return c.show(v.signature)
 	case variable:
-		return "var " + c.show(v.signature)
+		return strings.TrimPrefix(v.noun(), "a ") + " " + c.show(v.signature)
 	case *record:
 		return "record " + c.show(v.signature)
 	case *number:
@@ -115,7 +115,14 @@ func (f Fact) Type() string {
 	case wireLabel:
 		return "label of " + v.of.Name
 	case series:
-		return "data " + v.Wire.Name + ", " + source.Count(len(v.Values), "item")
+		shown := "data real"
+		if v.out != nil {
+			shown = "data " + c.showType(v.out)
+		}
+		if v.length.known() {
+			shown += ", " + source.Count(int(v.length.float()), "item")
+		}
+		return shown
 	case marginals:
 		return "marginals"
 	case *def:

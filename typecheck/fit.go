@@ -15,6 +15,7 @@ import (
 	"sdc/eval/tensor"
 	"sdc/internal/formats"
 	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 const (
@@ -37,12 +38,18 @@ func Affordable(entries float64, memory int64) error {
 func Fit(box *diagram.Box, table *tensor.Table, slack formats.Slack) (*tensor.Table, error) {
 	data, exact := table.Floats()
 	for i, x := range data {
+		if box.Range != nil {
+			break
+		}
 		// Outside float64's range, only the table itself tells the sign.
 		if suspect := x <= 0 && (x < 0 || box.Positive || !exact) || math.IsInf(x, 0); suspect {
 			if err := fitEntry(box, table.At(i), i); err != nil {
 				return nil, err
 			}
 		}
+	}
+	if r := box.Range; r != nil && !(r[0] <= data[0] && data[0] <= r[1] && !table.At(0).IsInf()) {
+		return nil, entryError(box, table.At(0), 0, "the range of "+box.Name+" is "+typed.Show(r[0])+".."+typed.Show(r[1]))
 	}
 	if !box.IsChannel() {
 		return table, nil

@@ -3,7 +3,9 @@ package typecheck
 // This file checks for statements, and the records that they keep.
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"sdc/ast"
 	"sdc/diagram"
@@ -13,7 +15,8 @@ import (
 // A loop is a for statement around the present one.
 type loop struct {
 	outer *loop
-	// value is the loop's index in the present round.
+	// value is that of its index in the present round.
+	index *typed.Index
 	value *number
 	// unrolled is set if each round is checked on its own.
 	unrolled bool
@@ -50,15 +53,15 @@ func (c *Checker) forStmt(s *ast.For) typed.Action {
 	l, result := &loop{outer: c.loop}, &typed.For{}
 	records, faults := len(l.outermost().records), len(c.faults)
 	if !c.once(s, s.Var, values, func(i *index) {
-		l.value, c.loop = i.number, l
+		l.index, l.value, c.loop = &i.Index, i.number, l
 		result.Loop, result.Body = values.typed(i), c.block(s.Body)
 		result.Sets = typed.Sets(result.Body)
 	}) {
-		l.unrolled, result = true, &typed.For{Loop: &typed.Loop{Index: &typed.Index{Name: s.Var.Name}}}
+		l.unrolled, result = true, &typed.For{Loop: &typed.Loop{Index: &typed.Index{Name: s.Var.Name, Over: values.concrete}}}
 		l.outermost().records = l.outermost().records[:records]
 		var bodies [][]typed.Stmt
 		c.unroll(s.Var, values, func(value *number) bool {
-			l.value, c.loop = value, l
+			l.index, l.value, c.loop = result.Loop.Index, value, l
 			round := c.block(s.Body)
 			result.Rounds, bodies = append(result.Rounds, typed.Round{Value: value.Value, Body: round}), append(bodies, round)
 			return surelyBreaks(round)
@@ -127,17 +130,44 @@ func (c *Checker) recordStmt(s *ast.Record) typed.Action {
 	}
 	r.Signed = r.Signed || t.signed
 	r.signed = r.Signed
-	keep := &typed.Keep{Record: r.Record, Value: t.expr}
+	keep, nest := &typed.Keep{Record: r.Record, Value: t.expr, Nest: len(r.Nests)}, []*typed.Index(nil)
 	for l := c.loop; l != nil; l = l.outer {
-		keep.Round = slices.Insert(keep.Round, 0, &l.value.Num)
+		keep.Round, nest = slices.Insert(keep.Round, 0, &l.value.Num), slices.Insert(nest, 0, l.index)
+		if name := l.index.Name; r.Variables[name] == nil && len(l.index.Over) == 1 {
+			r.Variables[name] = l.index.Over[0]
+		} else if r.Variables[name] == nil {
+			r.Variables[name] = &diagram.Wire{Name: r.Symbol.Name + "." + name, Kind: diagram.RoundsWire}
+		}
 	}
+	r.Nests = append(r.Nests, nest)
 	return keep
+}
+
+// recordMember checks h.round, a wire, and h.v, the function from that to the values of a loop's variable.
+func (c *Checker) recordMember(e *ast.Select, r *record) value {
+	name, w := e.Name.Name, r.Variables[e.Name.Name]
+	if name != "round" && w == nil {
+		c.fail(c.errorf(e.Name, "a record has no %s", name).
+			WithHint("its wire is " + c.source(e.X) + ".round, and its loops' variables are " + strings.Join(slices.Sorted(maps.Keys(r.Variables)), ", ")))
+	}
+	var v value = wires{r.Round}
+	needed := c.asTerm(e.X, r).expr
+	if name != "round" {
+		t := c.operation(e, typed.OpLoopVariable, signature{in: diagram.Type{r.Round}, out: diagram.Type{w}}, &term{expr: needed})
+		t.expr.Wires, t.expr.Symbol = diagram.Type{r.Round, w}, &typed.Symbol{Name: name}
+		v, needed = t, t.expr
+	}
+	if !c.unreachable {
+		c.required = append(c.required, &typed.Require{Record: needed})
+	}
+	return v
 }
 
 func (c *Checker) newRecord(name *ast.Ident, in, out diagram.Type) *record {
 	round := &diagram.Wire{Name: c.prefix + name.Name + ".round", Kind: diagram.RoundsWire}
 	s := signature{in: slices.Concat(diagram.Type{round}, in), out: out}
-	return &record{&typed.Record{Symbol: c.opaque(name, s), Round: round, In: in, Out: out}, s}
+	kept := &typed.Record{Symbol: c.opaque(name, s), Round: round, In: in, Out: out, Variables: map[string]*diagram.Wire{}}
+	return &record{Record: kept, signature: s, expr: c.reference(name, kept.Symbol)}
 }
 
 // opaque returns the symbol of a var or record, which total takes as one box.

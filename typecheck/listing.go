@@ -56,8 +56,25 @@ func (f Fact) Members() []Fact {
 	case namespace:
 		return c.declaredIn(v.Scope)
 	case *record:
-		return []Fact{{Name: "round", checker: c, value: wires{v.Round}}}
+		facts := []Fact{{Name: "round", checker: c, value: wires{v.Round}}}
+		for _, name := range slices.Sorted(maps.Keys(v.Variables)) {
+			facts = append(facts, Fact{Name: name, checker: c, value: &term{signature: signature{in: v.in[:1], out: diagram.Type{v.Variables[name]}}}})
+		}
+		return facts
+	case fitted:
+		var facts []Fact
+		for _, name := range fitMembers {
+			facts = append(facts, Fact{Name: name, checker: c, value: &term{}})
+		}
+		return facts
 	case *term:
+		var facts []Fact
+		for _, name := range slices.Sorted(maps.Keys(v.records)) {
+			facts = append(facts, Fact{Name: name, checker: c, value: v.records[name]})
+		}
+		if facts != nil {
+			return facts
+		}
 		if v.members != nil {
 			return c.declaredIn(v.members)
 		}

@@ -17,6 +17,7 @@ type Loader interface {
 	// Rank returns how many axes the table in a file seems to have.
 	Rank(file typed.File) int
 	Table(file typed.File, in, out diagram.Type) (formats.Loaded, error)
-	// Series returns the positions on w in a column, which may be "".
-	Series(path, column string, w *diagram.Wire) ([]float64, error)
+	// Series returns the positions on w in a column, or its numbers if w is nil, and Labels its different labels.
+	Series(file typed.File, w *diagram.Wire) ([]float64, error)
+	Labels(file typed.File) ([]string, error)
 }

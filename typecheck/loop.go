@@ -17,6 +17,8 @@ type span struct {
 	node     ast.Expr
 	from, to *number
 	list     []*number
+	// over is set for a loop over the points of some wires, which are concrete behind any type parameters.
+	over, concrete diagram.Type
 }
 
 func (c *Checker) span(e ast.Expr) span {
@@ -30,8 +32,20 @@ func (c *Checker) span(e ast.Expr) span {
 		}
 		return s
 	}
-	c.failf(e, "a loop runs over a range, as 1..T, or a list of numbers, as [0.5, 1]")
-	return span{}
+	if !c.isType(e) {
+		c.failf(e, "a loop runs over a range, as 1..T, a list of numbers, as [0.5, 1], or a wire")
+	}
+	over := c.wires(e)
+	concrete := c.sized(e, over, "a loop")
+	return span{node: e, from: constant(0), to: c.binary(e, ir.Sub, c.sizeOf(e, concrete), constant(1)), over: over, concrete: concrete}
+}
+
+// loopValue returns what the variable of a loop stands for at a value of its index.
+func (c *Checker) loopValue(name *ast.Ident, s span, index *number) value {
+	if s.over == nil {
+		return index
+	}
+	return c.pointAt(name, s.concrete, s.over, index)
 }
 
 func (s span) numbers() []*number {
@@ -83,8 +97,9 @@ func (c *Checker) once(loop ast.Node, name *ast.Ident, s span, body func(*index)
 	}
 	outer, faults, open := c.surroundings, len(c.faults), c.mark()
 	c.scope = newScope(c.scope)
-	i := c.declareIndex(name, s.bounds())
-	i.Whole = s.from != nil
+	i := newIndex(name, s.bounds(), c.formula)
+	i.Whole, i.Over, c.indices = s.from != nil, s.concrete, append(slices.Clip(c.indices), i)
+	c.declare(name, c.loopValue(name, s, i.number))
 	ok := c.try(func() { body(i) })
 	c.surroundings = outer
 	if i.needed || i.wanted && len(c.faults) > faults {
@@ -106,7 +121,7 @@ func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last
 	for round := 0; round < rounds && len(c.faults) == faults; round++ {
 		value := s.at(round)
 		c.scope, c.again = newScope(outer.scope), outer.again || round > 0
-		if c.declare(name, value); body(value) {
+		if c.declare(name, c.loopValue(name, s, value)); body(value) {
 			break
 		}
 		if len(c.faults) == faults {

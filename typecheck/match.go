@@ -31,8 +31,8 @@ func (c *Checker) patternOf(d *def, call *source.Site, args []value) *pattern {
 	for i := range d.Params {
 		if s := d.paramType(i); numberKind(s) == "" {
 			p.params[i] = c.signature(s)
-		} else {
-			fixed = false
+		} else if fixed = false; numberKind(s) == "data" {
+			p.params[i].out = c.itemType(s.Out.(*ast.DataType).Of)
 		}
 	}
 	c.surroundings = outer

@@ -163,7 +163,7 @@ func (c *Checker) network(node ast.Node, n *network.Network, name string, into *
 	whole := b.finish(node)
 	whole.members = in.members
 	t, let := c.named(&ast.Ident{Span: node.Range()}, whole)
-	let.Symbol.Name = name
+	let.Symbol.Name, let.Symbol.Kind = name, typed.Snapshot
 	into.Stmts = []typed.Stmt{{Place: c.place(node), Action: let}}
 	return t
 }

@@ -194,6 +194,9 @@ func (c *Checker) asNumber(e ast.Expr, v value) *number {
 	if n, ok := v.(*number); ok {
 		return n
 	}
+	if data, ok := c.asRows(e, v); ok {
+		return c.rowNumber(e, data)
+	}
 	if !isDiagram(v) {
 		c.failf(e, "%s is %s, where a number is needed", c.source(e), v.noun())
 	}

@@ -16,7 +16,7 @@ func (c *Checker) prefixed(e *ast.Unary) value {
 		return c.unary(e, ir.Not, c.number(e.X))
 	}
 	v := c.expr(e.X)
-	if c.formula != nil || is[*number](v) {
+	if c.formula != nil || c.rowTest != nil || is[*number](v) {
 		return c.unary(e, ir.Neg, c.asNumber(e.X, v))
 	}
 	return c.negated(e, c.asTerm(e.X, v))
@@ -42,7 +42,7 @@ func (c *Checker) chainOf(e *ast.Chain, values []value) value {
 	if op == ast.Then {
 		return c.sequence(e, values)
 	}
-	if c.formula != nil || op.Compares() || onlyNumbers(e, values) {
+	if c.formula != nil || c.rowTest != nil || op.Compares() || onlyNumbers(e, values) {
 		for i, v := range values {
 			values[i] = c.asNumber(e.Operands[i], v)
 		}
@@ -148,7 +148,7 @@ func (c *Checker) product(e *ast.Chain, values []value) *term {
 			op = e.Ops[i-1]
 		}
 		if op.Op == ast.Modulo || op.Op == ast.MatMul {
-			c.failf(op, "%s works on numbers, not on diagrams", op.Op)
+			c.fail(c.errorf(op, "%s works on numbers, not on diagrams", op.Op).WithHint("f ; g is f and then g, the matrix product"))
 		}
 		if n, ok := v.(*number); ok && op.Op == ast.Divide {
 			v, op.Op = c.arithmetic(op, constant(1), n), ast.Times

@@ -120,14 +120,35 @@ func (q *queryBuilder) condition(m *view, e ast.Condition) {
 }
 
 func (q *queryBuilder) data(e ast.Condition, data series, vars selection) {
-	q.oneEach(e, vars, len(data.Values))
+	if data.Wire == nil {
+		q.failf(e.Value, "%s is data of numbers, but %s is on %s", q.source(e.Value), q.source(e.Var), q.showType(vars[0].each))
+	}
+	if !data.length.known() {
+		data.needs.want()
+		q.fail(q.errorf(e.Value, "the length of %s is known only when it runs, but a model needs it before", q.source(e.Value)).
+			WithHint("give a slice of known length, as in " + q.source(e.Value) + "[1..T]"))
+	}
+	q.oneEach(e, vars, int(data.length.float()))
 	positions := data.Values
+	if first := len(q.Conditions); !data.IsKnown() {
+		positions = make([]float64, vars.count())
+		defer func() { q.await(q.Conditions[first:], data.Data) }()
+	}
 	for _, r := range vars {
-		if _, ok := q.link(r.each[0], data.Wire); !ok {
+		if _, ok := q.link(r.each[0], data.out[0]); !ok {
 			q.failf(e.Value, "%s is data on %s, but %s is on %s", q.source(e.Value), data.Wire.Name, q.source(e.Var), q.showType(r.each))
 		}
 		q.fix(e, r, positions[:r.Region.Size()]...)
 		positions = positions[r.Region.Size():]
+	}
+}
+
+// await has some conditions take their positions, in order, from data that only running tells.
+func (q *queryBuilder) await(conditions []typed.Condition, data *typed.Data) {
+	first := 0
+	for i := range conditions {
+		conditions[i].Data, conditions[i].First = data, first
+		first += len(conditions[i].Positions)
 	}
 }
 
@@ -159,8 +180,8 @@ func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars selection) {
 	} else {
 		given = q.labelOr(node, t)
 	}
-	if data, ok := given.(series); ok {
-		q.data(e, data, vars)
+	if is[series](given) || is[*record](given) {
+		q.data(e, q.asSeries(node, given), vars)
 		return
 	}
 	if vars.count() != 1 && (is[*number](given) || is[text](given)) {
@@ -183,11 +204,11 @@ func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars selection) {
 func (q *queryBuilder) state(e ast.Condition, vars selection, v *term) {
 	if isDatum(v) {
 		datum := v.expr
-		if datum.Num.Op == typed.Const {
+		if datum.Num.Op == typed.Const && datum.Data.IsKnown() {
 			q.fix(e, vars[0], datum.Data.Values[int(datum.Num.Value.Float())-1])
 			return
 		}
-		if q.countUnfed(vars[0]) > 0 && slices.Contains(datum.Data.Values, typed.Missing) {
+		if q.countUnfed(vars[0]) > 0 && mayBeMissing(datum.Data) {
 			v.position.need() // an input whose value is missing stays an input
 		}
 	}

@@ -74,7 +74,7 @@ func (b *modelBuilder) forLoop(s *ast.For) {
 		defer func() { b.loopStart = 0 }()
 	}
 	values := b.span(s.Over)
-	if values.from == nil || !values.from.known() || !values.to.known() || b.length(values).float() < float64(diagram.LeastRolled) {
+	if values.from == nil || values.over != nil || !values.from.known() || !values.to.known() || b.length(values).float() < float64(diagram.LeastRolled) {
 		b.unrolledLoop(s, values)
 		return
 	}

@@ -175,6 +175,7 @@ func (c *Checker) ident(e *ast.Ident) value {
 	if b == nil || is[broken](b.value) {
 		panic(abandon{})
 	}
+	c.noteUse(b)
 	c.observe(e, b.value, b)
 	return b.value
 }
@@ -197,7 +198,7 @@ func (c *Checker) unknownName(e *ast.Ident) *source.Error {
 		return err.WithHint("for the label, write " + wire + "." + e.Name)
 	}
 	if c.def != nil && c.def.Name.Name == e.Name {
-		return err.WithHint("a def cannot call itself; repeat and chain(t in 1..n, …) compose in a loop")
+		return err.WithHint("a def may call itself only if it states its result type, and an int parameter decides when it stops")
 	}
 	anything := func(value) bool { return true }
 	return err.WithHint(source.Suggest(e.Name, func(yield func(string) bool) {

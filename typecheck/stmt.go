@@ -71,6 +71,12 @@ func declaredBy(s ast.Stmt) []*ast.Ident {
 		return s.Names
 	case *ast.Independence:
 		return []*ast.Ident{s.Name}
+	case *ast.ScalarParam:
+		return []*ast.Ident{s.Name}
+	case *ast.BoxParam:
+		return s.Box.Names
+	case *ast.Minimise:
+		return []*ast.Ident{s.As}
 	case *ast.Const:
 		return []*ast.Ident{s.Name}
 	case *ast.Let:
@@ -121,6 +127,12 @@ func (c *Checker) action(s ast.Stmt) typed.Action {
 		return c.varStmt(s)
 	case *ast.Set:
 		return c.setStmt(s)
+	case *ast.ScalarParam:
+		return c.scalarParam(s)
+	case *ast.BoxParam:
+		return c.boxParam(s.Box)
+	case *ast.Minimise:
+		return c.minimiseStmt(s)
 	case *ast.Record:
 		return c.recordStmt(s)
 	case *ast.Use:
@@ -166,6 +178,7 @@ func (c *Checker) letStmt(s *ast.Let) typed.Action {
 	if let == nil {
 		return nil
 	}
+	let.Symbol.Kind = typed.Snapshot
 	// A table or a sample is known by this name from now on, to simplify and to counterexamples.
 	switch e := let.Value.Args[0]; e.Op {
 	case typed.OpTable:
@@ -201,8 +214,15 @@ func (c *Checker) setStmt(s *ast.Set) typed.Action {
 	target := c.ident(s.Name)
 	v, ok := target.(variable)
 	if !ok {
-		c.fail(c.errorf(s.Name, "%s is %s, and only a var can be set", s.Name.Name, target.noun()).
+		c.fail(c.errorf(s.Name, "%s is %s, and only a var or a param can be set", s.Name.Name, target.noun()).
 			WithHint("declare it as: var " + s.Name.Name + " = …"))
+	}
+	if c.body != nil && c.find(s.Name.Name).order <= c.body.start {
+		c.failBecause(badName, c.errorf(s.Name, "a def cannot set %s, which is declared outside it", s.Name.Name).
+			WithHint("return the new value, and set "+s.Name.Name+" to the call"))
+	}
+	if v.expr.Symbol.Kind == typed.Parameter {
+		return &typed.Set{Var: v.expr.Symbol, Signed: v.signed, Value: c.paramValue(s, v)}
 	}
 	t := c.declaredAs(s.Value, v.signature, "the var "+s.Name.Name)
 	return &typed.Set{Var: v.expr.Symbol, Signed: v.signed, Value: t.expr}
@@ -214,6 +234,8 @@ func (c *Checker) item(e ast.Expr) typed.Item {
 		return typed.Item{Text: string(v)}
 	case series:
 		return typed.Item{Data: v.Data}
+	case fitted:
+		return typed.Item{Fit: v.Symbol}
 	case marginals:
 		return typed.Item{Of: v.joint, Marginals: true}
 	case *number: // it may turn out to be infinite

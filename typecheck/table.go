@@ -136,18 +136,17 @@ func (c *Checker) fit(node ast.Node, box *diagram.Box, table *tensor.Table, slac
 }
 
 // tableFile checks load("file"), which may also name an array or sheet, and may end in outputs_first.
-func (c *Checker) tableFile(e *ast.Call) (file typed.File) {
-	args := e.Args
-	if last := len(args) - 1; last > 0 && c.place(args[last]).Text() == "outputs_first" {
-		file.OutputsFirst, args = true, args[:last]
+func (c *Checker) tableFile(e *ast.Call) typed.File {
+	last := len(e.Args) - 1
+	outputsFirst := last > 0 && c.place(e.Args[last]).Text() == "outputs_first"
+	if outputsFirst {
+		last--
 	}
-	if len(args) == 2 && !isUnknownName(c, args[1]) {
-		file.Array, args = c.text(args[1]), args[:1]
-	}
-	if len(args) != 1 {
+	if last > 0 && isUnknownName(c, e.Args[last]) {
 		c.failf(e, `a table is loaded by load("file"), load("file", "array") or load("file", outputs_first)`)
 	}
-	file.Path = c.path(args[0])
+	file := c.ref(e, e.Args[:last+1])
+	file.OutputsFirst = outputsFirst
 	return file
 }
 

@@ -28,17 +28,22 @@ type (
 		model *view
 		// rolled is set for a model with rolled loops. Its wires are left out until asTerm needs them.
 		rolled bool
+		// records are those of a call of a def that has statements.
+		records map[string]*record
 		// members are the wires and tables of a network file.
 		members *Scope
 		// position is set for a point that a number or label gives: a formula reads it as that number.
 		position *number
 	}
-	// A variable is a var.
+	// A variable is a var or a param.
 	variable struct{ *term }
 	// A record is what record statements keep, once their loop has ended.
 	record struct {
 		*typed.Record
 		signature
+		expr *typed.Expr
+		// ofCall is set if it is reached through the name of a call.
+		ofCall bool
 	}
 	// A literal is a table whose type is not known yet.
 	literal struct {
@@ -53,7 +58,6 @@ type (
 	marginals struct{ joint *typed.Expr }
 	wires     diagram.Type
 	text      string
-	series    struct{ *typed.Data }
 	law       struct{ *typed.Law }
 	// A namespace is a file that use has named.
 	namespace struct{ *Scope }
@@ -62,7 +66,6 @@ type (
 )
 
 func (*term) noun() string    { return "a diagram" }
-func (variable) noun() string { return "a var" }
 func (*record) noun() string  { return "a record" }
 func (*literal) noun() string { return "a table" }
 func (marginals) noun() string {
@@ -70,13 +73,19 @@ func (marginals) noun() string {
 }
 func (wires) noun() string     { return "a type" }
 func (text) noun() string      { return "a string" }
-func (series) noun() string    { return "data" }
 func (law) noun() string       { return "a rule" }
 func (namespace) noun() string { return "a used file" }
 func (broken) noun() string    { return "wrong" }
 func (*number) noun() string   { return "a number" }
 func (*def) noun() string      { return "a def" }
 func (builtin) noun() string   { return "a built-in function" }
+
+func (v variable) noun() string {
+	if v.expr.Symbol.Kind == typed.Parameter {
+		return "a param"
+	}
+	return "a var"
+}
 
 func (l *literal) place() source.Place { return l.home.file.At(l.node.Range()) }
 
@@ -117,7 +126,9 @@ func (c *Checker) asTerm(e ast.Expr, v value) *term {
 	case variable:
 		return v.term
 	case *record:
-		return &term{expr: &typed.Expr{Op: typed.OpSymbol, Symbol: v.Symbol, Place: c.place(e)}, signature: v.signature}
+		placed := *v.expr
+		placed.Place = c.place(e)
+		return &term{expr: &placed, signature: v.signature}
 	case *number:
 		return c.scalar(e, v)
 	case *literal:
@@ -138,6 +149,9 @@ func (c *Checker) asTerm(e ast.Expr, v value) *term {
 
 // scalar returns a number as a diagram, which is signed unless the number is surely in R+.
 func (c *Checker) scalar(e ast.Expr, n *number) *term {
+	if n.Op == typed.Entry && len(n.Rest) == 0 { // a scalar that stood for a number is itself again
+		return &term{expr: n.Read.Of, signature: signature{signed: n.Low < 0}}
+	}
 	op := typed.OpScalar
 	if n.Low < 0 || math.IsInf(n.Low, 1) {
 		op = typed.OpNumber

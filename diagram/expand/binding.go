@@ -1,43 +1,100 @@
 package expand
 
-// This file expands names.
+// This file expands names. One that was made from a param, and a model that was made from a var, is expanded again
+// once that has changed.
 
 import (
+	"maps"
 	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/formula"
+	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
 // A Binding is what a name stands for.
 type Binding struct {
+	// Diagram is nil for a record whose rounds have not been counted.
 	Diagram *diagram.Diagram
-	// recipe is set for a model that reads vars, and so is expanded again once they have changed. It is also set
-	// for a diagram with rolled loops, which is expanded again where those are not wanted.
+	// Held are the vars and records in it that were computed from params, and do not follow them.
+	Held []Held
+	// recipe is nil if it follows nothing, and has no rolled loop that might be wanted written out.
 	recipe *recipe
 }
+
+// Held says that a var or record was computed from a param.
+type Held struct{ Name, Param *typed.Symbol }
 
 type recipe struct {
 	value *typed.Expr
 	scope *formula.Scope
-	vars  []reading
+	// followed are the params and vars that it follows, and kept the vars whose values it keeps.
+	followed, kept []reading
+	drawn          []*diagram.Diagram
+}
+
+// A reading is a var or a param, and what it stood for.
+type reading struct {
+	symbol *typed.Symbol
+	was    *Binding
+}
+
+// trail is what an expansion has come across.
+type trail struct {
+	readings []reading
+	held     []Held
+	// drawn are the samples and random tables.
 	drawn []*diagram.Diagram
 }
 
-// A reading is a var, and the value that it had.
-type reading struct {
-	symbol *typed.Symbol
-	was    *diagram.Diagram
+// Samples reports whether the expansion draws anything at random.
+func (t *trail) Samples() bool { return t.drawn != nil }
+
+// Held returns the vars and records in the expansion that were computed from params.
+func (t *trail) Held() []Held { return t.held }
+
+// Frozen returns what a var or record holds from params, if the expansion is evaluated into it.
+func (t *trail) Frozen(name *typed.Symbol) (held []Held) {
+	for _, r := range t.readings {
+		if r.symbol.Kind == typed.Parameter {
+			held = Merge(held, Held{name, r.symbol})
+		}
+	}
+	for _, h := range t.held {
+		held = Merge(held, Held{name, h.Param})
+	}
+	return held
+}
+
+// Merge returns a set with more members.
+func Merge[T comparable](set []T, more ...T) []T {
+	for _, member := range more {
+		if !slices.Contains(set, member) {
+			set = append(slices.Clip(set), member)
+		}
+	}
+	return set
 }
 
 // Binding returns what a let binds its symbol to, given that e is the expansion of its value in a scope.
 func (e *Expansion) Binding(let *typed.Let, scope *formula.Scope) *Binding {
-	b := &Binding{Diagram: e.Diagrams[0]}
-	if let.Symbol.Kind == typed.NamedModel && e.vars != nil || b.Diagram.Rolled {
-		b.recipe = &recipe{let.Value, scope, e.vars, e.drawn}
+	return e.binding(let.Symbol, e.Diagrams[0], let.Value, scope)
+}
+
+func (t *trail) binding(s *typed.Symbol, d *diagram.Diagram, value *typed.Expr, scope *formula.Scope) *Binding {
+	r := &recipe{value: value, scope: scope, drawn: t.drawn}
+	for _, read := range t.readings {
+		if read.symbol.Kind == typed.Parameter || s.Kind == typed.NamedModel {
+			r.followed = append(r.followed, read)
+		} else {
+			r.kept = append(r.kept, read)
+		}
 	}
-	return b
+	if r.followed == nil && !d.Rolled {
+		r = nil
+	}
+	return &Binding{Diagram: d, Held: t.held, recipe: r}
 }
 
 func (x *expander) symbol(e *typed.Expr) *diagram.Diagram {
@@ -46,8 +103,8 @@ func (x *expander) symbol(e *typed.Expr) *diagram.Diagram {
 	switch {
 	case ok:
 		return d
-	case !x.shapeOnly:
-		d = x.lookup(e)
+	case !x.shapeOnly && (s.Kind != typed.Local || x.env.Lookup(s) != nil):
+		d = x.use(e.Place, s).Diagram
 	case s.Value == nil:
 		panic(failure{ErrShapeUnknown})
 	default:
@@ -57,33 +114,79 @@ func (x *expander) symbol(e *typed.Expr) *diagram.Diagram {
 	return d
 }
 
-func (x *expander) lookup(e *typed.Expr) *diagram.Diagram {
-	b := x.env.Lookup(e.Symbol)
-	switch {
-	case b == nil:
-		x.failf(e, "%s has no value: the statement that records or declares it never ran", e.Symbol.Name)
-	case e.Symbol.Kind == typed.Var:
-		x.vars = append(x.vars, reading{e.Symbol, b.Diagram})
-	case b.recipe == nil:
-	case e.Symbol.Kind != typed.NamedModel:
-		if x.unrolled && !slices.ContainsFunc(b.recipe.vars, x.hasChanged) {
-			return x.again(b.recipe)
-		}
-	case slices.ContainsFunc(b.recipe.vars, x.hasChanged):
-		return x.again(b.recipe)
-	default:
-		x.vars = append(x.vars, b.recipe.vars...)
+// forget drops what is remembered of names and calls, once the trail has been set back, so that using one again is noted.
+func (x *expander) forget() {
+	if !x.shapeOnly {
+		maps.DeleteFunc(x.bound, func(s *typed.Symbol, _ *diagram.Diagram) bool { return s.Kind != typed.Local })
+		x.calls = nil
 	}
-	return b.Diagram
 }
 
-func (x *expander) hasChanged(r reading) bool { return x.env.Lookup(r.symbol).Diagram != r.was }
+// present returns what a var or param stands for here.
+func (x *expander) present(s *typed.Symbol) *Binding {
+	for _, r := range x.kept {
+		if r.symbol == s {
+			return r.was
+		}
+	}
+	return x.env.Lookup(s)
+}
 
-// again expands a model with the present values of its vars, and the samples that it had.
-func (x *expander) again(r *recipe) *diagram.Diagram {
-	caller, scope, redrawn := x.caller, x.scope, x.redrawn
-	x.caller, x.scope, x.redrawn = nil, r.scope, r.drawn
+// use returns what a name stands for now, and notes what that was made from.
+func (x *expander) use(at source.Place, s *typed.Symbol) *Binding {
+	b := x.present(s)
+	if fresh := x.Refreshed[s]; fresh != nil && s.Kind == typed.Snapshot {
+		b = fresh
+	}
+	switch {
+	case b == nil:
+		x.failf(&typed.Expr{Place: at}, "%s has no value: the statement that records or declares it never ran", s.Name)
+	case b.Diagram == nil:
+		panic(failure{ErrIrregular})
+	case s.Kind == typed.Var || s.Kind == typed.Parameter:
+		x.readings = Merge(x.readings, reading{s, b})
+	case b.recipe != nil:
+		changed := slices.ContainsFunc(b.recipe.followed, func(r reading) bool { return x.present(r.symbol) != r.was })
+		if changed || x.unrolled && b.Diagram.Rolled {
+			b = x.again(s, b.recipe)
+		}
+		if b.recipe != nil {
+			x.readings = Merge(x.readings, b.recipe.followed...)
+		}
+	}
+	x.held = Merge(x.held, b.Held...)
+	return b
+}
+
+// again expands a name with the present values of what it follows, and the samples that it had.
+func (x *expander) again(s *typed.Symbol, r *recipe) *Binding {
+	outer, outerTrail := x.surroundings, x.trail
+	x.surroundings = surroundings{bound: map[*typed.Symbol]*diagram.Diagram{}, scope: r.scope, kept: r.kept, redrawn: r.drawn, repeating: true}
+	if x.trail = (trail{}); s.Kind == typed.NamedModel {
+		x.kept = outer.kept
+	}
+	cursors := x.cursors
+	x.cursors = nil
+	defer func() { x.surroundings, x.trail, x.cursors = outer, outerTrail, cursors }()
 	d := x.expr(r.value)
-	x.caller, x.scope, x.redrawn = caller, scope, redrawn
-	return d
+	x.drawn = r.drawn
+	b := x.binding(s, d, r.value, r.scope)
+	if (s.Kind == typed.Snapshot || outer.kept == nil) && x.unrolled == x.env.Unrolled {
+		if x.Refreshed == nil {
+			x.Refreshed = map[*typed.Symbol]*Binding{}
+		}
+		x.Refreshed[s] = b
+	}
+	return b
+}
+
+// names returns what some names stand for now, for what is compiled apart.
+func (x *expander) names(at source.Place, symbols []*typed.Symbol) map[*typed.Symbol]*Binding {
+	names := make(map[*typed.Symbol]*Binding, len(symbols))
+	for _, s := range symbols {
+		if s.Kind != typed.Local || x.env.Lookup(s) != nil {
+			names[s] = x.use(at, s)
+		}
+	}
+	return names
 }

@@ -11,7 +11,7 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// A Definition says how to work out the table of a box. One of Num, Sample and Table is set.
+// A Definition says how to work out the table of a box. One of Num, Sample, Table, Call and Analysis is set.
 type Definition struct {
 	Box  *diagram.Box
 	Site *source.Site
@@ -26,6 +26,13 @@ type Definition struct {
 	Table  *typed.Table
 	// Of is the diagram of Table.Of.
 	Of *diagram.Diagram
+
+	// Names has the arguments of a Call, and what it or an Analysis uses from outside.
+	Call     *typed.Def
+	Analysis *typed.Analysis
+	Names    map[*typed.Symbol]*Binding
+	// Quiet is set for a call that has been made before, and has shown what it had to show.
+	Quiet bool
 
 	// Each is set if Box is a series. The definition is then that of Each, for all values of the indices Over.
 	Each *diagram.Box

@@ -22,6 +22,8 @@ type Environment struct {
 	Scope *formula.Scope
 	// Decisions give the numbers that the shape of a diagram may depend on, and that only running tells.
 	Decisions []Decision
+	// Caller is the call of the def in which the statement stands, if any.
+	Caller *source.Site
 	// Resume is the expansion of the same statement that stopped for the last decision, if one did.
 	Resume *Expansion
 	// Signs makes the sign of a number part of the shape, so that a diagram is signed only if it must be.
@@ -40,16 +42,22 @@ type Expansion struct {
 	// Undecided is set, in place of Diagrams, if the expansion cannot go on until a number is decided.
 	Undecided *Decision
 
+	// Waiting is set instead if it cannot go on until its definitions have been worked out.
+	Waiting bool
+	// Refreshed has the names that were expanded again, since what they follow had changed.
+	Refreshed map[*typed.Symbol]*Binding
+
 	// defined has the box of each definition, resumed ones too.
 	defined []*diagram.Diagram
-	// vars are those that were read, and drawn are the samples and random tables.
-	vars  []reading
-	drawn []*diagram.Diagram
+	trail
 }
+
+// ErrIrregular says that some statements cannot be compiled as one Func, but must run one by one.
+var ErrIrregular = errors.New("the rounds of this loop differ in shape")
 
 // Exprs expands the expressions of one statement.
 func Exprs(ctx context.Context, env Environment, exprs ...*typed.Expr) (*Expansion, error) {
-	x := &expander{ctx: ctx, env: env, scope: env.Scope, unrolled: env.Unrolled}
+	x := &expander{ctx: ctx, env: env, surroundings: surroundings{scope: env.Scope, caller: env.Caller}, unrolled: env.Unrolled}
 	return x.run(exprs)
 }
 
@@ -58,7 +66,7 @@ var ErrShapeUnknown = errors.New("the boxes of this diagram are not known before
 
 // Shape returns a diagram with the boxes and wiring of e, before anything has run. It cannot be evaluated.
 func Shape(e *typed.Expr, caller *source.Site) (*diagram.Diagram, error) {
-	x := &expander{ctx: context.Background(), shapeOnly: true, unrolled: true, caller: caller}
+	x := &expander{ctx: context.Background(), shapeOnly: true, unrolled: true, surroundings: surroundings{caller: caller}}
 	expansion, err := x.run([]*typed.Expr{e})
 	if err != nil {
 		return nil, err
@@ -72,21 +80,28 @@ type expander struct {
 	env       Environment
 	shapeOnly bool
 
-	bound  map[*typed.Symbol]*diagram.Diagram
+	surroundings
 	tables map[*typed.Table]*diagram.Diagram
-	calls  map[callKey]*callMemo
 	points Points
-	caller *source.Site
-	// scope has the indices of chain, tensor and sum too.
-	scope *formula.Scope
 	// draws counts what is random: a part that draws is expanded anew each time, never shared.
 	draws int
-	// redrawn are the samples that a model keeps while it is expanded again.
-	redrawn []*diagram.Diagram
-	spent   int
+	spent int
 	// unrolled is set where no loop is to stay rolled, and cursors has the indices of those that are being rolled.
 	unrolled bool
 	cursors  []cursor
+}
+
+// surroundings are what the names and indices of an expression stand for.
+type surroundings struct {
+	bound  map[*typed.Symbol]*diagram.Diagram
+	calls  map[callKey]*callMemo
+	caller *source.Site
+	// scope has the indices of chain, tensor and sum too.
+	scope *formula.Scope
+	// repeating is set while a name is expanded again. It then has the vars that it kept, and the samples that it drew.
+	repeating bool
+	kept      []reading
+	redrawn   []*diagram.Diagram
 }
 
 // A failure unwinds the expander to run. It has no error if a number is undecided.

@@ -64,6 +64,12 @@ func (x *expander) compound(e *typed.Expr) *diagram.Diagram {
 		return outputs(e.Symbol.Name, x.all(e.Args))
 	case typed.OpJoin:
 		return x.loop(e)
+	case typed.OpRecorded:
+		return x.recorded(e, x.expr(e.Args[0]))
+	case typed.OpLoopVariable:
+		return x.loopVariable(e)
+	case typed.OpAnalysis:
+		return x.analysis(e)
 	case typed.OpCall:
 		return x.call(e)
 	case typed.OpModel:
@@ -73,8 +79,12 @@ func (x *expander) compound(e *typed.Expr) *diagram.Diagram {
 	case typed.OpSample, typed.OpTotal: // both follow the boxes as they are written
 		unrolled := x.unrolled
 		x.unrolled = true
+		readings, held := x.readings, x.held
 		f := x.expr(e.Args[0])
-		x.unrolled = unrolled
+		if x.unrolled = unrolled; e.Op == typed.OpSample { // what is drawn is just data
+			x.readings, x.held = readings, held
+			x.forget()
+		}
 		return x.around(e, f)
 	default:
 		return x.around(e, x.expr(e.Args[0]))
@@ -236,15 +246,23 @@ func (x *expander) call(e *typed.Expr) *diagram.Diagram {
 		return memo.result
 	}
 	x.spend(e, 8*nodeCost)
+	if def.Stmts != nil {
+		draws := x.draws
+		d := x.called(e, args)
+		if x.draws == draws && def.IsClosed() {
+			memo.result = d
+		}
+		return d
+	}
 	name := &diagram.Name{Text: def.Name, Types: def.Types, Library: def.Library}
 	if def.Params != nil {
 		name.Args = make([]*diagram.Diagram, 0, len(def.Params))
 	}
-	closed := true
 	for _, param := range def.Params {
 		if param.Symbol == nil {
-			closed = closed && param.Num.Op == typed.Const
-			name.Args = append(name.Args, diagram.Rounded(param.Num.Value, param.Num.Exact))
+			if param.Num != nil {
+				name.Args = append(name.Args, diagram.Rounded(param.Num.Value, param.Num.Exact))
+			}
 			continue
 		}
 		x.bound[param.Symbol] = args[0]
@@ -254,7 +272,7 @@ func (x *expander) call(e *typed.Expr) *diagram.Diagram {
 	x.caller = x.site(e)
 	d := x.expr(def.Body)
 	x.caller = caller
-	if !closed {
+	if !def.IsClosed() {
 		return diagram.Named(&diagram.Name{Text: def.Name}, d)
 	}
 	d = diagram.Named(name, d)

@@ -125,7 +125,75 @@ func (x *expander) scalar(e *typed.Expr) *diagram.Diagram {
 	if e.Op == typed.OpNumber && (!x.env.Signs || n.Reads || x.holds(isSigned(n))) {
 		box.Kind = diagram.Extended
 	}
-	return x.define(e, box, Definition{Num: n, Reads: x.reads(n)})
+	reads := x.reads(n)
+	if reads != nil {
+		box.Equals = x.asScalar(n, reads, map[*typed.Num]*diagram.Diagram{})
+	}
+	return x.define(e, box, Definition{Num: n, Reads: reads})
+}
+
+// asScalar returns a number as a diagram made of the scalars that it reads, or nil if it needs more than diagrams have.
+func (x *expander) asScalar(n *typed.Num, reads []Read, made map[*typed.Num]*diagram.Diagram) *diagram.Diagram {
+	if d, ok := made[n]; ok {
+		return d
+	}
+	switch {
+	case !n.Reads:
+		if value, known, err := formula.Evaluate(x.ctx, n, x.scope, x.caller); known && err == nil {
+			return diagram.Rounded(value, formula.Exact(n, x.scope))
+		}
+	case n.Op == typed.Entry && len(n.Rest) == 0:
+		return reads[slices.IndexFunc(reads, func(r Read) bool { return r.Expr == n.Read.Of })].Diagram
+	case n.Op == typed.Apply:
+		var args []*diagram.Diagram
+		for operand := range n.Operands {
+			args = append(args, x.asScalar(operand, reads, made))
+		}
+		if made[n] = nil; !slices.Contains(args, nil) {
+			made[n] = applied(n.Fn, args[0], args[len(args)-1])
+		}
+	}
+	return made[n]
+}
+
+func applied(fn ir.Fn, a, b *diagram.Diagram) *diagram.Diagram {
+	const greatestPower = 64
+	switch power := b.Value.Float(); {
+	case fn == ir.Neg:
+		return diagram.Negate(a)
+	case fn == ir.Add:
+		return diagram.Sum(nil, a, b)
+	case fn == ir.Sub:
+		return diagram.Sum(nil, a, diagram.Negate(b))
+	case fn == ir.Mul:
+		return diagram.Par(a, b)
+	case fn == ir.Div:
+		return diagram.Quotient(nil, a, b)
+	case fn == ir.Exp:
+		return diagram.Exp(nil, a)
+	case fn == ir.Log && !a.Signed:
+		return diagram.Log(a)
+	case fn == ir.Pow && b.Op == diagram.OpNumber && b.Exact == nil && b.Value.IsWhole() && power >= 0 && power <= greatestPower:
+		return diagram.Repeat(int(power), a)
+	}
+	return nil
+}
+
+// values returns those of some data, which the shape of the diagram depends on.
+func (x *expander) values(e *typed.Expr, data *typed.Data) []float64 {
+	if slices.ContainsFunc(x.cursors, func(c cursor) bool { return slices.Contains(data.Free, c.index) }) {
+		panic(irregular{})
+	}
+	values, known, err := formula.Values(x.ctx, data, x.scope, x.site(e))
+	switch {
+	case err != nil:
+		panic(failure{err})
+	case !known && x.shapeOnly:
+		panic(failure{ErrShapeUnknown})
+	case !known:
+		panic(failure{ErrIrregular})
+	}
+	return values
 }
 
 // isSigned returns the number that is 1 if n is negative or infinite.

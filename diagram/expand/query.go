@@ -214,6 +214,12 @@ func (x *expander) query(e *typed.Expr, model *diagram.Diagram) *diagram.Diagram
 	states := make([]*diagram.Diagram, len(q.Conditions))
 	var conditions []typed.Condition
 	for _, c := range q.Conditions {
+		if c.Data != nil {
+			c.Positions = x.values(e, c.Data)[c.First:][:len(c.Positions)]
+			if c.Role != typed.Observe && slices.Contains(c.Positions, typed.Missing) {
+				x.failf(e, "%s has a missing value, so it cannot set a variable", c.Data.Name)
+			}
+		}
 		if c.State == nil || c.Role == typed.Feed || !x.missing(c.State) {
 			if c.State != nil {
 				states[len(conditions)] = x.expr(c.State)

@@ -81,7 +81,13 @@ func (x *expander) following(numbers ...*typed.Num) (cursors []cursor) {
 		return nil
 	}
 	used := map[*typed.Index]bool{}
-	eachNumber(numbers, func(n *typed.Num) { used[n.Index] = true })
+	eachNumber(numbers, func(n *typed.Num) {
+		if used[n.Index] = true; n.NumDetail != nil && n.Data != nil {
+			for _, index := range n.Data.Free {
+				used[index] = true
+			}
+		}
+	})
 	for _, c := range x.cursors {
 		if used[c.index] {
 			cursors = append(cursors, c)
@@ -179,7 +185,7 @@ func (x *expander) stepPoint(e *typed.Expr) *diagram.Diagram {
 		}
 		return c.read(box, nil, false)
 	}
-	if span.From < 1 || span.To > len(e.Data.Values) {
+	if e.Data.Part != nil || span.From < 1 || span.To > len(e.Data.Values) {
 		return nil
 	}
 	positions := e.Data.Values[span.From-1 : span.To]

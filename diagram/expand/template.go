@@ -100,6 +100,8 @@ func draws(e *typed.Expr, seen map[*typed.Expr]bool) bool {
 	switch {
 	case e.Op == typed.OpSample, e.Table != nil && e.Table.Random, e.Model != nil && bodyDraws(&e.Model.Body, seen):
 		return true
+	case e.Def != nil && e.Def.Samples:
+		return true
 	case e.Def != nil:
 		parts = append(parts, e.Def.Body)
 	case e.Table != nil && e.Table.Formula != nil:

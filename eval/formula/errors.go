@@ -77,15 +77,11 @@ func Where(err error, index *typed.Index, value tensor.Number) error {
 	if index.Name == "" || index.Name == "_" {
 		return err
 	}
-	shown := typed.ShowNumber(value)
-	if index.Over != nil {
-		shown = strings.Join(index.Over.Labels(int(value.Float())), ", ")
-	}
 	inner, ok := errors.AsType[*inRound](err)
 	if !ok {
 		inner = &inRound{cause: err}
 	}
-	return &inRound{inner.cause, slices.Concat([]string{index.Name + " = " + shown}, inner.indices)}
+	return &inRound{inner.cause, slices.Concat([]string{index.Name + " = " + index.Show(value)}, inner.indices)}
 }
 
 func (e *inRound) Error() string { return e.shown().Error() }

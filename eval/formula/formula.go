@@ -6,6 +6,7 @@ package formula
 
 import (
 	"context"
+	"math"
 
 	"sdc/diagram"
 	"sdc/eval/ir"
@@ -21,6 +22,8 @@ type Scope struct {
 	value *ir.Value
 	exact *diagram.Exact
 	outer *Scope
+	// picked has the filtered data that depend on no index inside this one.
+	picked map[*typed.Data]*ir.Value
 }
 
 // With returns s with one more index.
@@ -30,7 +33,7 @@ func (s *Scope) With(index *typed.Index, value *ir.Value) *Scope {
 
 // WithRounded is With for a known value to which some exact number rounds.
 func (s *Scope) WithRounded(index *typed.Index, value tensor.Number, exact *diagram.Exact) *Scope {
-	return &Scope{index, ir.Number(value), exact, s}
+	return &Scope{index: index, value: ir.Number(value), exact: exact, outer: s}
 }
 
 func (s *Scope) find(index *typed.Index) *Scope {
@@ -38,6 +41,38 @@ func (s *Scope) find(index *typed.Index) *Scope {
 		s = s.outer
 	}
 	return s
+}
+
+// Of returns the value of an index, or 0 if s has none.
+func (s *Scope) Of(index *typed.Index) *ir.Value {
+	if s = s.find(index); s != nil {
+		return s.value
+	}
+	return ir.Float(0)
+}
+
+// Replacing returns s with another value for each index that is no constant.
+func (s *Scope) Replacing(replace func(*typed.Index) *ir.Value) *Scope {
+	if s == nil {
+		return nil
+	}
+	switch outer := s.outer.Replacing(replace); {
+	case s.value.Op != ir.OpConst:
+		return outer.With(s.index, replace(s.index))
+	case outer != s.outer:
+		return &Scope{index: s.index, value: s.value, exact: s.exact, outer: outer}
+	}
+	return s
+}
+
+// Where adds the known indices of s to an error.
+func (s *Scope) Where(err error) error {
+	for ; s != nil; s = s.outer {
+		if value, known := s.value.Known(); known {
+			err = Where(err, s.index, value)
+		}
+	}
+	return err
 }
 
 // A Lowering emits numbers where its builder stands.
@@ -68,11 +103,20 @@ func Evaluate(ctx context.Context, n *typed.Num, scope *Scope, caller *source.Si
 	if x, known = v.Known(); l.unknown || known && f.Values == 0 {
 		return x, !l.unknown, nil
 	}
-	results, err := vm.NewMachine(vm.Options{Threads: 1}).NewFrame(vm.Compile(f)).Run(&ir.Env{Context: ctx})
+	result, err := run(ctx, f)
 	if err != nil {
 		return x, true, err
 	}
-	return results[0].At(0), true, nil
+	return result.At(0), true, nil
+}
+
+// run returns the output of a Func that has no inputs.
+func run(ctx context.Context, f *ir.Func) (*tensor.Table, error) {
+	results, err := vm.NewMachine(vm.Options{Memory: math.MaxInt64, Threads: 1}).NewFrame(vm.Compile(f)).Run(&ir.Env{Context: ctx})
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
 }
 
 // inScope lowers a number with more indices.
@@ -116,9 +160,11 @@ func (l *Lowering) lower(n *typed.Num) *ir.Value {
 	case typed.Entry:
 		return l.entry(n)
 	case typed.Datum:
-		return l.Datum(n.Data, l.Number(n.A), n.Place)
+		return l.datum(n.Data, l.Number(n.A), n.Place)
 	case typed.Absent:
-		return l.Builder.Map(ir.Less, l.item(n.Data, l.Number(n.A), n.Place), ir.Float(0))
+		return l.absent(n.Data, l.Number(n.A), n.Place)
+	case typed.LengthOf:
+		return l.view(n.Data, n.Place).length
 	case typed.SizeOf:
 		l.unknown = l.unknown || n.Wires.Abstract()
 		return ir.Float(n.Wires.Entries())

@@ -1,6 +1,6 @@
 package formula
 
-// This file lowers the numbers that are read from somewhere: positions, entries of diagrams, and items of data.
+// This file lowers the numbers that are read from somewhere: positions, labels and the entries of diagrams.
 
 import (
 	"fmt"
@@ -69,38 +69,6 @@ func stridesOf(axes []diagram.Type) []int {
 		strides[i], stride = stride, stride*int(wires.Entries())
 	}
 	return strides
-}
-
-// item returns item number x of some data, counted from 1. It may be missing.
-func (l *Lowering) item(data *typed.Data, x *ir.Value, at source.Place) *ir.Value {
-	b := l.Builder
-	position := b.CheckedMap(ir.Position, l.fault(at, func(args []*tensor.Table) string {
-		return NoItem(data, args[0].At(0).Add(tensor.NumberOf(1)))
-	}), b.Map(ir.Sub, x, ir.Float(1)), ir.Float(float64(len(data.Values))))
-	if i, known := position.Known(); known {
-		return ir.Float(data.Values[int(i.Float())])
-	}
-	if len(data.Values) == 0 {
-		return position // which has failed
-	}
-	return b.Entry(ir.Const(data.Table()), position)
-}
-
-// NoItem says that some data has no item of a number.
-func NoItem(data *typed.Data, x tensor.Number) string {
-	return fmt.Sprintf("%s has no item %s: its items are 1 to %d", data.Name, typed.ShowNumber(x), len(data.Values))
-}
-
-// Datum returns item number x of some data, which must not be missing.
-func (l *Lowering) Datum(data *typed.Data, x *ir.Value, at source.Place) *ir.Value {
-	item := l.item(data, x, at)
-	if position, known := item.Known(); known && position.Frac >= 0 || !known && !data.HasGaps() {
-		return item
-	}
-	l.Builder.Assert(ir.NonNegative, l.fault(at, func(args []*tensor.Table) string {
-		return fmt.Sprintf("%s[%s] is missing; outside a query, test missing(%[1]s[…]) first", data.Name, show(args[1]))
-	}), item, x)
-	return item
 }
 
 func (l *Lowering) label(n *typed.Num) *ir.Value {

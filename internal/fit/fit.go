@@ -25,6 +25,8 @@ type Param struct {
 	Columns int
 	// KeepsZeros is set if the entries that start at 0 stay there.
 	KeepsZeros bool
+	// Open is set if an entry may come as near its bound as it likes, but not reach it.
+	Open bool
 }
 
 // An Objective returns the value at x, and writes the gradient. An error that is ir.ErrNoValue only turns the search back.

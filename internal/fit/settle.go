@@ -51,10 +51,13 @@ func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) (
 			return found
 		case near:
 			s.space.put(x, i, bound)
-			value, ok := noWorse()
+			value, ok := math.Inf(1), false
+			if !c.open {
+				value, ok = noWorse()
+			}
 			if ok {
 				best.x, best.value = slices.Clone(x), value
-			} else if math.IsInf(value, 1) { // the bound itself has no value, so the entry stays beside it
+			} else if math.IsInf(value, 1) { // the bound itself will not do, so the entry stays beside it
 				s.space.put(x, i, bound+(at-bound)/2)
 				_, ok = noWorse()
 			}

@@ -30,6 +30,7 @@ type coordinate struct {
 	low, high float64
 	// unit is the scale of a linear coordinate.
 	unit float64
+	open bool
 }
 
 // A space is the coordinates of the entries that are free.
@@ -51,7 +52,7 @@ func newSpace(params []Param) *space {
 			var free []coordinate
 			for i, x := range p.Start[row : row+width] {
 				if !(p.KeepsZeros && x == 0) && !math.IsInf(x, 0) && p.Low < p.High {
-					free = append(free, coordinate{p.link(), first + row + i, p.Low, p.High, max(1, math.Abs(x))})
+					free = append(free, coordinate{p.link(), first + row + i, p.Low, p.High, max(1, math.Abs(x)), p.Open})
 				}
 			}
 			s.add(free, p.Columns > 0)

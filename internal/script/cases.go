@@ -4,7 +4,6 @@ package script
 // tells, as in `if t > 1 then f else g`, the statement is compiled once for each value of that number.
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -44,8 +43,7 @@ var (
 
 type expansion = expand.Expansion
 
-// errIrregular says that the rounds of a loop differ too much to be compiled as one.
-var errIrregular = errors.New("the rounds of this loop differ in shape")
+var errIrregular = expand.ErrIrregular
 
 // A request is expressions to expand, and what to compile with their diagrams.
 type request struct {
@@ -63,7 +61,7 @@ func (c *compiler) expand(u use, stmts []typed.Stmt, exprs []*typed.Expr, then f
 
 func (c *compiler) resume(r *request, past *expansion) error {
 	env := expand.Environment{
-		Lookup: c.lookup, Scope: c.scope, Decisions: c.decisions, Resume: past,
+		Lookup: c.lookup, Scope: c.scope, Caller: c.called.caller, Decisions: c.decisions, Resume: past,
 		Signs: r.signs, Unrolled: r.unrolled || c.options.Unroll, Drawing: r.drawing,
 	}
 	e, err := expand.Exprs(c.ctx, env, r.exprs...)
@@ -73,7 +71,14 @@ func (c *compiler) resume(r *request, past *expansion) error {
 	switch {
 	case err != nil:
 		return err
+	case e.Waiting:
+		return c.resume(r, e)
 	case e.Undecided == nil:
+		for symbol, b := range e.Refreshed {
+			if c.depth == 0 {
+				c.bind(symbol, b)
+			}
+		}
 		return r.then(e)
 	}
 	decide := func(value float64) error {

@@ -76,6 +76,9 @@ func (c *compiler) check(a *typed.Check) error {
 
 // symbolic has Go code called on the sides of a claim that is no check. The checker has unrolled every loop around one.
 func (c *compiler) symbolic(u use, sides []*typed.Expr, do func([]*diagram.Diagram) error) error {
+	if c.searching {
+		return nil
+	}
 	if c.depth > 0 {
 		return errIrregular
 	}

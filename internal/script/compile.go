@@ -3,6 +3,7 @@ package script
 // This file compiles statements to a Func of the IR, runs that, and keeps what it found.
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 
@@ -17,22 +18,32 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// A compiler builds the Func of one statement, with all that is inside it.
+// A compiler compiles one statement with all that is inside it, or the statements of one call.
 type compiler struct {
 	*runner
-	b    *ir.Builder
-	emit *eval.Emitter
-	// values has the table of each box that has none of its own yet.
-	values map[*diagram.Box]*ir.Value
-	// outputs are to be handed over once the Func has run.
-	outputs []output
-
-	// local has the names that the statement binds, and lasting those of them that outlive it.
+	*unit
+	// local has the names that it binds, and lasting those of them that outlive it. It sees those of outer, which may be nil.
 	local, lasting map[*typed.Symbol]*expand.Binding
+	outer          *compiler
 	scope          *formula.Scope
 	place          source.Place
-	lists          map[*typed.Record]recordLists
+	called         call
 	nesting
+}
+
+// A unit is a Func that is being built.
+type unit struct {
+	b    *ir.Builder
+	emit *eval.Emitter
+	// values has the table of each box that has none of its own yet. Capture, if it is set, gives those of another Func.
+	values  map[*diagram.Box]*ir.Value
+	capture func(*diagram.Box) *ir.Value
+	// outputs are to be handed over once the Func has run.
+	outputs []output
+	lists   map[*typed.Record]recordLists
+	rigour  rigour
+	// written counts the rounds of loops that have been written out.
+	written int
 }
 
 // An output is a value of the Func, or a cell that is read at its end, and what takes its table.
@@ -43,7 +54,7 @@ type output struct {
 
 // compileAndRun runs what compile builds.
 func (r *runner) compileAndRun(compile func(*compiler) error) error {
-	c := &compiler{runner: r, scope: r.indices}
+	c := &compiler{runner: r, scope: r.indices, called: r.called}
 	c.start()
 	if err := compile(c); err != nil {
 		return err
@@ -51,20 +62,24 @@ func (r *runner) compileAndRun(compile func(*compiler) error) error {
 	if err := c.flush(); err != nil {
 		return err
 	}
-	maps.Copy(r.names, c.lasting)
+	if r.locals != nil {
+		maps.Copy(r.locals, c.lasting)
+	} else {
+		maps.Copy(r.names, c.lasting)
+	}
 	return nil
 }
 
 func (c *compiler) start() {
-	c.b, c.values, c.outputs, c.lists = ir.NewBuilder("statement"), nil, nil, nil
-	c.emit = c.evaluator.Into(c.b, func(box *diagram.Box) *ir.Value { return c.values[box] })
+	c.unit = &unit{b: ir.NewBuilder("statement")}
+	c.emit = c.evaluator.Into(c.b, c.valueOf)
 	c.at(c.place)
 }
 
 // at notes the statement that errors are to be put at.
 func (c *compiler) at(place source.Place) {
 	if c.place = place; place.File != nil {
-		c.b.At(&source.Site{Place: place})
+		c.b.At(&source.Site{Place: place, Caller: c.called.caller})
 	}
 }
 
@@ -116,34 +131,47 @@ func (c *compiler) fill(box *diagram.Box, value *ir.Value, keep func(*diagram.Bo
 	if c.depth == 0 || value.Op == ir.OpConst {
 		c.output(value, func(t *tensor.Table) { keep(box, t) })
 	}
-	if c.values == nil {
-		c.values = map[*diagram.Box]*ir.Value{}
-	}
-	c.values[box] = value
+	c.setValue(box, value)
 }
 
 func keepTable(box *diagram.Box, t *tensor.Table) { box.Table = t }
 
 // valueOf returns the table of a box.
-func (c *compiler) valueOf(box *diagram.Box) *ir.Value {
+func (u *unit) valueOf(box *diagram.Box) *ir.Value {
 	if box.Table != nil {
 		return ir.Const(box.Table)
 	}
-	return c.values[box]
+	if u.values[box] == nil && u.capture != nil {
+		u.setValue(box, u.capture(box))
+	}
+	return u.values[box]
+}
+
+func (u *unit) setValue(box *diagram.Box, value *ir.Value) {
+	if u.values == nil {
+		u.values = map[*diagram.Box]*ir.Value{}
+	}
+	u.values[box] = value
 }
 
 func (c *compiler) lookup(s *typed.Symbol) *expand.Binding {
 	if b, ok := c.local[s]; ok {
 		return b
 	}
-	return c.names[s]
+	if c.outer != nil {
+		return c.outer.lookup(s)
+	}
+	return cmp.Or(c.locals[s], c.names[s])
 }
 
 func (c *compiler) bind(s *typed.Symbol, b *expand.Binding) {
 	if c.local == nil {
-		c.local, c.lasting = map[*typed.Symbol]*expand.Binding{}, map[*typed.Symbol]*expand.Binding{}
+		c.local = map[*typed.Symbol]*expand.Binding{}
 	}
 	if c.local[s] = b; c.depth == 0 {
+		if c.lasting == nil {
+			c.lasting = map[*typed.Symbol]*expand.Binding{}
+		}
 		c.lasting[s] = b
 	}
 }
@@ -176,7 +204,11 @@ func (c *compiler) stmt(stmts []typed.Stmt) (restDone bool, err error) {
 	case *typed.Keep:
 		return false, c.record(a)
 	case *typed.Require:
-		return false, c.expand(computing, nil, []*typed.Expr{a.Record}, func(*expansion) error { return nil })
+		return false, c.require(a)
+	case *typed.Return:
+		return true, c.returns(a)
+	case *typed.Minimise:
+		return false, c.minimise(a)
 	case *typed.For:
 		return false, c.loop(a, 0)
 	case *typed.If:
@@ -213,7 +245,7 @@ func (c *compiler) let(a *typed.Let, stmts []typed.Stmt) error {
 // declared traces a symbol, with its table if it is a box, and compiles the statements that can see it.
 func (c *compiler) declared(symbol *typed.Symbol, rest []typed.Stmt) error {
 	const largestModelShown = 100_000 // variables
-	if !c.trace {
+	if !c.trace || c.depth > 0 {
 		return c.block(rest)
 	}
 	d := c.lookup(symbol).Diagram
@@ -255,7 +287,7 @@ func (c *compiler) effect(name string, diagrams []*diagram.Diagram, do func() er
 	var boxes []*diagram.Box
 	var values []*ir.Value
 	diagram.Walk(func(d *diagram.Diagram) {
-		if d.Op == diagram.OpBox && d.Box.Table == nil && c.values[d.Box] != nil {
+		if d.Op == diagram.OpBox && d.Box.Table == nil && c.valueOf(d.Box) != nil {
 			boxes, values = append(boxes, d.Box), append(values, c.values[d.Box])
 		}
 	}, diagrams...)

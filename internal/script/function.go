@@ -119,9 +119,12 @@ func (f *Function) Compile(ctx context.Context, args []Argument) (*Instance, err
 	if len(args) != len(f.params) {
 		return nil, fmt.Errorf("%s takes %s, not %d", f.name.Text, source.Count(len(f.params), "argument"), len(args))
 	}
-	in, err := f.compile(ctx, args, false)
+	in, err := f.compile(ctx, args, false, plain)
 	if err != nil && slices.ContainsFunc(f.params, func(p typecheck.Parameter) bool { return p.Kind == "real" }) {
-		in, err = f.compile(ctx, args, true) // a real number may decide a type or a shape too
+		in, err = f.compile(ctx, args, true, plain) // a real number may decide a type or a shape too
+	}
+	if errors.Is(err, errIrregular) {
+		in, err = f.compile(ctx, args, true, writtenLoops)
 	}
 	if errors.Is(err, errIrregular) {
 		err = errors.New("the shape of this def's diagram depends on the entries of its arguments, so it cannot be compiled once")
@@ -135,7 +138,7 @@ func (f *Function) Compile(ctx context.Context, args []Argument) (*Instance, err
 	return in, nil
 }
 
-func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool) (*Instance, error) {
+func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool, rigour rigour) (*Instance, error) {
 	s, inputs := f.session, make([]typecheck.Input, len(args))
 	for i, a := range args {
 		switch param := f.params[i]; {
@@ -151,14 +154,12 @@ func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool
 	if err != nil {
 		return nil, err
 	}
-	limits := s.options.limits()
-	limits.NoReuse, limits.Progress = true, nil
-	// With a depth, nothing is run while it is compiled.
-	c := &compiler{runner: s.newRunner(ctx, nil), b: ir.NewBuilder(f.name.Text), nesting: nesting{depth: 1}}
-	c.emit = eval.New(nil, limits).Into(c.b, c.valueOf)
+	session := &compiler{runner: s.newRunner(ctx, nil), unit: &unit{rigour: rigour}}
+	session.quiet = true
+	c := session.newCallee(f.name.Text)
 	in := &Instance{function: f, inputs: make([]input, len(inputs))}
 	for i, given := range inputs {
-		if in.inputs[i], err = c.input(given); err != nil {
+		if in.inputs[i], err = c.argument(given); err != nil {
 			return nil, err
 		}
 	}
@@ -168,14 +169,14 @@ func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool
 	}
 	in.program, in.dims = vm.Compile(c.b.Finish(result)), slices.Concat(in.in, in.out).Sizes()
 	in.frames.New = func() any {
-		machine, seed := vm.NewMachine(vm.Options{Memory: limits.Memory, Threads: limits.Threads}), rand.NewPCG(0, 0)
+		machine, seed := vm.NewMachine(vm.Options{Memory: s.options.Memory, Threads: s.options.Threads}), rand.NewPCG(0, 0)
 		return &callFrame{Frame: machine.NewFrame(in.program), seed: seed, env: ir.Env{Random: []*rand.Rand{rand.New(seed)}}}
 	}
 	return in, nil
 }
 
-// input makes the box of an argument an input of the Func.
-func (c *compiler) input(given typecheck.Input) (input, error) {
+// argument makes the box of an argument an input of the Func.
+func (c *callee) argument(given typecheck.Input) (input, error) {
 	in, box := input{Input: given}, given.Box
 	if box == nil {
 		return in, nil
@@ -193,7 +194,7 @@ func (c *compiler) input(given typecheck.Input) (input, error) {
 	} else if err := typecheck.Affordable(box.In.Entries()*box.Out.Entries(), c.options.Memory); err != nil {
 		return in, err
 	}
-	c.fill(box, c.b.Input(box.Name, heldEntries(box)), keepTable)
+	c.input(box)
 	return in, nil
 }
 

@@ -19,6 +19,7 @@ import (
 type loader struct {
 	open   source.Opener
 	notice func(string)
+	files  *table.Files
 }
 
 func (l loader) tell(notices []string) {
@@ -57,21 +58,22 @@ func (l loader) Network(path string) (*formats.Network, error) {
 
 func (l loader) POMDP(path string) (*formats.POMDP, error) { return pomdp.Read(l.open, path) }
 
-func (l loader) Rank(file typed.File) int { return l.files().Rank(refTo(file.Path, file.Array)) }
+func refTo(file typed.File) table.Ref { return table.Ref{Path: file.Path, Names: file.Names} }
+
+func (l loader) Rank(file typed.File) int { return l.files.Rank(refTo(file)) }
 
 func (l loader) Table(file typed.File, in, out diagram.Type) (formats.Loaded, error) {
-	return l.files().Table(refTo(file.Path, file.Array), in, out, file.OutputsFirst)
+	return l.files.Table(refTo(file), in, out, file.OutputsFirst)
 }
 
-func (l loader) Series(path, column string, w *diagram.Wire) ([]float64, error) {
-	return l.files().Series(refTo(path, column), w)
-}
-
-func (l loader) files() *table.Files { return &table.Files{Open: l.open, Notice: l.notice} }
-
-func refTo(path, name string) table.Ref {
-	if name == "" {
-		return table.Ref{Path: path}
+func (l loader) Series(file typed.File, w *diagram.Wire) ([]float64, error) {
+	if w == nil {
+		return l.files.Numbers(refTo(file), nil)
 	}
-	return table.Ref{Path: path, Names: []string{name}}
+	return l.files.Series(refTo(file), w)
 }
+
+func (l loader) Labels(file typed.File) ([]string, error) { return l.files.Labels(refTo(file)) }
+
+// forget drops what has been parsed, so that files are read again and take no memory meanwhile.
+func (l loader) forget() { *l.files = table.Files{Open: l.open, Notice: l.notice} }

@@ -51,13 +51,23 @@ func (c *compiler) inside(vars []*typed.Symbol, compile func() error) func() {
 
 // loop compiles the rounds of a loop after the first few.
 func (c *compiler) loop(a *typed.For, skipped int) error {
+	if c.called.result == nil {
+		return c.rounds(a, skipped)
+	}
+	return c.recordingInside(a.Records, func() error { return c.rounds(a, skipped) })
+}
+
+func (c *compiler) rounds(a *typed.For, skipped int) error {
 	b, index := c.b, a.Loop.Index
 	outerStop, outerScope := c.stop, c.scope
 	defer func() { c.stop, c.scope = outerStop, outerScope }()
 	if c.stop = b.Cell("stop", 1); a.Unrolled {
-		return c.changing(a.Sets, func() { c.unrolled(a) })
+		return c.changing(a.Sets, func() { c.unrolled(a, a.Rounds) })
 	}
-	values := (&formula.Lowering{Builder: b, Scope: c.scope}).Range(a.Loop)
+	values := (&formula.Lowering{Builder: b, Scope: c.scope, Caller: c.called.caller}).Range(a.Loop)
+	if rounds := c.writtenOut(a, values); rounds != nil {
+		return c.changing(a.Sets, func() { c.unrolled(a, rounds) })
+	}
 	start, all := ir.Float(float64(skipped)), values.First
 	if all == nil {
 		all = b.Join(values.Items...)
@@ -87,9 +97,28 @@ func (c *compiler) loop(a *typed.For, skipped int) error {
 	})
 }
 
+// writtenOut returns the rounds of a loop if they are to be compiled one by one, and else nil.
+func (c *compiler) writtenOut(a *typed.For, values formula.Range) (rounds []typed.Round) {
+	const mostRounds = 20_000
+	count, known := values.Count.Known()
+	if c.rigour < writtenLoops || !known || c.written+int(count.Float()) > mostRounds {
+		return nil
+	}
+	for round := range int(count.Float()) {
+		value, known := values.At(c.b, ir.Float(float64(round))).Known()
+		if rounds = append(rounds, typed.Round{Value: value, Body: a.Body}); !known {
+			return nil
+		}
+	}
+	c.written += len(rounds)
+	return rounds
+}
+
 // unrolled compiles each round as a loop of its own, which runs once unless an earlier round has broken off.
-func (c *compiler) unrolled(a *typed.For) {
-	for _, round := range a.Rounds {
+func (c *compiler) unrolled(a *typed.For, rounds []typed.Round) {
+	outer := c.scope
+	for _, round := range rounds {
+		c.scope = outer.With(a.Loop.Index, ir.Number(round.Value))
 		loop := ir.Loop{Explain: func(err error, _ int, _ []*tensor.Table) error { return formula.Where(err, a.Loop.Index, round.Value) }}
 		c.b.For(loop, c.b.Map(ir.Not, c.b.Load(c.stop)), func(*ir.Value) {
 			c.inside(a.Sets, func() error { return c.block(round.Body) })()
@@ -119,7 +148,7 @@ func (c *compiler) branch(a *typed.If) error {
 func (c *compiler) test(t *typed.Test) (*ir.Value, error) {
 	switch {
 	case t.Num != nil && !t.Num.Reads:
-		return (&formula.Lowering{Builder: c.b, Scope: c.scope}).Number(t.Num), nil
+		return (&formula.Lowering{Builder: c.b, Scope: c.scope, Caller: c.called.caller}).Number(t.Num), nil
 	case t.Num != nil:
 		return c.scalarOf([]*typed.Expr{numberExpr(t.Num)}, func(d []*diagram.Diagram) (*ir.Value, error) { return c.emitTable(d[0], computing) })
 	case t.Comparison != nil:

@@ -3,10 +3,14 @@ package script
 // This file evaluates what is printed.
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"sdc/diagram"
 	"sdc/eval"
+	"sdc/eval/formula"
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/typecheck"
 	"sdc/typecheck/typed"
@@ -22,9 +26,16 @@ func (c *compiler) print(a *typed.Print) error {
 // items has some items evaluated and shown when their statement runs.
 func (c *compiler) items(items []typed.Item, show func(source.Place, []Item)) error {
 	var exprs []*typed.Expr
-	for _, item := range items {
+	known := make([]Item, len(items))
+	for i, item := range items {
 		if item.Of != nil {
 			exprs = append(exprs, item.Of)
+		} else if item.Data != nil {
+			values, ok, err := formula.Values(c.ctx, item.Data, c.scope, &source.Site{Place: c.place, Caller: c.called.caller})
+			if err != nil || !ok {
+				return cmp.Or(err, errIrregular)
+			}
+			known[i] = dataItem(item.Data, values)
 		}
 	}
 	place := c.place
@@ -35,7 +46,9 @@ func (c *compiler) items(items []typed.Item, show func(source.Place, []Item)) er
 			for i, item := range items {
 				switch {
 				case item.Data != nil:
-					shown[i] = dataItem(item.Data)
+					shown[i] = known[i]
+				case item.Fit != nil:
+					shown[i] = c.fits[item.Fit].item()
 				case item.Of == nil:
 					shown[i] = Text(item.Text)
 				default:
@@ -51,9 +64,18 @@ func (c *compiler) items(items []typed.Item, show func(source.Place, []Item)) er
 	})
 }
 
-func dataItem(data *typed.Data) *Point {
-	p := &Point{slices.Repeat(diagram.Type{data.Wire}, len(data.Values)), make([]int, len(data.Values))}
-	for i, position := range data.Values {
+// dataItem returns data on a wire as a point, and numbers as a signed effect on their items.
+func dataItem(data *typed.Data, values []float64) Item {
+	if data.Wire == nil && len(values) > 0 {
+		items := &diagram.Wire{Name: "item", Kind: diagram.RoundsWire, Size: len(values), Labels: make([]string, len(values))}
+		for i := range values {
+			items.Labels[i] = strconv.Itoa(i + 1)
+		}
+		box := &diagram.Box{Name: data.Name, In: diagram.Type{items}, Kind: diagram.Extended, Table: tensor.New([]int{len(values)}, values)}
+		return &Value{In: box.In, Table: box.Table, Diagram: diagram.Of(box), Rounds: true}
+	}
+	p := &Point{slices.Repeat(diagram.Type{data.Wire}, len(values)), make([]int, len(values))}
+	for i, position := range values {
 		p.Positions[i] = int(position)
 	}
 	return p

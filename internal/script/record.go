@@ -3,23 +3,29 @@ package script
 // This file keeps the values of record statements, and makes their tables.
 
 import (
+	"math"
 	"slices"
-	"strings"
+	"sync"
 
 	"sdc/diagram"
 	"sdc/diagram/expand"
 	"sdc/eval/formula"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/internal/formats"
+	"sdc/internal/source"
 	"sdc/typecheck"
 	"sdc/typecheck/typed"
 )
 
-// recordLists gather a record inside one Func. For each round, rounds has how many loops are around it, and then their indices.
+// recordLists gather a record inside one Func. For each round, rounds has the number of its nest of loops, and then their indices.
 type recordLists struct{ values, rounds *ir.Value }
 
 // A recording is a record whose loop is still running. It has the lists of each Func that has added to it.
-type recording struct{ values, rounds []*tensor.Table }
+type recording struct {
+	values, rounds []*tensor.Table
+	held           []expand.Held
+}
 
 func (c *compiler) record(a *typed.Keep) error {
 	return c.expand(computing, nil, []*typed.Expr{a.Value}, func(e *expansion) error {
@@ -27,12 +33,81 @@ func (c *compiler) record(a *typed.Keep) error {
 		if err != nil {
 			return err
 		}
+		if c.called.result != nil {
+			if list := c.called.lists[a.Record]; list != nil {
+				c.b.Push(list, table)
+			}
+			return nil
+		}
 		lists, numbers := c.listsOf(a.Record), formula.Lowering{Builder: c.b, Scope: c.scope}
+		kept := c.records[a.Record]
+		kept.held = expand.Merge(kept.held, e.Frozen(a.Record.Symbol)...)
 		c.b.Push(lists.values, table)
-		c.b.Push(lists.rounds, ir.Float(float64(len(a.Round))))
+		c.b.Push(lists.rounds, ir.Float(float64(a.Nest)))
 		for _, index := range a.Round {
 			c.b.Push(lists.rounds, numbers.Number(index))
 		}
+		return nil
+	})
+}
+
+// uncounted is what a record stands for inside a Func, unless its rounds are taken to be those that it last had.
+var uncounted = &expand.Binding{}
+
+// recordingInside compiles the loop of some records of a def, inside the Func of its call.
+func (c *compiler) recordingInside(records []*typed.Record, compile func() error) error {
+	for _, record := range records {
+		if c.bind(record.Symbol, uncounted); c.rigour >= countedRecords && record.Round.Sized() {
+			c.called.lists[record] = c.b.Cell(record.Symbol.Name, ir.Dynamic)
+		}
+	}
+	err := compile()
+	for _, record := range records {
+		list := c.called.lists[record]
+		if list == nil {
+			continue
+		}
+		box := boxOf(record)
+		n := heldEntries(box)
+		c.b.Assert(ir.NonZero, func([]*tensor.Table) error {
+			return ir.NoValue(source.Place{}.Errorf("the number of rounds of %s changes with the params", box.Name))
+		}, c.b.Map(ir.Equal, c.b.Length(c.b.Load(list)), ir.Float(float64(n))))
+		c.fill(box, c.b.Pop(list, n), keepTable)
+		c.bind(record.Symbol, &expand.Binding{Diagram: diagram.Of(box)})
+	}
+	return err
+}
+
+func boxOf(record *typed.Record) *diagram.Box {
+	box := &diagram.Box{Name: record.Symbol.Name, In: slices.Concat(diagram.Type{record.Round}, record.In), Out: record.Out}
+	if record.Signed {
+		box.Kind = diagram.Extended
+	}
+	return box
+}
+
+// require fails if a record never ran. It gives data the record's values.
+func (c *compiler) require(a *typed.Require) error {
+	return c.expand(computing, nil, []*typed.Expr{a.Record}, func(e *expansion) error {
+		record := e.Diagrams[0]
+		if a.Data == nil {
+			return nil
+		}
+		if record.Box.Table == nil {
+			return errIrregular
+		}
+		values, exact := record.Box.Table.Floats()
+		if a.Data.Wire != nil {
+			positions, ok := formats.Points(record.In, record.Out, record.Box.Table)
+			if !ok {
+				return a.Record.Place.Errorf("%s is no record of points, so it cannot stand for data", a.Data.Name)
+			}
+			values, exact = typecheck.Positions(positions).Floats()
+		}
+		if !exact || slices.ContainsFunc(values, func(x float64) bool { return math.IsInf(x, 0) }) {
+			return a.Record.Place.Errorf("%s cannot stand for data, whose numbers are finite and within the range of a float64", a.Data.Name)
+		}
+		a.Data.Give(values)
 		return nil
 	})
 }
@@ -62,10 +137,11 @@ func (c *compiler) listsOf(record *typed.Record) recordLists {
 // complete turns what a record has kept into its table.
 func (r *runner) complete(record *typed.Record) error {
 	kept := r.records[record]
+	delete(r.locals, record.Symbol)
 	if delete(r.records, record); kept == nil {
 		return nil
 	}
-	labels := roundLabels(kept.rounds)
+	labels := roundLabels(record, kept.rounds)
 	if labels == nil {
 		return nil
 	}
@@ -74,10 +150,8 @@ func (r *runner) complete(record *typed.Record) error {
 		return err
 	}
 	record.Round.Labels, record.Round.Size = labels, len(labels)
-	box := &diagram.Box{Name: record.Symbol.Name, In: slices.Concat(diagram.Type{record.Round}, record.In), Out: record.Out}
-	if record.Signed {
-		box.Kind = diagram.Extended
-	}
+	rounds, box := kept.rounds, boxOf(record)
+	record.Round.Loops = sync.OnceValue(func() []*diagram.LoopVariable { return loopVariables(record, rounds) })
 	return r.compileAndRun(func(c *compiler) error {
 		var parts []*ir.Value
 		for _, values := range kept.values {
@@ -86,22 +160,7 @@ func (r *runner) complete(record *typed.Record) error {
 			}
 		}
 		c.fill(box, c.b.Join(parts...), keepTable)
-		c.bind(record.Symbol, &expand.Binding{Diagram: diagram.Of(box)})
+		c.bind(record.Symbol, &expand.Binding{Diagram: diagram.Of(box), Held: kept.held})
 		return nil
 	})
-}
-
-// roundLabels returns the label of each round, such as 3 or 2,0.5.
-func roundLabels(lists []*tensor.Table) (labels []string) {
-	var indices []string
-	for _, list := range lists {
-		for i := 0; i < list.Len(); i += 1 + len(indices) {
-			indices = indices[:0]
-			for k := range int(list.At(i).Float()) {
-				indices = append(indices, typed.ShowNumber(list.At(i+1+k)))
-			}
-			labels = append(labels, strings.Join(indices, ","))
-		}
-	}
-	return labels
 }

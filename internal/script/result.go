@@ -21,7 +21,7 @@ type Result struct {
 	Declared *Declared
 }
 
-// An Item is one printed thing: a Text, a *Value, a *Point, *Marginals or an *Explanation.
+// An Item is one printed thing: a Text, a *Value, a *Point, *Marginals, an *Explanation or a *Fit.
 type Item interface{ item() }
 
 // A Text is a printed string.
@@ -55,6 +55,23 @@ func (Text) item()       {}
 func (*Value) item()     {}
 func (*Point) item()     {}
 func (*Marginals) item() {}
+
+// A Fit is what minimise found. Evidence, and each standard error, is NaN if the fit is past their limit.
+type Fit struct {
+	Estimates       []Estimate
+	Value, Evidence float64
+	Free            int
+	Converged       bool
+}
+
+// An Estimate has the value and the standard error of each entry of a param.
+type Estimate struct {
+	Name           string
+	In, Out        diagram.Type
+	Values, Errors []float64
+}
+
+func (*Fit) item() {}
 
 // A Claim is the outcome of a check or a prove.
 type Claim struct {

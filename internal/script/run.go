@@ -8,6 +8,7 @@ import (
 	"errors"
 
 	"sdc/diagram"
+	"sdc/diagram/expand"
 	"sdc/eval/formula"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
@@ -25,6 +26,11 @@ type runner struct {
 	// indices has those of the loops that are being run round by round.
 	indices *formula.Scope
 	records map[*typed.Record]*recording
+	// locals has the names of a call whose statements are run one by one, and is nil outside one.
+	locals map[*typed.Symbol]*expand.Binding
+	called call
+	// searching is set inside a function of params, where no claim counts.
+	searching bool
 }
 
 func (s *Session) newRunner(ctx context.Context, present func(Result)) *runner {
@@ -35,13 +41,21 @@ var errBreak = errors.New("break")
 
 // placed gives a place to an error that has none.
 func (r *runner) placed(err error, at source.Place) error {
+	return r.sited(err, &source.Site{Place: at, Caller: r.called.caller})
+}
+
+func (c *compiler) placed(err error, at source.Place) error {
+	return c.sited(err, &source.Site{Place: at, Caller: c.called.caller})
+}
+
+func (r *runner) sited(err error, at *source.Site) error {
 	if err == nil || errors.Is(err, errBreak) || errors.Is(err, errIrregular) {
 		return err
 	}
 	if r.ctx.Err() != nil {
 		return r.ctx.Err()
 	}
-	return source.List(err, at)
+	return at.List(err)
 }
 
 func (r *runner) runBlock(stmts []typed.Stmt) error {

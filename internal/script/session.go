@@ -14,6 +14,7 @@ import (
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/claims"
+	"sdc/internal/formats/table"
 	"sdc/internal/source"
 	"sdc/lang"
 	"sdc/typecheck"
@@ -72,7 +73,10 @@ type Session struct {
 	loader  loader
 
 	// names has what each name stands for now.
-	names   map[*typed.Symbol]*expand.Binding
+	names map[*typed.Symbol]*expand.Binding
+	// starts has the declared start of each param.
+	starts  map[*typed.Symbol]*tensor.Table
+	fits    map[*typed.Symbol]*fitted
 	modules map[*typed.Module]bool
 	laws    map[*typed.Law]*claims.Law
 	random  [2]*rand.Rand
@@ -93,7 +97,7 @@ func NewSession(options Options) *Session {
 	if options.Threads == 0 {
 		options.Threads = runtime.GOMAXPROCS(0)
 	}
-	files := loader{options.Open, options.Notice}
+	files := loader{options.Open, options.Notice, &table.Files{Open: options.Open, Notice: options.Notice}}
 	s := &Session{
 		options: options,
 		checker: typecheck.New(typecheck.Options{
@@ -102,6 +106,8 @@ func NewSession(options Options) *Session {
 		}),
 		loader:  files,
 		names:   map[*typed.Symbol]*expand.Binding{},
+		starts:  map[*typed.Symbol]*tensor.Table{},
+		fits:    map[*typed.Symbol]*fitted{},
 		modules: map[*typed.Module]bool{},
 		laws:    map[*typed.Law]*claims.Law{},
 		random:  [...]*rand.Rand{declaring: rand.New(rand.NewPCG(options.Seed, 1)), showing: rand.New(rand.NewPCG(options.Seed, 2))},
@@ -173,6 +179,9 @@ func (s *Session) Eval(ctx context.Context, expr *source.File) (Item, error) {
 	}
 	r := s.newRunner(ctx, nil)
 	var shown Item
+	if err := r.runBlock(item.Before); err != nil {
+		return nil, err
+	}
 	err = r.compileAndRun(func(c *compiler) error {
 		return c.items([]typed.Item{item}, func(_ source.Place, items []Item) { shown = items[0] })
 	})
@@ -206,6 +215,8 @@ func (s *Session) Comparison(ctx context.Context, expr *source.File, unroll bool
 }
 
 func (s *Session) check(ctx context.Context, tree *ast.File, syntax error) (*Program, error) {
+	s.loader.forget()
+	defer s.loader.forget()
 	stmts, scope, err := s.checker.File(ctx, tree, s.scope)
 	if ctx.Err() != nil {
 		return &Program{Scope: scope}, ctx.Err()

@@ -29,12 +29,17 @@ func (c *compiler) define(def *expand.Definition, u use) error {
 }
 
 func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
-	defer c.b.At(c.b.At(def.Site))
+	c.b.At(def.Site)
+	defer c.at(c.place)
 	var value *ir.Value
 	keep := keepTable
 	switch {
 	case def.Each != nil:
 		value, err = c.series(def, u)
+	case def.Call != nil:
+		value, err = c.call(def)
+	case def.Analysis != nil:
+		value, err = c.analysis(def)
 	case def.Num != nil:
 		value, err = c.number(def, u)
 	case def.Sample != nil:
@@ -45,12 +50,10 @@ func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
 		value, err = c.definedTable(def, u)
 		keep = typecheck.Give
 	}
-	if err != nil && c.ctx.Err() == nil {
-		return def.Site.List(err)
-	} else if err == nil {
+	if err == nil {
 		c.fill(def.Box, value, keep)
 	}
-	return err
+	return c.sited(err, def.Site)
 }
 
 // series returns the tables that a definition gives for all the steps of some rolled loops, one after another.
@@ -200,7 +203,7 @@ func (c *compiler) fit(box *diagram.Box, table *ir.Value) (*ir.Value, error) {
 		return constant(typecheck.Fit(box, table.Table, nil))
 	case box.Kind == diagram.Function:
 		return c.b.Host("fit", heldEntries(box), fit, table), nil
-	case box.Kind == diagram.Channel || box.Positive:
+	case box.Kind == diagram.Channel || box.Positive || box.Range != nil:
 		// Go code only checks, so that the table keeps its derivative.
 		c.b.Host("fit", 0, func(_ *ir.Env, args []*tensor.Table) (*tensor.Table, error) { return nil, misfit(args) }, table)
 	case box.Signed():

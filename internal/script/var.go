@@ -9,16 +9,30 @@ import (
 	"sdc/diagram"
 	"sdc/diagram/expand"
 	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/typecheck"
 	"sdc/typecheck/typed"
 )
 
 // A layout says how the value of a var is kept.
 type layout struct {
-	name    string
-	in, out diagram.Type
-	signed  bool
+	// like is the box that it is, or would be if it had just one.
+	like diagram.Box
+	held []expand.Held
 	// groups has the wires of each box, by their places among the inputs and then the outputs. It is nil for one box.
 	groups [][]diagram.Var
+}
+
+// layoutOf returns the layout, in one box, of a param, or of a var with the value d.
+func layoutOf(s *typed.Symbol, d *diagram.Diagram) layout {
+	if s.Declared != nil {
+		return layout{like: *s.Declared}
+	}
+	l := layout{like: diagram.Box{Name: s.Name, In: d.In, Out: d.Out}}
+	if d.Signed {
+		l.like.Kind = diagram.Extended
+	}
+	return l
 }
 
 // varCells hold a var while a loop or a branch may set it.
@@ -34,8 +48,13 @@ func (c *compiler) set(a *typed.Set, stmts []typed.Stmt) error {
 	}
 	return c.expand(computing, stmts, []*typed.Expr{a.Value}, func(e *expansion) error {
 		d, held := e.Diagrams[0], c.cells[a.Var]
-		l := layout{name: a.Var.Name, in: d.In, out: d.Out, signed: a.Signed}
-		tables, err := c.emitParts(d, &l, held == nil || held.groups != nil)
+		l := layoutOf(a.Var, d)
+		if a.Var.Kind == typed.Var {
+			if l.held = e.Frozen(a.Var); a.Signed {
+				l.like.Kind = diagram.Extended
+			}
+		}
+		tables, err := c.emitParts(d, &l, a.Var.Kind == typed.Var && (held == nil || held.groups != nil))
 		switch {
 		case err != nil:
 			return err
@@ -43,9 +62,13 @@ func (c *compiler) set(a *typed.Set, stmts []typed.Stmt) error {
 		case !slices.EqualFunc(held.groups, l.groups, slices.Equal):
 			return errIrregular
 		default:
+			held.held = expand.Merge(held.held, l.held...)
 			for i, cell := range held.cells {
 				c.b.Store(cell, tables[i])
 			}
+		}
+		if a.Declares && a.Var.Kind == typed.Parameter && c.depth == 0 {
+			c.output(tables[0], func(start *tensor.Table) { c.starts[a.Var] = start })
 		}
 		if c.assign(a.Var, l, tables); a.Declares {
 			return c.declared(a.Var, stmts[1:])
@@ -57,7 +80,7 @@ func (c *compiler) set(a *typed.Set, stmts []typed.Stmt) error {
 // emitParts returns the table of d, or one for each group of its wires if that is allowed and worth it.
 func (c *compiler) emitParts(d *diagram.Diagram, l *layout, allowed bool) (tables []*ir.Value, err error) {
 	const small = 4096 // entries
-	if !allowed || l.signed || d.Abstract || d.In.Entries()*d.Out.Entries() <= small {
+	if !allowed || l.like.Signed() || d.Abstract || d.In.Entries()*d.Out.Entries() <= small {
 		table, err := c.emitTable(d, computing)
 		return []*ir.Value{table}, err
 	}
@@ -70,24 +93,24 @@ func (c *compiler) emitParts(d *diagram.Diagram, l *layout, allowed bool) (table
 // assign binds a var to new boxes, which have some tables.
 func (c *compiler) assign(s *typed.Symbol, l layout, tables []*ir.Value) {
 	newBox := func(in, out diagram.Type, table *ir.Value) *diagram.Diagram {
-		box := &diagram.Box{Name: l.name, In: in, Out: out}
-		if l.signed {
-			box.Kind = diagram.Extended
+		box, keep := l.like, keepTable
+		if box.In, box.Out = in, out; box.Param && box.Signed() {
+			box.Kind, keep = diagram.Extended, typecheck.Give
 		}
-		c.fill(box, table, keepTable)
-		return diagram.Of(box)
+		c.fill(&box, table, keep)
+		return diagram.Of(&box)
 	}
 	if l.groups == nil {
-		c.bind(s, &expand.Binding{Diagram: newBox(l.in, l.out, tables[0])})
+		c.bind(s, &expand.Binding{Diagram: newBox(l.like.In, l.like.Out, tables[0]), Held: l.held})
 		return
 	}
-	g := diagram.Boundary(l.in, l.out)
+	g := diagram.Boundary(l.like.In, l.like.Out)
 	for i, group := range l.groups {
-		inputs, _ := slices.BinarySearch(group, diagram.Var(len(l.in)))
+		inputs, _ := slices.BinarySearch(group, diagram.Var(len(l.like.In)))
 		in, out := group[:inputs], group[inputs:]
 		g.Edges = append(g.Edges, diagram.Edge{Of: newBox(g.TypeOf(in), g.TypeOf(out), tables[i]), In: in, Out: out})
 	}
-	c.bind(s, &expand.Binding{Diagram: diagram.InParts(l.name, g)})
+	c.bind(s, &expand.Binding{Diagram: diagram.InParts(l.like.Name, g), Held: l.held})
 }
 
 // changing builds a loop or a branch that sets some vars. It keeps them in cells meanwhile.
@@ -109,7 +132,8 @@ func (c *compiler) changing(vars []*typed.Symbol, build func()) error {
 // newCells returns cells that hold the present value of a var.
 func (c *compiler) newCells(s *typed.Symbol) *varCells {
 	d := c.lookup(s).Diagram
-	held := &varCells{layout: layout{name: s.Name, in: d.In, out: d.Out, signed: d.Signed}}
+	held := &varCells{layout: layoutOf(s, d)}
+	held.held = c.lookup(s).Held
 	boxes := []*diagram.Box{d.Box}
 	if d.Op != diagram.OpBox {
 		boxes = nil

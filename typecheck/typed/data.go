@@ -1,39 +1,124 @@
 package typed
 
 import (
-	"slices"
+	"math"
 	"sync"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
 )
 
-// Missing is the position of a missing datum.
+// Missing is the position of a missing datum. A missing number is NaN.
 const Missing = -1
 
-// Data is a series of positions on one wire.
+// Data is a series of positions on one wire, or of numbers if Wire is nil.
 type Data struct {
-	Name   string
-	Wire   *diagram.Wire
+	Name string
+	Wire *diagram.Wire
+	// Values are known unless the data is a Part, or is Late and has not been given them yet.
 	Values []float64
+	Part   *Part
+	// Late is set for a record that stands for data.
+	Late bool
+	// Free has the indices on which the values depend.
+	Free []*Index
 
-	scan  sync.Once
-	table *tensor.Table
-	gaps  bool
+	measured *measures
+	scan     sync.Once
+	groups   [2]*tensor.Table
 }
 
-func (d *Data) measure() {
-	d.table, d.gaps = tensor.New([]int{len(d.Values)}, d.Values), slices.Contains(d.Values, Missing)
+// A Part is some items of other data: those From..To, or else those for whose Row the number Where is not 0.
+type Part struct {
+	Of       *Data
+	From, To *Num
+
+	Row   *Index
+	Where *Num
+	// Alike is the data that Where reads, which must be as long as Of.
+	Alike []*Data
+	// If Key is not nil, Where is 0 except at the rows where the data By has that position.
+	By  *Data
+	Key *Num
+}
+
+type measures struct {
+	table *tensor.Table
+	gaps  bool
+	Bounds
+}
+
+// IsKnown reports whether the values are known before anything runs.
+func (d *Data) IsKnown() bool { return d.Part == nil && !d.Late }
+
+// Give gives Late data its values.
+func (d *Data) Give(values []float64) {
+	*d = Data{Name: d.Name, Wire: d.Wire, Values: values, Late: true, Free: d.Free}
+}
+
+// IsMissing reports whether a value stands for none.
+func (d *Data) IsMissing(x float64) bool { return d.Wire != nil && x == Missing || math.IsNaN(x) }
+
+func (d *Data) measure() *measures {
+	d.scan.Do(func() {
+		m := &measures{table: tensor.New([]int{len(d.Values)}, d.Values), Bounds: Bounds{math.Inf(1), math.Inf(-1)}}
+		for _, x := range d.Values {
+			if d.IsMissing(x) {
+				m.gaps = true
+			} else if d.Wire == nil {
+				m.Low, m.High = min(m.Low, x), max(m.High, x)
+			}
+		}
+		d.measured = m
+	})
+	return d.measured
 }
 
 // Table returns the values as a table.
-func (d *Data) Table() *tensor.Table {
-	d.scan.Do(d.measure)
-	return d.table
+func (d *Data) Table() *tensor.Table { return d.measure().table }
+
+// HasGaps reports whether some value may be missing.
+func (d *Data) HasGaps() bool {
+	if d.Part != nil {
+		return d.Part.Of.HasGaps()
+	}
+	return d.measure().gaps
 }
 
-// HasGaps reports whether some value is missing.
-func (d *Data) HasGaps() bool {
-	d.scan.Do(d.measure)
-	return d.gaps
+// Bounds returns those of the values that are not missing.
+func (d *Data) Bounds() Bounds {
+	switch {
+	case d.Wire != nil:
+		return Spanning(0, float64(d.Wire.Size-1))
+	case d.Part != nil:
+		return d.Part.Of.Bounds()
+	case d.Late || d.measure().Low > d.measure().High:
+		return Unbounded()
+	}
+	return d.measure().Bounds
+}
+
+// Groups returns the rows, counted from 1, in the order of their positions, and where those of each position start and end.
+func (d *Data) Groups() (rows, starts *tensor.Table) {
+	if d.groups[0] != nil {
+		return d.groups[0], d.groups[1]
+	}
+	first := make([]float64, d.Wire.Size+2)
+	for _, position := range d.Values {
+		if position != Missing {
+			first[int(position)+2]++
+		}
+	}
+	for i := 1; i < len(first); i++ {
+		first[i] += first[i-1]
+	}
+	sorted := make([]float64, len(d.Values)+1)
+	for row, position := range d.Values {
+		if next := &first[int(position)+1]; position != Missing {
+			sorted[int(*next)] = float64(row + 1)
+			*next++
+		}
+	}
+	d.groups = [2]*tensor.Table{tensor.New(nil, sorted), tensor.New(nil, first)}
+	return d.groups[0], d.groups[1]
 }

@@ -2,10 +2,13 @@
 // instantiated.
 //
 // The tree holds nothing that a run changes: the values of its symbols and indices are kept by whoever runs it.
-// Two things are written once, when they are first known: the size of a record's rounds, and the table of a Fixed formula.
+// Only what types depend on is written into it when it is known: the rounds of a record, and a record that stands for
+// data. So is the table of a Fixed formula, once.
 package typed
 
 import (
+	"slices"
+
 	"sdc/diagram"
 	"sdc/internal/source"
 )
@@ -15,44 +18,47 @@ type Op uint8
 
 // The operations on diagrams. Each names the fields that it uses.
 const (
-	OpReady      Op = iota // Diagram, which depends on nothing
-	OpSymbol               // the diagram of Symbol
-	OpScalar               // the number Num
-	OpNumber               // the number Num, which may be negative or infinite
-	OpPoint                // the point of Wires at the flat position Num
-	OpDatum                // the point of Wires at item Num of Data
-	OpTable                // Table
-	OpOutputs              // the function Symbol, whose outputs are Args
-	OpID                   // on Wires
-	OpSwap                 // Wires with the Wires of Args[0]
-	OpCopy                 // on Wires
-	OpDiscard              // on Wires
-	OpCap                  // on Wires
-	OpFlip                 // of Args[0]
-	OpSeq                  // of Args
-	OpPar                  // of Args
-	OpSum                  // of Args
-	OpNegate               // of Args[0]
-	OpQuotient             // Args[0] over Args[1]
-	OpPower                // Args[0], Num times side by side; for a scalar, Args[1] unless Num is a known count
-	OpRepeat               // Args[0], Num times in sequence
-	OpNorm                 // of Args[0]
-	OpSupport              // of Args[0]
-	OpLogBox               // of Args[0]
-	OpLog                  // of Args[0]
-	OpExp                  // of Args[0]
-	OpArgmax               // of Args[0]
-	OpSample               // of Args[0]; Symbol, if any, is the let that names it
-	OpTotal                // of Args[0]
-	OpIf                   // Args[0] if Num is not 0, else Args[1]
-	OpNamed                // Args[0], under the name of Symbol
-	OpLet                  // Args[1], where Symbol is Args[0]
-	OpCall                 // Def, with the diagrams Args
-	OpJoin                 // Args[0] for each value of Loop, joined by Join
-	OpModel                // Model
-	OpWrittenOut           // the model Args[0] as a diagram, although it may have rolled loops
-	OpJoint                // Query on the model Args[0]
-	OpInfer                // Query on the model Args[0]
+	OpReady        Op = iota // Diagram, which depends on nothing
+	OpSymbol                 // the diagram of Symbol
+	OpScalar                 // the number Num
+	OpNumber                 // the number Num, which may be negative or infinite
+	OpPoint                  // the point of Wires at the flat position Num
+	OpDatum                  // the point of Wires at item Num of Data
+	OpTable                  // Table
+	OpOutputs                // the function Symbol, whose outputs are Args
+	OpID                     // on Wires
+	OpSwap                   // Wires with the Wires of Args[0]
+	OpCopy                   // on Wires
+	OpDiscard                // on Wires
+	OpCap                    // on Wires
+	OpFlip                   // of Args[0]
+	OpSeq                    // of Args
+	OpPar                    // of Args
+	OpSum                    // of Args
+	OpNegate                 // of Args[0]
+	OpQuotient               // Args[0] over Args[1]
+	OpPower                  // Args[0], Num times side by side; for a scalar, Args[1] unless Num is a known count
+	OpRepeat                 // Args[0], Num times in sequence
+	OpNorm                   // of Args[0]
+	OpSupport                // of Args[0]
+	OpLogBox                 // of Args[0]
+	OpLog                    // of Args[0]
+	OpExp                    // of Args[0]
+	OpArgmax                 // of Args[0]
+	OpSample                 // of Args[0]; Symbol, if any, is the let that names it
+	OpTotal                  // of Args[0]
+	OpIf                     // Args[0] if Num is not 0, else Args[1]
+	OpNamed                  // Args[0], under the name of Symbol
+	OpLet                    // Args[1], where Symbol is Args[0]
+	OpRecorded               // the record Symbol of the call Args[0]
+	OpLoopVariable           // from the rounds Wires[0] to the values Wires[1] of the variable named as Symbol
+	OpAnalysis               // Analysis
+	OpCall                   // Def, with the diagrams Args
+	OpJoin                   // Args[0] for each value of Loop, joined by Join
+	OpModel                  // Model
+	OpWrittenOut             // the model Args[0] as a diagram, although it may have rolled loops
+	OpJoint                  // Query on the model Args[0]
+	OpInfer                  // Query on the model Args[0]
 )
 
 // An Expr is an expression whose value is a diagram.
@@ -70,25 +76,30 @@ type Expr struct {
 	Loop     *Loop
 	Model    *Model
 	Query    *Query
+	Analysis *Analysis
 }
 
 // A Symbol is a name for a diagram: a box, let, var, record, model or parameter.
 type Symbol struct {
 	Name string
 	Kind SymbolKind
+	// Declared is what each value of a param must fit.
+	Declared *diagram.Box
 	// Value is the expression behind a let or an argument, as total needs it before anything runs.
 	// For a box, var or record it is one box.
 	Value *Expr
 }
 
-// A SymbolKind says how a name behaves when vars change.
+// A SymbolKind says how a name behaves when vars and params change.
 type SymbolKind uint8
 
 // The kinds of symbol.
 const (
-	Snapshot   SymbolKind = iota // it keeps the values that its vars had
-	NamedModel                   // it reads its vars when it is used
+	Snapshot   SymbolKind = iota // it keeps the values that its vars had, and follows its params
+	NamedModel                   // it follows both
 	Var                          // set changes it
+	Parameter                    // set and minimise change it
+	Local                        // it is bound inside one expression
 )
 
 // A Def is a def with its types, and the numbers that it needs early, filled in.
@@ -98,12 +109,48 @@ type Def struct {
 	Types   []diagram.Type
 	// Params are in written order. It is nil if there are no round brackets.
 	Params []Param
+	// Body is nil if there are Stmts instead, which end with a Return. A call is then a box like Result.
 	Body   *Expr
+	Stmts  []Stmt
+	Result *diagram.Box
+	// Free has the names that the statements use from outside, and Records those that they keep.
+	Free    []*Symbol
+	Records []*Record
+	// Samples is set if the statements draw something at random, and Recursive if they may call the def again.
+	Samples, Recursive bool
 }
 
-// A Param is a diagram parameter, or the argument of a number parameter.
+// IsClosed reports whether all the arguments of d that are no diagrams are known numbers.
+func (d *Def) IsClosed() bool {
+	return !slices.ContainsFunc(d.Params, func(p Param) bool { return p.Symbol == nil && (p.Num == nil || p.Num.Op != Const) })
+}
+
+// An Analysis is a box that is worked out from an expression as a function of params, or that a fit has found.
+type Analysis struct {
+	Kind AnalysisKind
+	// Symbol is the param of a gradient, or else the fit.
+	Symbol *Symbol
+	Member string
+	// Free has the names that Of uses.
+	Of     *Expr
+	Free   []*Symbol
+	Result *diagram.Box
+}
+
+// An AnalysisKind says which.
+type AnalysisKind uint8
+
+// The kinds of analysis.
+const (
+	Gradient AnalysisKind = iota
+	StandardError
+	FitMember
+)
+
+// A Param is a diagram parameter, or the argument of a number parameter. One of data has neither.
 type Param struct {
 	Symbol *Symbol
+	Signed bool
 	Num    *Num
 }
 

@@ -124,4 +124,7 @@ type Condition struct {
 	Vars      []Range
 	State     *Expr
 	Positions []float64
+	// Data is set if only running tells the positions. They are then its items from First on, counted from 0.
+	Data  *Data
+	First int
 }

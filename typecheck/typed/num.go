@@ -3,6 +3,7 @@ package typed
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"sdc/diagram"
 	"sdc/eval/ir"
@@ -15,17 +16,18 @@ type NumOp uint8
 
 // The operations on numbers.
 const (
-	Const   NumOp = iota // Value, which is Exact rounded
-	Current              // the value of Index
-	Apply                // Fn of A, or of A and B
-	Within               // A, which must be a position on Wires
-	Choose               // Rest[0] if A is not 0, else Rest[1]
-	Total                // A added over Loop
-	Entry                // of Read, at the positions Rest
-	Datum                // item A of Data
-	Absent               // 1 if item A of Data is missing
-	SizeOf               // the number of values of Wires
-	LabelOf              // the position on Wires[0] of Label
+	Const    NumOp = iota // Value, which is Exact rounded
+	Current               // the value of Index
+	Apply                 // Fn of A, or of A and B
+	Within                // A, which must be a position on Wires
+	Choose                // Rest[0] if A is not 0, else Rest[1]
+	Total                 // A added over Loop
+	Entry                 // of Read, at the positions Rest
+	Datum                 // item A of Data
+	Absent                // 1 if item A of Data is missing
+	LengthOf              // the number of items of Data
+	SizeOf                // the number of values of Wires
+	LabelOf               // the position on Wires[0] of Label
 )
 
 // An Index is the variable of a loop or a formula.
@@ -35,6 +37,14 @@ type Index struct {
 	Whole bool
 	// Over is set if it is a flat position on the wires that a loop runs over.
 	Over diagram.Type
+}
+
+// Show returns a value of the index as a script writes it.
+func (i *Index) Show(value tensor.Number) string {
+	if i.Over == nil {
+		return ShowNumber(value)
+	}
+	return strings.Join(i.Over.Labels(int(value.Float())), ",")
 }
 
 // A Num is an expression whose value is a number.

@@ -35,11 +35,26 @@ type (
 	// Keep adds a value to a record, labelled by the indices of the loops around it.
 	Keep struct {
 		Record *Record
-		Round  []*Num
-		Value  *Expr
+		// Nest is its place among the Nests of the record, and Round has the value of each index of that.
+		Nest  int
+		Round []*Num
+		Value *Expr
 	}
 	// Require fails if a record never ran. It comes before a statement that uses the record's rounds.
-	Require struct{ Record *Expr }
+	// It gives Data, unless that is nil, the record's values.
+	Require struct {
+		Record *Expr
+		Data   *Data
+	}
+	// Return ends the statements of a def.
+	Return struct{ Value *Expr }
+	// Minimise gives params the values at which a scalar is least. Starts is 0 unless it is written, and Fit may be nil.
+	Minimise struct {
+		Objective *Expr
+		Params    []*Symbol
+		Starts    int
+		Fit       *Symbol
+	}
 	// For runs Body for each value of Loop. If types depend on the index it is Unrolled: it has Rounds, and Loop has only its Index.
 	For struct {
 		Loop     *Loop
@@ -90,6 +105,8 @@ func Sets(blocks ...[]Stmt) (vars []*Symbol) {
 		case *Set:
 			seen[a.Var] = seen[a.Var] || a.Declares
 			add(a.Var)
+		case *Minimise:
+			add(a.Params...)
 		case *For:
 			add(a.Sets...)
 		case *If:
@@ -115,6 +132,10 @@ type Record struct {
 	Round   *diagram.Wire
 	In, Out diagram.Type
 	Signed  bool
+	// Nests has, for each statement that keeps it, the indices of the loops around that, outermost first.
+	Nests [][]*Index
+	// Variables has the wire of each of those indices, by name: the one that it ran over, or else a RoundsWire of its own.
+	Variables map[string]*diagram.Wire
 }
 
 // A Comparison compares two diagrams on the same wires. Within may be nil.
@@ -134,18 +155,23 @@ type Test struct {
 	Parts      []*Test
 }
 
-// An Item is one thing to print: Of, or Data, or else Text. If Marginals is set, Of is their joint.
+// An Item is one thing to print: Of, Data, a Fit, or else Text. If Marginals is set, Of is their joint.
 type Item struct {
 	Text      string
 	Of        *Expr
 	Data      *Data
+	Fit       *Symbol
 	Marginals bool
+	// Before is what must run first, for an item that stands in no statement.
+	Before []Stmt
 }
 
 func (*Let) action()      {}
 func (*Set) action()      {}
 func (*Keep) action()     {}
 func (*Require) action()  {}
+func (*Return) action()   {}
+func (*Minimise) action() {}
 func (*For) action()      {}
 func (*If) action()       {}
 func (*Break) action()    {}

@@ -51,8 +51,10 @@ func (l List) Misfit() string {
 	return fmt.Sprintf("this list has %s, but %s has %s", source.Count(l.Items, "item"), l.Wires, source.Count(int(l.Wires.Entries()), "value"))
 }
 
-// A File is where a table is loaded from. One over the rounds of a record is read only once those are known.
+// A File is where a table or data is loaded from. A table over the rounds of a record is read only once those are known.
 type File struct {
-	Path, Array  string
+	Path string
+	// Names pick a sheet, an array or columns.
+	Names        []string
 	OutputsFirst bool
 }

@@ -1,0 +1,108 @@
+package expand
+
+// This file expands what is compiled apart and comes back as one box: calls of defs that have statements, their
+// records, derivatives and what fits have found.
+
+import (
+	"slices"
+
+	"sdc/diagram"
+	"sdc/eval/tensor"
+	"sdc/typecheck/typed"
+)
+
+// called returns the box of a call of a def that has statements.
+func (x *expander) called(e *typed.Expr, args []*diagram.Diagram) *diagram.Diagram {
+	x.mustNotRoll()
+	readings, held := x.readings, x.held
+	if x.shapeOnly {
+		return x.define(e, *e.Def.Result, Definition{})
+	}
+	def := Definition{Call: e.Def, Names: x.names(e.Place, e.Def.Free), Quiet: x.repeating}
+	for _, param := range e.Def.Params {
+		if param.Symbol != nil {
+			def.Names[param.Symbol], args = &Binding{Diagram: args[0], Held: x.Frozen(param.Symbol)}, args[1:]
+		}
+	}
+	if !e.Def.Samples {
+		return x.define(e, *e.Def.Result, def)
+	}
+	x.readings, x.held = readings, held // what was drawn is just data
+	x.forget()
+	return x.draw(e, *e.Def.Result, def)
+}
+
+// mustNotRoll has the loops around a box written out, since its table cannot be made for all their steps at once.
+func (x *expander) mustNotRoll() {
+	if len(x.cursors) > 0 {
+		panic(irregular{})
+	}
+}
+
+// recorded returns a record of a call, which is known only once that has run.
+func (x *expander) recorded(e *typed.Expr, call *diagram.Diagram) *diagram.Diagram {
+	if x.shapeOnly {
+		return x.expr(e.Symbol.Value)
+	}
+	box := call.Unnamed().Box
+	if box == nil {
+		x.failf(e, "only a call itself has records")
+	}
+	record, known := box.Records[e.Symbol.Name]
+	switch {
+	case box.Records == nil && slices.ContainsFunc(x.Definitions, func(def Definition) bool { return def.Box == box }):
+		x.Waiting = true
+		panic(failure{})
+	case box.Records == nil:
+		panic(failure{ErrIrregular})
+	case !known:
+		x.failf(e, "%s has no value: the statement that records it never ran", e.Place.Text())
+	}
+	return record
+}
+
+// loopVariable returns h.v, the function from the rounds of a record to the value that a loop's variable had.
+func (x *expander) loopVariable(e *typed.Expr) *diagram.Diagram {
+	x.expr(e.Args[0]) // the record may have to be made again first
+	round, to := e.Wires[0], e.Wires[1:]
+	if x.shapeOnly {
+		return diagram.Of(&diagram.Box{In: e.Wires[:1], Out: to})
+	}
+	loops := round.Loops()
+	i := slices.IndexFunc(loops, func(l *diagram.LoopVariable) bool { return l.Name == e.Symbol.Name })
+	if i < 0 {
+		x.failf(e, "some rounds of this record were outside the loop over %s", e.Symbol.Name)
+	}
+	loop := loops[i]
+	if loop.Function == nil {
+		const mostEntries = 1 << 27
+		if e.Wires.Entries() > mostEntries {
+			x.failf(e, "this function has %.3g entries, past the limit of 134 million", e.Wires.Entries())
+		}
+		entries, width := make([]float64, int(e.Wires.Entries())), int(to.Entries())
+		for row, position := range loop.Positions {
+			entries[row*width+position] = 1
+		}
+		loop.Function = diagram.Of(&diagram.Box{
+			Name: e.Place.Text(), In: e.Wires[:1], Out: to, Kind: diagram.Function, Table: tensor.New(e.Wires.Sizes(), entries),
+		})
+	}
+	return loop.Function
+}
+
+func (x *expander) analysis(e *typed.Expr) *diagram.Diagram {
+	x.mustNotRoll()
+	a := e.Analysis
+	def := Definition{Analysis: a}
+	switch {
+	case x.shapeOnly:
+	case a.Kind == typed.Gradient:
+		def.Names = x.names(e.Place, a.Free)
+	default: // a fit keeps what it found, whatever its params are now
+		readings, held := x.readings, x.held
+		def.Names = x.names(e.Place, a.Free)
+		x.readings, x.held = readings, held
+		x.forget()
+	}
+	return x.define(e, *a.Result, def)
+}

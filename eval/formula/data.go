@@ -1,0 +1,204 @@
+package formula
+
+// This file lowers data: its length, its items, and the rows that a condition picks out.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
+)
+
+// A view is some consecutive entries of a table.
+type view struct{ table, first, length *ir.Value }
+
+func wholeOf(b *ir.Builder, table *ir.Value) view { return view{table, ir.Float(0), b.Length(table)} }
+
+func (l *Lowering) view(data *typed.Data, at source.Place) view {
+	b, part := l.Builder, data.Part
+	switch {
+	case data.Late && data.Values == nil:
+		return view{l.standIn(), ir.Float(0), l.standIn()}
+	case part == nil:
+		return wholeOf(b, ir.Const(data.Table()))
+	case part.Where != nil:
+		return wholeOf(b, l.filtered(data, at))
+	}
+	of, from, to := l.view(part.Of, at), l.Number(part.From), l.Number(part.To)
+	length := b.Map(ir.Max, b.Map(ir.Add, b.Map(ir.Sub, to, from), ir.Float(1)), ir.Float(0))
+	b.If(length, func() {
+		l.row(part.Of, of, from, part.From.Place)
+		l.row(part.Of, of, to, part.To.Place)
+	}, nil)
+	return view{of.table, b.Map(ir.Add, of.first, b.Map(ir.Sub, from, ir.Float(1))), length}
+}
+
+// row returns where item number x of some data is in its table. Items are counted from 1.
+func (l *Lowering) row(data *typed.Data, v view, x *ir.Value, at source.Place) *ir.Value {
+	b := l.Builder
+	row := b.CheckedMap(ir.Position, l.fault(at, func(args []*tensor.Table) string {
+		return NoItem(data, args[0].At(0).Add(tensor.NumberOf(1)), int(args[1].At(0).Float()))
+	}), b.Map(ir.Sub, x, ir.Float(1)), v.length)
+	if first, known := v.first.Known(); known && first.IsZero() {
+		return row
+	}
+	return b.Map(ir.Add, v.first, row)
+}
+
+// NoItem says that data of some length has no item of a number.
+func NoItem(data *typed.Data, x tensor.Number, length int) string {
+	return fmt.Sprintf("%s has no item %s: its items are 1 to %d", data.Name, typed.ShowNumber(x), length)
+}
+
+// item returns item number x of some data, which may be missing.
+func (l *Lowering) item(data *typed.Data, x *ir.Value, at source.Place) *ir.Value {
+	v := l.view(data, at)
+	row := l.row(data, v, x, at)
+	if v.table.Len == 0 {
+		return row // which has failed
+	}
+	return l.Builder.Entry(v.table, row)
+}
+
+func (l *Lowering) absent(data *typed.Data, x *ir.Value, at source.Place) *ir.Value {
+	item := l.item(data, x, at)
+	if data.Wire != nil {
+		return l.Builder.Map(ir.Less, item, ir.Float(0))
+	}
+	if n, known := item.Known(); known {
+		return ir.Number(ir.NotEqual.Apply(n, n))
+	}
+	return l.Builder.Map(ir.NotEqual, item, item)
+}
+
+// datum returns item number x of some data, which must not be missing.
+func (l *Lowering) datum(data *typed.Data, x *ir.Value, at source.Place) *ir.Value {
+	item, test := l.item(data, x, at), ir.NonNegative
+	if value, known := item.Known(); known && !data.IsMissing(value.Float()) || !known && !data.HasGaps() {
+		return item
+	}
+	if data.Wire == nil {
+		test = ir.Defined
+	}
+	l.Builder.Assert(test, l.fault(at, func(args []*tensor.Table) string {
+		return fmt.Sprintf("%s[%s] is missing; outside a query, test missing(%[1]s[…]) first", data.Name, show(args[1]))
+	}), item, x)
+	if _, known := item.Known(); known {
+		return ir.Float(0) // so that nothing is worked out from what is missing
+	}
+	return item
+}
+
+// filtered returns the items for which a condition holds. They are picked once for each value of the indices that
+// they depend on, outside the loops that do not matter to them, and are remembered by the innermost of those indices.
+func (l *Lowering) filtered(data *typed.Data, at source.Place) *ir.Value {
+	var innermost *Scope
+	var block *ir.Block
+	for s := l.Scope; s != nil; s = s.outer {
+		if slices.Contains(data.Free, s.index) {
+			innermost = cmp.Or(innermost, s)
+			block = cmp.Or(block, s.value.Block)
+		}
+	}
+	if slices.ContainsFunc(data.Free, func(i *typed.Index) bool { return !l.knows(i) }) {
+		return l.Builder.Input("unknown", ir.Dynamic)
+	}
+	if innermost != nil && l.Builder.Sees(innermost.picked[data]) {
+		return innermost.picked[data]
+	}
+	var table *ir.Value
+	if block != nil {
+		l.Builder.In(block, func() { table = l.filter(data, at) })
+	} else if known, err := l.filterNow(data, at); err == nil {
+		table = ir.Const(known)
+	} else {
+		return l.filter(data, at) // it fails again, if it is reached
+	}
+	if innermost == nil {
+		return table
+	}
+	if innermost.picked == nil {
+		innermost.picked = map[*typed.Data]*ir.Value{}
+	}
+	innermost.picked[data] = table
+	return table
+}
+
+func (l *Lowering) knows(index *typed.Index) bool {
+	s := l.Scope.find(index)
+	known := s != nil && l.Builder.Sees(s.value)
+	l.unknown = l.unknown || !known
+	return known
+}
+
+// filterNow picks the items of data whose indices are all known.
+func (l *Lowering) filterNow(data *typed.Data, at source.Place) (*tensor.Table, error) {
+	apart := Lowering{Builder: ir.NewBuilder("rows"), Scope: l.Scope, Caller: l.Caller}
+	table := apart.filter(data, at)
+	if apart.unknown {
+		return nil, errUnknown
+	}
+	return run(context.Background(), apart.Builder.Finish(table))
+}
+
+var errUnknown = errors.New("only running tells this")
+
+func (l *Lowering) filter(data *typed.Data, at source.Place) *ir.Value {
+	b, part := l.Builder, data.Part
+	count := l.view(part.Of, at).length
+	for _, other := range part.Alike {
+		length := l.view(other, at).length
+		b.Assert(ir.NonZero, l.fault(at, func(args []*tensor.Table) string {
+			return fmt.Sprintf("%s has %s items, but %s has %s", part.Of.Name, show(args[1]), other.Name, show(args[2]))
+		}), b.Map(ir.Equal, count, length), count, length)
+	}
+	rowAt := func(round *ir.Value) *ir.Value { return b.Map(ir.Add, round, ir.Float(1)) }
+	if part.Key != nil && part.By.Values != nil { // only one group of rows need be looked at
+		rows, starts := part.By.Groups()
+		key := l.Number(part.Key)
+		first := b.Entry(ir.Const(starts), key)
+		count = b.Map(ir.Sub, b.Entry(ir.Const(starts), b.Map(ir.Add, key, ir.Float(1))), first)
+		rowAt = func(round *ir.Value) *ir.Value { return b.Entry(ir.Const(rows), b.Map(ir.Add, first, round)) }
+	}
+	list := b.Cell(data.Name, ir.Dynamic)
+	b.For(ir.Loop{}, count, func(round *ir.Value) {
+		row := rowAt(round)
+		b.If(l.inScope(l.Scope.With(part.Row, row), part.Where), func() { b.Push(list, l.item(part.Of, row, at)) }, nil)
+	})
+	return b.Load(list)
+}
+
+// Data returns the values of some data as a table of their own.
+func (l *Lowering) Data(data *typed.Data, at source.Place) *ir.Value {
+	b, v := l.Builder, l.view(data, at)
+	if data.Part == nil || data.Part.Where != nil {
+		return v.table
+	}
+	list := b.Cell(data.Name, ir.Dynamic)
+	b.For(ir.Loop{}, v.length, func(round *ir.Value) { b.Push(list, b.Entry(v.table, b.Map(ir.Add, v.first, round))) })
+	return b.Load(list)
+}
+
+// Values returns those of some data, if they depend on nothing but the known indices of a scope.
+func Values(ctx context.Context, data *typed.Data, scope *Scope, site *source.Site) (values []float64, known bool, err error) {
+	if data.Part == nil {
+		return data.Values, data.Values != nil || !data.Late, nil
+	}
+	l := Lowering{Builder: ir.NewBuilder("data"), Scope: scope, Caller: site.Caller}
+	f := l.Builder.Finish(l.Data(data, site.Place))
+	if l.unknown {
+		return nil, false, nil
+	}
+	table, err := run(ctx, f)
+	if err != nil {
+		return nil, true, err
+	}
+	values, _ = table.Floats()
+	return values, true, nil
+}

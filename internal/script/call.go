@@ -1,0 +1,220 @@
+package script
+
+// This file compiles calls of defs that have statements, and the Funcs that are compiled apart from the one that runs them.
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+
+	"sdc/diagram"
+	"sdc/diagram/expand"
+	"sdc/eval"
+	"sdc/eval/formula"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
+	"sdc/typecheck"
+	"sdc/typecheck/typed"
+)
+
+// A call is what the statements of a def are compiled in.
+type call struct {
+	caller *source.Site
+	// result is the cell that return sets. Outside any loop or branch it is nil, and returned is called instead.
+	result   *ir.Value
+	returned func(*tensor.Table)
+	// lists gather the records that are counted.
+	lists map[*typed.Record]*ir.Value
+	// recursion has the Funcs of the defs that call themselves, inside the outermost of their calls.
+	recursion map[*typed.Def]*callee
+}
+
+// call returns the value of a call, and gives its box the records if it can.
+func (c *compiler) call(def *expand.Definition) (result *ir.Value, err error) {
+	if c.depth > 0 {
+		return c.callInside(def)
+	}
+	if err := c.flush(); err != nil {
+		return nil, err
+	}
+	if def.Call.Records == nil && !c.options.Unroll {
+		err = c.compileAndRun(func(whole *compiler) error {
+			value, err := whole.callInside(def)
+			if err == nil {
+				whole.output(value, func(t *tensor.Table) { result = ir.Const(t) })
+			}
+			return err
+		})
+		if !errors.Is(err, errIrregular) {
+			return result, err
+		}
+	}
+	return c.callByStatements(def)
+}
+
+// callByStatements runs the statements of a def one by one, as those of a script are.
+func (c *compiler) callByStatements(def *expand.Definition) (result *ir.Value, err error) {
+	r := *c.runner
+	r.quiet, r.trace, r.indices, r.records = r.quiet || def.Quiet, false, def.Scope, nil
+	r.locals, r.called = maps.Clone(def.Names), call{caller: def.Site, returned: func(t *tensor.Table) { result = ir.Const(t) }}
+	if err := r.runBlock(def.Call.Stmts); err != nil {
+		return nil, err
+	}
+	def.Box.Records = map[string]*diagram.Diagram{}
+	for _, record := range def.Call.Records {
+		if b := r.locals[record.Symbol]; b != nil {
+			def.Box.Records[record.Symbol.Name] = b.Diagram
+		}
+	}
+	return result, nil
+}
+
+// callInside compiles a call into the present Func.
+func (c *compiler) callInside(def *expand.Definition) (*ir.Value, error) {
+	if def.Call.Recursive && c.called.recursion != nil {
+		return c.invoke(def)
+	}
+	return c.inline(def)
+}
+
+func (c *compiler) inline(def *expand.Definition) (*ir.Value, error) {
+	inner := &compiler{
+		runner: c.runner, unit: c.unit, local: maps.Clone(def.Names), outer: c, scope: def.Scope, place: c.place,
+		nesting: nesting{depth: c.depth + 1},
+		called:  call{caller: def.Site, lists: map[*typed.Record]*ir.Value{}, result: c.b.Cell("result", int(def.Box.In.Entries()*def.Box.Out.Entries()))},
+	}
+	if def.Quiet {
+		quiet := *c.runner
+		quiet.quiet, inner.runner = true, &quiet
+	}
+	if inner.splits = c.splits; def.Call.Recursive {
+		inner.called.recursion = c.called.recursion
+		if inner.called.recursion == nil {
+			inner.called.recursion = map[*typed.Def]*callee{}
+		}
+	}
+	if err := typecheck.Affordable(float64(inner.called.result.Len), c.options.Memory); err != nil {
+		return nil, err
+	}
+	err := inner.block(def.Call.Stmts)
+	if c.rigour >= countedRecords {
+		def.Box.Records = map[string]*diagram.Diagram{}
+		for _, record := range def.Call.Records {
+			if b := inner.local[record.Symbol]; b != nil && b != uncounted {
+				def.Box.Records[record.Symbol.Name] = b.Diagram
+			}
+		}
+	}
+	return c.b.Load(inner.called.result), cmp.Or(inner.abandoned, err)
+}
+
+// invoke compiles a def that calls itself once for each of its instances, however often each is called.
+func (c *compiler) invoke(def *expand.Definition) (_ *ir.Value, err error) {
+	var args []*ir.Value
+	names := maps.Clone(def.Names)
+	f, known := c.called.recursion[def.Call]
+	if !known {
+		f = c.newCallee(def.Call.Name)
+		f.called.recursion = c.called.recursion
+	}
+	for _, param := range def.Call.Params {
+		if param.Symbol == nil {
+			continue
+		}
+		d := names[param.Symbol].Diagram
+		if d.Abstract || d.In.Entries()*d.Out.Entries() > 1<<16 { // it is better not made into a table
+			return c.inline(def)
+		}
+		table, err := c.emitTable(d, computing)
+		if args = append(args, table); err != nil {
+			return nil, err
+		}
+		if !known {
+			box := &diagram.Box{Name: param.Symbol.Name, In: d.In, Out: d.Out}
+			if param.Signed {
+				box.Kind = diagram.Extended
+			}
+			names[param.Symbol] = f.input(box)
+		}
+	}
+	if !known {
+		inside := *def
+		inside.Names, inside.Scope = names, f.capturedScope(def.Scope)
+		result, err := f.inline(&inside)
+		if err != nil {
+			return nil, err
+		}
+		f.compiled = f.b.Finish(result)
+		c.called.recursion[def.Call] = f
+	}
+	return c.b.Invoke(f.compiled, append(args, f.captured(c)...)...)[0], nil
+}
+
+// A callee compiles a Func of its own. What it needs from the Func that runs it becomes further inputs.
+type callee struct {
+	*compiler
+	compiled *ir.Func
+	// captures give those inputs, in the Func of any compiler.
+	captures []func(*compiler) *ir.Value
+}
+
+// newCallee returns a compiler that sees the names of c, and whose Func may run on any goroutine.
+func (c *compiler) newCallee(name string) *callee {
+	f := &callee{}
+	f.compiler = &compiler{
+		runner: c.runner, place: c.place, outer: c, called: call{caller: c.called.caller},
+		unit:    &unit{b: ir.NewBuilder(name), rigour: c.rigour},
+		nesting: nesting{depth: 1}, // nothing is run while it is compiled
+	}
+	f.capture = func(box *diagram.Box) *ir.Value {
+		value := c.valueOf(box)
+		if value == nil || value.Op == ir.OpConst {
+			return value
+		}
+		f.captures = append(f.captures, func(caller *compiler) *ir.Value { return caller.valueOf(box) })
+		return f.b.Input(box.Name, value.Len)
+	}
+	limits := c.options.limits()
+	limits.NoReuse, limits.Progress = true, nil
+	f.emit = eval.New(nil, limits).Into(f.b, f.valueOf)
+	f.at(c.place)
+	return f
+}
+
+// input makes a box an input of the Func, and returns the binding of a name that stands for it.
+func (f *callee) input(box *diagram.Box) *expand.Binding {
+	f.fill(box, f.b.Input(box.Name, heldEntries(box)), keepTable)
+	return &expand.Binding{Diagram: diagram.Of(box)}
+}
+
+// capturedScope returns a scope of the caller as the Func sees it.
+func (f *callee) capturedScope(scope *formula.Scope) *formula.Scope {
+	return scope.Replacing(func(index *typed.Index) *ir.Value {
+		f.captures = append(f.captures, func(caller *compiler) *ir.Value { return caller.scope.Of(index) })
+		return f.b.Input(index.Name, 1)
+	})
+}
+
+func (f *callee) captured(caller *compiler) []*ir.Value {
+	values := make([]*ir.Value, len(f.captures))
+	for i, capture := range f.captures {
+		values[i] = capture(caller)
+	}
+	return values
+}
+
+func (c *compiler) returns(a *typed.Return) error {
+	return c.expand(computing, nil, []*typed.Expr{a.Value}, func(e *expansion) error {
+		table, err := c.emitTable(e.Diagrams[0], computing)
+		switch {
+		case err != nil:
+			return err
+		case c.called.result != nil:
+			c.b.Store(c.called.result, table)
+		default:
+			c.output(table, c.called.returned)
+		}
+		return nil
+	})
+}

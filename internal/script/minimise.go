@@ -1,0 +1,229 @@
+package script
+
+// This file runs minimise, and answers for what it found.
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"sdc/diagram/expand"
+	"sdc/eval/ir"
+	"sdc/eval/ir/gradient"
+	"sdc/eval/tensor"
+	"sdc/eval/vm"
+	"sdc/internal/fit"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
+)
+
+// fitted is what one minimise found.
+type fitted struct {
+	*fit.Result
+	params []*typed.Symbol
+	// others has what every param stood for then.
+	others map[*typed.Symbol]*expand.Binding
+}
+
+func (c *compiler) minimise(a *typed.Minimise) error {
+	if c.depth > 0 {
+		return errIrregular
+	}
+	problem, err := c.problem(a)
+	if err != nil {
+		return err
+	}
+	result, err := fit.Minimise(c.ctx, problem)
+	if err != nil {
+		return err
+	}
+	for i, table := range split(a.Params, result.X) {
+		c.assign(a.Params[i], layoutOf(a.Params[i], nil), []*ir.Value{ir.Const(table)})
+	}
+	found := &fitted{Result: result, params: a.Params, others: map[*typed.Symbol]*expand.Binding{}}
+	for param := range c.starts {
+		found.others[param] = c.lookup(param)
+	}
+	if c.reportTroubles(found); a.Fit != nil {
+		c.fits[a.Fit] = found
+	}
+	return nil
+}
+
+// problem compiles the objective of a fit.
+func (c *compiler) problem(a *typed.Minimise) (p fit.Problem, err error) {
+	d := dependence{of: a.Objective, params: a.Params, scope: c.scope}
+	f, held, err := c.function(d)
+	if err == nil {
+		err = c.reportHeld(d, held)
+	}
+	if err != nil {
+		return p, err
+	}
+	p = fit.Problem{Starts: a.Starts, Seed: c.options.Seed, Threads: c.options.Threads, Progress: c.options.Progress}
+	for i, param := range a.Params {
+		if !gradient.Depends(f.compiled, i) {
+			return p, source.Place{}.Errorf("this does not depend on %s, so nothing decides its value", param.Name).
+				WithHint("take " + param.Name + " out of the list after over")
+		}
+		p.Params = append(p.Params, searched(param, c.starts[param]))
+	}
+	program, err := c.differentiated(f, len(a.Params))
+	ctx, memory := c.ctx, c.options.Memory
+	p.NewObjective = func() fit.Objective { return objective(ctx, memory, program, a.Params) }
+	return p, err
+}
+
+// searched describes a param to the search.
+func searched(param *typed.Symbol, start *tensor.Table) fit.Param {
+	box := param.Declared
+	p := fit.Param{Low: 0, High: math.Inf(1), KeepsZeros: true}
+	p.Start, _ = start.Floats()
+	switch {
+	case box.Range != nil:
+		p.Low, p.High, p.KeepsZeros = box.Range[0], box.Range[1], false
+	case box.Signed():
+		p.Low, p.KeepsZeros = math.Inf(-1), false
+	case box.IsChannel():
+		p.High, p.Columns = 1, int(box.Out.Entries())
+	}
+	p.Open = box.Positive
+	return p
+}
+
+// split returns the table of each param, given all their entries.
+func split(params []*typed.Symbol, x []float64) []*tensor.Table {
+	tables, x := make([]*tensor.Table, len(params), len(params)+1), slices.Clone(x)
+	for i, param := range params {
+		n := heldEntries(param.Declared)
+		tables[i], x = tensor.New(nil, x[:n:n]), x[n:]
+	}
+	return tables
+}
+
+// objective runs a program that gives a value and its derivative by each param. Its last inputs, if it has more, are given.
+func objective(ctx context.Context, memory int64, program *vm.Program, params []*typed.Symbol, given ...**tensor.Table) fit.Objective {
+	frame, env := vm.NewMachine(vm.Options{Memory: memory, Threads: 1}).NewFrame(program), &ir.Env{Context: ctx}
+	return func(x, gradient []float64) (float64, error) {
+		inputs := split(params, x)
+		for _, table := range given {
+			inputs = append(inputs, *table)
+		}
+		results, err := frame.Run(env, inputs...)
+		if err != nil {
+			return 0, err
+		}
+		for _, table := range results[1:] {
+			entries, _ := table.Floats()
+			gradient = gradient[copy(gradient, entries):]
+		}
+		return results[0].At(0).Float(), nil
+	}
+}
+
+func (c *compiler) reportTroubles(f *fitted) {
+	const mostNamed = 6
+	troubled := map[fit.Trouble][]string{}
+	troubles := f.Troubles
+	for _, param := range f.params {
+		wires := wiresOf(param.Declared)
+		for entry := range heldEntries(param.Declared) {
+			name := param.Name
+			if troubles[entry] != fit.None && len(wires) > 0 {
+				name += "(" + strings.Join(wires.Labels(entry), ", ") + ")"
+			}
+			troubled[troubles[entry]] = append(troubled[troubles[entry]], name)
+		}
+		troubles = troubles[heldEntries(param.Declared):]
+	}
+	says := [...]string{fit.OnBound: "ended on a bound", fit.RunsOff: "ran off without end", fit.NotPinned: "could not be pinned down"}
+	for trouble := fit.OnBound; trouble <= fit.NotPinned; trouble++ {
+		names := troubled[trouble]
+		if len(names) > mostNamed {
+			names = append(names[:mostNamed], source.Count(len(names)-mostNamed, "other"))
+		}
+		if names != nil {
+			c.noticef("%s %s", strings.Join(names, ", "), says[trouble])
+		}
+	}
+	if !f.Converged {
+		c.noticef("the search did not converge")
+	}
+}
+
+func (f *fitted) member(name string) (float64, error) {
+	switch name {
+	case "value":
+		return f.Value, nil
+	case "free":
+		return float64(f.Free), nil
+	case "evidence":
+		return f.Evidence()
+	}
+	if f.Converged {
+		return 1, nil
+	}
+	return 0, nil
+}
+
+// standardErrors returns se(f, x), by the gradient of each entry of x where the fit ended.
+func (c *compiler) standardErrors(def *expand.Definition) (*ir.Value, error) {
+	if c.depth > 0 {
+		return nil, errIrregular
+	}
+	if err := c.flush(); err != nil {
+		return nil, err
+	}
+	found, names := c.fits[def.Analysis.Symbol], maps.Clone(def.Names)
+	maps.Copy(names, found.others)
+	d := dependence{of: def.Analysis.Of, params: found.params, names: names, scope: def.Scope, weighed: true}
+	f, held, err := c.function(d)
+	if err == nil {
+		err = c.reportHeld(d, held)
+	}
+	if err != nil {
+		return nil, err
+	}
+	program, err := c.differentiated(f, len(found.params))
+	if err != nil {
+		return nil, err
+	}
+	var weights *tensor.Table
+	at := objective(c.ctx, c.options.Memory, program, found.params, &weights)
+	errors, slopes := make([]float64, heldEntries(def.Box)), make([]float64, len(found.X))
+	for entry := range errors {
+		one := make([]float64, len(errors))
+		one[entry] = 1
+		weights = tensor.New(nil, one)
+		if _, err := at(found.X, slopes); err != nil {
+			return nil, err
+		}
+		if errors[entry], err = found.StandardError(slopes); err != nil {
+			return nil, err
+		}
+	}
+	return ir.Const(tensor.New(nil, errors)), nil
+}
+
+// item returns a fit as it is printed.
+func (f *fitted) item() *Fit {
+	item := &Fit{Value: f.Value, Free: f.Free, Converged: f.Converged, Evidence: math.NaN()}
+	errors, slopes := slices.Repeat([]float64{math.NaN()}, len(f.X)), make([]float64, len(f.X))
+	if evidence, err := f.Evidence(); err == nil {
+		item.Evidence = evidence
+		for entry := range errors {
+			slopes[entry] = 1
+			errors[entry], _ = f.StandardError(slopes)
+			slopes[entry] = 0
+		}
+	}
+	x := f.X
+	for _, param := range f.params {
+		box, n := param.Declared, heldEntries(param.Declared)
+		item.Estimates = append(item.Estimates, Estimate{Name: param.Name, In: box.In, Out: box.Out, Values: x[:n:n], Errors: errors[:n:n]})
+		x, errors = x[n:], errors[n:]
+	}
+	return item
+}
