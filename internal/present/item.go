@@ -82,6 +82,8 @@ func scalar(x tensor.Number) string {
 
 func (p *Printer) block(item script.Item) []string {
 	switch item := item.(type) {
+	case *script.Fit:
+		return p.fit(item)
 	case *script.Marginals:
 		return p.marginals(item)
 	case *script.Explanation:

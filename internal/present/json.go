@@ -122,6 +122,8 @@ func jsonItem(w *bufio.Writer, item script.Item, line int) object {
 		w.Write(append(newObject("value", line), ','))
 		formats.WriteValueFields(w, item.In, item.Out, item.Table)
 		return nil
+	case *script.Fit:
+		return jsonFit(item, line)
 	case *script.Point:
 		return newObject("point", line).labels(item.Wires, item.Positions)
 	case *script.Explanation:

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"sdc/diagram"
 	"sdc/diagram/expand"
 	"sdc/eval/formula"
 	"sdc/eval/ir"
@@ -167,7 +166,7 @@ func (c *compiler) gradient(def *expand.Definition) (*ir.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	derivative, err := gradient.Of(f.compiled, []int{0}, gradient.Options{ZerosMove: true})
+	derivative, err := gradient.Of(hoisted(f.compiled), []int{0}, gradient.Options{ZerosMove: true})
 	if err != nil {
 		return nil, err
 	}
@@ -189,7 +188,7 @@ func (c *compiler) differentiated(f *callee, params int) (*vm.Program, error) {
 	for i := range by {
 		by[i] = i
 	}
-	derivative, err := gradient.Of(f.compiled, by, gradient.Options{})
+	derivative, err := gradient.Of(hoisted(f.compiled), by, gradient.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -199,4 +198,5 @@ func (c *compiler) differentiated(f *callee, params int) (*vm.Program, error) {
 	return vm.Compile(derivative), nil
 }
 
-func wiresOf(box *diagram.Box) diagram.Type { return slices.Concat(box.In, box.Out) }
+// hoisted returns f after the passes that save its derivative work too. The last two are for the machine alone.
+func hoisted(f *ir.Func) *ir.Func { return ir.Optimise(f, ir.Passes[:len(ir.Passes)-2]) }

@@ -128,13 +128,11 @@ func (c *compiler) reportTroubles(f *fitted) {
 	troubled := map[fit.Trouble][]string{}
 	troubles := f.Troubles
 	for _, param := range f.params {
-		wires := wiresOf(param.Declared)
-		for entry := range heldEntries(param.Declared) {
-			name := param.Name
-			if troubles[entry] != fit.None && len(wires) > 0 {
-				name += "(" + strings.Join(wires.Labels(entry), ", ") + ")"
+		estimate := Estimate{Name: param.Name, In: param.Declared.In, Out: param.Declared.Out}
+		for entry, trouble := range troubles[:heldEntries(param.Declared)] {
+			if trouble != fit.None {
+				troubled[trouble] = append(troubled[trouble], estimate.EntryName(entry))
 			}
-			troubled[troubles[entry]] = append(troubled[troubles[entry]], name)
 		}
 		troubles = troubles[heldEntries(param.Declared):]
 	}

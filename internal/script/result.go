@@ -1,6 +1,9 @@
 package script
 
 import (
+	"slices"
+	"strings"
+
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/eval/tensor"
@@ -69,6 +72,14 @@ type Estimate struct {
 	Name           string
 	In, Out        diagram.Type
 	Values, Errors []float64
+}
+
+// EntryName returns the name of an entry, such as B(rain, sun).
+func (e Estimate) EntryName(entry int) string {
+	if len(e.In)+len(e.Out) == 0 {
+		return e.Name
+	}
+	return e.Name + "(" + strings.Join(slices.Concat(e.In, e.Out).Labels(entry), ", ") + ")"
 }
 
 func (*Fit) item() {}
