@@ -57,9 +57,22 @@ func (f Fn) Float(x, y float64) float64 {
 		return bit(x < y)
 	case LessEqual:
 		return bit(x <= y)
+	case Recip:
+		if x == 0 {
+			return 0
+		}
+		return 1 / x
+	case Whole:
+		if x == float64(int32(x)) {
+			return x
+		}
+	case Mod:
+		if i, j := int32(x), int32(y); float64(i) == x && float64(j) == y && i >= 0 && j > 0 {
+			return float64(i % j)
+		}
 	default:
-		return f.Apply(tensor.NumberOf(x), tensor.NumberOf(y)).Plain()
 	}
+	return f.Apply(tensor.NumberOf(x), tensor.NumberOf(y)).Plain()
 }
 
 // Floats sets each entry of z to Float of those of x and y, and reports whether none is NaN.

@@ -40,7 +40,7 @@ const (
 
 	// Choices, which give positions.
 
-	OpArgMax  // a: the first position of the greatest entry in each row of Number entries
+	OpArgMax  // a: in each row of Number entries, the first position within a share Coefficients[0] of the greatest
 	OpDraw    // a: a position, with a chance in proportion to its entry, from the random stream Number
 	OpUniform // n: a position below n, from the random stream Number
 

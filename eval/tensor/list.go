@@ -3,6 +3,7 @@ package tensor
 // This file has lists, which grow and shrink at their end.
 
 import (
+	"math"
 	"slices"
 
 	"sdc/eval/tensor/kernel"
@@ -83,10 +84,29 @@ func (l *List) Push(t *Table) {
 }
 
 // PushNumber appends one entry.
-func (l *List) PushNumber(n Number) { l.extend(1, n.Exp)[0] = n.Frac }
+func (l *List) PushNumber(n Number) {
+	// An entry of a wide table often shares the exponent before it, which takes less room.
+	if exp := l.lastRun().exp; n.Frac == 0 || !finite(n.Frac) {
+		l.extend(1, exp)[0] = n.Frac
+	} else if shift := n.Exp - exp; -reach < shift && shift < reach {
+		l.extend(1, exp)[0] = n.Frac * pow2(shift)
+	} else {
+		l.extend(1, n.Exp)[0] = n.Frac
+	}
+}
 
 // PushPlain appends one entry that IsPlain.
 func (l *List) PushPlain(x float64) { l.extend(1, 0)[0] = x }
+
+// PopPlain removes the last entry and returns it, if it is stored as a finite float64. Otherwise it returns NaN.
+func (l *List) PopPlain() float64 {
+	x := l.data[l.Len()-1]
+	if l.lastRun().exp != 0 || !finite(x) {
+		return math.NaN()
+	}
+	l.truncate(l.Len() - 1)
+	return x
+}
 
 // PopNumber removes the last entry, and returns it.
 func (l *List) PopNumber() Number {

@@ -3,7 +3,7 @@ package tensor
 // This file has the steps on small tables, where what surrounds the arithmetic costs more than it does.
 //
 // Each writes into a table that its caller holds alone (see IsOwn), so a loop allocates nothing. One that reports false
-// has met a wide table or an infinity, and leaves the work to the general step.
+// has Overflowed, or else has met a wide table or an infinity and leaves the work to the general step.
 
 import (
 	"math"
@@ -59,17 +59,28 @@ func (m magnitudes) bounds() (lo, hi int32) {
 	return min(int32(^m.least>>53)-1023, 0), max(int32(m.greatest>>53)-1022, 0)
 }
 
+// bound gives a table that has just been written its bounds, and reports whether it is within reach and range.
+func (t *Table) bound(m magnitudes) bool {
+	t.lo, t.hi = m.bounds()
+	t.infinite = false
+	return t.lo >= -reach && t.hi <= reach && uint64(t.exp+GreatestExp) <= 2*GreatestExp
+}
+
+// resettle deals with a table for which bound has failed, and reports whether it is within the limit of range.
+func (w *Workspace) resettle(t *Table) bool {
+	t.infinite = true // until it is measured
+	w.settle(t)
+	return !w.overflowed
+}
+
 // seal finishes a table whose data have been written, and stand for 2^exp times themselves.
-func (w *Workspace) seal(c *Table, exp int64) {
+func (w *Workspace) seal(c *Table, exp int64) bool {
 	var m magnitudes
 	for _, x := range c.data {
 		m = m.with(x)
 	}
-	c.lo, c.hi = m.bounds()
-	if c.exp, c.infinite = exp, false; c.lo < -reach || c.hi > reach || uint64(exp+GreatestExp) > 2*GreatestExp {
-		c.infinite = true // until it is measured
-		w.settle(c)
-	}
+	c.exp = exp
+	return c.bound(m) || w.resettle(c)
 }
 
 // CopyInto copies a.
@@ -112,8 +123,7 @@ func (w *Workspace) ScaleInto(c, a *Table, by float64) bool {
 	for i, x := range a.data {
 		c.data[i] = x * by
 	}
-	w.seal(c, a.exp)
-	return true
+	return w.seal(c, a.exp)
 }
 
 // NormaliseInto is Normalise.
@@ -133,8 +143,7 @@ func (w *Workspace) NormaliseInto(c, a *Table, columns int) bool {
 			to[i] = x / total
 		}
 	}
-	w.seal(c, 0)
-	return true
+	return w.seal(c, 0)
 }
 
 // MapInto has f write the entries of c from those of a and b. It may give up, and must rather than lose range.
@@ -142,8 +151,7 @@ func (w *Workspace) MapInto(c, a, b *Table, f func(c, a, b []float64) bool) bool
 	if a.exps != nil || b.exps != nil || a.exp != 0 || b.exp != 0 || !f(c.data, a.data, b.data) {
 		return false
 	}
-	w.seal(c, 0)
-	return true
+	return w.seal(c, 0)
 }
 
 // A Small is the shape of a step on small tables, as lists of offsets.
@@ -151,8 +159,8 @@ type Small struct {
 	// Each of outputs is combined with each of terms, which are the axes that the result lacks.
 	outputs, terms []offset
 	last           offset
-	reduce         Reduce
-	// vectors, if it is not nil, does a contraction that is large enough to gain from them.
+	// A contraction has a loop, or else vectors if it is large enough to gain from them.
+	loop    smallLoop
 	vectors *kernel.Contraction
 }
 
@@ -160,8 +168,8 @@ type Small struct {
 type offset struct{ a, b, c int32 }
 
 // NewSmall returns the shape of some axes, whose strides must reach no further than an int32.
-func NewSmall(axes []Axis, reduce Reduce) *Small {
-	k := &Small{outputs: offsetsOf(axes, true), terms: offsetsOf(axes, false), reduce: reduce}
+func NewSmall(axes []Axis) *Small {
+	k := &Small{outputs: offsetsOf(axes, true), terms: offsetsOf(axes, false)}
 	output, term := k.outputs[len(k.outputs)-1], k.terms[len(k.terms)-1]
 	k.last = offset{output.a + term.a, output.b + term.b, output.c}
 	return k
@@ -170,7 +178,8 @@ func NewSmall(axes []Axis, reduce Reduce) *Small {
 // NewSmallProduct is NewSmall for ContractInto.
 func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
 	const leastForVectors = 64
-	k := NewSmall(axes, reduce)
+	k := NewSmall(axes)
+	k.loop = loopFor(len(k.terms), reduce)
 	if len(k.outputs)*len(k.terms) >= leastForVectors {
 		k.vectors = kernel.Prepare(axes, reduce)
 	}
@@ -230,8 +239,7 @@ func (w *Workspace) AddInto(c *Table, k *Small, a, b *Table, timesA, timesB floa
 	for _, o := range k.outputs {
 		c.data[o.c] = timesA*a.data[o.a] + timesB*b.data[o.b]
 	}
-	w.seal(c, a.exp)
-	return true
+	return w.seal(c, a.exp)
 }
 
 // PutPlain sets an entry of a table that IsOwn, if that takes no change of exponent.
@@ -257,20 +265,23 @@ func (w *Workspace) UpdateInto(t *Table, offset int, k *Small, a *Table, add boo
 	if a.exps != nil || len(k.terms) > 1 || shift < -2*reach || shift > 2*reach || a.lo+int32(shift) < -2*reach {
 		return false
 	}
-	factor := pow2(shift)
-	for i, o := range k.outputs {
-		to := offset + int(o.c)
-		x := factor * a.data[o.a]
+	var m magnitudes
+	factor, rest := pow2(shift), k.outputs
+	for from, to := a.data, t.data[offset:]; len(rest) > 0; rest = rest[1:] {
+		x := factor * from[rest[0].a]
 		if add {
-			x += t.data[to]
+			x += to[rest[0].c]
 		}
 		if !IsPlain(x) {
-			w.updateRest(t, offset, k.outputs[i:], a, add)
 			break
 		}
-		t.store(to, x)
+		to[rest[0].c], m = x, m.with(x)
 	}
-	return true
+	lo, hi := m.bounds()
+	if t.lo, t.hi = min(t.lo, lo), max(t.hi, hi); len(rest) > 0 {
+		w.updateRest(t, offset, rest, a, add)
+	}
+	return !w.overflowed
 }
 
 func (w *Workspace) updateRest(t *Table, offset int, rest []offset, a *Table, add bool) {

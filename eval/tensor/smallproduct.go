@@ -5,54 +5,129 @@ package tensor
 import (
 	"math"
 	"unsafe"
+
+	"sdc/eval/tensor/kernel"
 )
 
 // at is x[i] with no check of bounds, which ContractInto has made once for all.
 func at(x *float64, i int32) *float64 { return (*float64)(unsafe.Add(unsafe.Pointer(x), int(i)*8)) }
 
-func (o offset) product(a, b *float64) float64 { return *at(a, o.a) * *at(b, o.b) }
+func (o *offset) product(a, b *float64) float64 { return *at(a, o.a) * *at(b, o.b) }
 
-// rank orders numbers that are not negative as integers, which compare without a branch.
-func rank(x float64) int64 { return int64(math.Float64bits(x)) }
+// rank orders products that are not negative as integers, which compare without a branch.
+func (o *offset) rank(a, b *float64) int64 { return int64(math.Float64bits(o.product(a, b))) }
 
 // ContractInto is Contract, with a read from an offset on. For a missing b, pass a table of one 1.
 func (w *Workspace) ContractInto(c *Table, k *Small, a *Table, offset int, b *Table) bool {
 	if a.irregular() || b.irregular() || !within(a, offset, k.last.a) {
 		return false
 	}
-	if k.vectors != nil {
+	c.exp = a.exp + b.exp
+	var m magnitudes
+	if k.vectors == nil {
+		_, _ = b.data[k.last.b], c.data[k.last.c]
+		m = k.loop(k, unsafe.SliceData(c.data), &a.data[offset], unsafe.SliceData(b.data))
+	} else {
 		k.vectors.Run(w.workers, c.data, a.data[offset:], b.data)
-		c.exp, c.infinite = a.exp+b.exp, false
-		c.measure()
-		w.settle(c)
-		return true
+		least, greatest := kernel.Range(c.data)
+		m = m.with(min(least, greatest)).with(greatest)
 	}
-	_, _ = b.data[k.last.b], c.data[k.last.c]
-	x, y, z := &a.data[offset], unsafe.SliceData(b.data), unsafe.SliceData(c.data)
+	return c.bound(m) || w.resettle(c)
+}
+
+// A smallLoop fills c, and measures it. There is one for each of the fewest numbers of terms, with those unrolled.
+type smallLoop func(k *Small, c, a, b *float64) magnitudes
+
+func loopFor(terms int, reduce Reduce) smallLoop {
 	switch {
-	case len(k.terms) == 1:
-		for _, o := range k.outputs {
-			*at(z, o.c) = o.product(x, y)
-		}
-	case k.reduce == Sum:
-		for _, o := range k.outputs {
-			x, y := at(x, o.a), at(y, o.b)
-			total := *x * *y
-			for _, t := range k.terms[1:] {
-				total += t.product(x, y)
-			}
-			*at(z, o.c) = total
-		}
-	default:
-		for _, o := range k.outputs {
-			x, y := at(x, o.a), at(y, o.b)
-			greatest := rank(*x * *y)
-			for _, t := range k.terms[1:] {
-				greatest = max(greatest, rank(t.product(x, y)))
-			}
-			*at(z, o.c) = math.Float64frombits(uint64(greatest))
-		}
+	case terms == 1:
+		return products
+	case reduce == Sum && terms == 2:
+		return sumsOfTwo
+	case reduce == Sum && terms <= 4:
+		return sumsOfFew
+	case reduce == Sum:
+		return sums
+	case terms == 2:
+		return maximaOfTwo
+	case terms <= 4:
+		return maximaOfFew
 	}
-	w.seal(c, a.exp+b.exp)
-	return true
+	return maxima
+}
+
+func products(k *Small, c, a, b *float64) (m magnitudes) {
+	for _, o := range k.outputs {
+		x := o.product(a, b)
+		*at(c, o.c), m = x, m.with(x)
+	}
+	return m
+}
+
+func sumsOfTwo(k *Small, c, a, b *float64) (m magnitudes) {
+	a1, b1 := at(a, k.terms[1].a), at(b, k.terms[1].b)
+	for _, o := range k.outputs {
+		x := o.product(a, b) + o.product(a1, b1)
+		*at(c, o.c), m = x, m.with(x)
+	}
+	return m
+}
+
+// sumsOfFew takes three terms or four.
+func sumsOfFew(k *Small, c, a, b *float64) (m magnitudes) {
+	t := k.terms
+	for _, o := range k.outputs {
+		a, b := at(a, o.a), at(b, o.b)
+		y := t[2].product(a, b)
+		if len(t) > 3 {
+			y += t[3].product(a, b)
+		}
+		x := *a**b + t[1].product(a, b) + y
+		*at(c, o.c), m = x, m.with(x)
+	}
+	return m
+}
+
+func sums(k *Small, c, a, b *float64) (m magnitudes) {
+	for _, o := range k.outputs {
+		a, b, x := at(a, o.a), at(b, o.b), 0.0
+		for _, t := range k.terms {
+			x += t.product(a, b)
+		}
+		*at(c, o.c), m = x, m.with(x)
+	}
+	return m
+}
+
+func maximaOfTwo(k *Small, c, a, b *float64) (m magnitudes) {
+	a1, b1 := at(a, k.terms[1].a), at(b, k.terms[1].b)
+	for _, o := range k.outputs {
+		x := math.Float64frombits(uint64(max(o.rank(a, b), o.rank(a1, b1))))
+		*at(c, o.c), m = x, m.with(x)
+	}
+	return m
+}
+
+// maximaOfFew takes three terms or four.
+func maximaOfFew(k *Small, c, a, b *float64) (m magnitudes) {
+	t := k.terms
+	for _, o := range k.outputs {
+		a, b := at(a, o.a), at(b, o.b)
+		best := max(max(t[2].rank(a, b), t[len(t)-1].rank(a, b)), max(t[0].rank(a, b), t[1].rank(a, b)))
+		x := math.Float64frombits(uint64(best))
+		*at(c, o.c), m = x, m.with(x)
+	}
+	return m
+}
+
+func maxima(k *Small, c, a, b *float64) (m magnitudes) {
+	for _, o := range k.outputs {
+		a, b, best := at(a, o.a), at(b, o.b), int64(0)
+		for _, t := range k.terms {
+			best = max(best, t.rank(a, b))
+		}
+		x := math.Float64frombits(uint64(best))
+		*at(c, o.c), m = x, m.with(x)
+	}
+	return m
 }

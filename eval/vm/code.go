@@ -3,6 +3,9 @@ package vm
 // This file defines the machine's own instructions, and its registers.
 
 import (
+	"math"
+	"unsafe"
+
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
@@ -35,11 +38,35 @@ func (r *register) setNumber(n tensor.Number) { r.x, r.boxed = n.Plain(), n }
 type instruction struct {
 	op opcode
 	fn ir.Fn
+	// size is the length of a small result, or for opNext the work of a round, in units of workOfAnInstruction.
+	size uint16
 	// An offset into a table is the scalar in position, times n.
-	dst, a, b, position int32
-	// n is that stride, or where to jump to.
+	dst, a, b, position slot
+	// n is that stride, or how many instructions a jump passes over.
 	n     int32
 	value *ir.Value
+}
+
+// A slot is the place of a register in its frame, in bytes. The inner loop finds registers and instructions by
+// address: with checked indices, that took more time than the arithmetic.
+type slot uint32
+
+const registerSize = unsafe.Sizeof(register{})
+
+// mostRegisters is as many as slots can tell apart.
+const mostRegisters = int(math.MaxUint32 / registerSize)
+
+func slotOf(number int) slot { return slot(number) * slot(registerSize) }
+
+// own returns the register that has the number of v.
+func own(v *ir.Value) slot { return slotOf(int(v.ID)) }
+
+// in returns the register at s, given the first of the frame.
+func (s slot) in(first *register) *register { return (*register)(unsafe.Add(unsafe.Pointer(first), s)) }
+
+// after returns the instruction that is n further on.
+func (in *instruction) after(n int32) *instruction {
+	return (*instruction)(unsafe.Add(unsafe.Pointer(in), int(n)*int(unsafe.Sizeof(*in))))
 }
 
 type opcode uint8
@@ -56,7 +83,7 @@ const (
 	opJumpIfZero     // a
 	opJumpUnlessZero // a
 	opStart          // sets the round dst to 0 and the count b from a, and jumps if there are no rounds
-	opNext           // counts the round dst, and jumps back unless it has reached b or a is set; position is a round's work
+	opNext           // counts the round dst, and jumps back unless it has reached b or a is set
 	opWatch          // the loop with the round dst and the count b is an outermost one
 	opUnwatch
 	opReserve // makes room in the list dst for a rounds that each push n entries

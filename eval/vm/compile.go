@@ -3,6 +3,8 @@ package vm
 // This file lays a Func out as one list of instructions, with jumps.
 
 import (
+	"math"
+
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/grow"
@@ -13,7 +15,7 @@ type Program struct {
 	f    *ir.Func
 	code []instruction
 	// homes has the register of each value. The registers after the values' own start with constants.
-	homes     []int32
+	homes     []slot
 	constants []*tensor.Table
 	// inputs are those that are used.
 	inputs []*ir.Value
@@ -39,19 +41,19 @@ type compiler struct {
 	// loop is the block of the innermost loop around the instruction in hand, or nil.
 	loop *ir.Block
 	// These registers hold 0 and 1, and what passes from one instruction to the next.
-	zero, one, offset int32
-	scratch           [3]int32
+	zero, one, offset slot
+	scratch           [2]slot
 }
 
 // reserved is what the compiler's own registers start with.
-var reserved = []*tensor.Table{tensor.Scalar(tensor.Number{}), one, nil, nil, nil, nil}
+var reserved = []*tensor.Table{tensor.Scalar(tensor.Number{}), one, nil, nil, nil}
 
 func compile(f *ir.Func) *Program {
-	first := int32(f.Values)
+	first := f.Values
 	c := compiler{
 		Program:  &Program{f: f, code: make([]instruction, 0, 2*f.Values+1), constants: reserved},
 		liveness: analyse(f),
-		zero:     first, one: first + 1, offset: first + 2, scratch: [3]int32{first + 3, first + 4, first + 5},
+		zero:     slotOf(first), one: slotOf(first + 1), offset: slotOf(first + 2), scratch: [2]slot{slotOf(first + 3), slotOf(first + 4)},
 	}
 	c.Program.homes = c.liveness.homes
 	c.block(f.Body)
@@ -60,20 +62,23 @@ func compile(f *ir.Func) *Program {
 }
 
 func (c *compiler) emit(in instruction) (at int) {
+	if in.value != nil && isSmall(in.value) && in.op != opNext {
+		in.size = uint16(in.value.Len)
+	}
 	c.code = grow.Append(c.code, in)
 	return len(c.code) - 1
 }
 
 // land makes an earlier jump come here.
-func (c *compiler) land(jump int) { c.code[jump].n = int32(len(c.code)) }
+func (c *compiler) land(jump int) { c.code[jump].n = int32(len(c.code) - 1 - jump) }
 
 // fresh returns a new register, which starts with t if that is not nil.
-func (c *compiler) fresh(t *tensor.Table) int32 {
+func (c *compiler) fresh(t *tensor.Table) slot {
 	c.constants = grow.Append(c.constants, t)
-	return int32(c.f.Values + len(c.constants) - 1)
+	return slotOf(c.f.Values + len(c.constants) - 1)
 }
 
-func (c *compiler) register(v *ir.Value) int32 {
+func (c *compiler) register(v *ir.Value) slot {
 	if v.Op == ir.OpConst {
 		return c.fresh(v.Table)
 	}
@@ -104,7 +109,7 @@ func (c *compiler) block(block *ir.Block) {
 		// In a loop, a small table stays in its register for the next round to overwrite.
 		for dead := c.lives[v.ID].dying; dead != nil; dead = c.lives[dead.ID].next {
 			if dead.Op == ir.OpInvoke || dead.Len != 0 && !isScalar(dead) && (c.loop == nil || !isSmall(dead)) {
-				c.emit(instruction{op: opFree, dst: dead.ID, value: dead})
+				c.emit(instruction{op: opFree, value: dead})
 			}
 		}
 	}
@@ -162,33 +167,33 @@ func (c *compiler) repeat(v *ir.Value) {
 	body, outer, count, stop := v.Blocks[0], c.loop, c.fresh(nil), c.zero
 	for _, round := range body.Values {
 		if round.Op == ir.OpRound {
-			c.liveness.homes[round.ID] = v.ID
+			c.liveness.homes[round.ID] = own(v)
 		}
 	}
-	skip := c.emit(instruction{op: opStart, dst: v.ID, a: c.register(v.Args[0]), b: count})
+	skip := c.emit(instruction{op: opStart, dst: own(v), a: c.register(v.Args[0]), b: count})
 	if v.Loop.Stop != nil {
 		stop = c.register(v.Loop.Stop)
 	} else {
 		c.reserve(v, count)
 	}
 	if outer == nil {
-		c.emit(instruction{op: opWatch, dst: v.ID, b: count})
+		c.emit(instruction{op: opWatch, dst: own(v), b: count})
 	}
 	start, before := len(c.code), c.work
 	c.loop = body
 	c.block(body)
 	c.loop = outer
-	work := int32(min(c.work-before, workBetweenChecks)) + int32(min(len(c.code)-start+1, workBetweenChecks))*workOfAnInstruction
-	end := c.emit(instruction{op: opNext, dst: v.ID, a: stop, b: count, position: work, n: int32(start), value: v})
+	size := uint16(min((c.work-before)/workOfAnInstruction+float64(len(c.code)-start+1), math.MaxUint16))
+	end := c.emit(instruction{op: opNext, dst: own(v), a: stop, b: count, size: size, n: int32(start - 1 - len(c.code)), value: v})
 	c.loops = append(c.loops, loopSpan{v, start, end})
 	if outer == nil {
-		c.emit(instruction{op: opUnwatch, dst: v.ID})
+		c.emit(instruction{op: opUnwatch, dst: own(v)})
 	}
 	c.land(skip)
 }
 
 // reserve makes room at once for what every round of a loop will push, or refuses it before any has run.
-func (c *compiler) reserve(loop *ir.Value, count int32) {
+func (c *compiler) reserve(loop *ir.Value, count slot) {
 	body := loop.Blocks[0]
 	var pushes []*ir.Value
 	entries := map[*ir.Value]int{}
@@ -210,7 +215,7 @@ func (c *compiler) reserve(loop *ir.Value, count int32) {
 	})
 	for _, push := range pushes {
 		if n := entries[push.Args[0]]; n > 0 {
-			c.emit(instruction{op: opReserve, dst: push.Args[0].ID, a: count, n: int32(min(n, 1<<30)), value: push})
+			c.emit(instruction{op: opReserve, dst: own(push.Args[0]), a: count, n: int32(min(n, 1<<30)), value: push})
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"sdc/eval/tensor"
 )
 
-func (f *Frame) home(v *ir.Value) *register { return &f.registers[f.program.homes[v.ID]] }
+func (f *Frame) home(v *ir.Value) *register { return f.program.homes[v.ID].in(&f.registers[0]) }
 
 // take returns a value, or what a cell holds, for the caller to free.
 func (f *Frame) take(v *ir.Value) *tensor.Table {

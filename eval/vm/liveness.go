@@ -23,7 +23,7 @@ type life struct {
 type liveness struct {
 	lives []life
 	// homes has each value's register. A load has its cell's, if nothing writes that while the load is in use.
-	homes []int32
+	homes []slot
 	now   int32
 	// around has the loops and branches that enclose the instruction in hand, outermost first.
 	around []enclosure
@@ -35,7 +35,7 @@ type enclosure struct {
 }
 
 func analyse(f *ir.Func) *liveness {
-	l := &liveness{lives: make([]life, f.Values), homes: make([]int32, f.Values), now: 1}
+	l := &liveness{lives: make([]life, f.Values), homes: make([]slot, f.Values), now: 1}
 	for _, v := range f.Outputs {
 		if v.Op != ir.OpConst {
 			l.lives[v.ID].until = 1
@@ -51,7 +51,7 @@ func (l *liveness) needed(v *ir.Value) bool {
 
 func (l *liveness) block(block *ir.Block) {
 	for _, v := range slices.Backward(block.Values) {
-		if l.homes[v.ID] = v.ID; !l.needed(v) {
+		if l.homes[v.ID] = own(v); !l.needed(v) {
 			continue
 		}
 		l.now++
@@ -103,7 +103,7 @@ func (l *liveness) define(v *ir.Value) {
 	}
 	if v.Op == ir.OpLoad && (v.Args[0].Len != ir.Dynamic || v.Args[0].Number == ir.Cache) && v.Len == v.Args[0].Len {
 		if cell := &l.lives[v.Args[0].ID]; cell.written < life.until {
-			if l.homes[v.ID] = v.Args[0].ID; v.Block == v.Args[0].Block && life.until < cell.until {
+			if l.homes[v.ID] = own(v.Args[0]); v.Block == v.Args[0].Block && life.until < cell.until {
 				cell.until, cell.last = life.until, life.last
 			}
 			return

@@ -30,7 +30,7 @@ func (c *compiler) quick(v *ir.Value) bool {
 		if v.Op == ir.OpDraw {
 			op = opDraw
 		}
-		c.emit(instruction{op: op, dst: v.ID, a: c.register(v.Args[0]), value: v})
+		c.emit(instruction{op: op, dst: own(v), a: c.register(v.Args[0]), value: v})
 		return true
 	default:
 		return isScalar(v) && c.quickScalar(v) || isSmall(v) && fitsSmall(v) && c.quickTable(v)
@@ -68,7 +68,7 @@ var inLine = [ir.Position + 1]opcode{
 }
 
 // arithmetic emits fn of two scalars as part of v, and returns dst.
-func (c *compiler) arithmetic(v *ir.Value, fn ir.Fn, dst, a, b int32) int32 {
+func (c *compiler) arithmetic(v *ir.Value, fn ir.Fn, dst, a, b slot) slot {
 	op := opFn
 	if int(fn) < len(inLine) && inLine[fn] != opGeneral {
 		op = inLine[fn]
@@ -79,24 +79,24 @@ func (c *compiler) arithmetic(v *ir.Value, fn ir.Fn, dst, a, b int32) int32 {
 
 func (c *compiler) quickScalar(v *ir.Value) bool {
 	if v.Op == ir.OpSelect && single(v.Shape) && fitsSmall(v) && !isScalar(v.Args[0]) {
-		c.emit(c.placed(instruction{op: opEntry, dst: v.ID, a: c.register(v.Args[0]), value: v}))
+		c.emit(c.placed(instruction{op: opEntry, dst: own(v), a: c.register(v.Args[0]), value: v}))
 		return true
 	}
 	if slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !isScalar(arg) }) || v.Shape != nil && !single(v.Shape) {
 		return false
 	}
-	term := func(i int, dst int32) int32 {
+	term := func(i int, dst slot) slot {
 		return c.arithmetic(v, ir.Mul, dst, c.register(v.Args[i]), c.fresh(tensor.Scalar(v.Coefficients[i])))
 	}
 	switch {
 	case v.Op == ir.OpMap:
-		c.arithmetic(v, v.Fn, v.ID, c.register(v.Args[0]), c.register(v.Args[len(v.Args)-1]))
+		c.arithmetic(v, v.Fn, own(v), c.register(v.Args[0]), c.register(v.Args[len(v.Args)-1]))
 	case v.Op == ir.OpContract && len(v.Args) == 2:
-		c.arithmetic(v, ir.Mul, v.ID, c.register(v.Args[0]), c.register(v.Args[1]))
+		c.arithmetic(v, ir.Mul, own(v), c.register(v.Args[0]), c.register(v.Args[1]))
 	case v.Op == ir.OpScale:
-		term(0, v.ID)
+		term(0, own(v))
 	case v.Op == ir.OpAdd:
-		var terms [2]int32
+		var terms [2]slot
 		for i := range terms {
 			if v.Coefficients[i] == tensor.NumberOf(1) {
 				terms[i] = c.register(v.Args[i])
@@ -104,7 +104,7 @@ func (c *compiler) quickScalar(v *ir.Value) bool {
 				terms[i] = term(i, c.scratch[i])
 			}
 		}
-		c.arithmetic(v, ir.Add, v.ID, terms[0], terms[1])
+		c.arithmetic(v, ir.Add, own(v), terms[0], terms[1])
 	default:
 		return false
 	}
@@ -136,7 +136,7 @@ func (c *compiler) placed(in instruction) instruction {
 }
 
 // operand returns a register that has argument i of v as a table.
-func (c *compiler) operand(v *ir.Value, i int) int32 {
+func (c *compiler) operand(v *ir.Value, i int) slot {
 	arg := v.Args[i]
 	if !isScalar(arg) || arg.Op == ir.OpConst {
 		return c.register(arg)
@@ -146,7 +146,7 @@ func (c *compiler) operand(v *ir.Value, i int) int32 {
 }
 
 func (c *compiler) quickTable(v *ir.Value) bool {
-	in := instruction{dst: v.ID, b: c.one, fn: v.Fn, value: v}
+	in := instruction{dst: own(v), b: c.one, fn: v.Fn, value: v}
 	coefficient := func(i int) bool { x := v.Coefficients[i].Plain(); return x == x && x != 0 }
 	switch {
 	case v.Op == ir.OpContract && len(v.Args) > 1:
@@ -166,8 +166,8 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 	case v.Op == ir.OpNormalise:
 		in.op = opNormalise
 	case v.Op == ir.OpScatter:
-		c.emit(instruction{op: opZeros, dst: v.ID, value: v})
-		c.update(v, v.ID, 0, true)
+		c.emit(instruction{op: opZeros, dst: own(v), value: v})
+		c.update(v, own(v), 0, true)
 		return true
 	default:
 		return false
@@ -176,7 +176,7 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 		in = c.placed(in)
 	}
 	if c.emit(in); isScalar(v) {
-		c.emit(instruction{op: opToScalar, dst: v.ID})
+		c.emit(instruction{op: opToScalar, dst: own(v)})
 	}
 	return true
 }
@@ -185,7 +185,7 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 const leastForVectors = 10
 
 // update emits the writing of argument i of v into the table in dst, or its adding.
-func (c *compiler) update(v *ir.Value, dst int32, i int, add bool) {
+func (c *compiler) update(v *ir.Value, dst slot, i int, add bool) {
 	in, entry, part := instruction{dst: dst, value: v}, opPutEntry, opPut
 	if add {
 		entry, part = opAddToEntry, opAccumulate
@@ -202,29 +202,29 @@ func (c *compiler) quickCell(v *ir.Value) bool {
 	switch {
 	case v.Op == ir.OpCell && v.Number == ir.Cache: // it is stored to before it is read
 	case v.Op == ir.OpCell && isScalar(v):
-		c.emit(instruction{op: opMove, dst: v.ID, a: c.zero})
+		c.emit(instruction{op: opMove, dst: own(v), a: c.zero})
 	case v.Op == ir.OpCell && isSmall(v):
-		c.emit(instruction{op: opZeros, dst: v.ID, value: v})
+		c.emit(instruction{op: opZeros, dst: own(v), value: v})
 	case v.Op == ir.OpCell:
 		return false
 	case v.Op == ir.OpLoad:
-		return c.register(v) != v.ID || c.copy(v, v, v.Args[0])
+		return c.register(v) != own(v) || c.copy(v, v, v.Args[0])
 	case v.Op == ir.OpStore:
 		return c.store(v)
 	case v.Op == ir.OpPush && isScalar(v.Args[1]):
-		c.emit(instruction{op: opPushScalar, dst: v.Args[0].ID, a: c.register(v.Args[1]), value: v})
+		c.emit(instruction{op: opPushScalar, dst: own(v.Args[0]), a: c.register(v.Args[1]), value: v})
 	case v.Op == ir.OpPush && isSmall(v.Args[1]):
-		c.emit(instruction{op: opPush, dst: v.Args[0].ID, a: c.register(v.Args[1]), value: v})
+		c.emit(instruction{op: opPush, dst: own(v.Args[0]), a: c.register(v.Args[1]), value: v})
 	case v.Op == ir.OpPop && isScalar(v):
-		c.emit(instruction{op: opPopScalar, dst: v.ID, a: v.Args[0].ID, value: v})
+		c.emit(instruction{op: opPopScalar, dst: own(v), a: own(v.Args[0]), value: v})
 	case v.Op == ir.OpPop && isSmall(v):
-		c.emit(instruction{op: opPop, dst: v.ID, a: v.Args[0].ID, value: v})
+		c.emit(instruction{op: opPop, dst: own(v), a: own(v.Args[0]), value: v})
 	case v.Op == ir.OpPush || v.Op == ir.OpPop || v.Args[0].Len == ir.Dynamic || !fitsSmall(v):
 		return false
 	case !isScalar(v.Args[0]):
-		c.update(v, v.Args[0].ID, 1, v.Op == ir.OpAccumulate)
+		c.update(v, own(v.Args[0]), 1, v.Op == ir.OpAccumulate)
 	case v.Op == ir.OpAccumulate && isScalar(v.Args[1]) && single(v.Shape):
-		c.arithmetic(v, ir.Add, v.Args[0].ID, v.Args[0].ID, c.register(v.Args[1]))
+		c.arithmetic(v, ir.Add, own(v.Args[0]), own(v.Args[0]), c.register(v.Args[1]))
 	default:
 		return false
 	}
@@ -234,10 +234,10 @@ func (c *compiler) quickCell(v *ir.Value) bool {
 // store hands a table over to the cell if nothing else will use it, and takes the cell's old one in exchange.
 func (c *compiler) store(v *ir.Value) bool {
 	cell, a := v.Args[0], v.Args[1]
-	if a.Op == ir.OpConst || a.Len != cell.Len || a.Len <= 1 || c.lives[a.ID].last != v || c.register(a) != a.ID {
+	if a.Op == ir.OpConst || a.Len != cell.Len || a.Len <= 1 || c.lives[a.ID].last != v || c.register(a) != own(a) {
 		return c.copy(v, cell, a)
 	}
-	c.emit(instruction{op: opSwap, dst: cell.ID, a: a.ID})
+	c.emit(instruction{op: opSwap, dst: own(cell), a: own(a)})
 	return true
 }
 
@@ -249,6 +249,6 @@ func (c *compiler) copy(v, to, from *ir.Value) bool {
 	if isScalar(to) {
 		op = opMove
 	}
-	c.emit(instruction{op: op, dst: to.ID, a: c.register(from), value: v})
+	c.emit(instruction{op: op, dst: own(to), a: c.register(from), value: v})
 	return true
 }

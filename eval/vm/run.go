@@ -9,88 +9,82 @@ import (
 
 // run runs the program. A case that has done its work continues. Any other leaves the switch, for slow.
 func (f *Frame) run() error {
-	code, r, w := f.program.code, f.registers, f.space
-	for pc := 0; ; {
-		in := &code[pc]
-		pc++
-		dst, a := &r[in.dst], &r[in.a]
+	r := &f.registers[0]
+	for in := &f.program.code[0]; ; in = in.after(1) {
+		dst, a := in.dst.in(r), in.a.in(r)
 		switch in.op {
 		case opReturn:
 			return nil
 		case opJump:
-			pc = int(in.n)
+			in = in.after(in.n)
 			continue
 		case opJumpIfZero:
 			if a.x == 0 {
-				pc = int(in.n)
+				in = in.after(in.n)
 			}
 			continue
 		case opJumpUnlessZero:
 			if a.x != 0 {
-				pc = int(in.n)
+				in = in.after(in.n)
 			}
 			continue
 		case opStart:
-			if dst.x, r[in.b].x = 0, a.x; a.x != a.x {
-				r[in.b].x = a.boxed.Float()
+			if dst.x, in.b.in(r).x = 0, a.x; a.x != a.x {
+				in.b.in(r).x = a.boxed.Float()
 			}
-			if !(r[in.b].x >= 1) {
-				pc = int(in.n)
+			if !(in.b.in(r).x >= 1) {
+				in = in.after(in.n)
 			}
 			continue
 		case opNext:
-			if dst.x++; dst.x < r[in.b].x && a.x == 0 {
-				pc = int(in.n)
+			if f.fuel -= int64(in.size) * workOfAnInstruction; f.fuel < 0 {
+				break
 			}
-			if f.fuel -= int64(in.position); f.fuel < 0 {
-				if err := f.check(); err != nil {
-					return err
-				}
-			}
+			in = in.next(dst, a, in.b.in(r))
 			continue
 
 		case opAdd:
-			if z := a.x + r[in.b].x; tensor.IsPlain(z) {
+			if z := a.x + in.b.in(r).x; tensor.IsPlain(z) {
 				dst.x = z
 				continue
 			}
 		case opSub:
-			if z := a.x - r[in.b].x; tensor.IsPlain(z) {
+			if z := a.x - in.b.in(r).x; tensor.IsPlain(z) {
 				dst.x = z
 				continue
 			}
 		case opMul:
-			if z := a.x * r[in.b].x; tensor.IsPlain(z) {
+			if z := a.x * in.b.in(r).x; tensor.IsPlain(z) {
 				dst.x = z
 				continue
 			}
 		case opDiv:
-			if z := a.x / r[in.b].x; tensor.IsPlain(z) {
+			if z := a.x / in.b.in(r).x; tensor.IsPlain(z) {
 				dst.x = z
 				continue
 			}
 		case opEqual:
-			if d := a.x - r[in.b].x; d == d {
+			if d := a.x - in.b.in(r).x; d == d {
 				dst.x = bit(d == 0)
 				continue
 			}
 		case opLess:
-			if d := a.x - r[in.b].x; d == d {
+			if d := a.x - in.b.in(r).x; d == d {
 				dst.x = bit(d < 0)
 				continue
 			}
 		case opLessEqual:
-			if d := a.x - r[in.b].x; d == d {
+			if d := a.x - in.b.in(r).x; d == d {
 				dst.x = bit(d <= 0)
 				continue
 			}
 		case opPosition:
-			if x := a.x; x >= 0 && x < r[in.b].x && x == float64(int32(x)) {
+			if x := a.x; x >= 0 && x < in.b.in(r).x && x == float64(int32(x)) {
 				dst.x = x
 				continue
 			}
 		case opFn:
-			if z := in.fn.Float(a.x, r[in.b].x); tensor.IsPlain(z) {
+			if z := in.fn.Float(a.x, in.b.in(r).x); tensor.IsPlain(z) {
 				dst.x = z
 				continue
 			}
@@ -100,7 +94,7 @@ func (f *Frame) run() error {
 			}
 			continue
 		case opOffset:
-			dst.x = a.x + r[in.position].x*float64(in.n)
+			dst.x = a.x + in.position.in(r).x*float64(in.n)
 			continue
 		case opAssertScalar:
 			if plainPasses(in.value.Test, a.x) {
@@ -120,7 +114,7 @@ func (f *Frame) run() error {
 				continue
 			}
 		case opToTable:
-			tensor.ScalarInto(dst.own(w, 1), a.number())
+			tensor.ScalarInto(f.table(dst, 1), a.number())
 			continue
 		case opToScalar:
 			if dst.x = dst.table.Plain(0); dst.x != dst.x {
@@ -128,7 +122,7 @@ func (f *Frame) run() error {
 			}
 			continue
 		case opArgMax:
-			dst.x = float64(a.table.ArgMax(0, in.value.Number))
+			dst.x = float64(argMax(in.value, a.table, 0))
 			continue
 		case opDraw:
 			dst.x = float64(a.table.Draw(f.env.Random[in.value.Number]))
@@ -140,44 +134,46 @@ func (f *Frame) run() error {
 			}
 		case opPopScalar:
 			if a.table == nil {
-				dst.setNumber(a.list.PopNumber())
+				if dst.x = a.list.PopPlain(); dst.x != dst.x {
+					dst.setNumber(a.list.PopNumber())
+				}
 				continue
 			}
 
 		case opContract:
-			if w.ContractInto(dst.own(w, in.value.Len), f.shape(dst, in), a.table, in.offset(r), r[in.b].table) && !w.Overflowed() {
+			if f.space.ContractInto(f.table(dst, int(in.size)), f.shape(dst, in), a.table, in.offset(r), in.b.in(r).table) {
 				continue
 			}
 		case opSelect:
-			if w.SelectInto(dst.own(w, in.value.Len), f.shape(dst, in), a.table, in.offset(r)) {
+			if f.space.SelectInto(f.table(dst, int(in.size)), f.shape(dst, in), a.table, in.offset(r)) {
 				continue
 			}
 		case opAddTables:
 			by := &in.value.Coefficients
-			if w.AddInto(dst.own(w, in.value.Len), f.shape(dst, in), a.table, r[in.b].table, by[0].Float(), by[1].Float()) && !w.Overflowed() {
+			if f.space.AddInto(f.table(dst, int(in.size)), f.shape(dst, in), a.table, in.b.in(r).table, by[0].Float(), by[1].Float()) {
 				continue
 			}
 		case opScale:
-			if w.ScaleInto(dst.own(w, in.value.Len), a.table, in.value.Coefficients[0].Float()) && !w.Overflowed() {
+			if f.space.ScaleInto(f.table(dst, int(in.size)), a.table, in.value.Coefficients[0].Float()) {
 				continue
 			}
 		case opMap:
-			if w.MapInto(dst.own(w, in.value.Len), a.table, r[in.b].table, in.fn.Floats) {
+			if f.space.MapInto(f.table(dst, int(in.size)), a.table, in.b.in(r).table, in.fn.Floats) {
 				continue
 			}
 		case opNormalise:
-			if w.NormaliseInto(dst.own(w, in.value.Len), a.table, in.value.Number) {
+			if f.space.NormaliseInto(f.table(dst, int(in.size)), a.table, in.value.Number) {
 				continue
 			}
 		case opZeros:
-			tensor.ZerosInto(dst.own(w, in.value.Len))
+			tensor.ZerosInto(f.table(dst, int(in.size)))
 			continue
 		case opPut, opAccumulate:
-			if dst.table.IsOwn() && w.UpdateInto(dst.table, in.offset(r), f.shape(&r[in.value.ID], in), a.table, in.op == opAccumulate) && !w.Overflowed() {
+			if dst.table.IsOwn() && f.space.UpdateInto(dst.table, in.offset(r), f.shape(own(in.value).in(r), in), a.table, in.op == opAccumulate) {
 				continue
 			}
 		case opCopy:
-			if dst != a && tensor.CopyInto(dst.own(w, a.table.Len()), a.table) {
+			if dst != a && tensor.CopyInto(f.table(dst, a.table.Len()), a.table) {
 				continue
 			}
 		case opSwap:
@@ -194,7 +190,7 @@ func (f *Frame) run() error {
 			}
 		case opPop:
 			if a.table == nil {
-				w.PopInto(dst.own(w, in.value.Len), a.list)
+				f.space.PopInto(f.table(dst, int(in.size)), a.list)
 				continue
 			}
 		case opFree:
@@ -203,20 +199,36 @@ func (f *Frame) run() error {
 		case opGeneral, opKeep, opWatch, opUnwatch, opReserve:
 		}
 		if err := f.slow(in); err != nil {
-			return f.explain(placed(err, in.value.Site), pc-1)
+			return f.explain(err, in)
+		}
+		if in.op == opNext {
+			in = in.next(in.dst.in(r), in.a.in(r), in.b.in(r))
 		}
 	}
 }
 
-func (in *instruction) offset(r []register) int { return int(r[in.position].x) * int(in.n) }
+func (in *instruction) offset(r *register) int { return int(in.position.in(r).x) * int(in.n) }
 
-// own returns the register's table, for an instruction to overwrite.
-func (r *register) own(w *tensor.Workspace, n int) *tensor.Table {
+// next ends a round of a loop, and returns the instruction before the next to run.
+func (in *instruction) next(round, stop, count *register) *instruction {
+	if round.x++; round.x < count.x && stop.x == 0 {
+		return in.after(in.n)
+	}
+	return in
+}
+
+// table returns a register's table of n entries, for an instruction to overwrite.
+func (f *Frame) table(r *register, n int) *tensor.Table {
 	if !r.table.IsOwn() {
-		r.table = w.Renew(r.table, n)
+		f.renew(r, n)
 	}
 	return r.table
 }
+
+// renew is kept out of line, so that table is short enough to be inlined.
+//
+//go:noinline
+func (f *Frame) renew(r *register, n int) { r.table = f.space.Renew(r.table, n) }
 
 // shape returns the prepared shape of an instruction, which the register r remembers.
 func (f *Frame) shape(r *register, in *instruction) *tensor.Small {
@@ -245,50 +257,4 @@ func plainPasses(test ir.Test, x float64) bool {
 	default:
 		return x == x
 	}
-}
-
-// slow does what the inner loop has left.
-func (f *Frame) slow(in *instruction) error {
-	dst, a, b := &f.registers[in.dst], &f.registers[in.a], &f.registers[in.b]
-	switch {
-	case opAdd <= in.op && in.op <= opFn:
-		z := in.fn.Apply(a.number(), b.number())
-		if z.IsNaN() && in.value.Op == ir.OpMap && in.value.Checked() {
-			return in.value.Fault(f.kept(in.value.Args))
-		}
-		if dst.setNumber(z); !z.InRange() {
-			return errRange()
-		}
-	case in.op == opEntry && uint(in.offset(f.registers)) < uint(a.table.Len()):
-		dst.setNumber(a.table.At(in.offset(f.registers)))
-	case in.op == opKeep:
-		a.table.Keep()
-	case in.op == opWatch:
-		f.watch(dst, b)
-	case in.op == opUnwatch:
-		f.unwatch(dst)
-	case in.op == opReserve:
-		return f.reserve(dst, a.x*float64(in.n))
-	case f.space.Overflowed():
-		return errRange()
-	default:
-		if err := f.general(in.value); err != nil {
-			return err
-		}
-		if isScalar(in.value) && (in.op == opContract || in.op == opSelect) { // the next instruction reads the table
-			tensor.ScalarInto(dst.own(f.space, 1), dst.number())
-		}
-		return f.did(in.value.Work())
-	}
-	return nil
-}
-
-// explain lets each loop around an instruction add to its error.
-func (f *Frame) explain(err error, pc int) error {
-	for _, loop := range f.program.loops {
-		if loop.start <= pc && pc < loop.end && loop.Loop.Explain != nil && f.ctx.Err() == nil {
-			err = placed(loop.Loop.Explain(err, int(f.registers[loop.ID].x), f.kept(loop.Args)), loop.Site)
-		}
-	}
-	return err
 }

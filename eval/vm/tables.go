@@ -55,7 +55,7 @@ func (m *Machine) prepareSmall(in *instruction) *tensor.Small {
 		return k.smallProduct
 	}
 	if k.small == nil {
-		k.small = tensor.NewSmall(s.Axes, s.Reduce)
+		k.small = tensor.NewSmall(s.Axes)
 	}
 	return k.small
 }
@@ -108,6 +108,7 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 		return c, nil
 	case ir.OpJoin:
 		var all tensor.List
+		all.Reserve(max(v.Len, 0))
 		for _, part := range args {
 			all.Push(part)
 		}
@@ -117,7 +118,7 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 	case ir.OpArgMax:
 		c := w.Zeros(a.Len() / v.Number)
 		for row := range c.Len() {
-			w.Set(c, row, tensor.NumberOf(float64(a.ArgMax(row, v.Number))))
+			w.Set(c, row, tensor.NumberOf(float64(argMax(v, a, row))))
 		}
 		return c, nil
 	case ir.OpDraw:
@@ -178,6 +179,13 @@ func (m *Machine) mapEntries(fn ir.Fn, a, b *tensor.Table) *tensor.Table {
 		w.Free(c)
 		return w.Map(fn.Apply, a, b)
 	}
+}
+
+func argMax(v *ir.Value, a *tensor.Table, row int) int {
+	if v.Detail == nil {
+		return a.ArgMax(row, v.Number)
+	}
+	return a.FirstNearMax(row, v.Number, v.Coefficients[0].Float())
 }
 
 func passes(test ir.Test, t *tensor.Table) bool {

@@ -93,6 +93,9 @@ func (m *Machine) begin(env *ir.Env) {
 
 // call runs the body, and leaves the outputs in their registers.
 func (f *Frame) call(inputs []*tensor.Table) error {
+	if len(f.registers) > mostRegisters {
+		return fmt.Errorf("%s has more than %d instructions", f.program.f.Name, mostRegisters)
+	}
 	for _, v := range f.program.inputs {
 		t := inputs[v.Number]
 		if v.Len != ir.Dynamic && t.Len() != v.Len {
