@@ -8,21 +8,11 @@ package ir
 import "slices"
 
 type hoister struct {
-	*editor
-	// loops are those around the instruction in hand, outermost first.
-	loops []hoistingLoop
-	// depths has, for each value, how many of the loops around it it may vary with.
-	depths map[*Value]int
+	*nest
 	// cached has the loads that stand for instructions which run only the first time.
 	cached map[*Value]*Value
 	// open is the group of such instructions that the next may join, or nil.
 	open *group
-}
-
-type hoistingLoop struct {
-	// before is the block that the loop will join next.
-	before  *Block
-	written map[*Value]bool
 }
 
 // A group is instructions that run together, once for each run of the loop at some depth.
@@ -32,12 +22,12 @@ type group struct {
 }
 
 func hoist(e *editor) {
-	h := &hoister{editor: e, depths: map[*Value]int{}, cached: map[*Value]*Value{}}
+	h := &hoister{nest: newNest(e), cached: map[*Value]*Value{}}
 	e.rewrite(h.visit)
 }
 
 func (h *hoister) visit(v *Value) {
-	depth := h.depth(v)
+	depth := h.note(v)
 	switch {
 	case depth == len(h.loops):
 		h.stay(v)
@@ -46,22 +36,6 @@ func (h *hoister) visit(v *Value) {
 	default:
 		h.cache(v, depth)
 	}
-	if depth > 0 {
-		h.depths[v] = depth
-	}
-}
-
-func (h *hoister) depth(v *Value) (depth int) {
-	if !v.functional() && v.Op != OpLoad {
-		return len(h.loops)
-	}
-	for _, arg := range v.Args {
-		depth = max(depth, h.depths[arg])
-	}
-	for v.Op == OpLoad && depth < len(h.loops) && h.loops[depth].written[v.Args[0]] {
-		depth++
-	}
-	return depth
 }
 
 // harmless reports whether v may run where it is not needed.
@@ -85,18 +59,10 @@ func (h *hoister) stay(v *Value) {
 	if !v.Pure() && !v.Writes() { // later instructions must not fail before this one runs
 		h.open = nil
 	}
-	if v.Op == OpFor {
-		written := map[*Value]bool{}
-		v.eachWrite(func(cell *Value) { written[cell] = true })
-		h.loops = append(h.loops, hoistingLoop{h.block, written})
-	}
-	for _, block := range v.Inner() {
+	h.inside(v, func(block *Block) {
 		h.rewriteBlock(block, h.visit)
 		h.open = nil
-	}
-	if v.Op == OpFor {
-		h.loops = h.loops[:len(h.loops)-1]
-	}
+	})
 	h.keep(v)
 }
 

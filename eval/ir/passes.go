@@ -2,8 +2,6 @@ package ir
 
 // This file lists the passes that make loops faster, and has what they share.
 
-import "slices"
-
 // A Pass rewrites a Func in place, and keeps its results and its errors.
 type Pass struct {
 	Name string
@@ -19,6 +17,8 @@ var Passes = []Pass{
 	{"simplify again", simplify},
 	{"number values", numberValues},
 	{"drop dead", dropDead},
+	{"tabulate", tabulate},
+	{"drop dead products", dropDead},
 	{"hoist", hoist},
 	{"drop dead caches", dropDead},
 	{"read in place", readInPlace},
@@ -107,80 +107,18 @@ func (v *Value) eachWrite(visit func(cell *Value)) {
 	}
 }
 
-// A copier emits copies of the instructions of one Func.
-type copier struct {
-	*Builder
-	copies []*Value
-	// args stand for the inputs. If it is nil, the inputs are copied too.
-	args []*Value
-}
-
-// copyFunc emits the body of f, and returns its outputs.
-func (b *Builder) copyFunc(f *Func, args []*Value) []*Value {
-	c := copier{b, make([]*Value, f.Values), args}
-	c.copyBlock(f.Body)
-	if args == nil {
-		b.f.Inputs = c.all(f.Inputs)
-	}
-	return c.all(f.Outputs)
-}
-
-func (c copier) all(values []*Value) []*Value {
-	values = slices.Clone(values)
-	for i, v := range values {
-		if v.Op != OpConst {
-			values[i] = c.copies[v.ID]
-		}
-	}
-	return values
-}
-
-func (c copier) copyBlock(block *Block) {
-	for _, v := range block.Values {
-		if v.Op == OpInput && c.args != nil {
-			c.copies[v.ID] = c.args[v.Number]
-			continue
-		}
-		same := *v
-		if same.Args = c.all(v.Args); len(v.Inner()) > 0 {
-			same.Detail = &Detail{Loop: v.Loop, Name: v.Name}
-			if v.Loop.Stop != nil {
-				same.Loop.Stop = c.copies[v.Loop.Stop.ID]
-			}
-			for _, inner := range v.Blocks {
-				same.Blocks = append(same.Blocks, c.within(func() { c.copyBlock(inner) }))
+// uses counts how often each value is an argument or an output.
+func (f *Func) uses() []int32 {
+	uses := make([]int32, f.Values)
+	count := func(values []*Value) {
+		for _, v := range values {
+			if v.Op != OpConst {
+				uses[v.ID]++
 			}
 		}
-		c.copies[v.ID] = c.Emit(&same)
 	}
+	f.Body.Walk(func(v *Value) { count(v.Args) })
+	count(f.Outputs)
+	return uses
 }
 
-// inline replaces each call inside a loop by the callee's body, until the Func has grown by a fixed amount.
-func inline(e *editor) {
-	room := 1 << 16
-	for again := true; again; {
-		again = false
-		loops, outputs := 0, map[*Value][]*Value{}
-		var visit func(*Value)
-		visit = func(v *Value) {
-			switch {
-			case v.Op == OpInvoke && loops > 0 && v.Callee.Values < room && slices.EqualFunc(v.Args, v.Callee.Inputs, sameLen):
-				room, again = room-v.Callee.Values-1, true
-				outputs[v] = e.copyFunc(v.Callee, append([]*Value{}, v.Args...))
-			case v.Op == OpResult && outputs[v.Args[0]] != nil:
-				e.replace(v, outputs[v.Args[0]][v.Number])
-			case v.Op == OpFor:
-				loops++
-				e.descend(v, visit)
-				loops--
-				e.keep(v)
-			default:
-				e.descend(v, visit)
-				e.keep(v)
-			}
-		}
-		e.rewrite(visit)
-	}
-}
-
-func sameLen(a, b *Value) bool { return a.Len == b.Len }

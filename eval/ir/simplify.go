@@ -53,7 +53,7 @@ func (e *editor) simpler(v *Value) *Value {
 		return v.Args[0]
 	case (v.Op == OpContract || v.Op == OpSelect) && len(v.Args) == 1 && v.Shape.inOrder() && sameLen(v, v.Args[0]):
 		return v.Args[0]
-	case v.Op == OpContract && len(v.Args) == 2:
+	case v.isProduct():
 		if c := e.timesPoint(v.Shape, v.Args[0], v.Args[1]); c != nil {
 			return c
 		}
@@ -166,23 +166,14 @@ var anyScalar = tensor.Scalar(unit)
 
 // readInPlace lets a contraction read a slice where it lies, if nothing else uses the slice.
 func readInPlace(e *editor) {
-	uses := make([]int32, e.f.Values)
-	count := func(values []*Value) {
-		for _, v := range values {
-			if v.Op != OpConst {
-				uses[v.ID]++
-			}
-		}
-	}
-	e.f.Body.Walk(func(v *Value) { count(v.Args) })
-	count(e.f.Outputs)
+	uses := e.f.uses()
 	// The table that is sliced lives longer, so no update in place may come between: it would have to copy.
 	updates, updatesBefore := 0, make([]int, e.f.Values)
 	e.f.Body.Walk(func(v *Value) {
 		if updatesBefore[v.ID] = updates; v.Writes() && v.Op != OpStore && v.Op != OpPush && v.Op != OpPop {
 			updates++
 		}
-		if v.Op != OpContract || len(v.Args) != 2 {
+		if !v.isProduct() {
 			return
 		}
 		var best *Value
@@ -191,12 +182,8 @@ func readInPlace(e *editor) {
 			if slice.Op != OpSelect || slice.Len == 1 || uses[slice.ID] > 1 || slice.Block != v.Block || updatesBefore[slice.ID] != updates {
 				continue
 			}
-			facing := v.Shape
-			if i == 1 {
-				facing = facing.swapped()
-			}
 			// A copy with better strides pays if its entries are used many times.
-			if through := facing.through(slice.Shape); through != nil && (best == nil || slice.Len > best.Len) &&
+			if through := v.facing(i).through(slice.Shape); through != nil && (best == nil || slice.Len > best.Len) &&
 				(slice.Shape.inOrder() || v.Work() <= float64(max(2*slice.Len, 64))) {
 				best, shape = slice, through
 			}
@@ -214,7 +201,7 @@ func readInPlace(e *editor) {
 // through returns a shape whose first operand is what a selection takes from, or nil if strides cannot say that.
 func (s *Shape) through(selection *Shape) *Shape {
 	axes := slices.Clone(s.Axes)
-	if slices.ContainsFunc(selection.Axes, func(x tensor.Axis) bool { return x.C == 0 }) {
+	if selection.Reduces() {
 		return nil
 	}
 	for i, x := range axes {

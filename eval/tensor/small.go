@@ -177,7 +177,7 @@ func NewSmall(axes []Axis) *Small {
 
 // NewSmallProduct is NewSmall for ContractInto.
 func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
-	const leastForVectors = 64
+	const leastForVectors = 33
 	k := NewSmall(axes)
 	k.loop = loopFor(len(k.terms), reduce)
 	if len(k.outputs)*len(k.terms) >= leastForVectors {

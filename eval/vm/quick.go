@@ -57,11 +57,6 @@ func single(s *ir.Shape) bool {
 	return !slices.ContainsFunc(s.Axes, func(x tensor.Axis) bool { return x.Size > 1 })
 }
 
-// reduces reports whether a shape has an axis that its result lacks.
-func reduces(s *ir.Shape) bool {
-	return slices.ContainsFunc(s.Axes, func(x tensor.Axis) bool { return x.C == 0 && x.Size > 1 })
-}
-
 var inLine = [ir.Position + 1]opcode{
 	ir.Add: opAdd, ir.Sub: opSub, ir.Mul: opMul, ir.Div: opDiv,
 	ir.Equal: opEqual, ir.Less: opLess, ir.LessEqual: opLessEqual, ir.Position: opPosition,
@@ -152,7 +147,7 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 	case v.Op == ir.OpContract && len(v.Args) > 1:
 		in.op, in.b = opContract, c.operand(v, 1)
 	case v.Op == ir.OpContract || v.Op == ir.OpSelect:
-		if in.op = opSelect; reduces(v.Shape) {
+		if in.op = opSelect; v.Shape.Reduces() {
 			in.op = opContract
 		}
 	case isScalar(v):

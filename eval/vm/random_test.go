@@ -164,7 +164,7 @@ func (g *generator) add(a, b *ir.Value) *ir.Value {
 }
 
 func (g *generator) expression(n int) *ir.Value {
-	switch g.IntN(12) {
+	switch g.IntN(14) {
 	case 0, 1, 2:
 		a, b := g.table(g.size()), g.table(g.size())
 		if g.IntN(4) == 0 {
@@ -190,12 +190,26 @@ func (g *generator) expression(n int) *ir.Value {
 		return g.Map(ir.Exp, g.Map(ir.Neg, g.Normalise(g.table(n), min(n, g.n))))
 	case 9:
 		return g.scatter(n)
+	case 10, 11:
+		return g.timesSlice(n, g.timesSlice(g.size(), g.table(g.size())))
 	}
 	whole := g.size()
 	if shape, positions := g.part(whole, true); shape.Entries() == n {
 		return g.Select(shape, g.table(whole), positions...)
 	}
 	return g.table(n)
+}
+
+// timesSlice multiplies a by a constant, or by part of one.
+func (g *generator) timesSlice(n int, a *ir.Value) *ir.Value {
+	b := ir.Const(g.constant(g.size()))
+	if shape, positions := g.part(b.Len, true); g.IntN(2) == 0 {
+		b = g.Select(shape, b, positions...)
+	}
+	if g.IntN(2) == 0 {
+		a, b = b, a
+	}
+	return g.Contract(&ir.Shape{Axes: g.axes(n, a.Len, b.Len), Reduce: tensor.Reduce(g.IntN(2))}, a, b)
 }
 
 // inside builds a block, and forgets its values.

@@ -100,7 +100,7 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 		return m.contractFrom(v, a, offset(v.Shape, args[1:]), nil), nil
 	case ir.OpScatter:
 		c := w.Zeros(v.Len)
-		if reduces(v.Shape) {
+		if v.Shape.Reduces() {
 			w.Accumulate(c, offset(v.Shape, args[1:]), v.Shape.Axes, a)
 		} else {
 			w.Put(c, offset(v.Shape, args[1:]), v.Shape.Axes, a)
