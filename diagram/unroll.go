@@ -152,8 +152,14 @@ func (u *unroller) steps(d *Diagram, outer *binding) []*Diagram {
 	at := &binding{boxes: map[*Box]*Diagram{}, done: map[*Diagram]*Diagram{}}
 	maps.Copy(at.boxes, outer.boxes)
 	steps := make([]*Diagram, d.Loop.Steps)
+	// Steps that read the same items are one diagram. They are found in a trie, whose nodes are counted from 1.
+	type branch struct {
+		node int
+		item *Diagram
+	}
+	trie, made := map[branch]int{}, map[int]*Diagram{}
 	for k := range steps {
-		clear(at.done)
+		node := 0
 		for _, read := range d.Loop.Reads {
 			number := read.Offset + read.Stride*k
 			if read.Base != nil {
@@ -163,9 +169,17 @@ func (u *unroller) steps(d *Diagram, outer *binding) []*Diagram {
 				}
 				number += at.boxes[read.Base].Count
 			}
-			at.boxes[read.Box] = u.item(read, number)
+			next := branch{node, u.item(read, number)}
+			if trie[next] == 0 {
+				trie[next] = len(trie) + 1
+			}
+			node, at.boxes[read.Box] = trie[next], next.item
 		}
-		steps[k] = u.diagram(d.Parts[0], at)
+		if made[node] == nil {
+			clear(at.done)
+			made[node] = u.diagram(d.Parts[0], at)
+		}
+		steps[k] = made[node]
 	}
 	return steps
 }

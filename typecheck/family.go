@@ -60,8 +60,10 @@ type family struct {
 	typed.Family
 	// place is where its first member is set.
 	place source.Place
-	// inner is set for inner models. The First of a block is then a position among them.
-	inner bool
+	count int
+	// inners has, if the members are inner models, the position of each among those of the model.
+	inners []int
+	inner  bool
 	// origins has one for each block.
 	origins []origin
 }
@@ -75,21 +77,26 @@ type origin struct {
 	setter *access
 }
 
-// add makes the variables in a region, or with a nil wire names the next inner model.
-func (m *model) add(f *family, r typed.Region, o origin) {
-	block := typed.Block{First: len(m.inners)}
-	if o.wire != nil {
-		block.First = m.Variables
-		m.Variables += r.Size()
+// add makes the variables in a region. Those that a loop sets one by one, in order, become one block.
+func (f *family) add(r typed.Region, o origin) {
+	first, last, d := f.count, len(f.Blocks)-1, len(r)-1
+	f.count += r.Size()
+	if last >= 0 && f.origins[last] == o && r.Size() == 1 {
+		if before := f.Regions.List[last]; before[d].To+1 == r[d].From && slices.Equal(before[:d], r[:d]) {
+			r[d].From = before[d].From
+			f.Regions.Pop()
+			f.Regions.Add(r)
+			return
+		}
 	}
 	f.Regions.Add(r)
-	f.Blocks, f.origins = append(f.Blocks, block), append(f.origins, o)
+	f.Blocks, f.origins = append(f.Blocks, typed.Block{First: first}), append(f.origins, o)
 }
 
-// remove undoes the latest add, which made variables of f.
-func (m *model) remove(f *family) {
+// remove undoes the latest add, which was in a rolled loop.
+func (f *family) remove() {
 	last := len(f.Blocks) - 1
-	m.Variables = f.Blocks[last].First
+	f.count = f.Blocks[last].First
 	f.Regions.Pop()
 	f.Blocks, f.origins = f.Blocks[:last], f.origins[:last]
 }

@@ -178,7 +178,7 @@ func (b *modelBuilder) nextUnnamed() (*family, typed.Ref) {
 		b.unnamed[rank] = &family{Family: typed.Family{Rank: rank}}
 	}
 	f := b.unnamed[rank]
-	ref := typed.Ref{Family: &f.Family, Index: []typed.Subscript{{Offset: len(f.Blocks)}}}
+	ref := typed.Ref{Family: &f.Family, Index: []typed.Subscript{{Offset: f.count}}}
 	for _, l := range b.loops {
 		ref.Index = append(ref.Index, typed.Subscript{Loop: l.Index})
 	}

@@ -64,7 +64,7 @@ func (b *modelBuilder) input(e ast.Expr, w *diagram.Wire) {
 		f = b.familyFor(b.model, e, name, r, false)
 	}
 	if r.Size() > 0 {
-		b.add(f, r, origin{wire: w, input: true})
+		f.add(slices.Clone(r), origin{wire: w, input: true})
 		b.inputs = f.selected(b.inputs, r)
 		b.observeVariable(e, f.place, diagram.Type{w})
 	}
@@ -73,10 +73,10 @@ func (b *modelBuilder) input(e ast.Expr, w *diagram.Wire) {
 // finish returns the term of the model. If that has rolled loops, its type waits until it is used as a diagram.
 func (b *modelBuilder) finish(node ast.Node) *term {
 	for _, f := range b.families {
-		b.storeTypes(f)
+		b.complete(f)
 	}
 	for _, f := range b.unnamed {
-		b.storeTypes(f)
+		b.complete(f)
 	}
 	b.In, b.Out, b.Size = b.inputs.ranges(), b.model.outputs.ranges(), max(b.Variables, b.steps)
 	for _, inner := range b.inners {
@@ -89,13 +89,17 @@ func (b *modelBuilder) finish(node ast.Node) *term {
 	return t
 }
 
-func (b *modelBuilder) storeTypes(f *family) {
+// complete numbers the members of a family, and stores their types.
+func (b *modelBuilder) complete(f *family) {
+	if f.inner {
+		return
+	}
+	f.First = b.Variables
+	b.Variables += f.count
 	for i, o := range f.origins {
-		switch {
-		case f.inner:
-		case i > 0 && o.wire == f.origins[i-1].wire && !isPlaceholder(o.wire):
+		if i > 0 && o.wire == f.origins[i-1].wire && !isPlaceholder(o.wire) {
 			f.Blocks[i].Type = f.Blocks[i-1].Type
-		default:
+		} else {
 			b.store(&f.Blocks[i].Type, diagram.Type{o.wire})
 		}
 	}
@@ -193,7 +197,8 @@ func (b *modelBuilder) inner(as, value ast.Expr, of *term) {
 	if r.Size() != 1 || isWildcard(as) {
 		b.failf(as, "as gives a model one name")
 	}
-	b.add(b.familyFor(b.model, as, name, r, true), r, origin{})
-	b.inners = append(b.inners, of.model)
+	f := b.familyFor(b.model, as, name, r, true)
+	f.add(slices.Clone(r), origin{})
+	f.inners, b.inners = append(f.inners, len(b.inners)), append(b.inners, of.model)
 	b.Inners = append(b.Inners, typed.Inner{Step: len(b.Steps), Name: typed.Name(name, r.Corner()), Model: &of.model.Model})
 }

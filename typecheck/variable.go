@@ -189,7 +189,7 @@ func (c *Checker) owners(v *view, e ast.Expr) (found []owner) {
 func (c *Checker) innersOf(m *model, e ast.Expr) (positions []int) {
 	for r := range c.members(m, e, true).singles {
 		i, _ := r.Family.Find(r.Region)
-		positions = append(positions, i)
+		positions = append(positions, r.family.inners[i])
 	}
 	return positions
 }

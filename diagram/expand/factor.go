@@ -174,7 +174,7 @@ func wireOf(f *factor, ref typed.Ref) (*diagram.Wire, int) {
 
 // private returns a new variable for each value of the axes of f.
 func (r *roller) private(f *factor, w *diagram.Wire) typed.Ref {
-	ref := typed.Ref{Family: &typed.Family{Rank: len(f.axes), Blocks: []typed.Block{{Type: diagram.Type{w}, First: r.variables}}}}
+	ref := typed.Ref{Family: &typed.Family{Rank: len(f.axes), Blocks: []typed.Block{{Type: diagram.Type{w}}}, First: r.variables}}
 	for _, a := range f.axes {
 		ref.Index = append(ref.Index, typed.Subscript{Loop: a.index})
 	}

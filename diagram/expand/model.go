@@ -60,7 +60,7 @@ func (n *numbering) one(list []diagram.Var, f *typed.Family, index typed.Region)
 	number, block := f.Find(index)
 	t := f.Blocks[block].Type
 	if n.first[number] == 0 && len(n.wires) <= diagram.Limit {
-		n.members = append(n.members, member{f, int32(block), int32(len(n.wires)), int32(number - f.Blocks[block].First)})
+		n.members = append(n.members, member{f, int32(block), int32(len(n.wires)), int32(number - f.First - f.Blocks[block].First)})
 		n.first[number], n.wires = diagram.Var(len(n.wires)+1), append(n.wires, t...)
 	}
 	for i := range t {

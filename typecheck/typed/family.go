@@ -116,20 +116,22 @@ type Family struct {
 	// Regions do not overlap. Each has one of Blocks.
 	Regions Regions
 	Blocks  []Block
+	// First is the number of its first member among the variables of the model.
+	First int
 }
 
-// A Block is the members of a family that one line sets.
+// A Block is members of a family that are set together, or one after another.
 type Block struct {
 	// Type is that of each member: one wire or, for a type parameter, any number.
 	Type diagram.Type
-	// First is the number of the first member among the variables of the model. The others follow in index order.
+	// First counts the members of the blocks before it. Its own follow in index order.
 	First int
 }
 
 // Find returns the number of the member at one index, and the position of its block, or -1 if there is none.
 func (f *Family) Find(index Region) (number, block int) {
 	for i := range f.Regions.Meeting(index) {
-		return f.Blocks[i].First + f.Regions.List[i].Offset(index), i
+		return f.First + f.Blocks[i].First + f.Regions.List[i].Offset(index), i
 	}
 	return -1, -1
 }
