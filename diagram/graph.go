@@ -25,7 +25,7 @@ type Graph struct {
 	In, Out []Var
 	// NameOf gives the name of a model's variable, or "" if it has none. It may be nil.
 	NameOf func(Var) string
-	// Members is set, in place of NameOf, for the marginals of a rolled model. It has one for each of Out.
+	// Members is set for the marginals of a rolled model. It has one for each of Out.
 	Members []Members
 }
 

@@ -68,9 +68,9 @@ type roller struct {
 	ordered bool
 	// variables counts those of the model, and those made here.
 	variables int
-	// outside is how many of the cursors are those of loops round the query, and loops has the scans being made.
+	// outside is how many of the cursors are those of loops round the query, and scans has those being made.
 	outside int
-	loops   []*diagram.Loop
+	scans   []firstStep
 }
 
 // rolledQuery returns the joint diagram of a query as a net of scans, or nil if the model must be written out.

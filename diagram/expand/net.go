@@ -4,7 +4,10 @@ package expand
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"sdc/diagram"
 	"sdc/typecheck/typed"
@@ -13,18 +16,21 @@ import (
 // net returns the graph of some factors between two lists of variables, and its targets in order.
 func (r *roller) net(factors []*factor, in, out []typed.Ref) (*diagram.Graph, []output) {
 	g, numbers := &diagram.Graph{}, map[int]diagram.Var{}
+	members := map[diagram.Var]typed.Range{}
 	vars := func(f *factor, refs []typed.Ref) []diagram.Var {
 		list := make([]diagram.Var, len(refs))
 		for i, ref := range refs {
 			w, number := wireOf(f, ref)
 			if _, ok := numbers[number]; !ok {
 				numbers[number] = g.Add(diagram.Type{w})[0]
+				members[numbers[number]] = typed.Range{Family: ref.Family, Region: f.region(ref)}
 			}
 			list[i] = numbers[number]
 		}
 		return list
 	}
-	g.In = vars(nil, in)
+	scans := slices.Clone(r.scans)
+	g.In, g.NameOf = vars(nil, in), func(v diagram.Var) string { return nameIn(scans, members[v]) }
 	var outputs []output
 	for _, f := range r.arrange(factors, slices.Concat(in, out)) {
 		r.spend(r.e, nodeCost)
@@ -35,6 +41,7 @@ func (r *roller) net(factors []*factor, in, out []typed.Ref) (*diagram.Graph, []
 		edge := diagram.Edge{Of: r.edgeOf(f), In: vars(f, f.in), Out: vars(f, f.out)}
 		for _, b := range f.bundles {
 			b.v = g.Add(edge.Of.Out[len(edge.Out):][:1])[0]
+			members[b.v] = typed.Range{Family: &typed.Family{Name: b.Family}}
 			edge.Out, outputs = append(edge.Out, b.v), append(outputs, b)
 		}
 		g.Edges = append(g.Edges, edge)
@@ -45,11 +52,45 @@ func (r *roller) net(factors []*factor, in, out []typed.Ref) (*diagram.Graph, []
 	return g, outputs
 }
 
+// A firstStep is the step of a scan that stands for all the others.
+type firstStep struct {
+	loop  *diagram.Loop
+	clock *clock
+	time  int
+}
+
+// nameIn returns the name of a variable inside some scans, such as s[t-1].
+func nameIn(scans []firstStep, member typed.Range) string {
+	if member.Family.Name == "" || len(member.Region) == 0 {
+		return member.Family.Name
+	}
+	subscripts := make([]string, len(member.Region))
+	for d, span := range member.Region {
+		subscripts[d] = strconv.Itoa(span.From)
+	}
+	for _, s := range scans {
+		w, timed := s.clock.windows[member.Family]
+		if !timed {
+			continue
+		}
+		index := cmp.Or(s.clock.indices[0].Name, "t")
+		switch offset := member.Region[w.subscript].From - s.time; {
+		case offset < w.From || offset > w.To: // all the steps share it
+		case offset == 0:
+			subscripts[w.subscript] = index
+		default:
+			subscripts[w.subscript] = fmt.Sprintf("%s%+d", index, offset)
+		}
+	}
+	return member.Family.Name + "[" + strings.Join(subscripts, ", ") + "]"
+}
+
 // edgeOf expands a factor that has no free axis.
 func (r *roller) edgeOf(f *factor) *diagram.Diagram {
 	scope := r.scope
 	r.cursors = slices.Clip(r.cursors[:r.outside])
-	for _, loop := range r.loops {
+	for _, s := range r.scans {
+		loop := s.loop
 		if i := slices.IndexFunc(f.axes, func(a axis) bool { return a.loop == loop }); i >= 0 {
 			r.cursors = append(r.cursors, cursor{f.axes[i].index, f.axes[i].From, loop})
 		}

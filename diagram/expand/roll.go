@@ -217,9 +217,9 @@ func (r *roller) scan(c *clock, active []int, times typed.Span) *factor {
 		f.axisOf(c.indices[i]).loop = loop
 		first = append(first, f)
 	}
-	r.loops = append(r.loops, loop)
+	r.scans = append(r.scans, firstStep{loop, c, times.From})
 	g, outputs := r.net(first, in, appendCarry(nil, tracks, times.From+1))
-	r.loops = r.loops[:len(r.loops)-1]
+	r.scans = r.scans[:len(r.scans)-1]
 	require(g.TypeOf(g.In).Entries() <= greatestCarry && slices.Equal(g.TypeOf(g.In[:loop.Carried]), g.TypeOf(g.Out)))
 	bundles, groups := r.bundle(loop, outputs)
 	for _, o := range outputs {
