@@ -1,11 +1,8 @@
-// This file holds hidden Markov models, against hmmlearn.
+// This file holds hidden Markov models, against hmmlearn and Numba.
 
 package main
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 func hmmScript(states int, statement string) string {
 	return fmt.Sprintf(`wire S = %d
@@ -24,19 +21,27 @@ model hmm() -> (o) {
 `, states, statement)
 }
 
+// hmmTasks are the expressions that are timed. All but the likelihood are saved, as result.npy.
+var hmmTasks = [][2]string{
+	{"likelihood", "log(joint(hmm | o = seen))"},
+	{"viterbi", "argmax(joint(hmm, s | o = seen))"},
+	{"marginals", "marginals(hmm, s | o = seen)"},
+}
+
 func hmmTables() []table {
-	against := table{
-		title: "Hidden Markov models (states x steps): sdc's whole process against hmmlearn's call alone",
-		peer:  "hmmlearn", mean: 2, least: 0.5,
+	const title = "Hidden Markov models (states x steps): sdc's whole process against "
+	library := table{title: title + "hmmlearn's call alone", peer: "hmmlearn", mean: 3, least: 1}
+	byHand := table{title: title + "a compiled loop written by hand", peer: "Numba"}
+	for _, size := range [][2]int{{2, 2_000_000}, {4, 1_000_000}, {16, 500_000}, {48, 100_000}, {160, 20_000}, {400, 5_000}} {
+		for _, task := range hmmTasks {
+			library.cases = append(library.cases, decoding("hmmlearn", task[0], task[1], size[0], size[1]))
+			byHand.cases = append(byHand.cases, decoding("numba", task[0], task[1], size[0], size[1]))
+		}
 	}
-	for _, size := range [][2]int{{48, 100_000}, {160, 20_000}, {400, 5_000}} {
-		against.cases = append(against.cases,
-			decoding("likelihood", "print log(joint(hmm | o = seen))", size[0], size[1]),
-			decoding("viterbi", "print argmax(joint(hmm, s | o = seen))", size[0], size[1]))
-	}
-	return []table{against, {
-		title: "Hidden Markov models of 16 states: ten times the steps",
+	return []table{library, byHand, {
+		title: "Hidden Markov models: memory, and ten times the steps with 16 states",
 		cases: []benchmark{
+			{"likelihood-memory", likelihoodMemory},
 			linear("marginals", "print marginals(hmm, s | o = seen)"),
 			linear("entropy", "print entropy(joint(hmm, s, o))"),
 			linear("vfe", "print vfe[O^T](joint(hmm, s, o), infer(hmm, s | o = seen), tensor(t in 1..T, seen[t]))"),
@@ -44,17 +49,24 @@ func hmmTables() []table {
 	}}
 }
 
-func decoding(task, statement string, states, steps int) benchmark {
-	return benchmark{fmt.Sprintf("%s-%dx%d", task, states, steps), func(t *trial) measurement {
-		t.write("case.sd", hmmScript(states, statement))
-		peer, ours := t.peer("hmm.py", task, states, steps), t.time("case.sd")
-		if ours.labels != nil {
-			// Paths may tie, so what is compared is their probability.
-			t.write("path.json", "["+strings.Join(ours.labels, ",")+"]")
-			ours.values = t.peer("hmm.py", "score", states, steps).Values
+func decoding(peer, task, expr string, states, steps int) benchmark {
+	return benchmark{fmt.Sprintf("%s-%s-%dx%d", peer, task, states, steps), func(t *trial) measurement {
+		t.write("case.sd", hmmScript(states, ""))
+		theirs := t.peer("hmm.py", peer+"-"+task, states, steps)
+		if task == "likelihood" {
+			ours := t.time("eval", "case.sd", expr)
+			return t.compare(ours.process, ours.values, theirs, 1e-9)
 		}
-		return t.compare(ours.process, ours.values, peer, 1e-9)
+		ours := t.time("eval", "case.sd", expr, "-o", "result.npy")
+		return t.compare(ours.process, t.peer("hmm.py", "summarise", states, steps).Values, theirs, 1e-9)
 	}}
+}
+
+func likelihoodMemory(t *trial) measurement {
+	const states, steps = 2, 10_000_000
+	t.write("case.sd", hmmScript(states, "print "+hmmTasks[0][1]))
+	t.peer("hmm.py", "write", states, steps)
+	return figures(under("peak memory at 10 million steps", t.peak("case.sd"), 200e6, megabytes))
 }
 
 func linear(task, statement string) benchmark {

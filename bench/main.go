@@ -27,6 +27,7 @@ func suites(networks string) []suite {
 		{"networks", networkTables(networks)},
 		{"planning", planningTables()},
 		{"hmm", hmmTables()},
+		{"loops", loopTables()},
 		{"scale", scaleTables()},
 		{"prover", proverTables()},
 		{"workbench", workbenchTables()},

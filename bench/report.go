@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// A table is cases with one target. With a peer, the target is on the ratios
+// A table is cases with one target. With a peer, the target, if any, is on the ratios
 // of the peer's times to sdc's; without, each case has its own limits.
 type table struct {
 	title       string
@@ -111,7 +111,9 @@ func (t table) report(out io.Writer, with tools, folder string) error {
 			}
 		}
 	}
-	if len(ratios) > 0 {
+	if len(ratios) > 0 && t.mean == 0 {
+		fmt.Fprintf(out, "\nGeometric mean %s; least %s.\n", times(stat.GeometricMean(ratios, nil)), times(slices.Min(ratios)))
+	} else if len(ratios) > 0 {
 		mean, least := stat.GeometricMean(ratios, nil), slices.Min(ratios)
 		fmt.Fprintf(out, "\nGeometric mean %s (target %s: %s); least %s (target %s: %s).\n",
 			times(mean), times(t.mean), verdict(mean >= t.mean), times(least), times(t.least), verdict(least >= t.least))
