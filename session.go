@@ -102,8 +102,8 @@ func (s *Session) Marginals(ctx context.Context, expr string) (*Marginals, error
 	if !ok {
 		return nil, wrongKind(expr, "a set of marginals", item)
 	}
-	m := &Marginals{Of: make(map[string]*Table, len(found.Variables)), LogEvidence: found.Evidence.Log()}
-	for _, v := range found.Variables {
+	m := &Marginals{Of: make(map[string]*Table, found.Len()), LogEvidence: found.Evidence.Log()}
+	for v := range found.All {
 		m.Names, m.Of[v.Name] = append(m.Names, v.Name), &Table{out: diagram.Type{v.Wire}, entries: v.Table}
 	}
 	return m, nil

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-
-	"sdc/eval/tensor"
 )
 
 // ErrInsideLoop reports an inner loop that cannot be unrolled alone, since it follows the step of a loop round it.
@@ -204,11 +202,7 @@ func (u *unroller) item(read Read, number int) *Diagram {
 			item.Item = &Item{series, number}
 		} else {
 			n := int(wires.Entries())
-			entries := make([]tensor.Number, n)
-			for i := range entries {
-				entries[i] = series.Table.At(number*n + i)
-			}
-			item.Table = tensor.FromNumbers(wires.Sizes(), entries)
+			item.Table = series.Table.Part(number*n, (number+1)*n).Shaped(wires.Sizes())
 		}
 		if series.items == nil {
 			series.items = map[int]*Diagram{}

@@ -113,7 +113,7 @@ func (c *Checker) network(node ast.Node, n *network.Network, name string, into *
 	for i, v := range n.Variables {
 		f := &family{Family: typed.Family{Name: v.Name}, place: c.place(node)}
 		b.families[v.Name] = f
-		b.add(f, nil, origin{wire: in.wire(v.Name, v)})
+		f.add(nil, origin{wire: in.wire(v.Name, v)})
 		vars[i] = f.selected(nil, nil)[0]
 	}
 	portsOf := func(numbers ...int) (p ports) {

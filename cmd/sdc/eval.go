@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 
+	"sdc/diagram"
 	"sdc/internal/formats"
 	"sdc/internal/present"
 	"sdc/internal/script"
@@ -62,7 +63,12 @@ func (a *app) deliver(ctx context.Context, item script.Item, path string) error 
 }
 
 func saveMarginals(w io.Writer, path string, m *script.Marginals) error {
-	states := make([]formats.State, len(m.Variables))
+	if source.Extension(path) == ".npy" {
+		if rows := m.Stacked(); rows != nil {
+			return formats.SaveTable(w, path, diagram.Type{{Name: "variable", Size: m.Len()}}, diagram.Type{m.Wire(0)}, rows)
+		}
+	}
+	states := make([]formats.State, m.Len())
 	for i, v := range m.Variables {
 		states[i] = formats.State(v)
 	}

@@ -76,6 +76,10 @@ type roller struct {
 // rolledQuery returns the joint diagram of a query as a net of scans, or nil if the model must be written out.
 func (x *expander) rolledQuery(e *typed.Expr, t *template, q *typed.Query, conditions []typed.Condition, states []*diagram.Diagram) *diagram.Diagram {
 	defer t.enter(x)()
+	if x.unrolled && t.Size() >= diagram.Limit { // it cannot be written out, but it can still be sampled
+		x.unrolled = false
+		defer func() { x.unrolled = true }()
+	}
 	return x.tryRolled(func() *diagram.Diagram {
 		r := &roller{expander: x, e: e, ordered: !q.Marginals, variables: q.Model.Variables, outside: len(x.cursors)}
 		require(len(q.Model.Inners) == 0 || !q.All && !slices.ContainsFunc(q.Model.Inners, exposes))

@@ -211,11 +211,11 @@ func ofMarginals(m *script.Marginals, kind Kind) (*Plot, error) {
 		name string
 		wire *diagram.Wire
 	}
-	var families [][]script.Marginal
+	var families [][]int
 	places := map[key]int{}
-	for _, v := range m.Variables {
-		k := key{v.Name, v.Wire}
-		if name, _, ok := splitIndex(v.Name); ok && kind != Bars {
+	for v := range m.Len() {
+		k := key{m.Name(v), m.Wire(v)}
+		if name, _, ok := splitIndex(k.name); ok && kind != Bars {
 			k.name = name
 		}
 		if _, ok := places[k]; !ok {
@@ -226,7 +226,7 @@ func ofMarginals(m *script.Marginals, kind Kind) (*Plot, error) {
 	if len(families) == 0 {
 		return nil, errors.New("there is no variable to plot")
 	}
-	var groups [][]script.Marginal
+	var groups [][]int
 	for _, family := range families {
 		if kind == Auto && len(family) < 3 { // two steps show no course
 			groups = slices.AppendSeq(groups, slices.Chunk(family, 1))
@@ -240,7 +240,7 @@ func ofMarginals(m *script.Marginals, kind Kind) (*Plot, error) {
 		families = families[:mostCharts]
 	}
 	for _, family := range families {
-		c, err := ofFamily(family, kind)
+		c, err := ofFamily(m, family, kind)
 		if err != nil {
 			return nil, err
 		}
@@ -256,21 +256,22 @@ func splitIndex(name string) (family, index string, ok bool) {
 	return before + "[]" + after, index, ok
 }
 
-func ofFamily(family []script.Marginal, kind Kind) (chart, error) {
-	values := axisOf(diagram.Type{family[0].Wire})
+func ofFamily(m *script.Marginals, family []int, kind Kind) (chart, error) {
+	first := m.At(family[0])
+	values := axisOf(diagram.Type{first.Wire})
 	if len(family) == 1 {
-		values.title = family[0].Name
-		return bars(values, family[0].Table), nil
+		values.title = first.Name
+		return bars(values, first.Table), nil
 	}
-	name, _, _ := splitIndex(family[0].Name)
+	name, _, _ := splitIndex(first.Name)
 	values.title = strings.Replace(name, "[]", "[t]", 1) + " : " + values.title
 	return chart{
 		x: axis{"t", len(family), func(i int) string {
-			_, index, _ := splitIndex(family[i].Name)
+			_, index, _ := splitIndex(m.Name(family[i]))
 			return tidy(index, longestLabel)
 		}},
 		y:     values,
-		value: func(x, y int) float64 { return family[x].Table.At(y).Float() },
+		value: func(x, y int) float64 { return m.Probability(family[x], y).Float() },
 	}.overTime(kind)
 }
 

@@ -14,8 +14,7 @@ import (
 // Marginals are the posteriors of a model's variables, which are numbered in the order of the query.
 type Marginals struct {
 	// Evidence is the weight of the conditions.
-	Evidence  tensor.Number
-	Variables []Marginal
+	Evidence tensor.Number
 
 	stacks []stack
 	// rows says where each variable is.
@@ -73,14 +72,33 @@ func (m *Marginals) All(yield func(Marginal) bool) {
 	}
 }
 
+// Variables is All with the number of each.
+func (m *Marginals) Variables(yield func(int, Marginal) bool) {
+	for variable := range m.rows {
+		if !yield(variable, m.At(variable)) {
+			return
+		}
+	}
+}
+
 // adjacent returns the entries of some rows of a stack, from that of a variable on.
 func (m *Marginals) adjacent(variable, count int) *tensor.Table {
 	s, first := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)
-	entries := make([]tensor.Number, count*s.Wire.Size)
-	for i := range entries {
-		entries[i] = s.table.At(first*s.Wire.Size + i)
+	return s.table.Part(first*s.Wire.Size, (first+count)*s.Wire.Size)
+}
+
+// Stacked returns one table with a row for each variable, or nil unless all are on one wire.
+func (m *Marginals) Stacked() *tensor.Table {
+	if m.Len() == 0 || slices.ContainsFunc(m.stacks, func(s stack) bool { return s.Wire != m.stacks[0].Wire }) {
+		return nil
 	}
-	return tensor.FromNumbers([]int{len(entries)}, entries)
+	var parts []*tensor.Table
+	for first, next := 0, 1; first < m.Len(); next++ {
+		if r := m.rows[next-1]; next == m.Len() || m.rows[next] != (row{r.stack, r.number + 1}) {
+			parts, first = append(parts, m.adjacent(first, next-first)), next
+		}
+	}
+	return tensor.Concat(parts).Shaped([]int{m.Len(), m.Wire(0).Size})
 }
 
 // place notes the rows of a stack along some of its axes, from a position on. It returns the next row.
@@ -113,7 +131,6 @@ func marginalsOf(g *diagram.Graph, tables []*tensor.Table, evidence tensor.Numbe
 	for i, s := range m.stacks {
 		m.place(row{stack: int32(i)}, s.Axes, s.Position)
 	}
-	m.Variables = slices.Collect(m.All)
 	return m
 }
 
