@@ -34,7 +34,7 @@ type Case struct {
 	// Given is a flat index into the policy's Given, and Choice a position on its Decision.
 	Given, Choice int
 	// Utilities has, for each option, the expected sum of the utilities that the decision can affect.
-	Utilities []tensor.Number
+	Utilities []float64
 }
 
 // Solve returns the best strategy. The evidence is known from the start, and may also fix decisions.
@@ -47,38 +47,51 @@ func Solve(ctx context.Context, n *network.Network, evidence []network.Observati
 	if err != nil {
 		return nil, err
 	}
-	text, policies := n.Strategy(fixed)
-	printed, err := run(ctx, text, options)
+	strategy, err := run(ctx, n, n.Strategy(fixed), options)
+	if err == nil || ctx.Err() != nil {
+		return strategy, err
+	}
+	fault := source.List(err, source.Place{})[0]
+	return nil, &source.Error{Message: fault.Message, Hint: fault.Hint} // its place is in a script that the user never sees
+}
+
+func run(ctx context.Context, n *network.Network, plan network.Strategy, options script.Options) (*Strategy, error) {
+	options.Tables = plan.Tables
+	session := script.NewSession(options)
+	program, err := session.Load(ctx, &source.File{Text: plan.Script})
 	if err != nil {
 		return nil, err
 	}
-	strategy := &Strategy{ExpectedUtility: printed[len(policies)][0].(*script.Value).Table.At(0)}
-	for i, p := range policies {
-		policy := Policy{Decision: n.Variables[p.Decision].Wire()}
+	var printed []script.Item
+	if err := session.Run(ctx, program, func(r script.Result) { printed = append(printed, r.Printed...) }); err != nil {
+		return nil, err
+	}
+	strategy := &Strategy{ExpectedUtility: tableOf(printed[len(printed)-1]).At(0)}
+	for i, p := range plan.Policies {
+		policy := Policy{Decision: n.Variables[p.Decision].Wire(), Cases: cases(tableOf(printed[2*i]), printed[2*i+1])}
 		for _, v := range p.Given {
 			policy.Given = append(policy.Given, n.Variables[v].Wire())
 		}
-		policy.Cases = cases(printed[i][0], printed[i][1].(*script.Value).Table, printed[i][2].(*script.Value).Table)
+		// What cannot happen gains 0 by every option, so only then need its weight be worked out.
+		if slices.ContainsFunc(policy.Cases, Case.isAllZero) {
+			weights, err := session.Eval(ctx, &source.File{Text: p.Weight})
+			if err != nil {
+				return nil, err
+			}
+			policy.Cases = slices.DeleteFunc(policy.Cases, func(c Case) bool { return tableOf(weights).At(c.Given * policy.Decision.Size).IsZero() })
+		}
 		strategy.Policies = append(strategy.Policies, policy)
 	}
 	return strategy, nil
 }
 
-// run returns what each statement of a script prints. Its errors have no place, since the user never sees the script.
-func run(ctx context.Context, text string, options script.Options) (printed [][]script.Item, err error) {
-	session := script.NewSession(options)
-	program, err := session.Load(ctx, &source.File{Text: text})
-	if err == nil {
-		err = session.Run(ctx, program, func(r script.Result) { printed = append(printed, r.Printed) })
-	}
-	if err == nil || ctx.Err() != nil {
-		return printed, err
-	}
-	fault := source.List(err, source.Place{})[0]
-	return nil, &source.Error{Message: fault.Message, Hint: fault.Hint}
+func tableOf(value script.Item) *tensor.Table { return value.(*script.Value).Table }
+
+func (c Case) isAllZero() bool {
+	return !slices.ContainsFunc(c.Utilities, func(utility float64) bool { return utility != 0 })
 }
 
-func cases(policy script.Item, utilities, weights *tensor.Table) (list []Case) {
+func cases(options *tensor.Table, policy script.Item) []Case {
 	var choices []int
 	switch policy := policy.(type) {
 	case *script.Point:
@@ -86,16 +99,10 @@ func cases(policy script.Item, utilities, weights *tensor.Table) (list []Case) {
 	case *script.Value:
 		choices, _ = table.Points(policy.In, policy.Out, policy.Table)
 	}
-	width := utilities.Len() / len(choices)
+	utilities, _ := options.Floats()
+	list, width := make([]Case, len(choices)), len(utilities)/len(choices)
 	for given, choice := range choices {
-		if weights.At(given * width).IsZero() {
-			continue
-		}
-		c := Case{given, choice, make([]tensor.Number, width)}
-		for option := range width {
-			c.Utilities[option] = utilities.At(given*width + option)
-		}
-		list = append(list, c)
+		list[given] = Case{given, choice, utilities[given*width:][:width]}
 	}
 	return list
 }

@@ -160,7 +160,7 @@ func TestRandomDiagramsAgreeWithTheirDecisionTrees(t *testing.T) {
 			fixed[v] = random.IntN(n.Variables[v].Size)
 			evidence = append(evidence, network.Observation{Variable: n.Variables[v].Name, Value: fmt.Sprint(fixed[v])})
 		}
-		text, _ := n.Strategy(fixed)
+		text := n.Strategy(fixed).Script
 		strategy, err := Solve(t.Context(), n, evidence, script.Options{})
 		weight, best := unfold(n, fixed, nil)
 		switch {

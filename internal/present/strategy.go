@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/internal/decide"
 )
 
@@ -36,13 +37,13 @@ func (p *Printer) policy(policy decide.Policy) []string {
 	cases, whole := policy.Cases[:min(len(policy.Cases), mostLabels)], true
 	for _, c := range cases {
 		for _, x := range c.Utilities {
-			whole = whole && x.Float() == math.Trunc(x.Float())
+			whole = whole && x == math.Trunc(x)
 		}
 	}
 	for _, c := range cases {
 		cells := append(labels(policy.Given, c.Given), cell{text: printable(policy.Decision.Label(c.Choice)), colour: bold})
 		for _, x := range c.Utilities {
-			cells = append(cells, number(x, whole))
+			cells = append(cells, number(tensor.NumberOf(x), whole))
 		}
 		g.add(cells...)
 	}
@@ -67,6 +68,6 @@ func jsonCase(o object, given diagram.Type, decision *diagram.Wire, c decide.Cas
 	values := given.Labels(c.Given)
 	o = append(o, '{').list("given", len(values), func(o object, i int) object { return o.quoted(values[i]) }).
 		text("choice", decision.Label(c.Choice)).
-		list("expected_utilities", len(c.Utilities), func(o object, i int) object { return c.Utilities[i].Append(o, -1) })
+		list("expected_utilities", len(c.Utilities), func(o object, i int) object { return tensor.NumberOf(c.Utilities[i]).Append(o, -1) })
 	return append(o, '}')
 }

@@ -6,10 +6,12 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/lang"
 )
@@ -22,11 +24,13 @@ type scriptWriter struct {
 	taken     nameSet
 	// boxes and utilityBoxes are the names of the factors and of the utilities.
 	boxes, utilityBoxes []string
+	// apart, if it is not nil, takes the tables in place of the text.
+	apart map[string]*tensor.Table
 }
 
 // declare starts a script with the wires and the tables of n.
-func declare(w io.Writer, n *Network) *scriptWriter {
-	s := &scriptWriter{Writer: bufio.NewWriter(w), Network: n, taken: namesTaken(n)}
+func declare(w io.Writer, n *Network, apart map[string]*tensor.Table) *scriptWriter {
+	s := &scriptWriter{Writer: bufio.NewWriter(w), Network: n, taken: namesTaken(n), apart: apart}
 	for _, builtIn := range strings.Fields("ones id copy cup cap discard argmax infer joint") { // the rest may need them
 		s.taken[builtIn] = 1
 	}
@@ -49,9 +53,8 @@ func declare(w io.Writer, n *Network) *scriptWriter {
 	}
 	for i, u := range n.Utilities {
 		s.utilityBoxes = append(s.utilityBoxes, s.taken.fresh("u_"+nameCharacters(u.Name)))
-		fmt.Fprintf(s, "\nbox %s : %s ~> 1 = ", s.utilityBoxes[i], s.typeOf(u.Inputs))
-		s.table(u.Inputs, u.Table)
-		s.WriteByte('\n')
+		fmt.Fprintf(s, "\nbox %s : %s ~> 1", s.utilityBoxes[i], s.typeOf(u.Inputs))
+		s.give(s.utilityBoxes[i], u.Inputs, u.Table)
 	}
 	return s
 }
@@ -71,7 +74,7 @@ func (s *scriptWriter) chain(name string, f Factor) {
 
 func writeScript(w *bufio.Writer, n *Network) error {
 	text := &draft{to: w}
-	s := declare(text, n)
+	s := declare(text, n, nil)
 	name := nameCharacters(n.title())
 	switch {
 	case !source.IsName(name):
@@ -80,7 +83,7 @@ func writeScript(w *bufio.Writer, n *Network) error {
 		name += "_network"
 	}
 	if len(n.Utilities) > 0 {
-		s.strategy(nil, false)
+		s.strategy(nil)
 	}
 	s.model(s.taken.fresh(name))
 	if err := s.Flush(); err != nil || text.tooLong {
@@ -168,9 +171,16 @@ func (s *scriptWriter) box(name string, f Factor) {
 	default:
 		fmt.Fprintf(s, "box %s : %s -> %s", name, s.typeOf(f.Inputs), s.wireNames[f.Output])
 	}
-	if f.Table != nil {
+	s.give(name, f.scope(), f.Table)
+}
+
+// give ends the declaration of a box with its table, if it has one.
+func (s *scriptWriter) give(name string, scope []int, table []float64) {
+	if s.apart != nil {
+		s.apart[name] = tensor.New(s.wires(scope...).Sizes(), slices.Clone(table))
+	} else if table != nil {
 		s.WriteString(" = ")
-		s.table(f.scope(), f.Table)
+		s.table(scope, table)
 	}
 	s.WriteByte('\n')
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
 
@@ -16,20 +17,29 @@ import (
 type Policy struct {
 	Decision int
 	Given    []int
+	// Weight is an expression for an effect on Given and the decision, which is 0 where Given cannot happen.
+	Weight string
 }
 
-// Strategy returns a script that solves an influence diagram, with some variables fixed at positions from the start.
-// For each of the policies, it prints the function that chooses, the expected utility of each option, and a weight
-// that is 0 where what is given cannot happen. Then it prints the expected utility.
-func (n *Network) Strategy(fixed map[int]int) (script string, policies []Policy) {
+// A Strategy is a script that solves an influence diagram. For each of the policies it prints the expected utility of
+// each option, and then the function that chooses. Last it prints the expected utility.
+type Strategy struct {
+	Script string
+	// Tables has those of the network by the names of their boxes, which the script only declares.
+	Tables   map[string]*tensor.Table
+	Policies []Policy
+}
+
+// Strategy returns the strategy of n, with some variables fixed at positions from the start.
+func (n *Network) Strategy(fixed map[int]int) Strategy {
 	var text strings.Builder
-	s := declare(&text, n)
+	s := declare(&text, n, map[string]*tensor.Table{})
 	if len(fixed) > 0 {
 		s.checkEvidence(fixed)
 	}
-	policies = s.strategy(fixed, true)
+	policies := s.strategy(fixed)
 	s.Flush()
-	return text.String(), policies
+	return Strategy{text.String(), s.apart, policies}
 }
 
 // checkEvidence writes a statement that fails if the evidence is impossible, even where no utility depends on it.
@@ -46,7 +56,7 @@ const strategyComment = `
 # Its options are the expected utilities that it can affect, its policy takes the best, and its value is what that gains.
 `
 
-func (s *scriptWriter) strategy(fixed map[int]int, forProgram bool) (policies []Policy) {
+func (s *scriptWriter) strategy(fixed map[int]int) (policies []Policy) {
 	stages, scopes := s.stages(fixed)
 	gains := slices.Clone(s.utilityBoxes)
 	var prints []string
@@ -73,12 +83,8 @@ func (s *scriptWriter) strategy(fixed map[int]int, forProgram bool) (policies []
 			break
 		}
 		options, policy, value := s.choice(st, about, expected)
-		gains, policies = append(gains, value), append(policies, Policy{st.decision, st.given})
-		if forProgram {
-			prints = append(prints, fmt.Sprintf("%s, %s, joint(%s%s)", policy, options, model, conditions))
-		} else {
-			prints = append(prints, policy, options)
-		}
+		gains, policies = append(gains, value), append(policies, Policy{st.decision, st.given, "joint(" + model + conditions + ")"})
+		prints = append(prints, policy, options)
 	}
 	s.WriteString("print " + strings.Join(prints, "\nprint ") + "\n")
 	slices.Reverse(policies)
