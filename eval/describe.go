@@ -44,7 +44,7 @@ func (c *compiler) describe(n *node) {
 	default:
 		n.signed = n.kind == kindLog || n.kind == kindFiniteLog || n.kind == kindXLogX || n.kind == kindRecip && n.signed
 		n.infinite = n.kind == kindLog
-		n.whole = n.kind == kindNorm || c.within(entriesOf(n.sizes), small)
+		n.whole = n.kind == kindNorm || n.kind == kindRowExp || c.within(entriesOf(n.sizes), small)
 	}
 }
 

@@ -168,13 +168,15 @@ func (em *Emitter) cache(c *compiler, steps []*step) {
 	}
 	em.b.Host("cache", 0, func(_ *ir.Env, results []*tensor.Table) (*tensor.Table, error) {
 		for i, s := range tables {
-			s.cached = results[i]
+			if !results[i].HasFaint() { // the machine must see where a faint entry comes from
+				s.cached = results[i]
+			}
 		}
 		for _, s := range guards {
 			s.cached = passed
 		}
 		return nil, nil
-	}, values...)
+	}, values...).Unseen = true
 }
 
 // passed is the cached result of a guard.

@@ -41,6 +41,8 @@ type Options struct {
 	NoReuse bool
 	// Progress, if it is not nil, is called now and then during long work.
 	Progress func(done, total float64)
+	// Notice is as in ir.Env.
+	Notice func(message string)
 }
 
 // knows reports whether a box is a constant.

@@ -51,6 +51,11 @@ func (c *compiler) norm(d *diagram.Diagram) *form {
 	n := inside.open()
 	n.ports = inside.ports[:len(d.In)]
 	isInput := n.isPort()
+	for i, part := range n.factors {
+		if part.kind == kindExp && c.fits(part.entries) {
+			n.factors[i] = c.compose(kindRowExp, n.sizes, isInput, c.termsOf(part)...)
+		}
+	}
 	channels, untouched := n.prune(isInput)
 	if f.scale = one.Div(untouched); n.scale.IsZero() {
 		f.scale = n.scale

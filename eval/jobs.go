@@ -56,7 +56,7 @@ func (j *job) run(ctx context.Context, random ...*rand.Rand) ([]*tensor.Table, e
 		}
 		inputs[i] = tensor.New(nil, positions)
 	}
-	return j.frame.Run(&ir.Env{Context: ctx, Random: random}, inputs...)
+	return j.frame.Run(&ir.Env{Context: ctx, Random: random, Notice: j.evaluator.options.Notice}, inputs...)
 }
 
 // positions runs a job whose output is a table of positions.

@@ -63,6 +63,8 @@ func (c *compiler) newTable(n *node) operand {
 	case kindNorm:
 		x := c.contract(n.inside(n.axes))
 		return c.normalise(n.sizes, x, axes[:n.inputs], axes[n.inputs:])
+	case kindRowExp:
+		return c.rowExp(n)
 	case kindXLogX:
 		return c.xLogX(n)
 	}
@@ -73,6 +75,18 @@ func (c *compiler) newTable(n *node) operand {
 
 var entrywiseFns = [...]ir.Fn{
 	kindLog: ir.Log, kindFiniteLog: ir.FiniteLog, kindExp: ir.Exp, kindRecip: ir.Recip, kindSupport: ir.Support,
+}
+
+func (c *compiler) rowExp(n *node) operand {
+	x := c.contract(n.inside(n.axes))
+	if n.inputs > 0 { // else the one row may be in any order
+		axes := []Var(newClasses(n.axes))
+		x = operand{c.laidOut(n.sizes, x, axes), axes, one}
+	}
+	x = c.unscaled(x)
+	columns := x.step.entries / entriesOf(n.sizes[:n.inputs])
+	x.step = c.shared(exponentiating(columns), x.step.entries, x.step.entries, x.step, nil)
+	return x
 }
 
 // normalise returns x, which is not negative, over its sum along outputs.

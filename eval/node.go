@@ -52,6 +52,7 @@ const (
 	kindNet       // the term, summed over the inner variables
 	kindSum       // the terms added
 	kindNorm      // the term over its sum along the axes after the first few
+	kindRowExp    // the exp of the term, scaled by any positive number along those same rows
 	kindXLogX     // the term times its logarithm, summed over the inner variables
 	kindLog       // these are functions of each entry of the term
 	kindFiniteLog // as kindLog, but 0 at 0
@@ -70,7 +71,7 @@ type node struct {
 	sizes []int
 	axes  int
 	terms []product
-	// inputs is the number of axes that pick a row of a kindNorm.
+	// inputs is the number of axes that pick a row of a kindNorm or kindRowExp.
 	inputs  int
 	entries float64
 
@@ -211,7 +212,7 @@ func (c *compiler) compose(k kind, sizes []int, outer []bool, terms ...product) 
 	if n == nil {
 		n = &node{kind: k, id: c.next(), sizes: make([]int, len(vars)), axes: axes, at: -1}
 		c.nodes[string(c.key)] = n
-		if k == kindNorm {
+		if k == kindNorm || k == kindRowExp {
 			n.inputs, n.axes = axes, len(vars)
 		}
 		for i, v := range vars {

@@ -96,6 +96,13 @@ func (op normalising) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
 	return em.b.Normalise(args[0], int(op))
 }
 
+// exponentiating takes exp of rows of this length, each of which it may scale.
+type exponentiating int
+
+func (op exponentiating) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
+	return em.b.ExpRows(args[0], int(op))
+}
+
 type xLogX struct {
 	shape *ir.Shape
 	scale tensor.Number

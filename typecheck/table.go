@@ -86,6 +86,7 @@ func (c *Checker) table(lit *literal, s signature, box *diagram.Box) *term {
 		c.waiting = append(c.waiting, describe)
 	}
 	if lit.norm != nil {
+		table.UnderNorm = true
 		t = c.operation(lit.norm, typed.OpNorm, s, t)
 	}
 	for _, let := range lit.lets {

@@ -84,6 +84,9 @@ type Lowering struct {
 	// Tables has the table of each diagram that the numbers read.
 	Tables map[*typed.Expr]*ir.Value
 
+	// HasPowers is set once an exp or a power has been lowered, which may leave the range in one step.
+	HasPowers bool
+
 	// shared has the numbers that were lowered in the present Scope, since one may be used many times.
 	shared map[*typed.Num]*ir.Value
 	// unrolled are the indices that errors must name, although no loop of the IR has them.
@@ -192,6 +195,7 @@ func (l *Lowering) apply(n *typed.Num) *ir.Value {
 	if n.B != nil {
 		args = append(args, l.Number(n.B))
 	}
+	l.HasPowers = l.HasPowers || n.Fn == ir.Exp || n.Fn == ir.Pow
 	if alwaysDefined(n) {
 		return l.Builder.Map(n.Fn, args...)
 	}

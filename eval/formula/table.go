@@ -34,6 +34,16 @@ func (l *Lowering) Table(f *typed.Formula, at source.Place) *ir.Value {
 	return b.Load(table)
 }
 
+// RelativeTable is Table, but each row of so many columns may be scaled by a positive number.
+func (l *Lowering) RelativeTable(f *typed.Formula, columns int, at source.Place) *ir.Value {
+	if f.Entry == nil || f.Entry.Op != typed.Apply || f.Entry.Fn != ir.Exp {
+		return l.Table(f, at)
+	}
+	scores := *f
+	scores.Entry, l.HasPowers = f.Entry.A, true
+	return l.Builder.ExpRows(l.Table(&scores, at), columns)
+}
+
 // eachKnown calls visit with the indices of f at each entry in turn, the last one fastest.
 func (l *Lowering) eachKnown(f *typed.Formula, scope *Scope, visit func(*Scope)) {
 	axis := len(l.unrolled)

@@ -184,6 +184,22 @@ func (b *Builder) Normalise(a *Value, columns int) *Value {
 	return b.Emit(&Value{Op: OpNormalise, Len: a.Len, Number: columns, Args: []*Value{a}})
 }
 
+// ExpRows is the exp of each entry, for a table whose rows will be normalised. So that no score is too large, each
+// row may be scaled by a positive number. It is an OpMap whose Number is the length of a row.
+func (b *Builder) ExpRows(a *Value, columns int) *Value {
+	if a.Op == OpConst {
+		entries, inRange := make([]tensor.Number, a.Len), true
+		for i := range entries {
+			entries[i] = a.Table.At(i).Exponential()
+			inRange = inRange && entries[i].InRange()
+		}
+		if inRange {
+			return Const(tensor.FromNumbers(nil, entries))
+		}
+	}
+	return b.Emit(&Value{Op: OpMap, Fn: Exp, Len: a.Len, Number: columns, Args: []*Value{a}})
+}
+
 // Length returns how many entries a table has.
 func (b *Builder) Length(a *Value) *Value {
 	if a.Len != Dynamic {

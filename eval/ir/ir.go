@@ -30,7 +30,7 @@ const (
 	OpContract  // a, b, positions…: their product over Shape.Axes, reduced along the axes that the result lacks
 	OpAdd       // a, b: Coefficients[0]·a + Coefficients[1]·b, over Shape.Axes
 	OpScale     // a: Coefficients[0]·a
-	OpMap       // a, or a, b of one length: Fn of each entry; with a Fault, a result that is NaN fails
+	OpMap       // a, or a, b of one length: Fn of each entry; with a Fault, a result that is NaN fails; see ExpRows
 	OpNormalise // a: each row of Number entries over its sum; a zero row stays zero
 	OpXLogX     // a, b: x·log x summed along Shape.Over, where x is Coefficients[0] times their contraction
 	OpSelect    // a, positions…: the entries of a along Shape.Axes, from the offset that Shape.Strides give
@@ -99,6 +99,8 @@ type Detail struct {
 	Callee       *Func
 	Fault        Fault
 	Host         Host
+	// Unseen is set for a Host whose arguments are no results, and so may be past the range on their way to a norm.
+	Unseen bool
 	// Name is for people who read the printed form.
 	Name string
 }

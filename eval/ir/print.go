@@ -103,7 +103,9 @@ func (v *Value) line() string {
 	text := v.Op.String()
 	switch {
 	case v.Op == OpMap:
-		text = v.Fn.String()
+		if text = v.Fn.String(); v.Number > 0 {
+			text += fmt.Sprintf(" #%d", v.Number)
+		}
 	case v.Op == OpAssert:
 		text += " " + v.Test.String()
 	case v.Op == OpInvoke:

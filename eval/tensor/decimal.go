@@ -10,9 +10,6 @@ import (
 	"strings"
 )
 
-// GreatestExp bounds the exponents of Numbers, so that adding two of them cannot overflow.
-const GreatestExp = 1 << 61
-
 // precision, in bits, keeps a power of ten right to far more places than a float64 has.
 const precision = 192
 
@@ -55,7 +52,7 @@ func timesPowerOfTen(x *big.Float, tens int64) int64 {
 
 // Append writes n as strconv's format 'g' does. With digits -1 it reads back exactly.
 func (n Number) Append(buf []byte, digits int) []byte {
-	n = scaled(n.Frac, n.Exp)
+	n = scaled(n.Frac, n.Exp).shown()
 	switch {
 	case math.IsInf(n.Frac, 1):
 		return append(buf, "inf"...)

@@ -37,8 +37,19 @@ func (w *Workspace) Log(a *Table) *Table {
 		kernel.Log(c.data, data)
 		return c
 	}
+	// An exponent stays with its fraction if it can, since their logs would cancel near 1.
+	const together = 1000
 	for i := range c.data {
-		c.data[i] = a.At(i).Log()
+		n := a.At(i).shown()
+		if c.data[i] = n.Frac; -together < n.Exp && n.Exp < together {
+			c.data[i] *= pow2(n.Exp)
+		}
+	}
+	kernel.Log(c.data, c.data)
+	for i := range c.data {
+		if n := a.At(i).shown(); n.Exp <= -together || n.Exp >= together {
+			c.data[i] += float64(n.Exp) * math.Ln2
+		}
 	}
 	return c
 }
@@ -77,7 +88,7 @@ func (w *Workspace) Exp(a *Table) *Table {
 		case !finite(frac):
 			c.data[i] = math.Inf(-1)
 		case math.Abs(x) > GreatestExp:
-			w.overflowed = true
+			c.exps[i] = NumberOf(math.Copysign(2*GreatestExp, x)).Exponential().Exp
 		default:
 			twos := math.RoundToEven(x * (1 / math.Ln2))
 			c.data[i], c.exps[i] = math.FMA(-twos, ln2Low, math.FMA(-twos, ln2High, x)), int64(twos)
@@ -85,6 +96,30 @@ func (w *Workspace) Exp(a *Table) *Table {
 	}
 	kernel.Exp(c.data, c.data)
 	return w.settle(c)
+}
+
+// ExpRows is Exp, but each row may be scaled by a positive number of its own, to bring it within the range.
+func (w *Workspace) ExpRows(a *Table, columns int) *Table {
+	// Below 2^harmless a score's exp is far inside the range, and a shift would only add rounding.
+	const harmless = 40
+	if a.exps == nil {
+		if _, hi, _ := a.bounds(); int64(hi)+a.exp <= harmless {
+			return w.Exp(a)
+		}
+	}
+	shifted := w.lendWide(a.Len())
+	for row := range a.Len() / columns {
+		start := row * columns
+		shift := a.At(start + a.ArgMax(row, columns))
+		if shift.Exp <= harmless {
+			shift = Number{}
+		}
+		for i := start; i < start+columns; i++ {
+			shifted.set(i, a.At(i).Sub(shift))
+		}
+	}
+	defer w.Free(shifted)
+	return w.Exp(w.settle(shifted))
 }
 
 // Recip returns 1 over each entry, and 0 for 0.
@@ -120,8 +155,16 @@ func (w *Workspace) Support(a *Table) *Table {
 
 // Scale returns a times a number, where 0 times anything is 0.
 func (w *Workspace) Scale(a *Table, by Number) *Table {
-	if a.exps != nil || by.IsZero() || by.IsInf() {
+	if by.IsZero() || by.IsInf() || !by.InRange() || a.extreme {
 		return w.each(a, by.Mul)
+	}
+	if a.exps != nil {
+		c := w.lendWide(a.Len())
+		kernel.Scale(c.data, a.data, by.Frac)
+		for i, exp := range a.exps {
+			c.exps[i] = exp + by.Exp
+		}
+		return w.settle(c)
 	}
 	c := w.lend(a.Len())
 	c.exp, c.lo, c.hi, c.infinite = a.exp, a.lo, a.hi, a.infinite

@@ -38,6 +38,9 @@ func (n Number) Floor() Number {
 
 // Sqrt returns the square root.
 func (n Number) Sqrt() Number {
+	if n.IsFaint() && n.Frac > 0 {
+		return Overflow
+	}
 	odd := n.Exp & 1
 	return scaled(math.Sqrt(n.Frac*pow2(odd)), (n.Exp-odd)/2)
 }
@@ -48,14 +51,14 @@ const (
 	ln2Low  = math.Ln2 - ln2High
 )
 
-// Exponential returns e^n. Past the range, its exponent is beyond GreatestExp.
+// Exponential returns e^n. Past the range, it overflows or is faint.
 func (n Number) Exponential() Number {
 	x := n.Float()
 	if math.Abs(x) < 700 || !finite(n.Frac) {
 		return NumberOf(math.Exp(x))
 	}
 	if math.Abs(x) > GreatestExp {
-		return Number{0.5, int64(math.Copysign(1.5*GreatestExp, x))}
+		return Number{0.5, int64(math.Copysign(GreatestExp/math.Ln2, x))}
 	}
 	twos := math.RoundToEven(x * (1 / math.Ln2))
 	return scaled(math.Exp(math.FMA(-twos, ln2Low, math.FMA(-twos, ln2High, x))), int64(twos))
@@ -73,6 +76,10 @@ func (n Number) Pow(m Number) Number {
 		return n
 	case n.IsZero() || m.IsZero() || !finite(n.Frac) || !finite(m.Frac):
 		return NumberOf(math.Pow(x, y))
+	case n.IsFaint() && y < 1:
+		return Overflow
+	case n.IsFaint(): // a higher power is smaller still
+		return Number{math.Abs(n.Frac) * math.Pow(signOf(n), y), n.Exp}
 	}
 	if z := math.Pow(x, y); n.fits() && 0x1p-1022 <= math.Abs(z) && finite(z) {
 		return NumberOf(z)
@@ -139,6 +146,8 @@ func (n Number) LogGamma() Number {
 	switch {
 	case n.isPole():
 		return nan
+	case n.IsFaint():
+		return Overflow
 	case n.isTiny():
 		return NumberOf(-n.Abs().Log())
 	case n.isHuge():

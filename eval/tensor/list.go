@@ -16,21 +16,26 @@ type List struct {
 	data []float64
 	// runs say where the exponent changes. It starts at 0.
 	runs []run
+	// exps has an exponent for each entry of the wide runs, in order.
+	exps []int64
 	// seen is the table that Table last returned, if that shares data.
 	seen Table
 }
 
-// A run is the entries of a list from start on, which share an exponent.
+// A run is the entries of a list from start on, which share an exponent unless that is ownExps.
 type run struct {
 	start int
 	exp   int64
 }
 
+// ownExps marks a wide run. No number has it for an exponent.
+const ownExps = math.MinInt64
+
 // Len returns the number of entries.
 func (l *List) Len() int { return len(l.data) }
 
 // Bytes returns the memory that the entries take.
-func (l *List) Bytes() int64 { return int64(8*len(l.data) + 16*len(l.runs)) }
+func (l *List) Bytes() int64 { return int64(8*len(l.data) + 8*len(l.exps) + 16*len(l.runs)) }
 
 func (l *List) lastRun() run {
 	if len(l.runs) == 0 {
@@ -54,7 +59,7 @@ func (l *List) Reserve(n int) {
 // Clear empties the list. It holds on to its memory only if that is little.
 func (l *List) Clear() {
 	const little = 1 << 16
-	if l.data, l.runs = l.data[:0], l.runs[:0]; cap(l.data) > little || l.seen.data != nil {
+	if l.data, l.runs, l.exps = l.data[:0], l.runs[:0], l.exps[:0]; cap(l.data) > little || l.seen.data != nil {
 		*l = List{}
 	}
 }
@@ -78,19 +83,28 @@ func (l *List) Push(t *Table) {
 		copyFew(l.extend(t.Len(), t.exp), t.data)
 		return
 	}
-	for i := range t.data {
-		l.PushNumber(t.At(i))
+	l.pushWide(t.data, t.exps)
+}
+
+func (l *List) pushWide(data []float64, exps []int64) {
+	copy(l.extend(len(data), ownExps), data)
+	if len(l.exps)+len(exps) > cap(l.exps) {
+		l.exps = slices.Grow(l.exps, len(exps)+cap(l.data)-len(l.data))
 	}
+	l.exps = append(l.exps, exps...)
 }
 
 // PushNumber appends one entry.
 func (l *List) PushNumber(n Number) {
-	// An entry of a wide table often shares the exponent before it, which takes less room.
-	if exp := l.lastRun().exp; n.Frac == 0 || !finite(n.Frac) {
+	// Sharing the exponent before it takes less room.
+	switch exp := l.lastRun().exp; {
+	case n.IsFaint() || exp == ownExps:
+		l.pushWide([]float64{n.Frac}, []int64{n.Exp})
+	case n.Frac == 0 || !finite(n.Frac):
 		l.extend(1, exp)[0] = n.Frac
-	} else if shift := n.Exp - exp; -reach < shift && shift < reach {
-		l.extend(1, exp)[0] = n.Frac * pow2(shift)
-	} else {
+	case -reach < n.Exp-exp && n.Exp-exp < reach:
+		l.extend(1, exp)[0] = n.Frac * pow2(n.Exp-exp)
+	default:
 		l.extend(1, n.Exp)[0] = n.Frac
 	}
 }
@@ -110,7 +124,11 @@ func (l *List) PopPlain() float64 {
 
 // PopNumber removes the last entry, and returns it.
 func (l *List) PopNumber() Number {
-	n := scaled(l.data[l.Len()-1], l.lastRun().exp)
+	exp := l.lastRun().exp
+	if exp == ownExps {
+		exp = l.exps[len(l.exps)-1]
+	}
+	n := scaled(l.data[l.Len()-1], exp)
 	l.truncate(l.Len() - 1)
 	return n
 }
@@ -118,58 +136,71 @@ func (l *List) PopNumber() Number {
 // PopInto is Pop, into a table that IsOwn.
 func (w *Workspace) PopInto(c *Table, l *List) {
 	start := l.Len() - c.Len()
-	if last := l.lastRun(); last.start <= start {
+	if last := l.lastRun(); last.start <= start && last.exp != ownExps {
 		copyFew(c.data, l.data[start:])
 		w.seal(c, last.exp)
 	} else {
-		l.read(c, start)
+		l.read(w, c, start)
 	}
 	l.truncate(start)
 }
 
 // truncate drops the entries from start on.
 func (l *List) truncate(start int) {
-	l.data = l.data[:start]
-	for len(l.runs) > 0 && l.lastRun().start >= start {
-		l.runs = l.runs[:len(l.runs)-1]
+	for end := l.Len(); len(l.runs) > 0; l.runs = l.runs[:len(l.runs)-1] {
+		last := l.lastRun()
+		if last.exp == ownExps {
+			l.exps = l.exps[:len(l.exps)-(end-max(last.start, start))]
+		}
+		if end = last.start; end < start {
+			break
+		}
 	}
+	l.data = l.data[:start]
 }
 
 // Pop removes the last n entries of a list that has so many, and returns them.
 func (w *Workspace) Pop(l *List, n int) *Table {
 	t, start := w.lend(n), l.Len()-n
-	l.read(t, start)
+	l.read(w, t, start)
 	l.truncate(start)
 	return t
 }
 
-// read fills t with the entries from start on.
-func (l *List) read(t *Table, start int) {
+// read fills t with the entries from start on. The workspace may be nil.
+func (l *List) read(w *Workspace, t *Table, start int) {
 	copy(t.data, l.data[start:])
-	if last := l.lastRun(); last.start <= start {
+	if last := l.lastRun(); last.start <= start && last.exp != ownExps {
 		t.exp, t.infinite = last.exp, true // until it is measured
 		t.measure()
 		return
 	}
-	t.exps = make([]int64, t.Len())
-	end := l.Len()
+	t.exps = w.lendExps(t.Len())
+	end, exps := l.Len(), l.exps
 	for _, r := range slices.Backward(l.runs) {
-		for i := max(r.start, start); i < end; i++ {
-			t.exps[i-start] = r.exp
+		part := t.exps[max(r.start, start)-start : end-start]
+		if r.exp == ownExps {
+			copy(part, exps[len(exps)-len(part):])
+			exps = exps[:len(exps)-len(part)]
+		} else {
+			for i := range part {
+				part[i] = r.exp
+			}
 		}
 		if end = r.start; end <= start {
 			break
 		}
 	}
+	clear(t.exps[:max(end-start, 0)]) // those before the first run
 	t.narrow()
 }
 
 // Table returns the entries. If they share one exponent, it looks only at those that are new since the last call.
 func (l *List) Table() *Table {
 	last, n := l.lastRun(), l.Len()
-	if last.start > 0 || n < l.seen.Len() {
+	if last.start > 0 || last.exp == ownExps || n < l.seen.Len() {
 		t := &Table{data: kernel.Make(n)}
-		l.read(t, 0)
+		l.read(nil, t, 0)
 		return t
 	}
 	lo, hi, infinite := (&Table{data: l.data[l.seen.Len():], infinite: true}).bounds()

@@ -19,12 +19,18 @@ func NumberOf(x float64) Number { return scaled(x, 0) }
 
 // scaled returns x * 2^exp.
 func scaled(x float64, exp int64) Number {
-	const field = 0x7ff << 52
-	bits := math.Float64bits(x)
-	if e := int64(bits & field >> 52); e != 0 && e != 0x7ff {
-		return Number{math.Float64frombits(bits&^field | 1022<<52), exp + e - 1022}
+	if n, ok := scaledUsual(x, exp); ok {
+		return n
 	}
 	return scaledUnusual(x, exp)
+}
+
+// scaledUsual is scaled, unless x is 0, subnormal or not finite. It is small enough to be inlined.
+func scaledUsual(x float64, exp int64) (n Number, ok bool) {
+	const field = 0x7ff << 52
+	bits := math.Float64bits(x)
+	e := bits << 1 >> 53
+	return Number{math.Float64frombits(bits&^field | 1022<<52), exp + int64(e) - 1022}, e-1 < 0x7fe
 }
 
 func scaledUnusual(x float64, exp int64) Number {
@@ -52,9 +58,9 @@ func (n Number) Float() float64 {
 // fits reports whether Float is exact.
 func (n Number) fits() bool { return NumberOf(n.Float()) == scaled(n.Frac, n.Exp) }
 
-// Log returns the natural logarithm.
+// Log returns the natural logarithm. That of a faint number is that of the least in the range.
 func (n Number) Log() float64 {
-	n = scaled(n.Frac, n.Exp)
+	n = scaled(n.Frac, n.Exp).shown()
 	if -1000 < n.Exp && n.Exp < 1000 {
 		return math.Log(n.Float())
 	}
@@ -72,6 +78,14 @@ func (n Number) Add(m Number) Number {
 	case n.Exp < m.Exp:
 		n, m = m, n
 	}
+	if (n.Overflows() || m.IsFaint()) && finite(n.Frac) && finite(m.Frac) {
+		return addOutside(n, m)
+	}
+	return addAligned(n, m)
+}
+
+// addAligned returns n + m, where n has the greater exponent.
+func addAligned(n, m Number) Number {
 	return scaled(n.Frac+m.Frac*pow2(max(m.Exp-n.Exp, -1000)), n.Exp)
 }
 
@@ -84,13 +98,24 @@ func (n Number) Mul(m Number) Number {
 		return Number{}
 	}
 	n, m = scaled(n.Frac, n.Exp), scaled(m.Frac, m.Exp)
-	return scaled(n.Frac*m.Frac, n.Exp+m.Exp)
+	product := scaled(n.Frac*m.Frac, n.Exp+m.Exp)
+	if !n.InRange() || !m.InRange() {
+		return productOutside(product, n, m)
+	}
+	return product.clamped()
 }
 
 // Div returns n / m.
 func (n Number) Div(m Number) Number {
 	n, m = scaled(n.Frac, n.Exp), scaled(m.Frac, m.Exp)
-	return scaled(n.Frac/m.Frac, n.Exp-m.Exp)
+	quotient := scaled(n.Frac/m.Frac, n.Exp-m.Exp)
+	switch {
+	case !m.InRange():
+		return Overflow
+	case !n.InRange() && quotient.Frac != 0:
+		return productOutside(quotient, n, m)
+	}
+	return quotient.clamped()
 }
 
 // Neg returns -n.
@@ -101,14 +126,15 @@ func (n Number) Abs() Number { return scaled(math.Abs(n.Frac), n.Exp) }
 
 // Cmp returns -1, 0 or 1 as n is less than, equal to or greater than m.
 func (n Number) Cmp(m Number) int {
-	if n.IsInf() || m.IsInf() {
+	n, m = scaled(n.Frac, n.Exp), scaled(m.Frac, m.Exp)
+	switch {
+	case !finite(n.Frac) || !finite(m.Frac) || n.Frac*m.Frac <= 0 || n.Exp == m.Exp:
 		return cmp.Compare(n.Frac, m.Frac)
+	case n.Frac < 0:
+		return cmp.Compare(m.Exp, n.Exp)
 	}
-	return cmp.Compare(n.Sub(m).Frac, 0)
+	return cmp.Compare(n.Exp, m.Exp)
 }
-
-// InRange reports whether the exponent of n is within GreatestExp.
-func (n Number) InRange() bool { return -GreatestExp <= n.Exp && n.Exp <= GreatestExp }
 
 // IsZero reports whether n is exactly 0.
 func (n Number) IsZero() bool { return n.Frac == 0 }

@@ -26,6 +26,9 @@ type Product struct {
 	size, terms int
 	dense       *kernel.Contraction
 	sides       *[2]side
+	tilings     *[2]*tiling
+	// ordered has the axes with the longest last, once that has been asked for.
+	ordered []Axis
 }
 
 // A side remembers the sparse form of the last lasting table that was one operand.
@@ -49,9 +52,6 @@ func NewProduct(axes []Axis, reduce Reduce) *Product {
 	return p
 }
 
-// Axes returns the axes of p, which must not be changed.
-func (p *Product) Axes() []Axis { return p.axes }
-
 func (p *Product) kernel() *kernel.Contraction {
 	if p.dense == nil {
 		p.dense = kernel.Prepare(p.axes, p.reduce)
@@ -59,38 +59,48 @@ func (p *Product) kernel() *kernel.Contraction {
 	return p.dense
 }
 
+// longestLast returns the axes in an order that makes the inner loop of a walk long.
+func (p *Product) longestLast() []Axis {
+	const longEnough = 16
+	if p.ordered == nil {
+		p.ordered = slices.Clone(p.axes)
+		slices.SortStableFunc(p.ordered, func(x, y Axis) int { return min(x.Size, longEnough) - min(y.Size, longEnough) })
+	}
+	return p.ordered
+}
+
 // unit stands for a missing second operand.
 var unit = Table{}
 
 // Contract returns the product of a and b, in which 0 times anything is 0. If p has no strides for b, it may be nil.
-func (w *Workspace) Contract(p *Product, a, b *Table) *Table {
-	if b == nil {
-		b = &unit
-	}
-	// With one operand there is no 0·∞.
-	if a.exps != nil || b.exps != nil || b.infinite || a.infinite && b.data != nil {
-		return w.contractWide(p, a, b)
-	}
-	c := w.lend(p.size)
-	if p.size*p.terms < leastSparseWork || b.data == nil || !w.contractSparse(p, c, a, b) {
-		p.kernel().Run(w.workers, c.data, a.data, b.data)
-	}
-	c.infinite = a.infinite
-	c.exp, c.lo, c.hi = a.exp+b.exp, a.lo+b.lo, a.hi+b.hi+int32(bits.Len(uint(p.terms-1)))
-	return w.settle(c)
-}
+func (w *Workspace) Contract(p *Product, a, b *Table) *Table { return w.ContractFrom(p, a, 0, b, 0) }
 
 // ContractFrom is Contract on the entries of a and b from two offsets on.
 func (w *Workspace) ContractFrom(p *Product, a *Table, offsetA int, b *Table, offsetB int) *Table {
 	if b == nil {
 		b = &unit
 	}
-	// The workspace holds the two so that they need no allocation.
-	w.rests[0], w.rests[1] = a.from(offsetA), b.from(offsetB)
-	c := w.Contract(p, &w.rests[0], &w.rests[1])
-	w.rests = [2]Table{}
-	return c
+	left, right := operand{a, offsetA}, operand{b, offsetB}
+	// With one operand there is no 0·∞.
+	if a.exps != nil || b.exps != nil || b.infinite || a.infinite && b.data != nil {
+		return w.contractWide(p, left, right)
+	}
+	c := w.lend(p.size)
+	if p.size*p.terms < leastSparseWork || b.data == nil || !w.contractSparse(p, c, left, right) {
+		p.kernel().Run(w.workers, c.data, left.rest(), right.rest())
+	}
+	c.infinite = a.infinite
+	c.exp, c.lo, c.hi = a.exp+b.exp, a.lo+b.lo, a.hi+b.hi+int32(bits.Len(uint(p.terms-1)))
+	return w.settle(c)
 }
+
+// An operand is the entries of a table from an offset on.
+type operand struct {
+	*Table
+	offset int
+}
+
+func (t operand) rest() []float64 { return t.data[t.offset:] }
 
 const (
 	leastSparseWork   = 2048
@@ -100,17 +110,17 @@ const (
 )
 
 // contractSparse fills c, and reports true, if one operand is mostly zeros and is used enough.
-func (w *Workspace) contractSparse(p *Product, c, a, b *Table) bool {
+func (w *Workspace) contractSparse(p *Product, c *Table, a, b operand) bool {
 	if p.terms == 1 {
 		return false
 	}
 	if p.sides == nil {
 		p.sides = new([2]side)
 	}
-	for i, t := range [2]*Table{a, b} {
+	for i, t := range [2]operand{a, b} {
 		sparse := w.sparseForm(p, i, t)
 		if sparse != nil {
-			sparse.Run(w.workers, c.data, [2]*Table{b, a}[i].data)
+			sparse.Run(w.workers, c.data, [2]operand{b, a}[i].rest())
 			return true
 		}
 	}
@@ -118,20 +128,20 @@ func (w *Workspace) contractSparse(p *Product, c, a, b *Table) bool {
 }
 
 // sparseForm returns p with t built in as operand i, or nil if that does not pay.
-func (w *Workspace) sparseForm(p *Product, i int, t *Table) *kernel.Sparse {
-	if t.lent {
-		if p.size*p.terms < leastReuse*t.Len() {
+func (w *Workspace) sparseForm(p *Product, i int, t operand) *kernel.Sparse {
+	if t.lent || t.offset > 0 {
+		if p.size*p.terms < leastReuse*len(t.rest()) {
 			return nil
 		}
-		return p.facing(i).Sparse(t.data)
+		return p.facing(i).Sparse(t.rest())
 	}
 	s := &p.sides[i]
-	if s.table != t {
-		s.table, s.sparse, s.uses = t, nil, 0
+	if s.table != t.Table {
+		s.table, s.sparse, s.uses = t.Table, nil, 0
 	}
 	// A table that has come n times is taken to come n times more.
 	if s.uses++; s.sparse == nil && s.uses&(s.uses-1) == 0 && s.uses*p.size*p.terms >= leastSearchedWork {
-		if nonZeros := w.nonZeros(t); nonZeros != nil {
+		if nonZeros := w.nonZeros(t.Table); nonZeros != nil {
 			s.sparse = p.facing(i).SparseFrom(nonZeros, s.uses)
 		}
 	}
@@ -166,30 +176,16 @@ func (p *Product) facing(i int) *kernel.Contraction {
 	}
 	s := &p.sides[1]
 	if s.dense == nil {
-		axes := slices.Clone(p.axes)
-		for k, x := range axes {
-			axes[k].A, axes[k].B = x.B, x.A
-		}
-		s.dense = kernel.Prepare(axes, p.reduce)
+		s.dense = kernel.Prepare(exchanged(p.axes), p.reduce)
 	}
 	return s.dense
 }
 
-// Scatter returns a table of n entries, which are 0 except where the strides of axes put those of a.
-func (w *Workspace) Scatter(axes []Axis, n int, a *Table) *Table {
-	c := w.lend(n)
-	clear(c.data)
-	c.exp, c.lo, c.hi, c.infinite = a.exp, a.lo, a.hi, a.infinite
-	if a.exps != nil {
-		c.exps = make([]int64, n)
+// exchanged returns axes with the strides of the two operands changed over.
+func exchanged(axes []Axis) []Axis {
+	axes = slices.Clone(axes)
+	for k, x := range axes {
+		axes[k].A, axes[k].B = x.B, x.A
 	}
-	w.walk(axes, 0, 0, 0, func(x Axis, from, _, to int) {
-		for i := range x.Size {
-			c.data[to+i*x.C] = a.data[from+i*x.A]
-			if a.exps != nil {
-				c.exps[to+i*x.C] = a.exps[from+i*x.A]
-			}
-		}
-	})
-	return c
+	return axes
 }

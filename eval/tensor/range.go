@@ -51,16 +51,22 @@ func sharedExp(lo, hi int64) int64 {
 // near reports whether magnitudes from 2^lo to 2^hi fit one narrow table.
 func near(lo, hi int64) bool { return hi-2*reach < lo }
 
-// centre brings a measured table's data within reach, or makes the table wide.
-func (t *Table) centre() {
+// staysNarrow is near, for magnitudes that may be faint.
+func staysNarrow(lo, hi int64) bool { return near(lo, hi) && lo >= -GreatestExp }
+
+// widen gives a narrow table an exponent for each entry, in some memory. They are yet to be normalised.
+func (t *Table) widen(exps []int64) {
+	for i := range exps {
+		exps[i] = t.exp
+	}
+	t.exps, t.exp = exps, 0
+}
+
+// centre brings a measured table's data within reach. It reports false if the table must be wide instead.
+func (t *Table) centre() bool {
 	lo, hi := int64(t.lo)+t.exp, int64(t.hi)+t.exp
-	if !near(lo, hi) {
-		t.exps = make([]int64, len(t.data))
-		for i, x := range t.data {
-			t.set(i, scaled(x, t.exp))
-		}
-		t.exp = 0
-		return
+	if !staysNarrow(lo, hi) {
+		return false
 	}
 	exp := sharedExp(lo, hi)
 	for shift := t.exp - exp; shift != 0; {
@@ -69,34 +75,48 @@ func (t *Table) centre() {
 		shift -= part
 	}
 	t.exp, t.lo, t.hi = exp, int32(lo-exp), int32(hi-exp)
+	return true
 }
 
 // narrow normalises the entries of a wide table, and makes it narrow if they are close enough together.
-// It reports whether their exponents are within GreatestExp.
+// It reports false if one of them overflows.
 func (t *Table) narrow() bool {
-	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
-	t.exp, t.infinite = 0, false
-	for i, x := range t.data {
-		n := scaled(x, t.exps[i])
-		t.set(i, n)
-		switch {
-		case !finite(x):
-			t.infinite = true
-		case x != 0:
-			lo, hi = min(lo, n.Exp-1), max(hi, n.Exp)
+	lo, hi := t.normaliseEntries()
+	if lo < -outermostExp {
+		for i, exp := range t.exps {
+			t.exps[i] = max(exp, -outermostExp)
 		}
 	}
-	if lo > hi {
-		lo, hi = 0, 0
-	}
-	if near(lo, hi) {
+	t.exp, t.extreme = 0, isExtreme(lo) || isExtreme(hi)
+	if staysNarrow(lo, hi) {
 		t.exp = sharedExp(lo, hi)
 		for i, x := range t.data {
 			if x != 0 && finite(x) {
 				t.data[i] = x * pow2(t.exps[i]-t.exp)
 			}
 		}
-		t.exps, t.lo, t.hi = nil, int32(lo-t.exp), int32(hi-t.exp)
+		t.exps, t.extreme, t.lo, t.hi = nil, false, int32(lo-t.exp), int32(hi-t.exp)
 	}
-	return -GreatestExp <= lo && hi <= GreatestExp
+	return hi <= GreatestExp
+}
+
+// normaliseEntries makes each entry of a wide table as a Number is. Those that are finite and not 0 lie between
+// 2^lo and 2^hi in magnitude.
+func (t *Table) normaliseEntries() (lo, hi int64) {
+	lo, hi, t.infinite = math.MaxInt64, math.MinInt64, false
+	data, exps := t.data, t.exps[:len(t.data)]
+	for i, x := range data {
+		n, ok := scaledUsual(x, exps[i])
+		if !ok {
+			if n = scaledUnusual(x, exps[i]); x == 0 || !finite(x) {
+				data[i], exps[i], t.infinite = n.Frac, 0, t.infinite || x != 0
+				continue
+			}
+		}
+		data[i], exps[i], lo, hi = n.Frac, n.Exp, min(lo, n.Exp), max(hi, n.Exp)
+	}
+	if lo > hi {
+		return 0, 0
+	}
+	return lo - 1, hi
 }

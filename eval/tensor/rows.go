@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"sdc/eval/tensor/kernel"
 )
@@ -33,25 +34,44 @@ func (w *Workspace) Normalise(a *Table, columns int) *Table {
 func (w *Workspace) normaliseWide(a *Table, columns int) *Table {
 	c := w.lendWide(a.Len())
 	for start := 0; start < a.Len(); start += columns {
-		var total Number
-		for i := start; i < start+columns; i++ {
-			total = total.Add(a.At(i))
+		data, exps := c.data[start:start+columns], c.exps[start:start+columns]
+		greatest, count := a.survey(start, columns)
+		if count == 0 {
+			continue
 		}
-		for i := start; i < start+columns && !total.IsZero(); i++ {
-			c.set(i, a.At(i).Div(total))
+		a.relativeTo(greatest, start, data)
+		total := kernel.Total(data)
+		for i, x := range a.data[start : start+columns] {
+			data[i], exps[i] = x/total, a.exps[start+i]-greatest
+		}
+		// The only entry of a row is 1 whatever its size. Any other that is faint must stay so.
+		for i := 0; a.extreme && count > 1 && i < columns; i++ {
+			if a.At(start + i).IsFaint() {
+				c.set(start+i, c.At(start+i).asBound())
+			}
 		}
 	}
 	return w.settle(c)
 }
 
-// OneHot returns a row for each position, with 1 there and 0 elsewhere.
-func (w *Workspace) OneHot(columns int, positions ...int) *Table {
-	c := w.lend(columns * len(positions))
-	clear(c.data)
-	for row, at := range positions {
-		c.data[row*columns+at] = 1
+// survey returns how many of n entries of a wide table are not 0, and the greatest of their exponents.
+func (t *Table) survey(start, n int) (greatest int64, count int) {
+	greatest = math.MinInt64
+	exps := t.exps[start : start+n]
+	for i, x := range t.data[start : start+n] {
+		if x != 0 {
+			greatest, count = max(greatest, exps[i]), count+1
+		}
 	}
-	return c
+	return greatest, count
+}
+
+// relativeTo writes some entries of a wide table over 2^greatest, for their sum. The least are rounded up, harmlessly.
+func (t *Table) relativeTo(greatest int64, start int, to []float64) {
+	exps := t.exps[start : start+len(to)]
+	for i, x := range t.data[start : start+len(to)] {
+		to[i] = x * pow2(min(max(exps[i]-greatest, -900), 0))
+	}
 }
 
 // ArgMax returns the first position of the greatest entry in a row.
@@ -67,9 +87,10 @@ func (t *Table) ArgMax(row, columns int) int {
 		}
 		return best
 	}
+	greatest := t.At(start)
 	for i := range data {
-		if t.At(start+i).Cmp(t.At(start+best)) > 0 {
-			best = i
+		if n := t.At(start + i); n.Cmp(greatest) > 0 {
+			best, greatest = i, n
 		}
 	}
 	return best
@@ -77,23 +98,29 @@ func (t *Table) ArgMax(row, columns int) int {
 
 // Draw returns an index with a chance in proportion to its entry, from a table that is not negative or zero.
 func (t *Table) Draw(random *rand.Rand) int {
-	weights := t.data
-	if t.exps != nil {
-		greatest := t.At(t.ArgMax(0, t.Len()))
-		weights = make([]float64, t.Len())
-		for i := range weights {
-			weights[i] = t.At(i).Div(greatest).Float()
-		}
+	if t.exps == nil {
+		return draw(t.data, random.Float64()*kernel.Total(t.data))
 	}
-	left, last := random.Float64()*kernel.Total(weights), 0
+	var few [512]float64
+	weights, total := slices.Grow(few[:0], t.Len())[:t.Len()], 0.0
+	greatest, _ := t.survey(0, t.Len())
+	t.relativeTo(greatest, 0, weights)
+	for _, x := range weights {
+		total += x
+	}
+	return draw(weights, random.Float64()*total)
+}
+
+// draw returns the index at which the running sum of weights passes a level.
+func draw(weights []float64, level float64) (index int) {
 	for i, x := range weights {
 		if x > 0 {
-			if left, last = left-x, i; left < 0 {
+			if level, index = level-x, i; level < 0 {
 				break
 			}
 		}
 	}
-	return last
+	return index
 }
 
 // An XLogX is the shape of a sum of x·log x, where each x is an entry of a contraction that is never stored.
@@ -137,7 +164,7 @@ func (w *Workspace) xLogXWide(k *XLogX, a, b *Table, scale Number) *Table {
 			part := w.ContractFrom(k.each, a, i, b, j)
 			for at := range part.data {
 				if n := part.At(at).Mul(scale); !n.IsZero() && n != NumberOf(1) {
-					c.gather(at, n.Frac*n.Log(), n.Exp, Sum)
+					c.combine(at, n.Mul(NumberOf(n.Log())), Sum)
 				}
 			}
 			w.Free(part)

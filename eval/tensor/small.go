@@ -112,6 +112,8 @@ func ScalarInto(c *Table, n Number) {
 	c.data[0], c.exp, c.lo, c.hi, c.infinite = n.Frac, n.Exp, -1, 0, !finite(n.Frac)
 	if -reach < n.Exp && n.Exp < reach {
 		c.data[0], c.exp, c.lo, c.hi = n.Frac*pow2(n.Exp), 0, int32(n.Exp)-1, int32(n.Exp)
+	} else if n.IsFaint() {
+		c.exps, c.exp, c.extreme = []int64{n.Exp}, 0, true
 	}
 }
 

@@ -26,6 +26,8 @@ type Table struct {
 	lo, hi int32
 	// infinite is set if some entry may be infinite, or NaN, which stands for ∞ − ∞.
 	infinite bool
+	// extreme is set if a wide table may have an exponent past kernel.GreatestStripExp. One with a faint entry is wide.
+	extreme bool
 	// lent is set if the table goes back to its Workspace.
 	lent bool
 	// sharers counts those who hold a lent table, beyond the first.
@@ -37,7 +39,10 @@ func New(dims []int, data []float64) *Table {
 	t := &Table{dims: dims, data: data}
 	if t.measure(); t.lo < -reach || t.hi > reach {
 		t.data = slices.Clone(data)
-		t.centre()
+		if !t.centre() {
+			t.widen(make([]int64, len(data)))
+			t.narrow()
+		}
 	}
 	return t
 }
@@ -55,6 +60,9 @@ func FromNumbers(dims []int, data []Number) *Table {
 // Scalar returns the table of one entry.
 func Scalar(n Number) *Table {
 	n = scaled(n.Frac, n.Exp)
+	if n.IsFaint() {
+		return FromNumbers(nil, []Number{n})
+	}
 	if -reach < n.Exp && n.Exp <= reach {
 		return &Table{data: []float64{n.Float()}, lo: int32(n.Exp) - 1, hi: int32(n.Exp), infinite: !finite(n.Frac)}
 	}
@@ -157,12 +165,11 @@ func (t *Table) firstInfinite(is func(float64) bool) int {
 // set stores an entry of a wide table.
 func (t *Table) set(i int, n Number) { t.data[i], t.exps[i] = n.Frac, n.Exp }
 
-// from returns the entries of t from an offset on.
-func (t *Table) from(offset int) Table {
-	rest := *t
-	rest.data, rest.lent = t.data[offset:], true
-	if t.exps != nil {
-		rest.exps = t.exps[offset:]
-	}
-	return rest
+// isModerate reports whether all exponents are so far inside the range that a product need not watch for its ends.
+func (t *Table) isModerate() bool {
+	return !t.extreme && !isExtreme(t.exp)
+}
+
+func isExtreme(exp int64) bool {
+	return uint64(exp+kernel.GreatestStripExp) > 2*kernel.GreatestStripExp
 }

@@ -90,8 +90,11 @@ func TestExpUndoesLog(t *testing.T) {
 			t.Fatal(diff)
 		}
 	}
-	if w.Exp(tensor.New(nil, []float64{-1e30})); !w.Overflowed() {
-		t.Error("e^-1e30 was taken to be in range")
+	if !w.Exp(tensor.New(nil, []float64{-1e30})).HasFaint() || w.Overflowed() {
+		t.Error("e^-1e30 is not faint")
+	}
+	if w.Exp(tensor.New(nil, []float64{1e30})); !w.Overflowed() {
+		t.Error("e^1e30 was taken to be in range")
 	}
 }
 

@@ -18,9 +18,12 @@ func (t *Table) FirstNearMax(row, columns int, slack float64) int {
 		return best
 	}
 	greatest := t.At(start + best)
+	if greatest.IsFaint() || !finite(greatest.Frac) {
+		return best
+	}
 	least := greatest.Sub(greatest.Abs().Mul(NumberOf(slack)))
 	for i := range best {
-		if finite(greatest.Frac) && t.At(start+i).Cmp(least) >= 0 {
+		if t.At(start+i).Cmp(least) >= 0 {
 			return i
 		}
 	}

@@ -22,23 +22,25 @@ func (w *Workspace) Writable(t *Table) *Table {
 	c := w.lend(t.Len())
 	copy(c.data, t.data)
 	c.exps, c.exp, c.lo, c.hi, c.infinite = slices.Clone(t.exps), t.exp, t.lo, t.hi, t.infinite
+	c.extreme = t.extreme
 	w.Free(t)
 	return c
 }
 
 // Set replaces an entry of a Writable table.
 func (w *Workspace) Set(t *Table, i int, n Number) {
-	w.overflowed = w.overflowed || !n.InRange()
+	w.overflowed = w.overflowed || n.Overflows()
 	t.infinite = t.infinite || !finite(n.Frac)
 	switch exp := n.Exp - t.exp; {
 	case t.exps != nil:
 		t.set(i, n)
+		t.extreme = t.extreme || isExtreme(n.Exp)
 	case n.Frac == 0 || !finite(n.Frac):
 		t.data[i] = n.Frac
-	case -reach < exp && exp <= reach:
+	case -reach < exp && exp <= reach && !n.IsFaint():
 		t.data[i], t.lo, t.hi = n.Frac*pow2(exp), min(t.lo, int32(exp)-1), max(t.hi, int32(exp))
 	default:
-		t.exps = slices.Repeat([]int64{t.exp}, t.Len())
+		t.widen(w.lendExps(t.Len()))
 		t.set(i, n)
 		t.narrow()
 	}

@@ -5,6 +5,7 @@ package tensor
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"sdc/eval/tensor/kernel"
 )
@@ -17,8 +18,11 @@ type Workspace struct {
 	// spare holds freed tables, by class of capacity.
 	spare [][]*Table
 	// room is how many more entries spare may hold.
-	room       int
-	rests      [2]Table
+	room int
+	// spareExps holds the exponents of tables that are freed or have turned narrow.
+	spareExps  [][]int64
+	sharedExps [2][1]int64
+	bands      [2]bandScratch
 	searched   [4]searched
 	banded     [4]banded
 	overflowed bool
@@ -38,7 +42,7 @@ func (w *Workspace) Begin(ctx context.Context) {
 	w.workers.Watch(ctx)
 }
 
-// Overflowed reports whether some result since Begin was past GreatestExp, and so is wrong.
+// Overflowed reports whether some result since Begin has overflowed, and so is wrong.
 func (w *Workspace) Overflowed() bool { return w.overflowed }
 
 // class rounds a length up to one of four capacities in each doubling.
@@ -72,8 +76,37 @@ func (w *Workspace) lend(n int) *Table {
 func (w *Workspace) lendWide(n int) *Table {
 	t := w.lend(n)
 	clear(t.data)
-	t.exps = make([]int64, n)
+	t.exps = w.lendExps(n)
+	clear(t.exps)
 	return t
+}
+
+// greatestScratch is the most entries that are worth holding on to beside the spare tables.
+const greatestScratch = 1 << 17
+
+// lendExps returns n exponents that are yet to be written. Without a workspace, they are new.
+func (w *Workspace) lendExps(n int) []int64 {
+	if w == nil {
+		return make([]int64, n)
+	}
+	for i, exps := range slices.Backward(w.spareExps) {
+		if n <= cap(exps) && cap(exps) <= 2*n {
+			w.spareExps = slices.Delete(w.spareExps, i, i+1)
+			return exps[:n]
+		}
+	}
+	return make([]int64, n)
+}
+
+func (w *Workspace) freeExps(exps []int64) {
+	const most = 32
+	if exps == nil || cap(exps) > greatestScratch {
+		return
+	}
+	if len(w.spareExps) == most {
+		w.spareExps = slices.Delete(w.spareExps, 0, 1)
+	}
+	w.spareExps = append(w.spareExps, exps)
 }
 
 // Share returns t for one more holder, who also calls Free.
@@ -100,20 +133,27 @@ func (w *Workspace) Free(t *Table) {
 	for index >= len(w.spare) {
 		w.spare = append(w.spare, nil)
 	}
-	t.lent, t.exps = false, nil
+	w.freeExps(t.exps)
+	t.lent, t.exps, t.extreme = false, nil, false
 	w.room -= cap(t.data)
 	w.spare[index] = append(w.spare[index], t)
 }
 
 // settle makes a result narrow and within reach, or else wide.
 func (w *Workspace) settle(t *Table) *Table {
-	switch {
-	case t.exps != nil:
-		w.overflowed = !t.narrow() || w.overflowed
-	case t.lo < -reach || t.hi > reach || t.exp < -GreatestExp || t.exp > GreatestExp:
+	if t.exps == nil {
+		if t.lo >= -reach && t.hi <= reach && t.isModerate() {
+			return t
+		}
 		t.measure()
-		w.overflowed = w.overflowed || t.exp < -GreatestExp || t.exp > GreatestExp
-		t.centre()
+		if w.overflowed = w.overflowed || t.exp > GreatestExp; t.centre() {
+			return t
+		}
+		t.widen(w.lendExps(t.Len()))
+	}
+	exps := t.exps
+	if w.overflowed = !t.narrow() || w.overflowed; t.exps == nil {
+		w.freeExps(exps)
 	}
 	return t
 }

@@ -111,6 +111,12 @@ func (f *Frame) withArguments(v *ir.Value) (err error) {
 	case ir.OpInvoke:
 		err = f.callee(v).call(args)
 	default:
+		if v.Op == ir.OpHost && !v.Unseen {
+			err = f.checkLeaving(v.Args, args)
+		}
+		if err != nil {
+			break
+		}
 		var t *tensor.Table
 		if t, err = f.apply(v, args); err == nil && t != nil {
 			f.give(v, t)

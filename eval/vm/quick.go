@@ -84,7 +84,7 @@ func (c *compiler) quickScalar(v *ir.Value) bool {
 		return c.arithmetic(v, ir.Mul, dst, c.register(v.Args[i]), c.fresh(tensor.Scalar(v.Coefficients[i])))
 	}
 	switch {
-	case v.Op == ir.OpMap:
+	case v.Op == ir.OpMap && v.Number == 0:
 		c.arithmetic(v, v.Fn, own(v), c.register(v.Args[0]), c.register(v.Args[len(v.Args)-1]))
 	case v.Op == ir.OpContract && len(v.Args) == 2:
 		c.arithmetic(v, ir.Mul, own(v), c.register(v.Args[0]), c.register(v.Args[1]))

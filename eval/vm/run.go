@@ -122,11 +122,15 @@ func (f *Frame) run() error {
 			}
 			continue
 		case opArgMax:
-			dst.x = float64(argMax(in.value, a.table, 0))
-			continue
+			if !a.table.HasFaint() {
+				dst.x = float64(argMax(in.value, a.table, 0))
+				continue
+			}
 		case opDraw:
-			dst.x = float64(a.table.Draw(f.env.Random[in.value.Number]))
-			continue
+			if !a.table.HasFaint() {
+				dst.x = float64(a.table.Draw(f.env.Random[in.value.Number]))
+				continue
+			}
 		case opPushScalar:
 			if dst.table == nil && a.x == a.x && dst.list.Bytes() < f.options.Memory {
 				dst.list.PushPlain(a.x)

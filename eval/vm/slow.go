@@ -17,7 +17,10 @@ func (f *Frame) slow(in *instruction) error {
 		if z.IsNaN() && in.value.Op == ir.OpMap && in.value.Checked() {
 			return in.value.Fault(f.kept(in.value.Args))
 		}
-		if dst.setNumber(z); !z.InRange() {
+		if a.number().IsFaint() {
+			f.noteLog(in.value)
+		}
+		if dst.setNumber(z); z.Overflows() {
 			return errRange()
 		}
 	case in.op == opEntry && uint(in.offset(r)) < uint(a.table.Len()):

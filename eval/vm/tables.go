@@ -84,7 +84,10 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 	case ir.OpScale:
 		return w.Scale(a, v.Coefficients[0]), nil
 	case ir.OpMap:
-		c := m.mapEntries(v.Fn, a, args[len(args)-1])
+		if a.HasFaint() {
+			m.noteLog(v)
+		}
+		c := m.mapEntries(v, a, args[len(args)-1])
 		if v.Checked() && c.Undefined() >= 0 {
 			return nil, v.Fault(kept(args))
 		}
@@ -116,12 +119,18 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 	case ir.OpLength:
 		return m.whole(a.Len()), nil
 	case ir.OpArgMax:
+		if a.HasUnorderedRow(v.Number) {
+			return nil, errRange()
+		}
 		c := w.Zeros(a.Len() / v.Number)
 		for row := range c.Len() {
 			w.Set(c, row, tensor.NumberOf(float64(argMax(v, a, row))))
 		}
 		return c, nil
 	case ir.OpDraw:
+		if a.HasUnorderedRow(a.Len()) {
+			return nil, errRange()
+		}
 		return m.whole(a.Draw(m.env.Random[v.Number])), nil
 	case ir.OpUniform:
 		return m.whole(m.env.Random[v.Number].IntN(position(a))), nil
@@ -157,8 +166,8 @@ func (m *Machine) contractFrom(v *ir.Value, a *tensor.Table, offset int, b *tens
 }
 
 // mapEntries takes the vector kernels where they give what fn.Apply would.
-func (m *Machine) mapEntries(fn ir.Fn, a, b *tensor.Table) *tensor.Table {
-	switch w := m.space; {
+func (m *Machine) mapEntries(v *ir.Value, a, b *tensor.Table) *tensor.Table {
+	switch w, fn := m.space, v.Fn; {
 	case a.Len() == 0:
 		return a.Share()
 	case fn == ir.Log && a.IsFinite() && a.IsNonNegative():
@@ -166,6 +175,9 @@ func (m *Machine) mapEntries(fn ir.Fn, a, b *tensor.Table) *tensor.Table {
 	case fn == ir.FiniteLog && a.IsFinite() && a.IsNonNegative():
 		return w.FiniteLog(a)
 	case fn == ir.Exp && passes(ir.BoundAbove, a):
+		if v.Number > 0 {
+			return w.ExpRows(a, v.Number)
+		}
 		return w.Exp(a)
 	case fn == ir.Recip && a.IsFinite():
 		return w.Recip(a)

@@ -30,6 +30,7 @@ type Machine struct {
 	env *ir.Env
 	ctx context.Context
 	progress
+	notedLog bool
 }
 
 // NewMachine returns a machine, cheaply.
@@ -47,6 +48,10 @@ type Frame struct {
 	registers []register
 	callees   map[*ir.Value]*Frame
 	args      []*tensor.Table
+
+	// faintInput is set once an input has had a faint entry, and fromNorm has the values that may leave with one.
+	faintInput bool
+	fromNorm   map[*ir.Value]bool
 }
 
 // NewFrame returns a frame for p.
@@ -81,6 +86,9 @@ func (f *Frame) Run(env *ir.Env, inputs ...*tensor.Table) ([]*tensor.Table, erro
 		}
 	}
 	f.releaseOutputs()
+	if err := f.checkLeaving(f.program.f.Outputs, outputs); err != nil {
+		return nil, err
+	}
 	return outputs, nil
 }
 
@@ -101,6 +109,7 @@ func (f *Frame) call(inputs []*tensor.Table) error {
 		if v.Len != ir.Dynamic && t.Len() != v.Len {
 			return fmt.Errorf("%s has %d entries, but %s needs %d", v.Name, t.Len(), f.program.f.Name, v.Len)
 		}
+		f.faintInput = f.faintInput || t.HasFaint()
 		f.give(v, t.Share())
 	}
 	err := f.run()

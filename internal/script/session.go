@@ -60,7 +60,7 @@ type Options struct {
 }
 
 func (o Options) limits() eval.Options {
-	return eval.Options{Memory: o.Memory, Work: o.Work, Threads: o.Threads, NoReuse: o.NoReuse, Progress: o.Progress}
+	return eval.Options{Memory: o.Memory, Work: o.Work, Threads: o.Threads, NoReuse: o.NoReuse, Progress: o.Progress, Notice: o.Notice}
 }
 
 const defaultWork = 1e13

@@ -142,7 +142,7 @@ func (c *compiler) definedTable(def *expand.Definition, u use) (*ir.Value, error
 		}
 		return constant(typecheck.Fit(box, loaded.Table, loaded.Slack))
 	case t.Formula != nil:
-		table, err = c.formula(def, u)
+		return c.formula(def, u)
 	default:
 		table, err = c.emitTable(def.Of, u)
 	}
@@ -182,7 +182,15 @@ func (c *compiler) formula(def *expand.Definition, u use) (*ir.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.Table(f, def.Site.Place), nil
+	if !def.Table.UnderNorm {
+		return c.fit(def.Box, l.Table(f, def.Site.Place))
+	}
+	columns := int(def.Box.Out.Entries())
+	table, err := c.fit(def.Box, l.RelativeTable(f, columns, def.Site.Place))
+	if err == nil && l.HasPowers && table.Op != ir.OpConst {
+		table = c.b.Normalise(table, columns) // no entry below the range may leave the machine before that
+	}
+	return table, err
 }
 
 // fit returns a table as its box holds it, once it has been found to be of the box's kind.

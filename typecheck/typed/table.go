@@ -20,6 +20,8 @@ type Table struct {
 	Of      *Expr
 	// Given is set instead for an argument from outside the script.
 	Given bool
+	// UnderNorm is set if nothing but a norm reads the table, so that only the ratios within a row matter.
+	UnderNorm bool
 }
 
 // A Formula gives a table entry by entry, or a function input by input.

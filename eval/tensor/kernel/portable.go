@@ -22,6 +22,9 @@ type routineSet struct {
 	log, exp         func(dst, x []float64)
 	rowsXLogY        func(dst, x, y []float64, n int, shift float64)
 	columnsXLogX     func(dst, x []float64, shift float64)
+
+	maxPlus    func(dst []float64, x *[Side]float64, matrix []float64)
+	gatherTile [2]func(out, in *Strip, t *wideTile) // by Reduce
 }
 
 const portablePanel = 128
@@ -35,6 +38,7 @@ var portable = routineSet{
 	copyRuns: copyRuns, transposeSquares: transposeSquares, panel: portablePanel,
 	total: floats.Sum, scale: scale, addScaled: addScaled, bounds: bounds,
 	log: logs, exp: exps, rowsXLogY: rowsXLogY, columnsXLogX: columnsXLogX,
+	maxPlus: maxPlus, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSum, Max: gatherTileMax},
 }
 
 func tileSum(k *block)   { k.tile(addScaled) }

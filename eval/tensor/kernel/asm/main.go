@@ -17,6 +17,7 @@ func main() {
 			r.sparse()
 			r.zip()
 			r.dots()
+			r.gatherTile()
 		}
 		v.copyRuns()
 		v.total()
@@ -27,6 +28,7 @@ func main() {
 		v.exps()
 		v.rowsXLogY()
 		v.columnsXLogX()
+		v.maxPlus()
 	}
 	transposeSquares()
 	pass.Compile = pass.Concat(pass.Compile, pass.Func(includeFieldNames))
