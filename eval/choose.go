@@ -49,6 +49,9 @@ func (c *compiler) choose(n *network, how chooser, previous *step) (at []*step, 
 		c.openWhere(n, factor.isBundledNet)
 	}
 	if scans := (passing{how.reduce, func(s *scan) bool { return len(s.in) > 0 }, previous}); slices.ContainsFunc(n.factors, scans.takes) {
+		if shared := scans.divergent(n); shared != nil {
+			return c.choose(n, how, c.chooseSlice(n, shared[0], how, previous))
+		}
 		return c.chooseWithScans(n, how, scans)
 	}
 	all := &network{sizes: n.sizes, product: product{n.scale, make([]factor, 0, len(n.factors))}}
@@ -111,6 +114,12 @@ func (c *compiler) reduceAll(n *network, reduce tensor.Reduce) operand {
 		return c.contract(n)
 	}
 	c.tidy(n)
+	c.openWhere(n, factor.isBundledNet)
+	scans := passing{reduce: reduce}
+	if shared := scans.divergent(n); shared != nil {
+		return c.forward(c.reduceSlices(n, shared[0], reduce), reduce)
+	}
+	c.passMessages(n, nil, scans)
 	all := &network{n.sizes, n.product, nil}
 	t := c.plan(all, c.leaves(all), 1)
 	t.scale = n.scale // a variable that no table has does not count its size

@@ -36,8 +36,11 @@ func (c *compiler) contract(n *network) operand {
 		c.tidy(n)
 	}
 	c.pushFunctions(n)
-	if n.has(kindScan) {
-		c.passMessages(n, n.isPort(), passing{reduce: tensor.Sum})
+	if scans := (passing{reduce: tensor.Sum}); n.has(kindScan) {
+		if shared := scans.divergent(n); shared != nil {
+			return c.contractInSlices(n, shared)
+		}
+		c.passMessages(n, n.isPort(), scans)
 	}
 	leaves := c.leaves(n)
 	if vars := c.oversized(n, leaves); vars != nil {

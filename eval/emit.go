@@ -4,6 +4,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/ir"
@@ -18,23 +19,16 @@ type Emitter struct {
 	valueOf   func(*diagram.Box) *ir.Value
 	// compiler is the evaluator's, unless there is to be no reuse.
 	compiler **compiler
-	results  map[*step]result
+	results  results
 	// work is that of the last schedule.
 	work float64
-}
-
-// A result is what a step has become in a Func.
-type result struct {
-	// value only marks the block, for a step that gives nothing.
-	value *ir.Value
-	// constant is set if it is the same in every run of every Func.
-	constant bool
 }
 
 // Into returns an emitter for the Func that b builds. A box whose Table is set is a constant, unless all boxes vary.
 // For any other, valueOf gives the table, or the positions of a point. It must give a box one value in the whole Func.
 func (e *Evaluator) Into(b *ir.Builder, valueOf func(*diagram.Box) *ir.Value) *Emitter {
-	em := &Emitter{evaluator: e, b: b, valueOf: valueOf, compiler: &e.compiler, results: map[*step]result{}}
+	e.emitters++
+	em := &Emitter{evaluator: e, b: b, valueOf: valueOf, compiler: &e.compiler, results: results{owner: e.emitters}}
 	if e.options.NoReuse {
 		em.compiler = new(*compiler)
 	}
@@ -58,6 +52,7 @@ func (em *Emitter) compile(ctx context.Context, zero Zero, lower func(*compiler)
 		return nil, err
 	}
 	em.work = q.work
+	em.results.list = slices.Grow(em.results.list, len(q.steps))
 	em.emit(q.steps)
 	em.cache(c, q.steps)
 	values := make([]*ir.Value, len(roots))
@@ -102,14 +97,14 @@ func inLoop(block *ir.Block) bool {
 }
 
 // lacks reports whether s must be emitted before it can be used here.
-func (em *Emitter) lacks(s *step) bool { return s.cached == nil && !em.b.Sees(em.results[s].value) }
+func (em *Emitter) lacks(s *step) bool { return s.cached == nil && !em.b.Sees(em.results.of(s).value) }
 
 // result returns the result of a step that is not lacking.
 func (em *Emitter) result(s *step) result {
-	r, found := em.results[s]
-	if s.cached != nil && (!found || r.value.Op != ir.OpConst) {
+	r := em.results.of(s)
+	if s.cached != nil && (r.value == nil || r.value.Op != ir.OpConst) {
 		r = result{ir.Const(s.cached), true}
-		em.results[s] = r
+		em.results.set(s, r)
 	}
 	return r
 }
@@ -134,7 +129,7 @@ func (em *Emitter) emit(steps []*step) {
 		if value == nil {
 			value = &ir.Value{Op: ir.OpAssert, Block: em.b.Block()}
 		}
-		em.results[s] = result{value, constant}
+		em.results.set(s, result{value, constant})
 	}
 }
 
@@ -151,7 +146,7 @@ func (em *Emitter) cache(c *compiler, steps []*step) {
 		if !s.cacheable {
 			continue
 		}
-		r := em.results[s]
+		r := em.results.of(s)
 		switch bytes := float64(r.value.Len) * entryBytes; {
 		case !r.constant:
 		case r.value.Op == ir.OpConst:

@@ -64,6 +64,8 @@ type Evaluator struct {
 	options  Options
 	machine  *vm.Machine
 	compiler *compiler
+	// emitters counts those made so far.
+	emitters int32
 	// samplesRolled lets tests draw from short loops as from those too long to unroll.
 	samplesRolled bool
 }

@@ -46,7 +46,7 @@ type cell struct {
 // provided is the operation of a step whose value its loop sets.
 type provided struct{}
 
-func (provided) emit(em *Emitter, s *step, _ []*ir.Value) *ir.Value { return em.results[s].value }
+func (provided) emit(em *Emitter, s *step, _ []*ir.Value) *ir.Value { return em.results.of(s).value }
 
 // parameter returns a step that some loop must give a value.
 func (c *compiler) parameter(entries float64) *step {
@@ -145,14 +145,14 @@ func (l *loop) emit(em *Emitter, _ *step, _ []*ir.Value) *ir.Value {
 		}
 	}
 	b.For(ir.Loop{}, ir.Float(float64(l.count)), func(round *ir.Value) {
-		em.results[l.round] = result{value: round}
+		em.results.set(l.round, result{value: round})
 		em.emit(l.setUp.steps)
 		for _, bound := range l.bindings {
-			em.results[bound.parameter] = em.result(bound.value)
+			em.results.set(bound.parameter, em.result(bound.value))
 		}
 		for i, x := range l.cells {
 			if x.current != nil {
-				em.results[x.current] = result{value: b.Load(cells[i])}
+				em.results.set(x.current, result{value: b.Load(cells[i])})
 			}
 		}
 		em.emit(l.body.steps)
@@ -164,7 +164,7 @@ func (l *loop) emit(em *Emitter, _ *step, _ []*ir.Value) *ir.Value {
 		if x.write != ir.OpPush {
 			cells[i] = b.Load(cells[i])
 		}
-		em.results[x.last] = result{value: cells[i]}
+		em.results.set(x.last, result{value: cells[i]})
 	}
 	return nil
 }

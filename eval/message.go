@@ -63,6 +63,18 @@ func (how passing) takes(f factor) bool {
 	return f.kind == kindScan && (how.reduce == tensor.Sum || f.bundled())
 }
 
+// divergent returns the shared variables of some long scan in n, or nil. At their several values a message would
+// drift too far apart in size for the fast kernels, so it is better to take one value at a time.
+func (how passing) divergent(n *network) []Var {
+	const long = 24
+	for _, f := range n.factors {
+		if s := f.scan; how.takes(f) && len(s.in) > 0 && len(s.shared) > 0 && s.steps.Steps >= long {
+			return distinct(f.vars[len(s.in):][:len(s.shared)])
+		}
+	}
+	return nil
+}
+
 // passMessages replaces each scan in n by the message at its end, and returns the passes in order. It leaves each
 // variable that they have reduced with size 1.
 func (c *compiler) passMessages(n *network, isPort []bool, how passing) (passes []*pass) {

@@ -188,20 +188,24 @@ func (c *compiler) tabulatedBody(s *scan) []factor {
 	// A small step costs more to start than to run, so small factors become one, while its table stays in the cache.
 	const greatestProduct, greatestInCache, greatestTable = 1024, 1 << 14, 1 << 20
 	isTable := func(f factor) bool { return f.whole && f.kind != kindPoint && !f.signed }
-	tables := slices.DeleteFunc(slices.Clone(s.factors), func(f factor) bool { return !isTable(f) })
+	body := (&network{s.sizes, productOf(s.factors...), newClasses(len(s.sizes))}).clone()
+	c.applyPoints(body, body.isPort())
+	if body.scale != one {
+		body.factors = append(body.factors, c.compose(kindNet, nil, nil, product{scale: body.scale}))
+	}
+	tables := slices.DeleteFunc(slices.Clone(body.factors), func(f factor) bool { return !isTable(f) })
 	if len(tables) > 1 && c.within(entriesAt(s.sizes, varsOf(tables)), greatestProduct) {
 		all := c.compose(kindNet, s.sizes, nil, productOf(tables...))
 		if row := c.tabulated(s.steps, all, greatestInCache); row.node != all.node {
-			return append(slices.DeleteFunc(slices.Clone(s.factors), isTable), row)
+			return append(slices.DeleteFunc(body.factors, isTable), row)
 		}
 	}
-	factors := slices.Clone(s.factors)
-	for i, f := range factors {
+	for i, f := range body.factors {
 		if isTable(f) {
-			factors[i] = c.tabulated(s.steps, f, greatestTable)
+			body.factors[i] = c.tabulated(s.steps, f, greatestTable)
 		}
 	}
-	return factors
+	return body.factors
 }
 
 // tabulated returns a factor of a loop's body as a row of a table with a row for each value of its data, if that

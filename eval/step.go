@@ -28,6 +28,9 @@ type step struct {
 	// visit is the last pass over steps that came here.
 	visit int32
 
+	// owner is the first emitter to have emitted the step, or 0, and slot is where that has its result.
+	owner, slot int32
+
 	// cacheable is set if later statements are likely to need the result. They find it in cached.
 	cacheable bool
 	cached    *tensor.Table
