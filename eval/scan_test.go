@@ -275,3 +275,64 @@ func TestRolledSamplesFollowTheMarginals(t *testing.T) {
 		return true
 	})
 }
+
+func TestRolledArgmaxIsAPointInOtherDiagrams(t *testing.T) {
+	w := diagramtest.New(0)
+	e, d := eval.New(w, roomy), hiddenMarkov(w, 3, 60, true)
+	rolled, flat := diagram.Spread(d), unroll(t, d)
+	got := valueOf(t, e, diagram.Seq(diagram.Argmax(nil, rolled), diagram.Flip(rolled)))
+	sameTables(t, []*tensor.Table{got}, []*tensor.Table{valueOf(t, e, diagram.Seq(diagram.Argmax(nil, flat), diagram.Flip(flat)))})
+}
+
+// delayed returns a scan in which each state depends on the one that came some steps before.
+func delayed(w *diagramtest.World, delay, steps int) *diagram.Diagram {
+	wire := w.Wires[1:2]
+	carried := slices.Repeat(wire, delay)
+	body := diagram.Seq(diagram.Par(coarse(w, wire, wire), diagram.ID(carried[1:])), diagram.Swap(wire, carried[1:]))
+	scan := diagram.Scan(&diagram.Loop{Steps: steps, Carried: delay}, body)
+	return diagram.Seq(diagram.Flip(diagram.Discard(carried)), scan, diagram.Discard(carried))
+}
+
+func TestAScanThatCarriesTooMuchIsUnrolled(t *testing.T) {
+	w := diagramtest.New(0)
+	e, d := eval.New(w, roomy), delayed(w, 30, 100)
+	sameTables(t, []*tensor.Table{valueOf(t, e, d)}, []*tensor.Table{valueOf(t, e, unroll(t, d))})
+}
+
+func TestLongScansArePlannedOrRefusedAtOnce(t *testing.T) {
+	w := diagramtest.New(0)
+	wire := diagram.Type{{Name: "S", Size: 40}}
+	long := func(body *diagram.Diagram, groups ...int) *diagram.Diagram {
+		scan := diagram.Scan(&diagram.Loop{Steps: diagram.StepLimit, Carried: 1}, body, groups...)
+		g := &diagram.Graph{Wires: slices.Concat(wire, scan.Out), Out: []diagram.Var{0, 2}}
+		g.Edges = []diagram.Edge{{Of: scan, In: g.Out[:1], Out: []diagram.Var{1, 2}}}
+		return diagram.Net(g)
+	}
+	e, d := eval.New(w, roomy), long(diagram.Seq(coarse(w, wire, wire), diagram.Copy(wire)), 1)
+	_, ofMarginals := e.Marginals(t.Context(), d)
+	_, ofPath := e.Point(t.Context(), diagram.Argmax(nil, d), eval.ZeroIsError)
+	_, ofSample := e.Sample(t.Context(), d, eval.ZeroIsError)
+	_, ofTable := e.Table(t.Context(), d, eval.ZeroIsError)
+	for _, err := range []error{ofMarginals, ofPath, ofSample, ofTable} {
+		if !refused(err) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestSeriesMayBeKnownOnlyWhenAJobRuns(t *testing.T) {
+	w := diagramtest.New(0)
+	w.Varying = true
+	wire := w.Wires[1:2]
+	series := w.Box(diagram.Plain, diagram.Type{{Name: "T", Size: 5}, wire[0]}, wire).Box
+	series.Table = nil
+	read := diagram.Read{Box: &diagram.Box{Name: "step", In: wire, Out: wire}, Series: series, Stride: 1}
+	d := diagram.Scan(&diagram.Loop{Steps: 5, Carried: 1, Reads: []diagram.Read{read}}, diagram.Of(read.Box))
+	steps := make([]*diagram.Diagram, 5)
+	for i := range steps {
+		steps[i] = diagram.Seq(diagram.Par(diagram.Point(series.In[0], i), diagram.ID(wire)), diagram.Of(series))
+	}
+	e := eval.New(w, roomy)
+	want := valueOf(t, e, diagram.Seq(steps...))
+	sameTables(t, []*tensor.Table{valueOf(t, e, d), valueOf(t, e, unroll(t, d))}, []*tensor.Table{want, want})
+}
