@@ -96,16 +96,20 @@ func (b *modelBuilder) stretch(s *ast.For, rounds typed.Span) {
 			return
 		}
 	}
-	if cut == rounds.From {
-		b.unrolledLoop(s, span{node: s.Over, from: constant(float64(rounds.From)), to: constant(float64(rounds.To))})
-		return
+	check := b.stretch
+	if cut == rounds.From { // the first rounds come apart, so that an error in them is found before too many are refused
+		check, cut = b.unrolledStretch, rounds.From+min(rounds.Len(), diagram.LeastRolled)
 	}
 	faults, again := len(b.faults), b.again
-	if b.stretch(s, typed.Span{From: rounds.From, To: cut - 1}); len(b.faults) == faults {
+	if check(s, typed.Span{From: rounds.From, To: cut - 1}); len(b.faults) == faults {
 		b.again = true
-		b.stretch(s, typed.Span{From: cut, To: rounds.To})
+		check(s, typed.Span{From: cut, To: rounds.To})
 		b.again = again
 	}
+}
+
+func (b *modelBuilder) unrolledStretch(s *ast.For, rounds typed.Span) {
+	b.unrolledLoop(s, span{node: s.Over, from: constant(float64(rounds.From)), to: constant(float64(rounds.To))})
 }
 
 // roll tries to check some rounds as one. If that fails it returns where to cut them in two, or From to unroll them.
@@ -119,10 +123,12 @@ func (b *modelBuilder) roll(s *ast.For, rounds typed.Span) (cut int, ok bool) {
 	b.loops, b.body = append(slices.Clip(b.loops), l), &l.Body
 	ok = b.try(func() { b.block(s.Body) }) && len(b.faults) == faults && !i.needed
 	b.surroundings, b.loops, b.body = outer, before.loops, body
+	wrong := len(b.faults) > faults && !i.wanted && !i.needed
 	if ok && len(b.loops) == 0 {
-		if ok = b.sound(); !ok { // halving finds the round that is wrong, or the few that are irregular
-			l.cut += rounds.Len() / 2
-		}
+		wrong = !b.sound()
+	}
+	if wrong { // halving finds the round that is to blame, or the few that are irregular
+		ok, l.cut = false, rounds.From+rounds.Len()/2
 	}
 	if ok {
 		b.body.Steps = append(b.body.Steps, typed.Step{Loop: l.ModelLoop})

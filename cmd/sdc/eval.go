@@ -68,9 +68,5 @@ func saveMarginals(w io.Writer, path string, m *script.Marginals) error {
 			return formats.SaveTable(w, path, diagram.Type{{Name: "variable", Size: m.Len()}}, diagram.Type{m.Wire(0)}, rows)
 		}
 	}
-	states := make([]formats.State, m.Len())
-	for i, v := range m.Variables {
-		states[i] = formats.State(v)
-	}
-	return formats.SaveStates(w, path, states)
+	return formats.SaveStates(w, path, m.Len(), func(i int) formats.State { return formats.State(m.At(i)) })
 }

@@ -68,6 +68,9 @@ func outcomeOf(t *testing.T, file *source.File, leastRolled int) (o outcome) {
 					o.Words = append(o.Words, m.Name)
 					o.table(m.Table)
 				}
+				if rows := item.Stacked(); rows != nil {
+					o.table(rows)
+				}
 			}
 		}
 	}

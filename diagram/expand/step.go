@@ -154,13 +154,15 @@ func seriesOf(box *diagram.Box, items int) diagram.Box {
 	series := diagram.Box{Name: box.Name, In: slices.Concat(diagram.Type{{Name: "item", Size: items}}, box.In), Out: box.Out}
 	if box.Signed() {
 		series.Kind = box.Kind
+	} else if box.IsPoint() { // its table has a position for each wire
+		series.Out = diagram.Type{{Name: "wire", Size: len(box.Out)}}
 	}
 	return series
 }
 
 // positionsOf returns the series of some positions on a wire, which it does not copy.
 func positionsOf(name string, w *diagram.Wire, positions []float64) *diagram.Box {
-	series := seriesOf(&diagram.Box{Name: name, Out: diagram.Type{w}}, len(positions))
+	series := seriesOf(&diagram.Box{Name: name, Out: diagram.Type{w}, Kind: diagram.Function}, len(positions))
 	series.Table = tensor.New([]int{len(positions)}, positions)
 	return &series
 }

@@ -72,15 +72,6 @@ func (m *Marginals) All(yield func(Marginal) bool) {
 	}
 }
 
-// Variables is All with the number of each.
-func (m *Marginals) Variables(yield func(int, Marginal) bool) {
-	for variable := range m.rows {
-		if !yield(variable, m.At(variable)) {
-			return
-		}
-	}
-}
-
 // adjacent returns the entries of some rows of a stack, from that of a variable on.
 func (m *Marginals) adjacent(variable, count int) *tensor.Table {
 	s, first := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)

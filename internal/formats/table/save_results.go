@@ -54,22 +54,16 @@ type State struct {
 	Table *tensor.Table
 }
 
-// SaveStates saves a CSV row for each value of each variable or, if all are on one wire, an .npy row for each variable.
-func SaveStates(w io.Writer, path string, states []State) error {
-	wires, tables := make(diagram.Type, len(states)), make([]*tensor.Table, len(states))
-	for i, s := range states {
-		wires[i], tables[i] = s.Wire, s.Table
-	}
-	if source.Extension(path) == ".npy" && isPower(wires) {
-		return SaveTable(w, path, diagram.Type{{Name: "variable", Size: len(states)}}, wires[:1], tensor.Stack(tables))
-	}
+// SaveStates saves a CSV row for each value of each of some variables.
+func SaveStates(w io.Writer, path string, count int, state func(int) State) error {
 	cells := newCSVWriter(w, path)
 	if cells == nil {
 		return textio.Errorf(path, onlyAsText)
 	}
 	cells.texts("variable", "value", "probability")
 	cells.endLine()
-	for _, s := range states {
+	for k := range count {
+		s := state(k)
 		for i := range s.Table.Len() {
 			cells.texts(s.Name, s.Wire.Label(i))
 			cells.number(s.Table.At(i))

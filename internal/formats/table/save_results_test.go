@@ -43,11 +43,7 @@ func TestSavedLogsReadBack(t *testing.T) {
 
 func TestSaveStates(t *testing.T) {
 	states := []State{{"=a", weather, tensor.New([]int{2}, []float64{0.25, 0.75})}, {"s[1,2]", weather, tensor.New([]int{2}, []float64{1, 0})}}
-	var text, array strings.Builder
-	filetest.Must(t, SaveStates(&text, "a.csv", states))
+	var text strings.Builder
+	filetest.Must(t, SaveStates(&text, "a.csv", len(states), func(i int) State { return states[i] }))
 	filetest.Same(t, "CSV", "variable,value,probability\n'=a,rain,0.25\n'=a,sun,0.75\n\"s[1,2]\",rain,1\n\"s[1,2]\",sun,0\n", text.String())
-	filetest.Must(t, SaveStates(&array, "a.npy", states))
-	got, err := loaded("a.npy", array.String(), wires(two), wires(weather), false)
-	filetest.Must(t, err)
-	filetest.Same(t, ".npy", []float64{0.25, 0.75, 1, 0}, got)
 }
