@@ -8,6 +8,7 @@ package diagram
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"sdc/eval/tensor"
 	"sdc/internal/source"
@@ -109,6 +110,8 @@ type Name struct {
 	Args []*Diagram
 	// Library is set for a def of the standard library.
 	Library bool
+	// Folded is set for a call that the prover has folded a diagram back into. Its def declares nothing.
+	Folded bool
 	// OneBox is set for a box whose table is kept in parts: the edges of the net that it names.
 	OneBox bool
 }
@@ -117,6 +120,21 @@ type Name struct {
 type Query struct {
 	Model, Targets string
 	Conditions     []string
+}
+
+// Source returns the query as a call of infer or, if it is not normalised, of joint.
+func (q *Query) Source(normalised bool) string {
+	text := "joint(" + q.Model
+	if normalised {
+		text = "infer(" + q.Model
+	}
+	if q.Targets != "" {
+		text += ", " + q.Targets
+	}
+	if len(q.Conditions) > 0 {
+		text += " | " + strings.Join(q.Conditions, ", ")
+	}
+	return text + ")"
 }
 
 const greatestWeight = 1 << 60

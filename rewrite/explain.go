@@ -18,8 +18,6 @@ type Step struct {
 	// Relation is ==, <= or >=. It stands between the diagram before the step and After.
 	Relation string
 	After    *diagram.Diagram
-	// Right is never set.
-	Right bool
 }
 
 // Name returns the law, with its equation if it has one.

@@ -2,7 +2,11 @@ package rewrite
 
 // Equality of forms. Hashes and colours only guide the search: the map that it finds is checked in full.
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/rewrite/iso"
+)
 
 func (env *environment) sameForm(a, b *form) bool {
 	_, ok := env.isomorphism(a, b, true)
@@ -28,7 +32,7 @@ func (env *environment) isomorphism(a, b *form, ordered bool) ([]int32, bool) {
 		image[v] = int32(v)
 	}
 	if !env.preserves(a, b, image, ordered) {
-		if image = env.pairHalves(graphOf(ordered, a, b)); image == nil {
+		if image = graphOf(ordered, a, b).PairHalves(env.spend); image == nil {
 			return nil, false
 		}
 		for v := range image {
@@ -50,44 +54,29 @@ func vertexCount(f *form) int {
 	return count
 }
 
-func graphOf(ordered bool, forms ...*form) *graph {
-	count := len(forms) * vertexCount(forms[0])
-	g := &graph{colours: make([]uint64, 0, count), starts: make([]int32, count+2)}
+func graphOf(ordered bool, forms ...*form) *iso.Graph {
+	colours := make([]uint64, 0, len(forms)*vertexCount(forms[0]))
 	for _, f := range forms {
 		for i := range f.wires {
 			if !ordered {
 				i = 0
 			}
-			g.colours = append(g.colours, mix(1, uint64(i)))
+			colours = append(colours, mix(1, uint64(i)))
 		}
 		for _, t := range f.terms {
-			g.colours = append(g.colours, mix(2, t.scale.hash()))
+			colours = append(colours, mix(2, t.scale.hash()))
 			for range t.wires {
-				g.colours = append(g.colours, 0)
+				colours = append(colours, 0)
 			}
 			for i := range t.edges {
-				g.colours = append(g.colours, t.edges[i].hash())
+				colours = append(colours, t.edges[i].hash())
 			}
 		}
 	}
-	eachLink(forms, func(a, b int32, _ uint64) {
-		g.starts[a+2]++
-		g.starts[b+2]++
-	})
-	for v := 1; v < len(g.starts); v++ {
-		g.starts[v] += g.starts[v-1]
-	}
-	g.arcs = make([]arc, g.starts[count+1])
-	eachLink(forms, func(a, b int32, class uint64) {
-		label := uint32(mix(class, 0)) | 1
-		g.arcs[g.starts[a+1]], g.arcs[g.starts[b+1]] = arc{b, label}, arc{a, label}
-		g.starts[a+1]++
-		g.starts[b+1]++
-	})
-	return g
+	return iso.New(colours, func(link func(a, b int32, label uint32)) { eachLink(forms, link) })
 }
 
-func eachLink(forms []*form, link func(a, b int32, class uint64)) {
+func eachLink(forms []*form, link func(a, b int32, label uint32)) {
 	next := int32(0)
 	for _, f := range forms {
 		ports := next
@@ -100,7 +89,7 @@ func eachLink(forms []*form, link func(a, b int32, class uint64)) {
 			}
 			for _, e := range t.edges {
 				for place, v := range e.args {
-					link(next, vars+int32(v), e.symbol.class(place))
+					link(next, vars+int32(v), uint32(mix(e.symbol.class(place), 0)))
 				}
 				next++
 			}
@@ -180,12 +169,7 @@ func (env *environment) portClasses(f *form) []int32 {
 	if len(f.wires) < 2 {
 		return nil
 	}
-	p := env.refine(graphOf(false, f))
-	classes := mapped(p.vertices[:len(f.wires)], func(v vertex) int32 { return v.cell })
-	if !slices.ContainsFunc(classes, func(c int32) bool { return len(p.members(c)) > 1 }) {
-		return nil
-	}
-	return classes
+	return graphOf(false, f).Classes(len(f.wires), env.spend)
 }
 
 // A tally adds up like terms.

@@ -11,9 +11,18 @@ import (
 
 // Simplify returns a short diagram equal to d, using rules from left to right. It has a value wherever d has.
 // If d is too large for any normal form, that is d itself.
-func Simplify(ctx context.Context, d *diagram.Diagram, rules []Rule) (*diagram.Diagram, error) {
+// It is written with calls where that is shorter: each template is a call of a def on abstract wires and boxes.
+func Simplify(ctx context.Context, d *diagram.Diagram, rules []Rule, templates ...*diagram.Diagram) (*diagram.Diagram, error) {
 	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{d, d}}
-	return c.simplest(d, c.usable(rules)), ctx.Err()
+	simplest := c.simplest(d, c.usable(rules))
+	if len(templates) == 0 {
+		return simplest, ctx.Err()
+	}
+	var best choice
+	for _, laws := range []law{literalLaws, allLaws} {
+		best.offer(newFolder(c.normaliser(laws), templates, c.sides[:1]).shortest(simplest), 1)
+	}
+	return best.diagram, ctx.Err()
 }
 
 // Residue returns what is left of the two sides: their normal forms, after any rules that shrink them.
@@ -62,6 +71,12 @@ func lengthOf(d *diagram.Diagram) int {
 		}
 		for _, inner := range part.Parts {
 			length += lengths[inner]
+		}
+		if part.Op == diagram.OpNamed && part.Name.Folded {
+			length = 1
+			for _, arg := range part.Name.Args {
+				length += lengths[arg]
+			}
 		}
 		if part.Net != nil {
 			length += len(part.In) + len(part.Out)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/rewrite/readback"
 )
 
 type writer struct {
@@ -86,7 +87,7 @@ func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
 			g.Edges = append(g.Edges, diagram.Edge{Of: d, In: inputs, Out: outputs})
 		}
 	}
-	return scaledBy(scale, w.layOut(g))
+	return scaledBy(scale, readback.LayOut(g, w.identical))
 }
 
 // constant writes an edge that is a number.
@@ -152,7 +153,7 @@ func (w writer) entrywise(factors []*diagram.Diagram) *diagram.Diagram {
 	vars := firstVariables(len(first.In) + len(first.Out))
 	g := &diagram.Graph{Wires: slices.Concat(first.In, first.Out), In: vars[:len(first.In)], Out: vars[len(first.In):]}
 	g.Edges = mapped(factors, func(d *diagram.Diagram) diagram.Edge { return diagram.Edge{Of: d, In: g.In, Out: g.Out} })
-	return w.layOut(g)
+	return readback.LayOut(g, w.identical)
 }
 
 func (w writer) symbol(s *symbol) shownSymbol {

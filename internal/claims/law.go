@@ -131,7 +131,8 @@ type Simplified struct {
 }
 
 // Simplify returns a short diagram that is equal to d, given some laws.
-func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law) (*Simplified, error) {
+// It may call defs, of each of which there is a template: a call on abstract wires and boxes.
+func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law, templates ...*diagram.Diagram) (*Simplified, error) {
 	unproved, err := j.unprovedAmong(ctx, by)
 	if err != nil {
 		return nil, err
@@ -143,7 +144,7 @@ func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law) (*S
 	if len(inequalities) > 0 {
 		return nil, source.Place{}.Errorf("%s is an inequality, so it cannot simplify anything", inequalities[0].Name)
 	}
-	after, err := rewrite.Simplify(ctx, unrolled(d), equations)
+	after, err := rewrite.Simplify(ctx, unrolled(d), equations, templates...)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package claims
 // This file gives the verdict of prove: a proof of each link, or else a counterexample, or else what is left.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -58,6 +59,15 @@ func (j *Judge) Prove(ctx context.Context, l *Law, explain bool) (Outcome, error
 		l.outcome = &outcome
 	}
 	return *l.outcome, nil
+}
+
+// Explain is Prove with the steps, which may call defs as in Simplify.
+func (j *Judge) Explain(ctx context.Context, l *Law, templates []*diagram.Diagram) (Outcome, error) {
+	outcome, err := j.Prove(ctx, l, true)
+	if err == nil {
+		rewrite.ShortenSteps(ctx, outcome.Steps, stretch{from: l.first, links: l.links}.sides(), templates)
+	}
+	return outcome, cmp.Or(err, ctx.Err())
 }
 
 func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcome, error) {

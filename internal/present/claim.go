@@ -57,10 +57,10 @@ func (p *Printer) claim(place source.Place, c *script.Claim) {
 		}
 	}
 	if len(c.Steps) > 0 {
-		lines = append(lines, indent(unparse.Expr(c.Sides[0]), "     "))
+		lines = append(lines, indent(unparse.AsWritten(c.Sides[0]), "     "))
 	}
 	for _, step := range c.Steps {
-		add(step.Relation+" "+p.out.paint(faint, "# "+printable(step.Title())), indent(unparse.Expr(step.After), " "))
+		add(step.Relation+" "+p.out.paint(faint, "# "+printable(step.Title())), indent(unparse.AsWritten(step.After), " "))
 	}
 	if c.Reason != "" {
 		lines = append(lines, "  "+printable(c.Reason))

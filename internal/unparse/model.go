@@ -82,7 +82,11 @@ func (p *printer) model(g *diagram.Graph, terms, prelude []*term) *term {
 	}
 	head := word("model (" + strings.Join(inputs, ", ") + ") -> (" + strings.Join(m.outputs(), ", ") + ") {")
 	body := join(atomLevel, m.lines...)
-	body.indented = len(m.lines) > 0
+	if len(m.lines) == 1 && m.asWritten && body.depth == 0 {
+		body = join(atomLevel, word(" "), body, word(" "))
+	} else {
+		body.indented = len(m.lines) > 0
+	}
 	t := join(atomLevel, head, body, word("}"))
 	t.depth += 2
 	return t.between(make([]*end, len(g.In)), make([]*end, len(g.Out)))

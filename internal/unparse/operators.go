@@ -27,7 +27,7 @@ func (p *printer) flatten(runs []run, op diagram.Op, parts []*diagram.Diagram) [
 			part = part.Parts[0]
 		}
 		switch last := len(runs) - 1; {
-		case part.Op == op && count == 1 && !p.needsLet(part):
+		case part.Op == op && count == 1 && part.Query == nil && !p.needsLet(part):
 			runs = p.flatten(runs, op, part.Parts)
 		case op != diagram.OpSum && last >= 0 && alike(runs[last].part, part):
 			runs[last].count += count

@@ -12,8 +12,16 @@ import (
 
 // Expr returns d as one expression, valid where its boxes and wires are in scope by their names.
 // It calls the standard library where d did. It writes the norm of an infer as a plain norm.
-func Expr(d *diagram.Diagram) string {
+func Expr(d *diagram.Diagram) string { return newPrinter().expr(d).String() }
+
+// AsWritten is Expr for people to read. It keeps the names of lets, calls and queries, and breaks long lines.
+func AsWritten(d *diagram.Diagram) string {
 	p := newPrinter()
+	p.asWritten = true
+	return wrapped(p.expr(d).String())
+}
+
+func (p *printer) expr(d *diagram.Diagram) *term {
 	wires, boxes := Contents(d)
 	for _, w := range wires {
 		p.wires[w], p.hidden[firstName(w.Name)] = w.Name, true
@@ -31,7 +39,7 @@ func Expr(d *diagram.Diagram) string {
 			p.lets = append(p.lets, word("let "+p.boxes[b]+" : "+p.signature(b)+" = "+b.Name))
 		}
 	}
-	return p.withLets(d, p.term(d)).String()
+	return p.withLets(d, p.term(d))
 }
 
 const (
@@ -50,6 +58,8 @@ type printer struct {
 	hidden map[string]bool
 	// keepNames gives each of the user's named parts a let, shared or not.
 	keepNames bool
+	// asWritten writes each named part and query by its name.
+	asWritten bool
 
 	nodes map[*diagram.Diagram]*node
 	lets  []*term
@@ -74,9 +84,10 @@ func newPrinter() *printer {
 	}
 }
 
-// isCall reports whether a named part is written as a call of the standard library.
+// isCall reports whether a named part is written as its name, with any arguments.
 func (p *printer) isCall(named *diagram.Diagram) bool {
-	return named.Name.Library && !p.hidden[named.Name.Text]
+	name := named.Name
+	return (name.Library || name.Folded || p.asWritten) && !p.hidden[name.Text]
 }
 
 // survey counts the uses of each part that will be written, and returns the size of d.
@@ -87,6 +98,9 @@ func (p *printer) survey(d *diagram.Diagram) int {
 	}
 	n := &node{uses: 1, size: 1}
 	p.nodes[d] = n
+	if p.asWritten && d.Query != nil {
+		return n.size
+	}
 	parts := d.Parts
 	switch d.Op {
 	case diagram.OpID, diagram.OpSwap, diagram.OpCopy, diagram.OpDiscard, diagram.OpCap:
@@ -116,7 +130,7 @@ func (p *printer) survey(d *diagram.Diagram) int {
 func (p *printer) needsLet(d *diagram.Diagram) bool {
 	n := p.nodes[d]
 	switch {
-	case n == nil || d.Unnamed().Op == diagram.OpNumber:
+	case n == nil || d.Unnamed().Op == diagram.OpNumber || p.asWritten && d.Op == diagram.OpNamed && p.isCall(d):
 		return false
 	case d.Op == diagram.OpNamed && p.keepNames && !p.isCall(d):
 		return true
@@ -149,6 +163,9 @@ func known(d *diagram.Diagram, t *term) *term {
 }
 
 func (p *printer) spell(d *diagram.Diagram) *term {
+	if p.asWritten && d.Query != nil {
+		return known(d, word(d.Query.Source(d.Required)))
+	}
 	switch d.Op {
 	case diagram.OpID, diagram.OpSwap, diagram.OpCopy, diagram.OpDiscard, diagram.OpCap:
 		return p.wiring(d, false)

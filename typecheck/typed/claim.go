@@ -9,6 +9,8 @@ type (
 		Lemma *Law
 		Sides []*Expr
 		Links []Link
+		// Templates are as in Simplify, if proofs are to be explained.
+		Templates []*Expr
 	}
 	// Rule assumes an equation or an inequality. Op is ==, <= or >=.
 	Rule struct {
@@ -20,6 +22,8 @@ type (
 	Simplify struct {
 		Of *Expr
 		By []*Law
+		// Templates has a call of each def that the result may be written with, on abstract wires and boxes.
+		Templates []*Expr
 	}
 )
 

@@ -1,4 +1,4 @@
-package rewrite
+package iso
 
 // Colour refinement with a worklist (Hopcroft's method), on a graph with labelled arcs.
 
@@ -6,20 +6,6 @@ import (
 	"cmp"
 	"slices"
 )
-
-// A graph never has an arc between two vertices of one colour.
-type graph struct {
-	colours []uint64
-	starts  []int32 // the arcs of v are arcs[starts[v]:starts[v+1]]
-	arcs    []arc
-}
-
-type arc struct {
-	to    int32
-	label uint32 // not 0
-}
-
-func (g *graph) arcsOf(v int32) []arc { return g.arcs[g.starts[v]:g.starts[v+1]] }
 
 // A partition keeps the members of each cell next to each other in order.
 type partition struct {
@@ -45,15 +31,15 @@ type cell struct {
 func (p *partition) members(c int32) []int32 { return p.order[p.cells[c].start:p.cells[c].end] }
 
 // refine returns the coarsest partition by colour in which the members of a cell have like neighbours.
-func (b *budget) refine(g *graph) *partition {
-	b.spend(len(g.colours))
+func (g *Graph) refine(spend Spend) *partition {
+	spend(len(g.colours))
 	p := byColour(g.colours)
 	var touched []int32
 	for len(p.queue) > 0 {
 		splitter := p.queue[len(p.queue)-1]
 		p.queue = p.queue[:len(p.queue)-1]
 		p.cells[splitter].queued = false
-		b.spend(len(p.members(splitter)) / 2)
+		spend(len(p.members(splitter)) / 2)
 		touched = touched[:0]
 		for _, v := range p.members(splitter) {
 			for _, a := range g.arcsOf(v) {

@@ -1,11 +1,12 @@
-package rewrite
-
-// Writing a graph with ; and *, layer by layer from its outputs back. One that would need much wiring stays a model.
+// Package readback writes a hypergraph with ; and *, layer by layer from its outputs back.
+// One that would need much wiring becomes a model.
+package readback
 
 import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 const (
@@ -15,17 +16,23 @@ const (
 	widestLayer = 16
 )
 
-func (env *environment) layOut(g *diagram.Graph) *diagram.Diagram {
-	return beside(mapped(pieces(g), func(piece *diagram.Graph) *diagram.Diagram {
+type variable = diagram.Var
+
+// A Same reports whether two diagrams are written alike.
+type Same func(a, b *diagram.Diagram) bool
+
+// LayOut returns a diagram that is equal to g.
+func LayOut(g *diagram.Graph, same Same) *diagram.Diagram {
+	return beside(lists.Map(pieces(g), func(piece *diagram.Graph) *diagram.Diagram {
 		if len(piece.Edges) == 1 && len(piece.Wires) == len(piece.In)+len(piece.Out) &&
 			slices.Equal(piece.In, piece.Edges[0].In) && slices.Equal(piece.Out, piece.Edges[0].Out) &&
-			!repeats(slices.Concat(piece.In, piece.Out)) {
+			!lists.Repeats(slices.Concat(piece.In, piece.Out)) {
 			return piece.Edges[0].Of
 		}
 		model := directed(piece)
-		d := env.layered(model)
+		d := same.layered(model)
 		if mirrored := withJoinsMirrored(model); mirrored != nil {
-			if other := env.layered(mirrored); other != nil && (d == nil || slabCount(other) < slabCount(d)) {
+			if other := same.layered(mirrored); other != nil && (d == nil || slabCount(other) < slabCount(d)) {
 				d = other
 			}
 		}
@@ -52,7 +59,7 @@ func withJoinsMirrored(g *diagram.Graph) *diagram.Graph {
 		return nil
 	}
 	mirrored := *g
-	mirrored.Edges = mapped(g.Edges, func(e diagram.Edge) diagram.Edge {
+	mirrored.Edges = lists.Map(g.Edges, func(e diagram.Edge) diagram.Edge {
 		if isJoin(e) && len(e.In) == 2 {
 			e.In = []variable{e.In[1], e.In[0]}
 		}
@@ -69,7 +76,7 @@ func beside(parts []*diagram.Diagram) *diagram.Diagram {
 		for (first.Op == diagram.OpID || first.Op == diagram.OpDiscard) && end < len(parts) && parts[end].Op == first.Op {
 			end++
 		}
-		wires := slices.Concat(mapped(parts[:end], func(d *diagram.Diagram) diagram.Type { return d.In })...)
+		wires := slices.Concat(lists.Map(parts[:end], func(d *diagram.Diagram) diagram.Type { return d.In })...)
 		switch first.Op {
 		case diagram.OpID:
 			first = diagram.ID(wires)
@@ -96,12 +103,14 @@ type layering struct {
 	setter, readers []int
 	effects         []diagram.Edge
 	left, padding   int
+	// widePadding is set once a layer has an id on several wires, which is harder to read than their names.
+	widePadding bool
 }
 
 // layered returns a model as a sequence of layers, or nil if that would be less clear.
-func (env *environment) layered(g *diagram.Graph) *diagram.Diagram {
+func (same Same) layered(g *diagram.Graph) *diagram.Diagram {
 	l := &layering{Graph: g, front: g.Out, setter: slices.Repeat([]int{-1}, len(g.Wires)), readers: make([]int, len(g.Wires))}
-	used := (&term{wires: g.Wires}).marked(g.Out)
+	used := lists.Marks(len(g.Wires), g.Out)
 	for i, e := range g.Edges {
 		for _, v := range e.In {
 			l.readers[v]++
@@ -133,11 +142,14 @@ func (env *environment) layered(g *diagram.Graph) *diagram.Diagram {
 			return nil
 		}
 	}
+	if l.widePadding {
+		return nil
+	}
 	if len(l.layers) == 0 {
 		return diagram.ID(g.TypeOf(g.In))
 	}
 	slices.Reverse(l.layers)
-	return env.sequence(l.layers)
+	return same.sequence(l.layers)
 }
 
 func (l *layering) finished() bool {
@@ -155,13 +167,16 @@ func (l *layering) lay(slabs []slab) bool {
 			l.padding++
 		}
 	}
-	l.layers = append(l.layers, beside(mapped(slabs, func(s slab) *diagram.Diagram { return s.diagram })))
+	layer := beside(lists.Map(slabs, func(s slab) *diagram.Diagram { return s.diagram }))
+	l.layers = append(l.layers, layer)
+	l.widePadding = l.widePadding || layer.Op == diagram.OpPar &&
+		slices.ContainsFunc(layer.Parts, func(d *diagram.Diagram) bool { return d.Op == diagram.OpID && len(d.In) > 1 })
 	return true
 }
 
 // wires returns an id for each of some places in the front.
 func (l *layering) wires(from, to int) []slab {
-	return mapped(l.front[from:to], func(v variable) slab { return slab{diagram.ID(l.Wires[v : v+1 : v+1]), []variable{v}} })
+	return lists.Map(l.front[from:to], func(v variable) slab { return slab{diagram.ID(l.Wires[v : v+1 : v+1]), []variable{v}} })
 }
 
 // scan returns the layer made by next, which is given each place of the front and returns a slab and its width, or 0.
@@ -238,7 +253,7 @@ func (l *layering) withEffect(slabs []slab) []slab {
 	if len(l.effects) == 0 {
 		return nil
 	}
-	e := pop(&l.effects)
+	e := lists.Pop(&l.effects)
 	l.read(e.In)
 	return l.withNeighbours(append(slabs, slab{e.Of, e.In}))
 }

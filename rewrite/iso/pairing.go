@@ -1,14 +1,14 @@
-package rewrite
+package iso
 
 // The search for an isomorphism between the two halves of a graph: refine the colours, pair what they
 // decide, and treat each connected piece of the rest alone, guessing one pair where nothing else helps.
 
 import "slices"
 
-// pairHalves returns the partner of each vertex in the first half of g, or nil.
-func (b *budget) pairHalves(g *graph) []int32 {
+// PairHalves returns the partner of each vertex in the first half of g, or nil.
+func (g *Graph) PairHalves(spend Spend) []int32 {
 	half := int32(len(g.colours) / 2)
-	s := pairing{budget: b, graph: g, partition: b.refine(g), partners: make([]int32, half)}
+	s := pairing{spend: spend, Graph: g, partition: g.refine(spend), partners: make([]int32, half)}
 	settled := make([]bool, len(g.colours))
 	undecided := false
 	for c := range s.cells {
@@ -35,9 +35,9 @@ func (b *budget) pairHalves(g *graph) []int32 {
 }
 
 type pairing struct {
-	*budget
-	*graph
+	*Graph
 	*partition
+	spend    Spend
 	partners []int32
 	// Scratch space, which is 0 between uses.
 	perCell, perVertex []int32
@@ -55,7 +55,7 @@ func (s *pairing) pairPieces(settled []bool) bool {
 		start, key := len(block), uint64(0)
 		block, settled[v] = append(block, v), true
 		for i := start; i < len(block); i++ {
-			key += mix(uint64(s.vertices[block[i]].cell), 0)
+			key += scrambled(s.vertices[block[i]].cell)
 			for _, a := range s.arcsOf(block[i]) {
 				if !settled[a.to] {
 					block, settled[a.to] = append(block, a.to), true
@@ -115,7 +115,7 @@ func (s *pairing) guess(both []int32, pivot int) bool {
 			continue
 		}
 		g.colours[candidate] = chosen
-		if partners := s.pairHalves(g); partners != nil {
+		if partners := g.PairHalves(s.spend); partners != nil {
 			for v, partner := range partners {
 				s.partners[both[v]] = both[partner]
 			}
@@ -127,8 +127,8 @@ func (s *pairing) guess(both []int32, pivot int) bool {
 }
 
 // induced returns the graph on some vertices, coloured by their cells.
-func (s *pairing) induced(vertices []int32) *graph {
-	g := &graph{colours: make([]uint64, len(vertices)), starts: make([]int32, len(vertices)+1)}
+func (s *pairing) induced(vertices []int32) *Graph {
+	g := &Graph{colours: make([]uint64, len(vertices)), starts: make([]int32, len(vertices)+1)}
 	for i, v := range vertices {
 		s.perVertex[v] = int32(i) + 1
 	}
@@ -145,4 +145,10 @@ func (s *pairing) induced(vertices []int32) *graph {
 		s.perVertex[v] = 0
 	}
 	return g
+}
+
+// scrambled hashes a cell, so that sums over different multisets of cells seldom agree.
+func scrambled(cell int32) uint64 {
+	h := uint64(cell+1) * 0x9e3779b97f4a7c15
+	return (h ^ h>>29) * 0xbf58476d1ce4e5b9
 }

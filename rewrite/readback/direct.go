@@ -1,4 +1,4 @@
-package rewrite
+package readback
 
 // Giving a graph a direction: each variable set once, before its use, with flips, caps and ones where it needs them.
 
@@ -7,7 +7,17 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
+
+const (
+	// unset marks a variable that is not yet known.
+	unset variable = -1
+	// mostWriters bounds the edges that rank reads at one variable.
+	mostWriters = 8
+)
+
+func unsetVariables(n int) []variable { return slices.Repeat([]variable{unset}, n) }
 
 type director struct {
 	from, to *diagram.Graph
@@ -49,7 +59,7 @@ func directed(g *diagram.Graph) *diagram.Graph {
 	}
 	d.to.In, d.to.Edges = d.setAll(g.In)
 	d.advance()
-	ranks := mapped(g.Edges, d.rank)
+	ranks := lists.Map(g.Edges, d.rank)
 	slices.SortStableFunc(states, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
 	for _, i := range states {
 		d.place(i)
@@ -57,7 +67,7 @@ func directed(g *diagram.Graph) *diagram.Graph {
 	}
 	for i := range g.Edges {
 		for len(d.backwards) > 0 {
-			d.place(pop(&d.backwards))
+			d.place(lists.Pop(&d.backwards))
 			d.advance()
 		}
 		d.place(i)
@@ -70,7 +80,7 @@ func directed(g *diagram.Graph) *diagram.Graph {
 // rank is lower for a state that should rather set its outputs than be flipped onto them.
 func (d *director) rank(e diagram.Edge) (rank int) {
 	for _, v := range e.Out {
-		writers := d.writers[v][:min(len(d.writers[v]), fewEdges)]
+		writers := d.writers[v][:min(len(d.writers[v]), mostWriters)]
 		hasInputs := func(i int) bool { return len(d.from.Edges[i].In) > 0 && d.from.Edges[i].Of.Op != diagram.OpSupport }
 		if slices.ContainsFunc(writers, hasInputs) {
 			return 3
@@ -112,7 +122,7 @@ func (d *director) place(i int) {
 
 // read returns what now holds some variables. One that is not set is set by ones.
 func (d *director) read(vars []variable) []variable {
-	return mapped(vars, func(v variable) variable {
+	return lists.Map(vars, func(v variable) variable {
 		if d.now[v] == unset {
 			outputs, _ := d.setAll([]variable{v})
 			d.to.Edges = append(d.to.Edges, diagram.Edge{Of: diagram.Flip(diagram.Discard(d.to.TypeOf(outputs))), Out: outputs})
@@ -156,7 +166,7 @@ func (d *director) setAll(vars []variable) (distinct []variable, joins []diagram
 
 // pieces splits g into graphs that stand side by side, scalars first and divisors last. It leaves out variables that nothing touches.
 func pieces(g *diagram.Graph) []*diagram.Graph {
-	leader := firstVariables(len(g.Wires))
+	leader := lists.UpTo[variable](len(g.Wires))
 	join := func(vars []variable) {
 		for _, v := range vars {
 			leader[diagram.Root(leader, v)] = diagram.Root(leader, vars[0])
@@ -172,7 +182,7 @@ func pieces(g *diagram.Graph) []*diagram.Graph {
 		order = []variable{diagram.Root(leader, ports[0])}
 	}
 	pieceOf, local := map[variable]*diagram.Graph{}, unsetVariables(len(g.Wires))
-	open := mapped(order, func(v variable) *diagram.Graph {
+	open := lists.Map(order, func(v variable) *diagram.Graph {
 		pieceOf[v] = &diagram.Graph{}
 		return pieceOf[v]
 	})
@@ -198,7 +208,7 @@ func pieces(g *diagram.Graph) []*diagram.Graph {
 			pieceOf[first] = &diagram.Graph{}
 			closed = append(closed, pieceOf[first])
 		}
-		moved := diagram.Edge{Of: e.Of, In: mapped(e.In, renumbered), Out: mapped(e.Out, renumbered)}
+		moved := diagram.Edge{Of: e.Of, In: lists.Map(e.In, renumbered), Out: lists.Map(e.Out, renumbered)}
 		pieceOf[first].Edges = append(pieceOf[first].Edges, moved)
 	}
 	for _, v := range g.In {
@@ -213,10 +223,10 @@ func pieces(g *diagram.Graph) []*diagram.Graph {
 // portOrder returns the connected parts that have ports, from left to right, unless their wires cross.
 func portOrder(g *diagram.Graph, leader []variable) (order []variable, ok bool) {
 	parts := func(ports []variable) []variable {
-		return slices.Compact(mapped(ports, func(v variable) variable { return diagram.Root(leader, v) }))
+		return slices.Compact(lists.Map(ports, func(v variable) variable { return diagram.Root(leader, v) }))
 	}
 	in, out := parts(g.In), parts(g.Out)
-	hasOutput := (&term{wires: g.Wires}).marked(out)
+	hasOutput := lists.Marks(len(g.Wires), out)
 	for len(in)+len(out) > 0 {
 		switch {
 		case len(in) > 0 && len(out) > 0 && in[0] == out[0]:
@@ -227,5 +237,5 @@ func portOrder(g *diagram.Graph, leader []variable) (order []variable, ok bool) 
 			order, out = append(order, out[0]), out[1:]
 		}
 	}
-	return order, !repeats(order)
+	return order, !lists.Repeats(order)
 }
