@@ -65,6 +65,8 @@ func stages() []stage {
 // refined names the law of norm that a stage came to, if one is closer than its own.
 func (s stage) refined(fired law) stage {
 	switch {
+	case s.name == wiring && fired&lawSum != 0:
+		s.name, s.equation = "like terms add", ""
 	case s.laws != lawNorm:
 	case fired&noteArgmax != 0:
 		s.name, s.equation = "argmax ignores the scale of a row", ""

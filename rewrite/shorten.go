@@ -12,7 +12,7 @@ import (
 
 const (
 	// foldWork is what folding one diagram may spend; half of it may go on making calls.
-	foldWork = 1_000_000
+	foldWork = 400_000
 	// mostCandidates bounds the diagrams that are tried as arguments, and widestCandidate their wires.
 	mostCandidates, widestCandidate = 16, 8
 	// literalLaws match a definition only as it is written, but for its wiring and sums.

@@ -44,6 +44,17 @@ func (known typing) unify(template *diagram.Diagram, pattern, actual diagram.Typ
 	}
 }
 
+// emptiesAnOutput reports whether a wire that some parameter gives out has become 1. Such a call misleads:
+// every state would be a joint state.
+func (known typing) emptiesAnOutput(template *diagram.Diagram) bool {
+	return slices.ContainsFunc(template.Name.Args, func(parameter *diagram.Diagram) bool {
+		return slices.ContainsFunc(parameter.Out, func(wire *diagram.Wire) bool {
+			t, ok := known[wire]
+			return ok && len(t) == 0
+		})
+	})
+}
+
 func (known typing) of(pattern diagram.Type) (t diagram.Type) {
 	for _, wire := range pattern {
 		if wires, ok := known[wire]; ok {
@@ -57,6 +68,9 @@ func (known typing) of(pattern diagram.Type) (t diagram.Type) {
 
 // eachCall visits every well-typed call of a template whose arguments, after those that are chosen, are among some candidates.
 func (env *environment) eachCall(template *diagram.Diagram, candidates, chosen []*diagram.Diagram, known typing, visit func(*diagram.Diagram)) {
+	if known.emptiesAnOutput(template) {
+		return
+	}
 	if len(chosen) == len(template.Name.Args) {
 		if len(known) == len(template.Name.Types) {
 			visit(env.call(template, chosen, known))

@@ -216,7 +216,7 @@ func frame(opening string, inner *term) *term {
 
 func (p *printer) call(name *diagram.Name) *term {
 	head := name.Text
-	if len(name.Types) > 0 && !argumentsDecide(name) {
+	if len(name.Types) > 0 && !p.argumentsDecide(name) {
 		head += p.typeArguments(name.Types)
 	}
 	if name.Args == nil {
@@ -231,8 +231,8 @@ func (p *printer) call(name *diagram.Name) *term {
 
 // argumentsDecide reports whether a library call can do without its type arguments. It can if each is
 // one wire, since no other choice has as few that are 1. The input of a closed model may be 1 as well;
-// it never comes last.
-func argumentsDecide(name *diagram.Name) bool {
+// it never comes last. A reader also needs no type that is all the inputs, or outputs, of an argument.
+func (p *printer) argumentsDecide(name *diagram.Name) bool {
 	if len(name.Args) == 0 {
 		return false
 	}
@@ -241,6 +241,9 @@ func argumentsDecide(name *diagram.Name) bool {
 		switch {
 		case len(t) == 0 && closed && i < len(name.Types)-1:
 			closed = false
+		case p.asWritten && len(t) > 1 && slices.ContainsFunc(name.Args, func(arg *diagram.Diagram) bool {
+			return slices.Equal(t, arg.In) || slices.Equal(t, arg.Out)
+		}):
 		case len(t) != 1:
 			return false
 		}
