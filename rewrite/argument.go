@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"sdc/diagram"
-	"sdc/internal/unparse"
 	"sdc/rewrite/cone"
 )
 
@@ -74,9 +73,13 @@ func combined(reasons []reason, suffix string) reason {
 	return reason{law: law + suffix, on: func() string { return strings.Join(distinct(func(r reason) string { return r.on() }), ", and ") }}
 }
 
-// source writes a form whose first few ports are inputs.
+// source mentions a form whose first few ports are inputs, for the step that is being explained.
 func (env *environment) source(f *form, inputs int) string {
-	return unparse.Expr(env.written(f, f.wires[:inputs], f.wires[inputs:]))
+	d := env.written(f, f.wires[:inputs], f.wires[inputs:])
+	if !slices.ContainsFunc(env.mentioned, func(other *diagram.Diagram) bool { return env.identical(d, other) }) {
+		env.mentioned = append(env.mentioned, d)
+	}
+	return mention(slices.IndexFunc(env.mentioned, func(other *diagram.Diagram) bool { return env.identical(d, other) }))
 }
 
 // because gives a law that was applied to some terms of the problem.
@@ -152,7 +155,9 @@ func (c *claim) explainBound(found *argument) (steps []Step) {
 		if m.equation {
 			step.Relation = "=="
 		}
-		c.attempt(baseWork, func() { step.On = m.on() })
+		c.mentioned = nil
+		c.attempt(baseWork, func() { step.on = m.on() })
+		step.mentioned = c.mentioned
 		if i < len(found.moves)-1 {
 			c.attempt(baseWork, func() { show(m.after()) })
 			step.After = now

@@ -4,31 +4,45 @@ package rewrite
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"sdc/diagram"
+	"sdc/internal/unparse"
 )
 
 // A Step is one use of a law, in a chain that is read from left to right.
 type Step struct {
 	// Law is the name of a built-in law or of a rule. Equation is its number in the paper, such as "(11)", or "".
 	Law, Equation string
-	// On says what an inequality was applied to. It may be "".
-	On string
 	// Relation is ==, <= or >=. It stands between the diagram before the step and After.
 	Relation string
 	After    *diagram.Diagram
+	// on is the text of On, with a mention in place of each of some diagrams.
+	on        string
+	mentioned []*diagram.Diagram
 }
 
 // Name returns the law, with its equation if it has one.
 func (s Step) Name() string { return strings.TrimSpace(s.Law + " " + s.Equation) }
 
+func mention(i int) string { return "{" + strconv.Itoa(i) + "}" }
+
+// On says what an inequality was applied to. It may be "".
+func (s Step) On() string {
+	var pairs []string
+	for i, d := range s.mentioned {
+		pairs = append(pairs, mention(i), strings.Join(strings.Fields(unparse.AsWritten(d)), " "))
+	}
+	return strings.NewReplacer(pairs...).Replace(s.on)
+}
+
 // Title returns the name, and what the law was applied to.
 func (s Step) Title() string {
-	if s.On == "" {
+	if s.on == "" {
 		return s.Name()
 	}
-	return s.Name() + ", on " + s.On
+	return s.Name() + ", on " + s.On()
 }
 
 // Reversed returns the chain that leads back to first, given the one that leads away from it.

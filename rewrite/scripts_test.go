@@ -13,6 +13,7 @@ import (
 	"sdc/internal/script"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
+	"sdc/internal/unparse"
 )
 
 // eachProof runs the scripts that match some patterns, and visits each of their proves.
@@ -89,34 +90,39 @@ rule comm : swap ; m == m
 `
 
 func TestSimplifiedSource(t *testing.T) {
+	const defs = "def noisy(a : X -> X) = a ; h + a  def drawn[A](a : 1 -> A) = sample(a)\n"
 	for expression, want := range map[string]string{
-		"id ; f ; id ; g":                "f ; g",
-		"copy ; f * c ; id * discard":    "f",
-		"copy ; t * t":                   "t ; copy",
-		"h * f ; swap ; swap ; f * g":    "(h ; f) * (f ; g)",
-		"flip(f ; g)":                    "flip(g) ; flip(f)",
-		"times(h, k)":                    "copy ; h * k ; merge",
-		"h ; h ; h ; h ; h ; k":          "repeat(5, h) ; k",
-		"norm(norm(f) ; d)":              "norm(f) ; d",
-		"norm(f * g)":                    "norm(f) * norm(g)",
-		"norm(f ; norm(g))":              "norm(f ; norm(g))",
-		"norm(f) ; discard":              "support(f ; discard)",
-		"jeffrey(M, y)":                  "norm(M ; id * flip(y))",
-		"p ; c ; inverse(c, p)":          "p",
-		"repeat(50, h ; id ; k) ; h":     "repeat(50, h ; k) ; h",
-		"uniform[B]":                     "0.5 * ones[B]",
-		"0.1 * f + 0.2 * f":              "0.3 * f",
-		"(f + c) ; g":                    "f ; g + c ; g",
-		"kl(p, q)":                       "p ; logbox(q) - p ; logbox(p)",
-		"exp(log(f))":                    "f",
-		"log(f)":                         "log(f)",
-		"repeat(10^9, h) ; id":           "repeat(1000000000, h)",
-		"u * (u * id ; m) ; m by unit":   "id[X]",
-		"swap ; m by comm":               "m",
-		"id * u ; m by comm, unit":       "id[X]",
-		"(m * id ; m) * id ; m by assoc": "id[X * X] * m ; id * m ; m",
+		"id ; f ; id ; g":               "f ; g",
+		"copy ; f * c ; id * discard":   "f",
+		"copy ; t * t":                  "t ; copy",
+		"h * f ; swap ; swap ; f * g":   "(h ; f) * (f ; g)",
+		"flip(f ; g)":                   "flip(g) ; flip(f)",
+		"copy ; h * k ; merge":          "times(h, k)",
+		"h ; h ; h ; h ; h ; k":         "repeat(5, h) ; k",
+		"norm(norm(f) ; d)":             "norm(f) ; d",
+		"norm(f * g)":                   "norm(f) * norm(g)",
+		"norm(f ; norm(g))":             "norm(f ; norm(g))",
+		"norm(f) ; discard":             "support(f ; discard)",
+		"jeffrey(M, y)":                 "pearl(M, y)",
+		"p ; c ; inverse(c, p)":         "p",
+		"repeat(50, h ; id ; k) ; h":    "repeat(50, h ; k) ; h",
+		"uniform[B]":                    "0.5 * ones[B]",
+		"0.1 * f + 0.2 * f":             "0.3 * f",
+		"(f + c) ; g":                   "f ; g + c ; g",
+		"p ; logbox(q) - p ; logbox(p)": "kl(p, q)",
+		"2 * surprise(p ; c, q ; c) - 2 * entropy(p ; c)": "2 * kl(p ; c, q ; c)",
+		"norm((p ; copy ; id * c) * id ; id * cap) ; h":   "inverse(c, p) ; h",
+		"norm(M * id ; id * cap)":                         "conditional(M)",
+		"k + k ; h":                                       "noisy(k)",
+		"exp(log(f))":                                     "f",
+		"log(f)":                                          "log(f)",
+		"repeat(10^9, h) ; id":                            "repeat(1000000000, h)",
+		"u * (u * id ; m) ; m by unit":                    "id[X]",
+		"swap ; m by comm":                                "m",
+		"id * u ; m by comm, unit":                        "id[X]",
+		"m * id ; m by assoc":                             "id * m ; m",
 	} {
-		results, _ := scripttest.Run(t, declarations+"simplify "+expression)
+		results, _ := scripttest.Run(t, declarations+defs+"simplify "+expression)
 		if diff := cmp.Diff(want, results[0].Simplified.Source); diff != "" {
 			t.Errorf("simplify %s:\n%s", expression, diff)
 		}
@@ -143,6 +149,29 @@ func TestStepsNameTheirLaws(t *testing.T) {
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("prove %s:\n%s", claim, diff)
+		}
+	}
+}
+
+func TestStepsAreOneReadableChain(t *testing.T) {
+	for claim, want := range map[string][]string{
+		"jeffrey(M, y) == pearl(M, y)":                                                    {"== pearl(M, y)"},
+		"kl(p, q) >= kl(p ; c, q ; c)":                                                    {">= kl(p ; c, q ; c)", "against inverse(c, q)"},
+		"u * m ; m == m by unit == swap ; m by comm":                                      {"== m", "== swap ; m"},
+		"entropy(M) == entropy(M ; discard * id) + M ; discard * entropy(conditional(M))": {"logbox(conditional(M))"},
+	} {
+		results, _, err := scripttest.Try(t, &source.File{Text: declarations + "prove " + claim}, script.Options{Explain: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, text := results[0].Claim, ""
+		for _, step := range got.Steps {
+			text += step.Title() + "\n" + step.Relation + " " + unparse.AsWritten(step.After) + "\n"
+		}
+		for _, part := range want {
+			if !strings.Contains(text, part) || got.Steps[len(got.Steps)-1].After != got.Sides[len(got.Sides)-1] {
+				t.Errorf("prove %s should show %q, and end at its last side:\n%s", claim, part, text)
+			}
 		}
 	}
 }

@@ -25,6 +25,7 @@ func ShortenSteps(ctx context.Context, steps []Step, sides, templates []*diagram
 	f := newFolder(newEnvironment(ctx).normaliser(literalLaws), templates, sides)
 	f.foldsNames = true
 	for i, step := range steps {
+		steps[i].mentioned = mapped(step.mentioned, f.shortest)
 		if !slices.Contains(sides, step.After) {
 			steps[i].After = f.shortest(step.After)
 		}

@@ -81,6 +81,8 @@ type environment struct {
 	decimals       map[tensor.Number]scalar
 	applications   map[string][]application
 	comparedExacts map[[2]*diagram.Exact]bool
+	// mentioned has the diagrams that the reason for a step refers to.
+	mentioned []*diagram.Diagram
 	// numbers is scratch space for subterm, and is 0 between uses.
 	numbers []variable
 	builtIn *normaliser

@@ -28,6 +28,8 @@ type Options struct {
 	// Memory limits the size of a table, in bytes.
 	Memory int64
 	Loader Loader
+	// Explain is set if proofs will be explained.
+	Explain bool
 	// Observe, if not nil, is told about each expression and declared name.
 	Observe func(Fact)
 }

@@ -53,6 +53,9 @@ func (c *Checker) proveStmt(s *ast.Prove) typed.Action {
 		nodes, result.Links = append(nodes, link.To), append(result.Links, typed.Link{Op: op, By: c.laws(link.By)})
 	}
 	result.Sides = c.sides(nodes)
+	if c.options.Explain {
+		result.Templates = c.templates(s)
+	}
 	if s.Name != nil {
 		result.Lemma = c.newLaw(s.Name)
 	}

@@ -159,8 +159,7 @@ func (c *Checker) action(s ast.Stmt) typed.Action {
 	case *ast.Independence:
 		return c.independenceStmt(s)
 	case *ast.Simplify:
-		c.needIndices()
-		return &typed.Simplify{Of: c.term(s.X).expr, By: c.laws(s.By)}
+		return c.simplifyStmt(s)
 	case *ast.Mechanism, *ast.Factor:
 		c.failf(s, "this stands only in a model")
 	case *ast.Bad:

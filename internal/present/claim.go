@@ -60,7 +60,8 @@ func (p *Printer) claim(place source.Place, c *script.Claim) {
 		lines = append(lines, indent(unparse.AsWritten(c.Sides[0]), "     "))
 	}
 	for _, step := range c.Steps {
-		add(step.Relation+" "+p.out.paint(faint, "# "+printable(step.Title())), indent(unparse.AsWritten(step.After), " "))
+		reason := strings.ReplaceAll(unparse.Wrapped(printable(step.Title())), "\n", "\n     #")
+		add(step.Relation+" "+p.out.paint(faint, "# "+reason), indent(unparse.AsWritten(step.After), " "))
 	}
 	if c.Reason != "" {
 		lines = append(lines, "  "+printable(c.Reason))

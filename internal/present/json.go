@@ -94,7 +94,7 @@ func (p *Printer) jsonResult(r script.Result) {
 			o = o.list("steps", len(c.Steps), func(o object, i int) object {
 				step := c.Steps[i]
 				return append(append(o, '{').text("law", step.Law).text("equation", step.Equation).
-					text("on", step.On).text("relation", step.Relation).text("diagram", unparse.Expr(step.After)), '}')
+					text("on", step.On()).text("relation", step.Relation).text("diagram", unparse.AsWritten(step.After)), '}')
 			})
 		}
 		p.emit(o)

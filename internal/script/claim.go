@@ -5,6 +5,7 @@ package script
 import (
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/diagram/expand"
 	"sdc/eval/tensor"
 	"sdc/internal/claims"
 	"sdc/internal/source"
@@ -106,6 +107,9 @@ func (c *compiler) prove(a *typed.Prove) error {
 			return nil
 		}
 		outcome, err := c.judge.Prove(c.ctx, lemma, c.options.Explain)
+		if err == nil && c.options.Explain {
+			outcome, err = c.judge.Explain(c.ctx, lemma, c.templates(a.Templates))
+		}
 		if err == nil {
 			c.present(Result{Place: c.place, Claim: &Claim{
 				Keyword: "prove", Sides: sides, Relation: lemma.Op().String(), Relations: relations, Outcome: outcome,
@@ -113,6 +117,17 @@ func (c *compiler) prove(a *typed.Prove) error {
 		}
 		return err
 	})
+}
+
+// templates expands the calls that a diagram may be folded back into. It leaves out those that would have to run first.
+func (c *compiler) templates(calls []*typed.Expr) (templates []*diagram.Diagram) {
+	for _, call := range calls {
+		e, err := expand.Exprs(c.ctx, expand.Environment{Lookup: c.lookup, Scope: c.scope, Unrolled: true}, call)
+		if err == nil && e.Undecided == nil && len(e.Definitions) == 0 {
+			templates = append(templates, e.Diagrams[0])
+		}
+	}
+	return templates
 }
 
 func (r *runner) cited(names []*typed.Law) []*claims.Law {
@@ -137,7 +152,7 @@ func (c *compiler) simplify(a *typed.Simplify) error {
 		return nil
 	}
 	return c.symbolic(claiming, []*typed.Expr{a.Of}, func(sides []*diagram.Diagram) error {
-		s, err := c.judge.Simplify(c.ctx, sides[0], c.cited(a.By))
+		s, err := c.judge.Simplify(c.ctx, sides[0], c.cited(a.By), c.templates(a.Templates)...)
 		if err == nil {
 			c.present(Result{Place: c.place, Simplified: s})
 		}

@@ -18,7 +18,7 @@ func Expr(d *diagram.Diagram) string { return newPrinter().expr(d).String() }
 func AsWritten(d *diagram.Diagram) string {
 	p := newPrinter()
 	p.asWritten = true
-	return wrapped(p.expr(d).String())
+	return Wrapped(p.expr(d).String())
 }
 
 func (p *printer) expr(d *diagram.Diagram) *term {

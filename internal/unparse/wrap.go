@@ -6,8 +6,8 @@ import "strings"
 
 const lineWidth = 96
 
-// wrapped breaks each long line of an expression after an operator or a comma, as loosely binding a one as it can.
-func wrapped(text string) string {
+// Wrapped breaks each long line of an expression after an operator or a comma, as loosely binding a one as it can.
+func Wrapped(text string) string {
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
 		margin := line[:len(line)-len(strings.TrimLeft(line, " "))] + "  "
