@@ -102,7 +102,7 @@ func NewSession(options Options) *Session {
 		options: options,
 		checker: typecheck.New(typecheck.Options{
 			Set: options.Set, Data: options.Data, Tables: options.Tables,
-			Memory: options.Memory, Loader: files, Observe: options.Observe,
+			Memory: options.Memory, Loader: files, Observe: options.Observe, Explain: options.Explain,
 		}),
 		loader:  files,
 		names:   map[*typed.Symbol]*expand.Binding{},
