@@ -31,6 +31,7 @@ point seen : O
 wire N = 2
 wire R = {near, far}
 function routes : R -> N^8 = {near: (0, 0, 0, 0, 1, 1, 1, 1), far: (1, 1, 1, 1, 0, 0, 0, 0)}
+box counts : N -> N = [[1, 2], [3, 4]]
 var F = 1
 let before = F
 set F = 2
@@ -124,6 +125,8 @@ func TestWhatIsDrawn(t *testing.T) {
 		{"flip(infer(m, s))", draw.Options{}, map[string]int{"P(s)": 1, "╭": 1}},
 		{"plate", draw.Options{}, map[string]int{"× 500": 1, "A": 1, "O^500": 1}},
 		{"plate", draw.Options{DAG: true}, map[string]int{"▲": 500}},
+		{"novelty(counts)", draw.Options{Library: true, Depth: 3}, map[string]int{"novelty(counts)": 1, "=>": 0}},
+		{"joint(m | o = seen) * D", draw.Options{}, map[string]int{"joint(o = seen)": 1}},
 		{"D", draw.Options{}, map[string]int{"┌": 1, "╰": 1}},
 		{"flip(D)", draw.Options{}, map[string]int{"╭": 1, "└": 1}},
 		{"D ; A", draw.Options{NoWireLabels: true}, map[string]int{"S": 0, "O": 0}},

@@ -62,7 +62,7 @@ func (a *artist) query(d *diagram.Diagram) string {
 			conditions[i] = "do(" + variable + ")"
 		}
 	}
-	return head + "(" + strings.TrimSuffix(q.Targets+" | "+strings.Join(conditions, ", "), " | ") + ")"
+	return head + "(" + strings.Trim(q.Targets+" | "+strings.Join(conditions, ", "), " |") + ")"
 }
 
 func number(x float64) string {

@@ -4,6 +4,7 @@ package draw
 
 import (
 	"slices"
+	"strings"
 
 	"sdc/diagram"
 )
@@ -11,8 +12,20 @@ import (
 // isFolded reports whether d is one box unless it is opened.
 func isFolded(d *diagram.Diagram) bool { return d.Op == diagram.OpNamed || d.Query != nil }
 
-// isName reports whether d is a name that can be opened. A table that is kept in parts is still one box.
-func isName(d *diagram.Diagram) bool { return d.Op == diagram.OpNamed && !d.Name.OneBox }
+// isName reports whether d is a name that can be opened. A table that is kept in parts is still one box, and
+// so is a library call with a formula, which would show as the library's own text.
+func (a *artist) isName(d *diagram.Diagram) bool {
+	return d.Op == diagram.OpNamed && !d.Name.OneBox && (!d.Name.Library || !a.hasFormula(d.Parts[0], d.Name.Args))
+}
+
+// hasFormula reports whether the body of a library call writes a table as a formula, apart from its arguments and calls.
+func (a *artist) hasFormula(d *diagram.Diagram, args []*diagram.Diagram) bool {
+	if !a.spend(0, 1) || slices.Contains(args, d) || d.Op == diagram.OpNamed && d.Name.Library {
+		return false
+	}
+	return d.Op == diagram.OpBox && strings.Contains(d.Box.Name, "=>") ||
+		slices.ContainsFunc(d.Parts, func(part *diagram.Diagram) bool { return a.hasFormula(part, args) })
+}
 
 // open returns what a name or a query holds.
 func (a *artist) open(d *diagram.Diagram) *diagram.Diagram {
@@ -29,9 +42,9 @@ func (a *artist) open(d *diagram.Diagram) *diagram.Diagram {
 
 // unfold opens d as far as the options and a depth allow, and returns how many levels are then left.
 func (a *artist) unfold(d *diagram.Diagram, depth int) (*diagram.Diagram, int) {
-	for d.Query != nil || isName(d) {
+	for d.Query != nil || a.isName(d) {
 		switch {
-		case a.internal[d], a.Library && isName(d) && d.Name.Library, slices.Contains(a.Open, nameOf(d)):
+		case a.internal[d], a.Library && d.Query == nil && d.Name.Library, slices.Contains(a.Open, nameOf(d)):
 		case depth > 0:
 			depth--
 		default:
@@ -45,7 +58,7 @@ func (a *artist) unfold(d *diagram.Diagram, depth int) (*diagram.Diagram, int) {
 // openOutermost opens the names round all the sides alike, so that no side is drawn deeper than another.
 // A diagram that stands alone is opened even if it is a query.
 func (a *artist) openOutermost(sides []*diagram.Diagram) []*diagram.Diagram {
-	stays := func(d *diagram.Diagram) bool { return !isName(d) && (d.Query == nil || len(sides) > 1 || a.KeepQuery) }
+	stays := func(d *diagram.Diagram) bool { return !a.isName(d) && (d.Query == nil || len(sides) > 1 || a.KeepQuery) }
 	for sides = slices.Clone(sides); ; {
 		for i := range sides {
 			sides[i] = rolled(sides[i])

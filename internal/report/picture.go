@@ -73,30 +73,36 @@ func (r *reporter) equation(m *markup, options draw.Options, sides ...*diagram.D
 		r.drawn[d.Unnamed()] = true
 	}
 	wide, narrow := r.draw(options, sides...)
-	m.drawings(options, wide, narrow)
+	signs := make([]markup, len(sides))
+	for i := 1; i < len(sides); i++ {
+		signs[i].element(`span class="relation"`, options.SignBefore(i))
+	}
+	m.drawings(signs, wide, narrow)
 }
 
-func (m *markup) drawings(options draw.Options, wide, narrow drawing) {
+// drawings writes the sides of an equation, each after its sign.
+func (m *markup) drawings(signs []markup, wide, narrow drawing) {
 	switch {
 	case wide == nil:
+		m.raw(signs[0].String())
 		m.note("(too much to draw)")
 	case narrow == nil:
-		m.equation("equation", options, wide)
+		m.equation("equation", signs, wide)
 	default:
-		m.equation("equation wide", options, wide)
-		m.equation("equation narrow", options, narrow)
+		m.equation("equation wide", signs, wide)
+		m.equation("equation narrow", signs, narrow)
 	}
 }
 
-func (m *markup) equation(class string, options draw.Options, sides drawing) {
+// equation keeps each sign on one line with the term that follows it.
+func (m *markup) equation(class string, signs []markup, sides drawing) {
 	m.raw(`<div class="`, class, `">`)
 	for i, side := range sides {
-		m.raw(`<div class="side">`)
-		if i > 0 {
-			m.element(`span class="relation"`, options.SignBefore(i))
-		}
-		m.raw(`<div class="terms">`)
-		for _, f := range side {
+		m.raw(`<div class="side"><div class="term">`, signs[i].String())
+		for j, f := range side {
+			if isSign := len(f.Shapes) == 0; isSign && j > 0 {
+				m.raw(`</div><div class="term">`)
+			}
 			m.figure("", f)
 		}
 		m.raw("</div></div>")

@@ -49,15 +49,14 @@ func (r *reporter) steps(m *markup, c *script.Claim) {
 			continue
 		}
 		previous = terms
-		m.raw(`<div class="link">`)
-		if l.sign != "" {
-			m.raw(`<span class="because">`)
-			m.element(`span class="relation"`, l.sign)
-			m.element("small", l.reason)
-			m.raw("</span>")
+		because := make([]markup, 1)
+		if sign := &because[0]; l.sign != "" {
+			sign.raw(`<span class="because">`)
+			sign.element(`span class="relation"`, l.sign)
+			sign.element("small", l.reason)
+			sign.raw("</span>")
 		}
-		m.drawings(draw.Options{}, wide, narrow)
-		m.raw("</div>")
+		m.drawings(because, wide, narrow)
 	}
 	m.raw("</div>")
 	if left := len(c.Steps) - mostSteps; left > 0 {
