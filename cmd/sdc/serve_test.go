@@ -165,7 +165,7 @@ func TestServeOutlivesARunAtItsTimeLimit(t *testing.T) {
 
 func TestServeOutlivesARunAtItsMemoryLimit(t *testing.T) {
 	p := startPlayground(t, "--memory", "30MB", "--timeout", "50s")
-	p.expectProblem("wire S = 2 channel f : S -> S model m() -> () { s[0] <- S[0] for t in 1..9e6 { s[t] <- f(s[t - 1]) } }", "memory limit of 30 MB")
+	p.expectProblem("wire S = 2 channel f : S -> S model m() -> () { s[0] <- S[0] for t in 1..9e6 { s[t] <- f(s[t - 1]) } } prove m == 1", "memory limit of 30 MB")
 	p.expectProblem("print 1", "")
 }
 

@@ -28,9 +28,6 @@ func (a *artist) wireLabel(v *variable) figure.Label {
 	if label, given := a.Labels[familyOf(name)]; given {
 		return label.Indexed(name[len(familyOf(name)):])
 	}
-	if w := v.wire; v.name == "" && w.Kind == diagram.BundleWire && len(w.Of) == 1 {
-		return a.wireLabel(&variable{wire: w.Of[0]}).Power(w.Copies)
-	}
 	return figure.Math(shorten(name))
 }
 

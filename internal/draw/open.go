@@ -58,7 +58,9 @@ func (a *artist) unfold(d *diagram.Diagram, depth int) (*diagram.Diagram, int) {
 // openOutermost opens the names round all the sides alike, so that no side is drawn deeper than another.
 // A diagram that stands alone is opened even if it is a query.
 func (a *artist) openOutermost(sides []*diagram.Diagram) []*diagram.Diagram {
-	stays := func(d *diagram.Diagram) bool { return !a.isName(d) && (d.Query == nil || len(sides) > 1 || a.KeepQuery) }
+	stays := func(d *diagram.Diagram) bool {
+		return !a.isName(d) && (d.Query == nil || len(sides) > 1 || a.KeepQuery)
+	}
 	for sides = slices.Clone(sides); ; {
 		for i := range sides {
 			sides[i] = rolled(sides[i])

@@ -91,6 +91,11 @@ func TestEachRelationOfAChainIsShown(t *testing.T) {
 	inOrder(t, page, `"relation">≤`, `"relation">=`, "verdict")
 }
 
+func TestAFitIsATable(t *testing.T) {
+	page := run(t, "param x = 0\nminimise (x - 3) * (x - 3) / 8 over x as fit\nprint fit")
+	inOrder(t, page, "standard error", ">x</th>", "<td>3</td>", "<td>2</td>", "converged")
+}
+
 func TestOnlyTheStepsAskedForAreDrawn(t *testing.T) {
 	file := &source.File{Name: "test.sd", Text: "wire X\nbox f : X -> X\nrule idle : f ; f == f\n" + strings.Repeat("prove f ; f == f by idle\n", 3)}
 	page := Run(t.Context(), file, script.Options{}, func(line int) bool { return line == 5 })

@@ -9,12 +9,17 @@ import (
 	"sdc/diagram"
 	"sdc/eval/tensor"
 	"sdc/internal/plot"
+	"sdc/internal/present"
 	"sdc/internal/script"
 )
 
 const mostRows, mostColumns = 16, 8
 
 func (m *markup) item(item script.Item) {
+	if fit, isFit := item.(*script.Fit); isFit {
+		m.fit(fit)
+		return
+	}
 	v, isValue := item.(*script.Value)
 	switch {
 	case isValue && !isBlock(v):
@@ -36,6 +41,32 @@ func (m *markup) item(item script.Item) {
 	m.raw(`<div class="plot">`)
 	m.plot(p)
 	m.folded("Numbers", func() { m.element(`pre class="printed"`, asText(item)) })
+	m.raw("</div>")
+}
+
+// fit writes a row for each entry of the params, and then what the fit says of itself.
+func (m *markup) fit(f *script.Fit) {
+	m.raw(`<div class="table"><table><tr><th class="wire">param</th><th class="wire">estimate</th><th class="wire">standard error</th></tr>`)
+	rows := 0
+	for _, e := range f.Estimates {
+		for i, x := range e.Values {
+			if rows++; rows > mostLines {
+				continue
+			}
+			m.raw("<tr>")
+			m.element(`th scope="row"`, e.EntryName(i))
+			m.element("td", digits(tensor.NumberOf(x)))
+			if !math.IsNaN(e.Errors[i]) {
+				m.element("td", digits(tensor.NumberOf(e.Errors[i])))
+			}
+			m.raw("</tr>")
+		}
+	}
+	m.raw("</table>")
+	if rows > mostLines {
+		m.note(fmt.Sprintf("%d more entries are left out.", rows-mostLines))
+	}
+	m.note(present.FitSummary(f))
 	m.raw("</div>")
 }
 

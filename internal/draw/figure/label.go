@@ -4,7 +4,6 @@ package figure
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -61,11 +60,6 @@ func printable(r rune) rune {
 // Transposed returns l with a raised T.
 func (l Label) Transposed() Label {
 	return append(l[:len(l):len(l)], run{text: "T", level: raised, written: "ᵀ"})
-}
-
-// Power returns l with a raised number.
-func (l Label) Power(n int) Label {
-	return append(l[:len(l):len(l)], run{text: strconv.Itoa(n), level: raised, written: "^" + strconv.Itoa(n)})
 }
 
 // Indexed returns l with an index such as [t] as a subscript.
