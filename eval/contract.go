@@ -60,7 +60,7 @@ func (c *compiler) contract(n *network) operand {
 // worthOpening reports whether f is of a kind, large, not at hand, and summed over here. Variables past
 // the end of isPort are not ports, and if it is nil everything is summed over.
 func worthOpening(f factor, k kind, isPort []bool) bool {
-	if f.kind != k || f.whole || f.lowered != nil && f.lowered.step != nil && f.lowered.step.cached != nil && !f.bundled() {
+	if f.kind != k || f.materialised || f.lowered != nil && f.lowered.step != nil && f.lowered.step.cached != nil && !f.bundled() {
 		return false
 	}
 	return isPort == nil || slices.ContainsFunc(f.vars, func(v Var) bool { return int(v) >= len(isPort) || !isPort[v] })

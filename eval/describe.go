@@ -1,6 +1,6 @@
 package eval
 
-// This file works out what is known of a new node, and whether it is to be a table or to be opened.
+// This file works out what is known of a new node, and whether it is to be materialised as a table or inlined.
 
 import "math"
 
@@ -28,8 +28,8 @@ func (c *compiler) describe(n *node) {
 		for _, f := range t.factors {
 			n.signed, n.infinite, n.varies = n.signed || f.signed, n.infinite || f.infinite, n.varies || f.varies
 			n.roundings += f.roundings
-			n.rolled = n.rolled || n.kind == kindNet && f.rolled && !f.whole
-			part := f.opened()
+			n.rolled = n.rolled || n.kind == kindNet && f.rolled && !f.materialised
+			part := f.inlined()
 			n.factors, n.depth, paths = n.factors+part.factors, max(n.depth, part.depth+1), paths*part.paths
 		}
 		n.paths += paths
@@ -37,20 +37,20 @@ func (c *compiler) describe(n *node) {
 	switch n.kind {
 	case kindNet:
 		n.findChannel()
-		n.whole = c.wholeNet(n)
+		n.materialised = c.materialisesNet(n)
 	case kindSum:
 		n.findChannel()
-		n.whole = c.wholeSum(n)
+		n.materialised = c.materialisesSum(n)
 	default:
 		n.signed = n.kind == kindLog || n.kind == kindFiniteLog || n.kind == kindXLogX || n.kind == kindRecip && n.signed
 		n.infinite = n.kind == kindLog
-		n.whole = n.kind == kindNorm || n.kind == kindRowExp || c.within(entriesOf(n.sizes), small)
+		n.materialised = n.kind == kindNorm || n.kind == kindRowExp || c.within(entriesOf(n.sizes), small)
 	}
 }
 
-// opened returns the extent that n adds to what uses it.
-func (n *node) opened() extent {
-	if n.whole || n.kind != kindNet && n.kind != kindSum {
+// inlined returns the extent that n adds to what uses it.
+func (n *node) inlined() extent {
+	if n.materialised || n.kind != kindNet && n.kind != kindSum {
 		return extent{factors: 1, paths: 1}
 	}
 	return n.extent
@@ -59,10 +59,10 @@ func (n *node) opened() extent {
 // greatestPaths is how many products are worth having in place of tables of sums.
 const greatestPaths = 64
 
-func (c *compiler) wholeNet(n *node) bool {
+func (c *compiler) materialisesNet(n *node) bool {
 	factors, greatest := n.terms[0].factors, 0.0
 	for _, f := range factors {
-		greatest = max(greatest, f.opened().factors)
+		greatest = max(greatest, f.inlined().factors)
 	}
 	doubling := n.factors > 8*float64(len(factors))+32 && n.factors > 1.5*greatest
 	if c.exporting {
@@ -76,7 +76,7 @@ func (c *compiler) wholeNet(n *node) bool {
 	return cheap || n.axes <= 1 && c.fits(n.entries) || (doubling || n.depth > 24) && c.within(n.entries, 4*moderate)
 }
 
-func (c *compiler) wholeSum(n *node) bool {
+func (c *compiler) materialisesSum(n *node) bool {
 	if c.within(n.entries, tiny) || n.axes <= 1 && c.fits(n.entries) {
 		return true
 	}

@@ -158,7 +158,7 @@ func (c *compiler) exp(d *diagram.Diagram) *form {
 
 // summands appends products that add up to p: the terms of a large signed sum in it, if they are smaller apart.
 func (c *compiler) summands(sizes []int, p product, list []product) []product {
-	isLarge := func(f factor) bool { return f.signed && !f.whole && (f.kind == kindSum || f.kind == kindNet) }
+	isLarge := func(f factor) bool { return f.signed && !f.materialised && (f.kind == kindSum || f.kind == kindNet) }
 	if p.scale.IsInf() || !slices.ContainsFunc(p.factors, isLarge) {
 		return append(list, p)
 	}

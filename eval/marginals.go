@@ -80,8 +80,8 @@ func (c *compiler) marginals(n *network, targets []Var) []*step {
 	return steps
 }
 
-// backward returns, by variable, the marginal of each target that some table of t has. The rest of a table is the
-// product of all that is not under it in the tree; a marginal comes from the smallest table with its rest.
+// backward returns, by variable, the marginal of each target that some table of t has. The adjoint of a table is the
+// product of all that is not under it in the tree; a marginal comes from the smallest table and its adjoint.
 func (c *compiler) backward(t *tree, targets []Var) []operand {
 	smallest := slices.Repeat([]int32{order.None}, len(t.sizes))
 	for i, x := range slices.Backward(t.tables) {
@@ -100,7 +100,7 @@ func (c *compiler) backward(t *tree, targets []Var) []operand {
 	for i, s := range t.Steps {
 		needed[t.leaves+i] = needed[t.leaves+i] || needed[s.A] || s.B != order.None && needed[s.B]
 	}
-	marginals, rests := make([]operand, len(t.sizes)), make([]operand, len(t.tables))
+	marginals, adjoints := make([]operand, len(t.sizes)), make([]operand, len(t.tables))
 	reach := func(table int32, parent, other operand) {
 		if table == order.None || !needed[table] {
 			return
@@ -112,25 +112,25 @@ func (c *compiler) backward(t *tree, targets []Var) []operand {
 				out = append(out, v)
 			}
 		}
-		rests[table] = c.multiply(t.sizes, parent, other, out, c.except(other.vars, x.vars), tensor.Sum)
-		c.marginalsOf(t.sizes, x, rests[table], served[table], marginals)
+		adjoints[table] = c.multiply(t.sizes, parent, other, out, c.except(other.vars, x.vars), tensor.Sum)
+		c.marginalsOf(t.sizes, x, adjoints[table], served[table], marginals)
 	}
-	rests[len(rests)-1].scale = t.scale
+	adjoints[len(adjoints)-1].scale = t.scale
 	for i, s := range slices.Backward(t.Steps) {
 		a, b := operands(t.tables, s)
-		reach(s.A, rests[t.leaves+i], b)
-		reach(s.B, rests[t.leaves+i], a)
+		reach(s.A, adjoints[t.leaves+i], b)
+		reach(s.B, adjoints[t.leaves+i], a)
 	}
 	return marginals
 }
 
-// marginalsOf sets the marginals of some variables of the product of x and its rest, halving the list each time.
-func (c *compiler) marginalsOf(sizes []int, x, rest operand, vars []Var, marginals []operand) {
+// marginalsOf sets the marginals of some variables of the product of x and its adjoint, halving the list each time.
+func (c *compiler) marginalsOf(sizes []int, x, adjoint operand, vars []Var, marginals []operand) {
 	if len(vars) == 0 {
 		return
 	}
 	others := c.except(x.vars, vars)
-	joint := c.multiply(sizes, x, rest, c.except(x.vars, others), others, tensor.Sum)
+	joint := c.multiply(sizes, x, adjoint, c.except(x.vars, others), others, tensor.Sum)
 	if len(vars) == 1 {
 		marginals[vars[0]] = joint
 		return

@@ -14,7 +14,7 @@ func (c *compiler) openMixtures(n *network) bool {
 	// The tables of a mixture grow as the square of its terms.
 	const greatestTerms = 256
 	isLarge := func(f factor) bool {
-		return f.kind == kindSum && !f.signed && !f.whole && len(f.terms) <= greatestTerms && !c.fits(f.entries)
+		return f.kind == kindSum && !f.signed && !f.materialised && len(f.terms) <= greatestTerms && !c.fits(f.entries)
 	}
 	if !slices.ContainsFunc(n.factors, isLarge) {
 		return false
@@ -53,7 +53,7 @@ func (c *compiler) openMixture(n *network, f factor) {
 		otherwise := productOf(factor{c.complement(meant.node), which})
 		for _, g := range term.factors {
 			gated := c.compose(kindSum, n.sizes, nil, productOf(meant, g), otherwise)
-			gated.whole = true
+			gated.materialised = true
 			n.factors = append(n.factors, gated)
 		}
 	}

@@ -84,8 +84,8 @@ type node struct {
 	function bool
 	// likelyOuts has the outputs of a power whose values may show it to be a channel.
 	likelyOuts uint64
-	// whole is set if the node is always used as a table, and never opened into what uses it.
-	whole bool
+	// materialised is set if the node is always used as a table, and never inlined into what uses it.
+	materialised bool
 	// rolled is set for a scan, and for a network that has one among the factors that it opens to.
 	rolled bool
 	scan   *scan
@@ -101,12 +101,12 @@ type node struct {
 	lowered  *operand
 }
 
-// An extent measures what a node would become if it were opened as far as nodes that are whole.
+// An extent measures what a node would become if it were inlined as far as nodes that are materialised.
 type extent struct {
 	factors, depth float64
 	// paths counts the products that its sums multiply out to.
 	paths float64
-	// roundings counts the tables under it, whole or not.
+	// roundings counts the tables under it, materialised or not.
 	roundings float64
 }
 
@@ -138,7 +138,7 @@ func sizesAt(sizes []int, vars []Var) []int {
 func (c *compiler) leaf(k kind, sizes []int) *node {
 	return &node{
 		kind: k, id: c.next(), sizes: sizes, axes: len(sizes), entries: entriesOf(sizes),
-		whole: true, at: -1, extent: extent{1, 0, 1, 1},
+		materialised: true, at: -1, extent: extent{1, 0, 1, 1},
 	}
 }
 

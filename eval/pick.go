@@ -91,7 +91,7 @@ func (c *compiler) newPick(n *node, points []*node) partial {
 	}
 	varies := slices.ContainsFunc(points, func(p *node) bool { return p != nil && p.varies })
 	// In a loop, a table that is made once is better than a part of it that is made in each round.
-	if n.whole || varies && !n.varies && !n.rolled && c.within(entriesOf(n.sizes), moderate/4) {
+	if n.materialised || varies && !n.varies && !n.rolled && c.within(entriesOf(n.sizes), moderate/4) {
 		return partial{one, c.selection(n, points, varies)}
 	}
 	at, outer := make([]*node, len(n.sizes)), make([]bool, len(n.sizes))
@@ -174,7 +174,7 @@ func (c *compiler) selectAt(sizes []int, x operand, position func(Var) *step) op
 // f(p, u)·log (f N)(p). So a cost of all policies, read at a few chosen ones, is only computed at those.
 func (c *compiler) pushFunctions(n *network) {
 	const greatestAxes = small // substitute is quadratic in them
-	isLarge := func(f factor) bool { return f.kind.entrywise() && !f.whole && f.axes <= greatestAxes }
+	isLarge := func(f factor) bool { return f.kind.entrywise() && !f.materialised && f.axes <= greatestAxes }
 	if !slices.ContainsFunc(n.factors, isLarge) {
 		return
 	}
@@ -235,7 +235,7 @@ func (c *compiler) output(f factor, v Var) factor {
 		outer[axis], own[axis] = !f.isOut(axis) || f.vars[axis] == v, Var(axis)
 	}
 	part := c.compose(kindNet, f.sizes, outer, productOf(factor{f.node, own}))
-	part.whole = part.whole || f.whole
+	part.materialised = part.materialised || f.materialised
 	return c.through(part, f.vars)
 }
 

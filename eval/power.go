@@ -44,7 +44,7 @@ func (c *compiler) power(f *diagram.Diagram, n int) *form {
 			f = diagram.Seq(f, f)
 			c.uses[f] = 2
 			for _, part := range c.form(f).factors {
-				part.whole = part.whole || part.kind == kindNet && c.fits(part.entries)
+				part.materialised = part.materialised || part.kind == kindNet && c.fits(part.entries)
 				if long && part.kind == kindNet && part.outs == 0 && !part.signed && part.axes < 64 {
 					part.likelyOuts = outputsAmong(part.vars, len(f.In))
 				}

@@ -185,24 +185,14 @@ func (c *compiler) productOver(steps *diagram.Loop, s *step) *step {
 
 // tabulatedBody returns the factors of a scan's body, with what depends only on a few data computed beforehand.
 func (c *compiler) tabulatedBody(s *scan) []factor {
-	// A small step costs more to start than to run, so small factors become one, while its table stays in the cache.
-	const greatestProduct, greatestInCache, greatestTable = 1024, 1 << 14, 1 << 20
-	isTable := func(f factor) bool { return f.whole && f.kind != kindPoint && !f.signed }
 	body := (&network{s.sizes, productOf(s.factors...), newClasses(len(s.sizes))}).clone()
 	c.applyPoints(body, body.isPort())
 	if body.scale != one {
 		body.factors = append(body.factors, c.compose(kindNet, nil, nil, product{scale: body.scale}))
 	}
-	tables := slices.DeleteFunc(slices.Clone(body.factors), func(f factor) bool { return !isTable(f) })
-	if len(tables) > 1 && c.within(entriesAt(s.sizes, varsOf(tables)), greatestProduct) {
-		all := c.compose(kindNet, s.sizes, nil, productOf(tables...))
-		if row := c.tabulated(s.steps, all, greatestInCache); row.node != all.node {
-			return append(slices.DeleteFunc(body.factors, isTable), row)
-		}
-	}
 	for i, f := range body.factors {
-		if isTable(f) {
-			body.factors[i] = c.tabulated(s.steps, f, greatestTable)
+		if f.materialised && f.kind != kindPoint && !f.signed {
+			body.factors[i] = c.tabulated(s.steps, f)
 		}
 	}
 	return body.factors
@@ -210,7 +200,8 @@ func (c *compiler) tabulatedBody(s *scan) []factor {
 
 // tabulated returns a factor of a loop's body as a row of a table with a row for each value of its data, if that
 // saves work and the table is not too large.
-func (c *compiler) tabulated(steps *diagram.Loop, f factor, greatestEntries float64) factor {
+func (c *compiler) tabulated(steps *diagram.Loop, f factor) factor {
+	const greatestEntries = 1 << 20
 	if !c.within(f.entries, small) {
 		return f
 	}

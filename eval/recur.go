@@ -68,6 +68,6 @@ func (c *compiler) joinRecurring(n *network) {
 func (c *compiler) paired(p pairing) *node {
 	axes := []Var(newClasses(p.host.axes))
 	product := c.compose(kindNet, p.host.sizes, nil, productOf(factor{p.host, axes}, factor{p.effect, axes[len(axes)-1:]})).node
-	product.whole = true
+	product.materialised = true
 	return product
 }

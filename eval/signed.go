@@ -43,14 +43,14 @@ func (c *compiler) addTerms(weight *network, terms []product) operand {
 // isLocal reports whether a term is worth a table.
 func (c *compiler) isLocal(t product) bool {
 	return c.within(t.entries(), moderate) && !t.scale.IsInf() &&
-		!slices.ContainsFunc(t.factors, func(f factor) bool { return f.opened().factors > 1 })
+		!slices.ContainsFunc(t.factors, func(f factor) bool { return f.inlined().factors > 1 })
 }
 
 // worthOnePass reports whether a contraction for each term would take much longer than one for them all.
 func (c *compiler) worthOnePass(weight *network, terms []product) bool {
 	size := float64(len(weight.sizes))
 	for _, f := range weight.factors {
-		size += f.opened().factors
+		size += f.inlined().factors
 	}
 	return len(weight.factors) > 0 && len(terms) > 8 && float64(len(terms))*size > 512
 }

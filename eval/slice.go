@@ -12,7 +12,7 @@ func (c *compiler) oversized(n *network, leaves []operand) (vars []Var) {
 	limit := max(c.budget, entriesAt(n.sizes, n.ports))
 	for i, f := range n.factors {
 		x := leaves[i]
-		if f.whole || x.step == nil || x.step.largest <= limit || entriesOf(f.sizes) <= limit || f.kind == kindNet {
+		if f.materialised || x.step == nil || x.step.largest <= limit || entriesOf(f.sizes) <= limit || f.kind == kindNet {
 			continue
 		}
 		// Several tables of that size are alive at once.
