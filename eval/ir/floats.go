@@ -62,6 +62,12 @@ func (f Fn) Float(x, y float64) float64 {
 			return 0
 		}
 		return 1 / x
+	case Pow:
+		if n := int32(y); float64(n) == y && 0 <= n && n <= 64 {
+			if z := wholePower(x, n); x == 0 || z != 0 && tensor.IsPlain(z) {
+				return z + 0
+			}
+		}
 	case Whole:
 		if x == float64(int32(x)) {
 			return x
@@ -83,6 +89,16 @@ func (f Fn) Floats(z, x, y []float64) bool {
 		}
 	}
 	return true
+}
+
+func wholePower(x float64, n int32) float64 {
+	power := 1.0
+	for ; n > 0; n, x = n>>1, x*x {
+		if n&1 == 1 {
+			power *= x
+		}
+	}
+	return power
 }
 
 func bit(b bool) float64 {

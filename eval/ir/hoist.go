@@ -24,6 +24,12 @@ type group struct {
 func hoist(e *editor) {
 	h := &hoister{nest: newNest(e), cached: map[*Value]*Value{}}
 	e.rewrite(h.visit)
+	// Lasting cells must come before the branches that fill them.
+	isLasting := func(v *Value) bool { return v.Op == OpCell && v.Number == Lasting }
+	if values := e.f.Body.Values; e.f.Repeated {
+		cells := slices.DeleteFunc(slices.Clone(values), func(v *Value) bool { return !isLasting(v) })
+		e.f.Body.Values = append(cells, slices.DeleteFunc(values, isLasting)...)
+	}
 }
 
 func (h *hoister) visit(v *Value) {
@@ -31,7 +37,7 @@ func (h *hoister) visit(v *Value) {
 	switch {
 	case depth == len(h.loops):
 		h.stay(v)
-	case v.harmless() && !slices.ContainsFunc(v.Args, func(arg *Value) bool { return h.cached[arg] != nil }):
+	case v.harmless() && h.loops[depth].before != h.block && !slices.ContainsFunc(v.Args, func(arg *Value) bool { return h.cached[arg] != nil }):
 		h.loops[depth].before.add(v)
 	default:
 		h.cache(v, depth)
@@ -67,9 +73,12 @@ func (h *hoister) stay(v *Value) {
 }
 
 func (h *hoister) cache(v *Value, depth int) {
-	before := h.loops[depth].before
+	before, flag, kind := h.loops[depth].before, 0, Cache
+	if h.loops[depth].count == nil {
+		flag, kind = Lasting, Lasting
+	}
 	if h.open == nil || h.open.depth != depth {
-		done := h.emitIn(before, &Value{Op: OpCell, Len: 1, Detail: &Detail{Name: "done"}})
+		done := h.emitIn(before, &Value{Op: OpCell, Len: 1, Number: flag, Detail: &Detail{Name: "done"}})
 		h.If(h.Load(done), nil, func() {
 			h.open = &group{depth, h.block}
 			h.Store(done, Float(1))
@@ -83,7 +92,7 @@ func (h *hoister) cache(v *Value, depth int) {
 	if h.open.block.add(v); v.Len == 0 {
 		return
 	}
-	cell := h.emitIn(before, &Value{Op: OpCell, Len: v.Len, Number: Cache, Detail: &Detail{}})
+	cell := h.emitIn(before, &Value{Op: OpCell, Len: v.Len, Number: kind, Detail: &Detail{}})
 	h.emitIn(h.open.block, &Value{Op: OpStore, Args: []*Value{cell, v}})
 	load := h.Load(cell)
 	h.depths[load], h.cached[load] = depth, v

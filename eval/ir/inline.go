@@ -61,7 +61,7 @@ func inline(e *editor) {
 		var visit func(*Value)
 		visit = func(v *Value) {
 			switch {
-			case v.Op == OpInvoke && loops > 0 && v.Callee.Values < room && slices.EqualFunc(v.Args, v.Callee.Inputs, sameLen):
+			case v.Op == OpInvoke && (loops > 0 || e.f.Repeated) && v.Callee.Values < room && slices.EqualFunc(v.Args, v.Callee.Inputs, sameLen):
 				room, again = room-v.Callee.Values-1, true
 				outputs[v] = e.copyFunc(v.Callee, append([]*Value{}, v.Args...))
 			case v.Op == OpResult && outputs[v.Args[0]] != nil:

@@ -65,8 +65,11 @@ const (
 	OpHost   // arguments…: calls Host, which may show something; it has no derivative
 )
 
-// Cache is the Number of a cell that the passes made, to hold what a loop computes only once.
-const Cache = 1
+// The Numbers of cells that the passes make, for what is computed only once. Any other cell has 0.
+const (
+	Cache   = 1 // it is stored to before it is read
+	Lasting = 2 // it is made once for each frame, not for each run
+)
 
 // Dynamic is the Len of a list, and of a table whose length only running tells.
 const Dynamic = -1
@@ -129,6 +132,8 @@ type Func struct {
 	Inputs, Outputs []*Value
 	// Values is one more than the greatest ID.
 	Values int
+	// Repeated says that one frame will run it many times, so that it is worth treating as the body of a loop.
+	Repeated bool
 }
 
 // A Loop is what an OpFor has beside its count.

@@ -11,13 +11,20 @@ type nest struct {
 }
 
 type nestedLoop struct {
-	*Value
+	// count is nil for the runs of a Func that is Repeated.
+	count *Value
 	// before is the block that the loop will join next.
 	before  *Block
 	written map[*Value]bool
 }
 
-func newNest(e *editor) *nest { return &nest{editor: e, depths: map[*Value]int{}} }
+func newNest(e *editor) *nest {
+	n := &nest{editor: e, depths: map[*Value]int{}}
+	if e.f.Repeated {
+		n.loops = []nestedLoop{{before: e.f.Body}}
+	}
+	return n
+}
 
 // note finds the depth of the instruction in hand.
 func (n *nest) note(v *Value) (depth int) {
@@ -42,7 +49,7 @@ func (n *nest) inside(v *Value, visit func(*Block)) {
 	if v.Op == OpFor {
 		written := map[*Value]bool{}
 		v.eachWrite(func(cell *Value) { written[cell] = true })
-		n.loops = append(n.loops, nestedLoop{v, n.block, written})
+		n.loops = append(n.loops, nestedLoop{v.Args[0], n.block, written})
 	}
 	for _, block := range v.Inner() {
 		visit(block)
@@ -55,8 +62,8 @@ func (n *nest) repeats(depth int) float64 {
 	const unknownCount = 1000
 	rounds := 1.0
 	for _, loop := range n.loops[depth:] {
-		if count, known := loop.Args[0].Known(); known {
-			rounds *= count.Float()
+		if loop.count != nil && loop.count.Op == OpConst {
+			rounds *= loop.count.Table.At(0).Float()
 		} else {
 			rounds *= unknownCount
 		}

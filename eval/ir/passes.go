@@ -28,13 +28,13 @@ var Passes = []Pass{
 // Optimise returns what some passes make of f, which it does not change. Code that runs once gains nothing from
 // them, so a Func with no loop is returned as it is.
 func Optimise(f *Func, passes []Pass) *Func {
-	loops := false
+	loops := f.Repeated
 	f.Body.Walk(func(v *Value) { loops = loops || v.Op == OpFor })
 	if !loops || len(passes) == 0 {
 		return f
 	}
 	e := &editor{Builder: NewBuilder(f.Name)}
-	e.f.Outputs = e.copyFunc(f, nil)
+	e.f.Outputs, e.f.Repeated = e.copyFunc(f, nil), f.Repeated
 	for _, pass := range passes {
 		pass.run(e)
 	}

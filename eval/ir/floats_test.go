@@ -1,0 +1,33 @@
+package ir
+
+import (
+	"math"
+	"testing"
+
+	"sdc/eval/tensor"
+)
+
+// Where Float answers at all, it must give what Apply does.
+func TestFloatAgreesWithApply(t *testing.T) {
+	values := []float64{0, 1, -1, 2, 3, -3, 7, 64, 65, 0.5, -0.3, 2.5, 699, -699, 710, -750, 1 << 31, 1 << 53, 1e-140, -1e140, math.Inf(1), math.Inf(-1)}
+	for fn := Neg; fn <= Position; fn++ {
+		answered := 0
+		for _, x := range values {
+			for _, y := range values {
+				if fn < Add {
+					y = x
+				}
+				got, want := fn.Float(x, y), fn.Apply(tensor.NumberOf(x), tensor.NumberOf(y))
+				if math.IsNaN(got) {
+					continue
+				}
+				if answered++; tensor.NumberOf(got) != want {
+					t.Errorf("%v of %v and %v is %v, want %v", fn, x, y, got, want.Float())
+				}
+			}
+		}
+		if answered == 0 {
+			t.Errorf("%v never answers", fn)
+		}
+	}
+}
