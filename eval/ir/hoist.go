@@ -30,6 +30,7 @@ func hoist(e *editor) {
 		cells := slices.DeleteFunc(slices.Clone(values), func(v *Value) bool { return !isLasting(v) })
 		e.f.Body.Values = append(cells, slices.DeleteFunc(values, isLasting)...)
 	}
+	dropDead(e) // the caches that nothing outside their group reads
 }
 
 func (h *hoister) visit(v *Value) {

@@ -18,9 +18,7 @@ var Passes = []Pass{
 	{"number values", numberValues},
 	{"drop dead", dropDead},
 	{"tabulate", tabulate},
-	{"drop dead products", dropDead},
 	{"hoist", hoist},
-	{"drop dead caches", dropDead},
 	{"read in place", readInPlace},
 	{"sink stores", sinkStores},
 }
@@ -121,4 +119,3 @@ func (f *Func) uses() []int32 {
 	count(f.Outputs)
 	return uses
 }
-

@@ -196,6 +196,7 @@ func readInPlace(e *editor) {
 			v.Shape, v.Args = shape, slices.Concat([]*Value{best.Args[0], other}, best.Positions())
 		}
 	})
+	dropDead(e)
 }
 
 // through returns a shape whose first operand is what a selection takes from, or nil if strides cannot say that.

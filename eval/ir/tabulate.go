@@ -35,6 +35,7 @@ func tabulate(e *editor) {
 		e.keep(v)
 	}
 	e.rewrite(visit)
+	dropDead(e)
 }
 
 func (v *Value) isProduct() bool { return v.Op == OpContract && len(v.Args) == 2 }

@@ -133,6 +133,8 @@ const (
 	opPop
 )
 
+func (op opcode) isArithmetic() bool { return opAdd <= op && op <= opFn }
+
 // Limits on what is small: the entries of a result, and the operations that make it.
 const (
 	smallLen  = 1 << 10

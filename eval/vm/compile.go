@@ -133,7 +133,7 @@ func (c *compiler) lasts(v *ir.Value) bool {
 			return true
 		}
 	}
-	return v.Op == ir.OpLoad && v.Args[0].Number == ir.Cache
+	return v.Op == ir.OpLoad && v.Args[0].Number != 0
 }
 
 func (c *compiler) invoke(v *ir.Value) {

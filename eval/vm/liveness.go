@@ -101,15 +101,26 @@ func (l *liveness) define(v *ir.Value) {
 	if v.Writes() {
 		l.lives[v.Args[0].ID].written = l.now
 	}
-	if v.Op == ir.OpLoad && (v.Args[0].Len != ir.Dynamic || v.Args[0].Number == ir.Cache) && v.Len == v.Args[0].Len {
-		if cell := &l.lives[v.Args[0].ID]; cell.written < life.until {
-			if l.homes[v.ID] = own(v.Args[0]); v.Block == v.Args[0].Block && life.until < cell.until {
-				cell.until, cell.last = life.until, life.last
-			}
-			return
+	if v.Op == ir.OpLoad && l.mayShare(v, v.Args[0]) {
+		cell := &l.lives[v.Args[0].ID]
+		if l.homes[v.ID] = own(v.Args[0]); v.Block == v.Args[0].Block && life.until < cell.until {
+			cell.until, cell.last = life.until, life.last
 		}
+		return
 	}
-	if life.last != nil {
+	if life.last != nil && (v.Op != ir.OpCell || v.Number != ir.Lasting) {
 		life.next, l.lives[life.last.ID].dying = l.lives[life.last.ID].dying, v
+	}
+}
+
+// mayShare reports whether a load can use the register of its cell.
+func (l *liveness) mayShare(load, cell *ir.Value) bool {
+	switch life := l.lives[load.ID]; {
+	case load.Len != cell.Len, cell.Len == ir.Dynamic && cell.Number == 0: // a list must first become a table
+		return false
+	case cell.Number == ir.Lasting && life.last == nil: // an output's register is emptied after the run
+		return false
+	default:
+		return l.lives[cell.ID].written < life.until
 	}
 }

@@ -27,6 +27,7 @@ func TestRandomFuncs(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		var shown []*tensor.Table
 		f, inputs := randomFunc(random, &shown)
+		f.Repeated = seed%3 == 0
 		want, wantErr := runNaively(f, seeded(), []numbers{numbersOf(inputs[0]), numbersOf(inputs[1]), numbersOf(inputs[2])})
 		if wantErr != nil {
 			want, failures = nil, failures+1

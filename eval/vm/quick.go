@@ -108,24 +108,30 @@ func (c *compiler) quickScalar(v *ir.Value) bool {
 
 // placed returns in with the offset that the positions of its value give.
 func (c *compiler) placed(in instruction) instruction {
-	positions, strides := in.value.Positions(), in.value.Shape.Strides
-	switch len(positions) {
-	case 0:
-		in.position = c.zero
-	case 1:
-		in.position, in.n = c.register(positions[0]), int32(strides[0])
-	default:
-		sum, unit := c.zero, slices.Index(strides, 1)
-		if unit >= 0 {
-			sum = c.register(positions[unit])
+	var positions []slot
+	var strides []int32
+	known := 0.0
+	for i, p := range in.value.Positions() {
+		if n, ok := p.Known(); ok {
+			known += n.Float() * float64(in.value.Shape.Strides[i])
+		} else {
+			positions, strides = append(positions, c.register(p)), append(strides, int32(in.value.Shape.Strides[i]))
 		}
-		for i, p := range positions {
-			if i != unit {
-				c.emit(instruction{op: opOffset, dst: c.offset, a: sum, position: c.register(p), n: int32(strides[i])})
-				sum = c.offset
-			}
-		}
-		in.position, in.n = sum, 1
+	}
+	if known == 0 && len(positions) == 1 {
+		in.position, in.n = positions[0], strides[0]
+		return in
+	}
+	in.position, in.n = c.zero, 1
+	if known != 0 {
+		in.position = c.fresh(tensor.Scalar(tensor.NumberOf(known)))
+	} else if i := slices.Index(strides, 1); i >= 0 {
+		in.position = positions[i]
+		positions, strides = slices.Delete(positions, i, i+1), slices.Delete(strides, i, i+1)
+	}
+	for i, p := range positions {
+		c.emit(instruction{op: opOffset, dst: c.offset, a: in.position, position: p, n: strides[i]})
+		in.position = c.offset
 	}
 	return in
 }
@@ -178,72 +184,3 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 
 // leastForVectors is the length from which the vector kernels for exp and log pay for the general way's overhead.
 const leastForVectors = 10
-
-// update emits the writing of argument i of v into the table in dst, or its adding.
-func (c *compiler) update(v *ir.Value, dst slot, i int, add bool) {
-	in, entry, part := instruction{dst: dst, value: v}, opPutEntry, opPut
-	if add {
-		entry, part = opAddToEntry, opAccumulate
-	}
-	if isScalar(v.Args[i]) && single(v.Shape) {
-		in.op, in.a = entry, c.register(v.Args[i])
-	} else {
-		in.op, in.a = part, c.operand(v, i)
-	}
-	c.emit(c.placed(in))
-}
-
-func (c *compiler) quickCell(v *ir.Value) bool {
-	switch {
-	case v.Op == ir.OpCell && v.Number == ir.Cache: // it is stored to before it is read
-	case v.Op == ir.OpCell && isScalar(v):
-		c.emit(instruction{op: opMove, dst: own(v), a: c.zero})
-	case v.Op == ir.OpCell && isSmall(v):
-		c.emit(instruction{op: opZeros, dst: own(v), value: v})
-	case v.Op == ir.OpCell:
-		return false
-	case v.Op == ir.OpLoad:
-		return c.register(v) != own(v) || c.copy(v, v, v.Args[0])
-	case v.Op == ir.OpStore:
-		return c.store(v)
-	case v.Op == ir.OpPush && isScalar(v.Args[1]):
-		c.emit(instruction{op: opPushScalar, dst: own(v.Args[0]), a: c.register(v.Args[1]), value: v})
-	case v.Op == ir.OpPush && isSmall(v.Args[1]):
-		c.emit(instruction{op: opPush, dst: own(v.Args[0]), a: c.register(v.Args[1]), value: v})
-	case v.Op == ir.OpPop && isScalar(v):
-		c.emit(instruction{op: opPopScalar, dst: own(v), a: own(v.Args[0]), value: v})
-	case v.Op == ir.OpPop && isSmall(v):
-		c.emit(instruction{op: opPop, dst: own(v), a: own(v.Args[0]), value: v})
-	case v.Op == ir.OpPush || v.Op == ir.OpPop || v.Args[0].Len == ir.Dynamic || !fitsSmall(v):
-		return false
-	case !isScalar(v.Args[0]):
-		c.update(v, own(v.Args[0]), 1, v.Op == ir.OpAccumulate)
-	case v.Op == ir.OpAccumulate && isScalar(v.Args[1]) && single(v.Shape):
-		c.arithmetic(v, ir.Add, own(v.Args[0]), own(v.Args[0]), c.register(v.Args[1]))
-	default:
-		return false
-	}
-	return true
-}
-
-// store hands a table over to the cell if nothing else will use it, and takes the cell's old one in exchange.
-func (c *compiler) store(v *ir.Value) bool {
-	cell, a := v.Args[0], v.Args[1]
-	if a.Op == ir.OpConst || a.Len != cell.Len || a.Len <= 1 || c.lives[a.ID].last != v || c.register(a) != own(a) {
-		return c.copy(v, cell, a)
-	}
-	c.emit(instruction{op: opSwap, dst: own(cell), a: own(a)})
-	return true
-}
-
-func (c *compiler) copy(v, to, from *ir.Value) bool {
-	if to.Len != from.Len || !isSmall(to) {
-		return false
-	}
-	op := opCopy
-	if isScalar(to) {
-		op = opMove
-	}
-	c.emit(instruction{op: op, dst: own(to), a: c.register(from), value: v})
-	return true
-}
