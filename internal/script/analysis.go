@@ -195,6 +195,7 @@ func (c *compiler) differentiated(f *callee, params int) (*vm.Program, error) {
 	if c.options.Compiled != nil {
 		c.options.Compiled(derivative)
 	}
+	derivative.Repeated = true
 	return vm.Compile(derivative), nil
 }
 

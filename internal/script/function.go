@@ -167,7 +167,9 @@ func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool
 	if err != nil {
 		return nil, c.placed(err, call.Place)
 	}
-	in.program, in.dims = vm.Compile(c.b.Finish(result)), slices.Concat(in.in, in.out).Sizes()
+	body := c.b.Finish(result)
+	body.Repeated = true
+	in.program, in.dims = vm.Compile(body), slices.Concat(in.in, in.out).Sizes()
 	in.frames.New = func() any {
 		machine, seed := vm.NewMachine(vm.Options{Memory: s.options.Memory, Threads: s.options.Threads}), rand.NewPCG(0, 0)
 		return &callFrame{Frame: machine.NewFrame(in.program), seed: seed, env: ir.Env{Random: []*rand.Rand{rand.New(seed)}}}
