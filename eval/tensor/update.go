@@ -48,7 +48,11 @@ func (w *Workspace) Set(t *Table, i int, n Number) {
 
 // Put writes the entries of a into a Writable table, along the strides A and C of axes, from an offset on.
 func (w *Workspace) Put(t *Table, offset int, axes []Axis, a *Table) {
-	alike := t.exps == nil && a.exps == nil && t.exp == a.exp
+	if a.exps != nil {
+		w.putWide(t, offset, axes, a)
+		return
+	}
+	alike := t.exps == nil && t.exp == a.exp
 	if alike {
 		t.lo, t.hi, t.infinite = min(t.lo, a.lo), max(t.hi, a.hi), t.infinite || a.infinite
 	}
@@ -59,6 +63,25 @@ func (w *Workspace) Put(t *Table, offset int, axes []Axis, a *Table) {
 			} else {
 				w.Set(t, to+i*x.C, a.At(from+i*x.A))
 			}
+		}
+	})
+}
+
+func (w *Workspace) putWide(t *Table, offset int, axes []Axis, a *Table) {
+	if t.exps == nil {
+		exps := make([]int64, t.Len())
+		for i, x := range t.data {
+			if x != 0 {
+				n := t.At(i)
+				t.data[i], exps[i], t.extreme = n.Frac, n.Exp, t.extreme || isExtreme(n.Exp)
+			}
+		}
+		t.exps, t.exp = exps, 0
+	}
+	t.infinite, t.extreme = t.infinite || a.infinite, t.extreme || a.extreme
+	w.walk(axes, 0, 0, offset, func(x Axis, from, _, to int) {
+		for i := range x.Size {
+			t.data[to+i*x.C], t.exps[to+i*x.C] = a.data[from+i*x.A], a.exps[from+i*x.A]
 		}
 	})
 }
