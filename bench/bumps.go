@@ -2,10 +2,7 @@
 
 package main
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 const bumpScript = `wire S = %d
 channel bump : S -> S = norm((s, t) => exp(-(s - t)^2 / 2))
@@ -20,32 +17,26 @@ model track() -> (o) {
 `
 
 const bumpFilter = `var q : 1 -> S = pearl(uniform[S] ; graph(bump), seen[1])
-for t in 2..T { set q = pearl(q ; bump ; graph(bump), seen[t]) }
-box position : S ~> 1 = (s) => s
-print q ; position`
+for t in 2..T { set q = pearl(q ; bump ; graph(bump), seen[t]) }`
 
 func bumpTables() []table {
 	return []table{{
 		title: "Gaussian bumps (positions x steps): sdc's whole process against a NumPy loop, which loses the tails",
 		peer:  "NumPy", mean: 1, least: 1,
 		cases: []benchmark{
-			tracking("filter", bumpFilter, 50_000),
-			tracking("likelihood", "print log(joint(track | o = seen))", 50_000),
-			tracking("viterbi", "print argmax(joint(track, s | o = seen))", 10_000),
-			tracking("marginals", "print marginals(track, s[1], s[T / 2] | o = seen)", 20_000),
+			tracking("filter", bumpFilter, "q", 50_000),
+			tracking("likelihood", "", "log(joint(track | o = seen))", 50_000),
+			tracking("viterbi", "", "argmax(joint(track, s | o = seen))", 10_000),
+			tracking("marginals", "", "marginals(track, s | o = seen)", 20_000),
 		},
 	}}
 }
 
-func tracking(task, statement string, steps int) benchmark {
+func tracking(task, statements, expr string, steps int) benchmark {
 	const positions = 300
 	return benchmark{fmt.Sprintf("%s-%dx%d", task, positions, steps), func(t *trial) measurement {
-		t.write("case.sd", fmt.Sprintf(bumpScript, positions, statement))
-		peer, ours := t.peer("bumps.py", task, positions, steps), t.time("case.sd")
-		if task == "viterbi" { // paths may tie, so what is compared is their probability
-			t.write("path.json", "["+strings.Join(ours.labels, ",")+"]")
-			ours.values = t.peer("bumps.py", "score", positions, steps).Values
-		}
-		return t.compare(ours.process, ours.values, peer, 1e-9)
+		t.write("case.sd", fmt.Sprintf(bumpScript, positions, statements))
+		theirs, ours := t.peer("bumps.py", task, positions, steps), t.time("eval", "case.sd", expr, "-o", "result.npy")
+		return t.compare(ours.process, t.peer("bumps.py", task, positions, steps, "result.npy").Values, theirs, 1e-9)
 	}}
 }

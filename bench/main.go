@@ -28,6 +28,7 @@ func suites(networks string) []suite {
 		{"planning", planningTables()},
 		{"hmm", hmmTables()},
 		{"loops", loopTables()},
+		{"bumps", bumpTables()},
 		{"scale", scaleTables()},
 		{"prover", proverTables()},
 		{"workbench", workbenchTables()},

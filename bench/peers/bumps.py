@@ -1,14 +1,13 @@
-"""bumps.py TASK POSITIONS STEPS: write a log of a point that wanders on a line, and time a loop over it, by TASK:
+"""bumps.py TASK POSITIONS STEPS [RESULT]: write a log of a point that wanders on a line, and time a loop over it.
 
-filter       give the mean of the last belief
-likelihood   give the log likelihood
-viterbi      give the log probability of the best path
-marginals    give the posteriors of the first step and the middle one
-score        time nothing, and give the log probability of the path in path.json
+With RESULT, time nothing and summarise that file instead. The summary is, by TASK:
+
+filter       the mean of the last belief
+likelihood   the log likelihood
+viterbi      the log probability of the best path, since paths may tie
+marginals    the mean position at every hundredth step
 """
-import json
 import sys
-from pathlib import Path
 
 import numpy as np
 
@@ -29,18 +28,17 @@ def forward(bump: np.ndarray, seen: np.ndarray, beliefs: np.ndarray | None = Non
     return belief, np.log(totals).sum()
 
 
-def marginals(bump: np.ndarray, seen: np.ndarray) -> list[float]:
+def marginals(bump: np.ndarray, seen: np.ndarray) -> np.ndarray:
     likelihood, beliefs, later = bump.T.copy(), np.empty((len(seen), len(bump))), np.ones(len(bump))
     forward(bump, seen, beliefs)
     for t in range(len(seen) - 2, -1, -1):
         later = bump @ (later * likelihood[seen[t + 1]])
         later /= later.sum()
         beliefs[t] *= later
-    beliefs /= beliefs.sum(axis=1, keepdims=True)
-    return [*beliefs[0], *beliefs[len(seen) // 2 - 1]]
+    return beliefs / beliefs.sum(axis=1, keepdims=True)
 
 
-def viterbi(logs: np.ndarray, seen: np.ndarray) -> list[int]:
+def viterbi(logs: np.ndarray, seen: np.ndarray) -> np.ndarray:
     into, positions, choices = logs.T.copy(), np.arange(len(logs)), []
     best = into[seen[0]]
     for o in seen[1:]:
@@ -50,10 +48,10 @@ def viterbi(logs: np.ndarray, seen: np.ndarray) -> list[int]:
     path = [best.argmax()]
     for choice in reversed(choices):
         path.append(choice[path[-1]])
-    return path[::-1]
+    return np.array(path[::-1])
 
 
-def main(task: str, positions: int, steps: int) -> None:
+def main(task: str, positions: int, steps: int, saved: str | None = None) -> None:
     line, noise = np.arange(positions), np.random.default_rng(0).normal(size=steps)
     logs = -((line[:, None] - line) ** 2) / 2
     logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
@@ -61,21 +59,18 @@ def main(task: str, positions: int, steps: int) -> None:
     seen = np.rint(positions * (0.5 + 0.4 * np.sin(np.arange(steps) / 200)) + noise).astype(int)
     np.save("seen.npy", seen)
 
-    def score(path: list[int]) -> list[float]:
-        return [logs[path[:-1], path[1:]].sum() + logs[path, seen].sum() - np.log(positions)]
+    def score(path: np.ndarray) -> float:
+        return logs[path[:-1], path[1:]].sum() + logs[path, seen].sum() - np.log(positions)
 
-    if task == "score":
-        answer(values=score(json.loads(Path("path.json").read_text())))
-        return
-    work = {
-        "filter": lambda: [forward(bump, seen)[0] @ line],
-        "likelihood": lambda: [forward(bump, seen)[1]],
-        "viterbi": lambda: score(viterbi(logs, seen)),
-        "marginals": lambda: marginals(bump, seen),
+    work, summary = {
+        "filter": (lambda: forward(bump, seen)[0], lambda belief: belief @ line),
+        "likelihood": (lambda: forward(bump, seen)[1], lambda total: total),
+        "viterbi": (lambda: viterbi(logs, seen), lambda path: score(path.astype(int))),
+        "marginals": (lambda: marginals(bump, seen), lambda beliefs: beliefs[::100] @ line),
     }[task]
-    seconds, values = best_of_threads(lambda _: work())
-    answer(seconds=seconds, values=values)
+    seconds, result = (0, np.load(saved)) if saved else best_of_threads(lambda _: work())
+    answer(seconds=seconds, values=np.ravel(summary(result)).tolist())
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), *sys.argv[4:])
