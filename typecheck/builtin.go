@@ -22,7 +22,7 @@ var (
 	wiringNames   = [...]string{"id", "swap", "copy", "discard", "cap", "merge", "cup", "ones"}
 	functionNames = [...]string{
 		"flip", "norm", "support", "repeat", "chain", "tensor", "sum", "total", "argmax", "sample",
-		"logbox", "log", "exp", "joint", "infer", "marginals", "load", "gradient", "se",
+		"logbox", "log", "exp", "joint", "infer", "identify", "marginals", "load", "gradient", "se",
 		"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma", "lgamma", "sin", "cos", "tanh",
 	}
 )
@@ -122,8 +122,11 @@ func (c *Checker) callOf(e *ast.Call, callee value, types []ast.Expr) value {
 	if name == "joint" || name == "infer" || name == "marginals" {
 		return c.outsideFormula(func() value { return c.query(e, name) })
 	}
+	if name == "identify" {
+		return c.outsideFormula(func() value { return c.identify(e) })
+	}
 	if len(e.Conditions) > 0 {
-		c.failf(e.Conditions[0], "only joint, infer and marginals take conditions")
+		c.failf(e.Conditions[0], "only a query, such as infer, takes conditions")
 	}
 	switch callee := callee.(type) {
 	case *def:

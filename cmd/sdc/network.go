@@ -28,10 +28,14 @@ func (inferCommand) Help() string {
 	return `Examples:
 
 	sdc infer asia.bif -e xray=yes --do smoke=no
-	sdc infer asia.bif tub lung bronc -e dysp=yes --most-likely`
+	sdc infer asia.bif tub lung bronc -e dysp=yes --most-likely
+	sdc infer smoking.dagitty cancer --do smoking    (a graph without tables gives a formula)`
 }
 
 func (c inferCommand) Run(a *app) (err error) {
+	if isGraphFile(c.Network) {
+		return a.work(func(ctx context.Context) error { return c.identify(ctx, a) })
+	}
 	question := script.Question{Variables: c.Variables, MostLikely: c.MostLikely}
 	if question.Evidence, err = a.evidence(c.Evidence, c.Observe); err != nil {
 		return err

@@ -125,6 +125,8 @@ func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 		return x.sample(e, f)
 	case typed.OpTotal:
 		return x.total(e, f)
+	case typed.OpIdentify:
+		return x.identify(e, f)
 	case typed.OpInfer:
 		return labelled(e, diagram.Infer(x.site(e), x.query(e, f)))
 	default:

@@ -20,7 +20,7 @@ type causalModel struct {
 
 func (x *expander) identify(e *typed.Expr, model *diagram.Diagram) *diagram.Diagram {
 	data := causal.Data{State: x.expr(e.Args[1]), Site: x.site(e)}
-	conditions, states := x.conditions(e.Query)
+	conditions, states := x.conditions(e)
 	if t := templateOf(model); t != nil {
 		model = t.writeOut(x)
 	}
@@ -49,7 +49,7 @@ func (x *expander) identify(e *typed.Expr, model *diagram.Diagram) *diagram.Diag
 		d = diagram.Infer(x.site(e), d)
 	}
 	text := *e.Query.Text
-	text.Formula, d.Query = effect.String(), &text
+	d.Query = &text
 	return d
 }
 
@@ -59,7 +59,8 @@ func (x *expander) causalModel(e *typed.Expr, n *Network) *causalModel {
 	for _, v := range n.Out {
 		isOutput[v] = true
 	}
-	channels := channelsOf(n.Edges)
+	// origins has the node that each variable is read as. A hidden copy of an observed variable confounds nothing.
+	channels, origins := channelsOf(n.Edges), make([]int, len(n.Wires))
 	for _, edge := range n.Edges {
 		switch {
 		case edge.Of.Op == diagram.OpID:
@@ -69,16 +70,21 @@ func (x *expander) causalModel(e *typed.Expr, n *Network) *causalModel {
 			panic(failure{x.site(e).Errorf("identify needs a causal model, but what sets %s is not known to be a channel", n.NameOf(edge.Out[0])).
 				WithHint("declare it as a channel or a dist, or take its norm")})
 		}
-		inputs := m.nodesOf(edge.In)
+		var inputs []int
+		for _, v := range edge.In {
+			inputs = append(inputs, origins[v])
+		}
 		if len(edge.Out) > 1 && edge.Of.Op != diagram.OpID {
 			inputs, m.graph = append(inputs, len(m.graph)), append(m.graph, causal.Variable{Hidden: true})
 		}
 		for i, v := range edge.Out {
 			parents := inputs
+			isSet[v], m.nodes[v], origins[v] = true, len(m.graph), len(m.graph)
 			if edge.Of.Op == diagram.OpID {
-				parents = inputs[i : i+1]
+				if parents = inputs[i : i+1]; !isOutput[v] {
+					origins[v] = inputs[i]
+				}
 			}
-			isSet[v], m.nodes[v] = true, len(m.graph)
 			m.graph = append(m.graph, causal.Variable{Name: n.NameOf(v), Hidden: !isOutput[v], Parents: parents})
 		}
 	}

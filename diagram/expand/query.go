@@ -210,6 +210,23 @@ func (n *Network) Joint(targets []diagram.Var) *diagram.Diagram {
 // query returns the joint diagram of a query on a model, with its loops rolled if they can be.
 func (x *expander) query(e *typed.Expr, model *diagram.Diagram) *diagram.Diagram {
 	q := e.Query
+	conditions, states := x.conditions(e)
+	if t := templateOf(model); t != nil {
+		if d := x.rolledQuery(e, t, q, conditions, states); d != nil {
+			return d
+		}
+		model = t.writeOut(x)
+	}
+	n := x.network(e, model, conditions, states)
+	if q.All {
+		return n.Joint(n.Named())
+	}
+	return n.Joint(n.Vars(q.Targets...))
+}
+
+// conditions returns those of a query that are not missing, and the state of each that has one.
+func (x *expander) conditions(e *typed.Expr) ([]typed.Condition, []*diagram.Diagram) {
+	q := e.Query
 	// The states are expanded once, since they may draw.
 	states := make([]*diagram.Diagram, len(q.Conditions))
 	var conditions []typed.Condition
@@ -227,13 +244,12 @@ func (x *expander) query(e *typed.Expr, model *diagram.Diagram) *diagram.Diagram
 			conditions = append(conditions, c)
 		}
 	}
-	if t := templateOf(model); t != nil {
-		if d := x.rolledQuery(e, t, q, conditions, states); d != nil {
-			return d
-		}
-		model = t.writeOut(x)
-	}
-	n, err := NetworkOf(q.Model, model)
+	return conditions, states
+}
+
+// network returns the network of a model that is written out, under some conditions.
+func (x *expander) network(e *typed.Expr, model *diagram.Diagram, conditions []typed.Condition, states []*diagram.Diagram) *Network {
+	n, err := NetworkOf(e.Query.Model, model)
 	if err != nil {
 		x.tooLarge(e)
 	}
@@ -242,10 +258,7 @@ func (x *expander) query(e *typed.Expr, model *diagram.Diagram) *diagram.Diagram
 	for i, c := range conditions {
 		n.condition(c, states[i])
 	}
-	if q.All {
-		return n.Joint(n.Named())
-	}
-	return n.Joint(n.Vars(q.Targets...))
+	return n
 }
 
 func (n *Network) condition(c typed.Condition, state *diagram.Diagram) {

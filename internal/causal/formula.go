@@ -32,7 +32,9 @@ type Factor struct {
 // A Product lists factors in a causal order.
 type Product []*Factor
 
-func probability(of, given Set) *Factor { return &Factor{Kind: Probability, Of: of, Given: given, size: 1} }
+func probability(of, given Set) *Factor {
+	return &Factor{Kind: Probability, Of: of, Given: given, size: 1}
+}
 
 func (f *Factor) mentions(v int) bool { return f.Of.Has(v) || f.Given.Has(v) }
 

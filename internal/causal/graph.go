@@ -19,7 +19,9 @@ type Variable struct {
 type Set []int
 
 // SetOf returns the set of the variables in some lists.
-func SetOf(lists ...[]int) Set { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...)))) }
+func SetOf(lists ...[]int) Set {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
 
 // Has reports whether v is in s.
 func (s Set) Has(v int) bool {
@@ -34,8 +36,10 @@ func (s Set) where(keep func(v int) bool) Set {
 // Without returns the variables of s that are not in t.
 func (s Set) Without(t Set) Set { return s.where(func(v int) bool { return !t.Has(v) }) }
 
-func (s Set) within(t Set) bool { return !slices.ContainsFunc(s, func(v int) bool { return !t.Has(v) }) }
-func (s Set) meets(t Set) bool  { return slices.ContainsFunc(s, t.Has) }
+func (s Set) within(t Set) bool {
+	return !slices.ContainsFunc(s, func(v int) bool { return !t.Has(v) })
+}
+func (s Set) meets(t Set) bool { return slices.ContainsFunc(s, t.Has) }
 
 // A projection describes each variable without the hidden ones in between (Verma and Pearl's latent projection).
 type projection struct {

@@ -126,8 +126,18 @@ type Simplified struct {
 	Before, After *diagram.Diagram
 	// Source is After as an expression.
 	Source string
+	// Formula is set if Before is an identify: the effect as a textbook writes it.
+	Formula string
 	// Assumes is as in an Outcome.
 	Assumes []string
+}
+
+// Text returns the source, under a comment with the formula if there is one.
+func (s *Simplified) Text() string {
+	if s.Formula == "" {
+		return s.Source
+	}
+	return "# " + s.Formula + "\n" + s.Source
 }
 
 // Simplify returns a short diagram that is equal to d, given some laws.
@@ -148,5 +158,9 @@ func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law, tem
 	if err != nil {
 		return nil, err
 	}
-	return &Simplified{Before: d, After: after, Source: unparse.Expr(after), Assumes: assumptions(by, d)}, nil
+	s := &Simplified{Before: d, After: after, Source: unparse.Expr(after), Assumes: assumptions(by, d)}
+	for d.Query == nil && d.Op == diagram.OpNamed {
+		d = d.Parts[0]
+	}
+	return s, nil
 }

@@ -61,7 +61,7 @@ func (p *Printer) Result(r script.Result) {
 		case r.Claim != nil:
 			p.claim(r.Place, r.Claim)
 		case r.Simplified != nil:
-			p.line(r.Simplified.Source)
+			p.line(r.Simplified.Text())
 		default:
 			p.items(r.Place, r.Printed)
 		}

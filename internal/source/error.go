@@ -78,6 +78,8 @@ func List(err error, p Place) Errors {
 type Site struct {
 	Place
 	Caller *Site
+	// Reason, if set, says why what stands here would have no value. It is for a part that the script did not write.
+	Reason string
 }
 
 // Errorf returns an error at s, leaving out places inside the library.

@@ -59,6 +59,7 @@ const (
 	OpWrittenOut             // the model Args[0] as a diagram, although it may have rolled loops
 	OpJoint                  // Query on the model Args[0]
 	OpInfer                  // Query on the model Args[0]
+	OpIdentify               // Query on the model Args[0], from the state Args[1] on its outputs
 )
 
 // An Expr is an expression whose value is a diagram.
