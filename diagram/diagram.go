@@ -120,6 +120,8 @@ type Name struct {
 type Query struct {
 	Model, Targets string
 	Conditions     []string
+	// Formula is set for identify: the effect as a textbook writes it.
+	Formula string
 }
 
 // Source returns the query as a call of infer or, if it is not normalised, of joint.

@@ -49,7 +49,7 @@ func (x *expander) identify(e *typed.Expr, model *diagram.Diagram) *diagram.Diag
 		d = diagram.Infer(x.site(e), d)
 	}
 	text := *e.Query.Text
-	d.Query = &text
+	text.Formula, d.Query = effect.String(), &text
 	return d
 }
 

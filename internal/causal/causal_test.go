@@ -109,7 +109,7 @@ func TestErrors(t *testing.T) {
 		"identify(back, gap)":                                                                     "identify needs a model, a state",
 		"identify(gap, gap, y)":                                                                   "without named variables",
 		"identify(back, u, y | do x)":                                                             "the state on the outputs of back",
-		"identify(model (x : B) -> (y) { y <- f(x) }, u, y | do x)":                                   "closed model",
+		"identify(model (x : B) -> (y) { y <- f(x) }, u, y | do x)":                               "closed model",
 		"identify(model () -> (y) { h <- u  y <- f(h) }, u, y | do h)":                            "h is no output",
 		"identify(model () -> (y) { h <- u  y <- loose(h) }, u, y)":                               "what sets y is not known to be a channel",
 		"identify(model () -> (y) { y <- u  factor flip(u)(y) }, u, y)":                           "has a factor",
@@ -119,5 +119,17 @@ func TestErrors(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s:\n got %v\nwant %s", statement, err, want)
 		}
+	}
+}
+
+func TestSimplifyGivesTheFormula(t *testing.T) {
+	const e = "identify(back, gap, y | do x = yes)"
+	results, _ := scripttest.Run(t, declarations+"simplify "+e)
+	text := results[0].Simplified.Text()
+	if !strings.HasPrefix(text, "# P(y | do(x)) = Σ_z P(z) P(y | z, x)\n") {
+		t.Error(text)
+	}
+	if results, _ = scripttest.Run(t, declarations+"check "+e+" ==\n"+text); !results[0].Claim.Verdict.OK() {
+		t.Errorf("%s: %s", text, results[0].Claim.Reason)
 	}
 }

@@ -162,5 +162,8 @@ func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law, tem
 	for d.Query == nil && d.Op == diagram.OpNamed {
 		d = d.Parts[0]
 	}
+	if d.Query != nil {
+		s.Formula = d.Query.Formula
+	}
 	return s, nil
 }
