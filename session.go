@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"sdc/diagram"
-	"sdc/internal/formats"
+	"sdc/internal/formats/table"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
@@ -71,7 +71,7 @@ func labelsOf(expr string, item script.Item) ([]string, error) {
 		}
 		return labels, nil
 	case *script.Value:
-		if rows, ok := formats.Points(item.In, item.Out, item.Table); ok {
+		if rows, ok := table.Points(item.In, item.Out, item.Table); ok {
 			var labels []string
 			for _, flat := range rows {
 				labels = append(labels, item.Out.Labels(flat)...)

@@ -13,7 +13,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
-	"sdc/internal/formats"
+	"sdc/internal/formats/dense"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -35,7 +35,7 @@ func Affordable(entries float64, memory int64) error {
 
 // Fit checks that a table is of the kind that its box declares, and returns it as a box holds it: a channel with
 // its rows scaled to sum to 1, and a point as its positions. The slack may be nil. Its errors have no place.
-func Fit(box *diagram.Box, table *tensor.Table, slack formats.Slack) (*tensor.Table, error) {
+func Fit(box *diagram.Box, table *tensor.Table, slack dense.Slack) (*tensor.Table, error) {
 	data, exact := table.Floats()
 	for i, x := range data {
 		if box.Range != nil {
@@ -55,7 +55,7 @@ func Fit(box *diagram.Box, table *tensor.Table, slack formats.Slack) (*tensor.Ta
 		return table, nil
 	}
 	scaled := slices.Clone(data)
-	if err := formats.ScaleRows(box.In, box.Out, scaled, slack); err != nil {
+	if err := dense.ScaleRows(box.In, box.Out, scaled, slack); err != nil {
 		return nil, err
 	}
 	if box.Kind == diagram.Function {

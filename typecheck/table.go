@@ -9,7 +9,7 @@ import (
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/eval/tensor"
-	"sdc/internal/formats"
+	"sdc/internal/formats/dense"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -130,7 +130,7 @@ func (c *Checker) describeTable(table *typed.Table, e ast.Expr, s signature) {
 }
 
 // fit gives a box a table, which must be of its kind.
-func (c *Checker) fit(node ast.Node, box *diagram.Box, table *tensor.Table, slack formats.Slack) {
+func (c *Checker) fit(node ast.Node, box *diagram.Box, table *tensor.Table, slack dense.Slack) {
 	table, err := Fit(box, table, slack)
 	c.must(node, err)
 	Give(box, table)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"sdc/ast"
-	"sdc/internal/formats"
+	"sdc/internal/formats/network"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -101,7 +101,7 @@ func (c *Checker) module(node ast.Node, path, name string) *module {
 			pomdp, err := c.options.Loader.POMDP(path)
 			c.must(node, err)
 			m.value = c.pomdp(node, pomdp, name)
-		case formats.IsNetwork(path):
+		case network.IsFile(path):
 			network, err := c.options.Loader.Network(path)
 			c.must(node, err)
 			m.value = c.network(node, network, name, &m.Module)

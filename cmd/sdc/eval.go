@@ -5,68 +5,130 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"math"
+	"slices"
+	"strings"
 
 	"sdc/diagram"
-	"sdc/internal/formats"
+	"sdc/eval/tensor"
+	"sdc/internal/formats/table"
 	"sdc/internal/present"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
 
 type evalCommand struct {
-	File   string `arg:"" help:"The script; - is standard input."`
-	Expr   string `arg:"" help:"The expression."`
-	Output string `short:"o" placeholder:"FILE" help:"Save the value as .npy, .csv or .json."`
+	File   string   `arg:"" help:"The script; - is standard input."`
+	Exprs  []string `arg:"" name:"expr" help:"The expressions."`
+	Output string   `short:"o" placeholder:"FILE" help:"Save as .npy, .csv or .json; several values side by side in .csv, or named in .npz."`
 }
 
 func (evalCommand) Help() string {
 	return `Examples:
 
 	sdc eval examples/weather.sd 'prior ; looks'
-	sdc eval examples/weather.sd 'inverse(looks, prior)' -o inverse.csv`
+	sdc eval examples/weather.sd 'inverse(looks, prior)' -o inverse.csv
+	sdc eval examples/weather.sd prior looks -o tables.npz`
+}
+
+// A result is an item, and the expression that gave it.
+type result struct {
+	name string
+	item script.Item
 }
 
 func (c evalCommand) Run(a *app) error {
 	return a.after(c.File, func(ctx context.Context, session *script.Session) error {
-		item, err := session.Eval(ctx, expression(c.Expr))
-		if err != nil {
-			return err
+		results := make([]result, len(c.Exprs))
+		for i, text := range c.Exprs {
+			item, err := session.Eval(ctx, expression(text))
+			if err != nil {
+				return err
+			}
+			results[i] = result{strings.TrimSpace(text), item}
 		}
-		return a.deliver(ctx, item, c.Output)
+		return a.deliverAll(ctx, results, c.Output)
 	})
 }
 
 // deliver prints an item or, given a path, saves it.
 func (a *app) deliver(ctx context.Context, item script.Item, path string) error {
-	if path == "" {
-		a.printer.Item(item)
+	return a.deliverAll(ctx, []result{{"value", item}}, path)
+}
+
+func (a *app) deliverAll(ctx context.Context, results []result, path string) error {
+	if path != "" {
+		return a.save(ctx, path, func(w io.Writer) error { return saveResults(w, path, results) })
+	}
+	for _, r := range results {
+		if len(results) == 1 || a.JSON {
+			a.printer.Item(r.item)
+		} else {
+			a.printer.Result(script.Result{Printed: []script.Item{script.Text(r.name), r.item}})
+		}
+	}
+	return nil
+}
+
+func saveResults(w io.Writer, path string, results []result) error {
+	if source.Extension(path) == ".json" {
+		for _, r := range results {
+			if err := present.WriteJSON(w, r.item); err != nil {
+				return err
+			}
+		}
 		return nil
 	}
-	return formats.WriteFile(ctx, path, func(w io.Writer) error {
-		if v, ok := item.(*script.Value); ok {
-			return formats.SaveTable(w, path, v.In, v.Out, v.Table)
-		}
-		if source.Extension(path) == ".json" {
-			return present.WriteJSON(w, item)
-		}
-		switch item := item.(type) {
+	var values []table.Value
+	for _, r := range results {
+		switch item := r.item.(type) {
+		case *script.Value:
+			values = append(values, table.Value{Name: r.name, In: item.In, Out: item.Out, Table: item.Table})
 		case *script.Point:
-			return formats.SavePoint(w, path, item.Wires, item.Positions)
+			values = append(values, table.Value{Name: r.name, Out: item.Wires, Positions: item.Positions})
 		case *script.Explanation:
-			return formats.SavePoint(w, path, item.Wires, item.Positions)
+			values = append(values, table.Value{Name: r.name, Out: item.Wires, Positions: item.Positions})
+		case *script.Fit:
+			values = append(values, estimates(item)...)
 		case *script.Marginals:
+			if len(results) > 1 {
+				return errors.New("marginals are saved in a file of their own, or with other values as .json")
+			}
 			return saveMarginals(w, path, item)
+		default:
+			return fmt.Errorf("%s can be saved only as .json", r.name)
 		}
-		return errors.New("a string can be saved only as .json")
-	})
+	}
+	return table.SaveValues(w, path, values)
+}
+
+// estimates returns the columns estimate and se of a fit, with a row for each entry of each param.
+func estimates(fit *script.Fit) []table.Value {
+	entries := &diagram.Wire{Name: "param"}
+	var found, standardErrors []float64
+	for _, e := range fit.Estimates {
+		for i := range e.Values {
+			entries.Labels = append(entries.Labels, e.EntryName(i))
+		}
+		found, standardErrors = append(found, e.Values...), append(standardErrors, e.Errors...)
+	}
+	entries.Size = len(found)
+	column := func(name string, numbers []float64) table.Value {
+		return table.Value{Name: name, In: diagram.Type{entries}, Table: tensor.New([]int{entries.Size}, numbers)}
+	}
+	if slices.ContainsFunc(standardErrors, math.IsNaN) { // the fit was too large for them
+		return []table.Value{column("estimate", found)}
+	}
+	return []table.Value{column("estimate", found), column("se", standardErrors)}
 }
 
 func saveMarginals(w io.Writer, path string, m *script.Marginals) error {
 	if source.Extension(path) == ".npy" {
 		if rows := m.Stacked(); rows != nil {
-			return formats.SaveTable(w, path, diagram.Type{{Name: "variable", Size: m.Len()}}, diagram.Type{m.Wire(0)}, rows)
+			return table.SaveTable(w, path, diagram.Type{{Name: "variable", Size: m.Len()}}, diagram.Type{m.Wire(0)}, rows)
 		}
 	}
-	return formats.SaveStates(w, path, m.Len(), func(i int) formats.State { return formats.State(m.At(i)) })
+	return table.SaveStates(w, path, m.Len(), func(i int) table.State { return table.State(m.At(i)) })
 }

@@ -13,7 +13,7 @@ import (
 	"sdc/diagram"
 	"sdc/eval/tensor"
 	"sdc/internal/draw/figure"
-	"sdc/internal/formats"
+	"sdc/internal/formats/table"
 	"sdc/internal/script"
 )
 
@@ -134,7 +134,7 @@ func ofValue(v *script.Value, kind Kind) (chart, error) {
 	value, unit := scaled(v.Table)
 	width := c.y.size
 	c.value, c.unit = func(x, y int) float64 { return value(x*width + y) }, unit
-	if _, isPath := formats.Points(v.In, v.Out, v.Table); isPath && kind == Auto {
+	if _, isPath := table.Points(v.In, v.Out, v.Table); isPath && kind == Auto {
 		kind = Heat // lines between labels would mean nothing
 	}
 	if v.Rounds || kind == Lines {

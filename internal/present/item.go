@@ -10,7 +10,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
-	"sdc/internal/formats"
+	"sdc/internal/formats/table"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
@@ -129,7 +129,7 @@ func (p *Printer) table(v *script.Value) []string {
 	g := &grid{stream: p.out}
 	rows, columns := int(v.In.Entries()), int(v.Out.Entries())
 	if len(v.In) > 0 {
-		if points, ok := formats.Points(v.In, v.Out, v.Table); ok {
+		if points, ok := table.Points(v.In, v.Out, v.Table); ok {
 			return g.points(v, points)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
-	"sdc/internal/formats"
+	"sdc/internal/formats/table"
 	"sdc/internal/script"
 	"sdc/internal/source"
 	"sdc/internal/unparse"
@@ -33,7 +33,7 @@ func (o object) key(name string) object {
 	return append(o.quoted(name), ':')
 }
 
-func (o object) quoted(text string) object { return formats.AppendJSONString(o, text) }
+func (o object) quoted(text string) object { return table.AppendJSONString(o, text) }
 
 // spilled writes out a long object so far, but for its last byte, which tells whether a comma is due.
 func (o object) spilled(w *bufio.Writer) object {
@@ -120,7 +120,7 @@ func jsonItem(w *bufio.Writer, item script.Item, line int) object {
 	switch item := item.(type) {
 	case *script.Value:
 		w.Write(append(newObject("value", line), ','))
-		formats.WriteValueFields(w, item.In, item.Out, item.Table)
+		table.WriteValueFields(w, item.In, item.Out, item.Table)
 		return nil
 	case *script.Fit:
 		return jsonFit(item, line)

@@ -11,11 +11,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"sdc/diagram"
-	"sdc/internal/formats"
+	"sdc/internal/formats/network"
 )
 
 // Network returns the session's last model, with each mechanism evaluated to a table.
-func (s *Session) Network(ctx context.Context) (*formats.Network, error) {
+func (s *Session) Network(ctx context.Context) (*network.Network, error) {
 	q, err := s.newInquiry(ctx)
 	if err != nil {
 		return nil, err
@@ -24,11 +24,11 @@ func (s *Session) Network(ctx context.Context) (*formats.Network, error) {
 	if len(q.named) < len(g.Wires) {
 		return nil, fmt.Errorf("a network names every variable, but the model has one without a name; give each argument a line of its own")
 	}
-	n := &formats.Network{Name: q.diagram.Name.Text, Inputs: indices(g.In), Outputs: indices(g.Out)}
+	n := &network.Network{Name: q.diagram.Name.Text, Inputs: indices(g.In), Outputs: indices(g.Out)}
 	for v, w := range g.Wires {
-		n.Variables = append(n.Variables, formats.Variable{Name: q.names.Labels[v], Size: w.Size, States: w.Labels})
+		n.Variables = append(n.Variables, network.Variable{Name: q.names.Labels[v], Size: w.Size, States: w.Labels})
 	}
-	tables := map[*diagram.Diagram]formats.Factor{}
+	tables := map[*diagram.Diagram]network.Factor{}
 	for _, edge := range g.Edges {
 		for _, part := range separate(g, edge) {
 			if len(part.Out) > 1 {
@@ -89,20 +89,20 @@ func separate(g *diagram.Graph, edge diagram.Edge) (parts []diagram.Edge) {
 }
 
 // factor evaluates a mechanism, unless it is abstract.
-func (q *inquiry) factor(d *diagram.Diagram) (formats.Factor, error) {
+func (q *inquiry) factor(d *diagram.Diagram) (network.Factor, error) {
 	if d.Abstract {
-		return formats.Factor{Channel: len(d.Out) > 0}, nil
+		return network.Factor{Channel: len(d.Out) > 0}, nil
 	}
 	table, err := q.table(&job{}, d, computing)
 	if err != nil {
-		return formats.Factor{}, err
+		return network.Factor{}, err
 	}
 	data, exact := table.Floats()
 	if !exact {
-		return formats.Factor{}, fmt.Errorf("a table of the model has an entry too small or too large for a network file")
+		return network.Factor{}, fmt.Errorf("a table of the model has an entry too small or too large for a network file")
 	}
 	const rounding = 1e-12
-	factor := formats.Factor{Table: data, Channel: len(d.Out) > 0}
+	factor := network.Factor{Table: data, Channel: len(d.Out) > 0}
 	for row := range slices.Chunk(data, int(d.Out.Entries())) {
 		factor.Channel = factor.Channel && math.Abs(floats.Sum(row)-1) < rounding
 	}

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/internal/formats"
+	"sdc/internal/formats/table"
 	"sdc/internal/source"
 )
 
 // Export returns the planned contraction of an expression.
-func (s *Session) Export(ctx context.Context, expr *source.File) (*formats.Contraction, error) {
+func (s *Session) Export(ctx context.Context, expr *source.File) (*table.Contraction, error) {
 	diagrams, err := s.Diagrams(ctx, expr)
 	if err != nil {
 		return nil, err
@@ -25,7 +25,7 @@ func (s *Session) Export(ctx context.Context, expr *source.File) (*formats.Contr
 	return c, r.placed(err, whole)
 }
 
-func (r *runner) export(d *diagram.Diagram) (*formats.Contraction, error) {
+func (r *runner) export(d *diagram.Diagram) (*table.Contraction, error) {
 	if err := concrete(d); err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (r *runner) export(d *diagram.Diagram) (*formats.Contraction, error) {
 	if err := r.tryExport(d, x.Work, x.Normalise); err != nil {
 		return nil, err
 	}
-	c := &formats.Contraction{
+	c := &table.Contraction{
 		Tables: x.Tables, Sizes: append([]int{}, x.Sizes...), Indices: x.Indices, Output: x.Output, Inputs: len(d.In),
 		Wires: []string{}, Path: x.Path, Sliced: x.Sliced, Normalise: x.Normalise,
 	}

@@ -7,7 +7,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/internal/formats"
+	"sdc/internal/formats/network"
 	"sdc/internal/formats/pomdp"
 	"sdc/internal/formats/table"
 	"sdc/internal/source"
@@ -48,21 +48,21 @@ func (l loader) Script(path string) (*ast.File, error) {
 	return lang.Parse(file)
 }
 
-func (l loader) Network(path string) (*formats.Network, error) {
-	network, err := formats.ReadNetwork(l.open, path)
+func (l loader) Network(path string) (*network.Network, error) {
+	network, err := network.Read(l.open, path)
 	if err == nil {
 		l.tell(network.Notices)
 	}
 	return network, err
 }
 
-func (l loader) POMDP(path string) (*formats.POMDP, error) { return pomdp.Read(l.open, path) }
+func (l loader) POMDP(path string) (*pomdp.POMDP, error) { return pomdp.Read(l.open, path) }
 
 func refTo(file typed.File) table.Ref { return table.Ref{Path: file.Path, Names: file.Names} }
 
 func (l loader) Rank(file typed.File) int { return l.files.Rank(refTo(file)) }
 
-func (l loader) Table(file typed.File, in, out diagram.Type) (formats.Loaded, error) {
+func (l loader) Table(file typed.File, in, out diagram.Type) (table.Loaded, error) {
 	return l.files.Table(refTo(file), in, out, file.OutputsFirst)
 }
 

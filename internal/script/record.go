@@ -12,7 +12,7 @@ import (
 	"sdc/eval/formula"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
-	"sdc/internal/formats"
+	"sdc/internal/formats/table"
 	"sdc/internal/source"
 	"sdc/typecheck"
 	"sdc/typecheck/typed"
@@ -98,7 +98,7 @@ func (c *compiler) require(a *typed.Require) error {
 		}
 		values, exact := record.Box.Table.Floats()
 		if a.Data.Wire != nil {
-			positions, ok := formats.Points(record.In, record.Out, record.Box.Table)
+			positions, ok := table.Points(record.In, record.Out, record.Box.Table)
 			if !ok {
 				return a.Record.Place.Errorf("%s is no record of points, so it cannot stand for data", a.Data.Name)
 			}

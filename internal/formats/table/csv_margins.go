@@ -38,7 +38,7 @@ func (g grid) withoutCounters() (grids []grid) {
 		return nil
 	}
 	header, body, width := g.rows[0], g.rows[1:], len(g.rows[1].cells)
-	numbered := countsRows(body) && (isEmpty(header.cell(0)) || len(header.cells) == width-1)
+	numbered := countsRows(body) && hasMoreCellsThan(1, g.rows[1:]) && (isEmpty(header.cell(0)) || len(header.cells) == width-1)
 	with := func(rows []row) grid {
 		g.rows = rows
 		return g
@@ -51,7 +51,9 @@ func (g grid) withoutCounters() (grids []grid) {
 		if len(header.cells) == width {
 			header = header.withoutMargin(1)
 		}
-		grids = append(grids, with(append([]row{header}, body...)))
+		if !header.blank() {
+			grids = append(grids, with(append([]row{header}, body...)))
+		}
 	}
 	headings, hasCorner := header.cells, numbered || isEmpty(header.cell(0))
 	if !numbered && hasCorner {
@@ -62,6 +64,10 @@ func (g grid) withoutCounters() (grids []grid) {
 		grids = append(grids, with(body))
 	}
 	return grids
+}
+
+func hasMoreCellsThan(count int, rows []row) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) <= count })
 }
 
 // countsColumns reports whether some headings are those that R or pandas makes up.
@@ -80,7 +86,7 @@ func countsColumns(headings []string) bool {
 // withoutLoops returns the grid of a saved record without the columns of its loop variables, if the table's one input
 // counts rounds: the rows are then in order.
 func (g grid) withoutLoops() (grid, bool) {
-	if len(g.in) != 1 || len(g.rows) != g.height+1 || namesWire(g.rows[0].cell(0), g.in[0]) {
+	if len(g.in) != 1 || len(g.rows) != g.height+1 || strings.HasSuffix(g.rows[0].cell(0), ".round") {
 		return g, false
 	}
 	header := g.rows[0]
@@ -88,7 +94,7 @@ func (g grid) withoutLoops() (grid, bool) {
 	if len(g.out) > 0 && g.namesOutputs(header) {
 		loops = len(header.cells) - len(g.out)
 	}
-	if !strings.HasSuffix(g.in[0].Name, ".round") || loops < 1 {
+	if !strings.HasSuffix(g.in[0].Name, ".round") || loops < 1 || !hasMoreCellsThan(loops, g.rows) {
 		return g, false
 	}
 	g.rows = slices.Clone(g.rows)

@@ -231,11 +231,15 @@ func TestRank(t *testing.T) {
 
 func TestSavedValues(t *testing.T) {
 	rounds := wires(labelled("h.round", "1", "2"))
-	loops := []Loop{{"day", weather, []int{1, 1}}, {"t", labelled("t", "2", "1"), []int{0, 1}}}
+	loops := []*diagram.LoopVariable{
+		{Name: "day", Wire: weather, Positions: []int{1, 1}}, {Name: "t", Wire: labelled("t", "2", "1"), Positions: []int{0, 1}},
+	}
+	shown := loops
+	rounds[0].Loops = func() []*diagram.LoopVariable { return shown }
 	values := []Value{
-		{Name: "cost", In: rounds, Table: tensor.New([]int{2}, []float64{3, 4}), Loops: loops},
-		{Name: "q", In: rounds, Out: wires(two), Table: tensor.New([]int{2, 2}, []float64{0.5, 0.5, 1, 0}), Loops: loops},
-		{Name: "seen", In: rounds, Out: wires(weather), Table: tensor.New([]int{2, 2}, []float64{0, 1, 1, 0}), Loops: loops},
+		{Name: "cost", In: rounds, Table: tensor.New([]int{2}, []float64{3, 4})},
+		{Name: "q", In: rounds, Out: wires(two), Table: tensor.New([]int{2, 2}, []float64{0.5, 0.5, 1, 0})},
+		{Name: "seen", In: rounds, Out: wires(weather), Table: tensor.New([]int{2, 2}, []float64{0, 1, 1, 0})},
 	}
 	saved := func(path string, values ...Value) string {
 		var text strings.Builder
@@ -244,14 +248,11 @@ func TestSavedValues(t *testing.T) {
 	}
 	filetest.Same(t, "side by side", "day,t,cost,q.0,q.1,seen\nsun,2,3,0.5,0.5,sun\nsun,1,4,1,0,rain\n", saved("a.csv", values...))
 	for _, v := range values {
-		inner := v
-		inner.Loops = loops[1:]
-		old := v
-		old.Loops = nil
-		for text, r := range map[string]Ref{
-			saved("a.csv", v): ref("a.csv"), saved("a.csv", inner): ref("a.csv"), saved("a.csv", old): ref("a.csv"),
-			saved("a.npz", values...): ref("a.npz", v.Name),
-		} {
+		texts := map[string]Ref{saved("a.npz", values...): ref("a.npz", v.Name)}
+		for _, shown = range [][]*diagram.LoopVariable{loops, loops[1:], nil} {
+			texts[saved("a.csv", v)] = ref("a.csv")
+		}
+		for text, r := range texts {
 			back, err := filesOf(text).Table(r, v.In, v.Out, false)
 			filetest.Must(t, err)
 			filetest.Same(t, text, numbersOf(v.Table), numbersOf(back.Table))

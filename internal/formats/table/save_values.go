@@ -19,15 +19,14 @@ type Value struct {
 	In, Out   diagram.Type
 	Table     *tensor.Table
 	Positions []int
-	// Loops has the loop variables of a record, from the outermost. In CSV they stand in place of its rounds, In[0].
-	Loops []Loop
 }
 
-// A Loop gives the position on a wire that a loop variable had in each round.
-type Loop struct {
-	Name      string
-	Wire      *diagram.Wire
-	Positions []int
+// loops returns the loop variables of a record, from the outermost. In CSV they stand in place of its rounds.
+func (v Value) loops() []*diagram.LoopVariable {
+	if len(v.In) == 0 || v.In[0].Loops == nil {
+		return nil
+	}
+	return v.In[0].Loops()
 }
 
 // SaveValues writes values as columns side by side in CSV, or as the named arrays of a .npz file.
@@ -76,10 +75,10 @@ func saveArrays(w io.Writer, path string, values []Value) error {
 // sameRows reports whether two values have a row for the same things.
 func (v Value) sameRows(other Value) bool {
 	alike := func(a, b *diagram.Wire) bool { return a == b || a.Size == b.Size && slices.Equal(a.Labels, b.Labels) }
-	sameLoop := func(a, b Loop) bool {
+	sameLoop := func(a, b *diagram.LoopVariable) bool {
 		return a.Name == b.Name && alike(a.Wire, b.Wire) && slices.Equal(a.Positions, b.Positions)
 	}
-	return slices.EqualFunc(v.In, other.In, alike) && (v.Loops == nil || other.Loops == nil || slices.EqualFunc(v.Loops, other.Loops, sameLoop))
+	return slices.EqualFunc(v.In, other.In, alike) && (v.loops() == nil || other.loops() == nil || slices.EqualFunc(v.loops(), other.loops(), sameLoop))
 }
 
 // A band is the columns of one value.
@@ -136,17 +135,18 @@ func (w *csvWriter) bands(bands []band, rows int) {
 }
 
 func (w *csvWriter) inputs(v Value) band {
-	if len(v.Loops) == 0 {
+	loops := v.loops()
+	if len(loops) == 0 {
 		return band{namesOf(v.In), func(row int) { w.texts(v.In.Labels(row)...) }}
 	}
 	var headings []string
-	for _, loop := range v.Loops {
+	for _, loop := range loops {
 		headings = append(headings, loop.Name)
 	}
 	rest := v.In[1:]
 	perRound := int(rest.Entries())
 	return band{append(headings, namesOf(rest)...), func(row int) {
-		for _, loop := range v.Loops {
+		for _, loop := range loops {
 			w.value(loop.Wire, loop.Positions[row/perRound])
 		}
 		w.texts(rest.Labels(row % perRound)...)

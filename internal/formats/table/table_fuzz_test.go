@@ -48,6 +48,7 @@ func FuzzLog(f *testing.F) {
 }
 
 func FuzzColumns(f *testing.F) {
+	f.Add(",x,y\n1")
 	f.Add("# x y\n1 2\nnan 3\n")
 	f.Add(",x,y\n0,TRUE,\n1,a,2,5\nTotal,1,1")
 	f.Fuzz(func(t *testing.T, text string) {
