@@ -49,6 +49,24 @@ func (p *pass) start() []Var  { return slices.Concat(p.shared, p.others, p.from)
 // with returns the body of a scan times some factors.
 func (s *scan) with(factors ...factor) product { return productOf(append(factors, s.body()...)...) }
 
+// bodyTimes returns the body of a scan times a message on some of its variables. The kernels multiply a vector by a matrix
+// fastest along its rows, so each table that is the same at every step is laid out with those variables first.
+func (c *compiler) bodyTimes(s *scan, sizes []int, message *step, vars []Var) product {
+	p := s.with(c.factorOf(message, sizes, vars))
+	for i, f := range p.factors {
+		const leastColumns = 8
+		later := c.except(distinct(f.vars), vars)
+		if i == 0 || !f.materialised || f.signed || entriesAt(sizes, later) < leastColumns || !c.fits(2*f.entries) {
+			continue
+		}
+		x, layout := c.operandOf(sizes, f), append(c.except(distinct(f.vars), later), later...)
+		if x.step != nil && x.step.parameters == nil && !slices.Equal(x.vars, layout) {
+			p.factors[i] = c.factorOf(c.laidOut(sizes, x, layout), sizes, layout)
+		}
+	}
+	return p
+}
+
 // passing says how to pass messages.
 type passing struct {
 	// Under tensor.Max only scans with bundles are passed. Any other is summed within its own table.
@@ -175,7 +193,7 @@ func (c *compiler) send(p *pass, sizes []int, how passing) {
 		l, _ := c.overSteps(p.steps, p.backward, how.after)
 		message := l.carry(c.reduced(sizes, productOf(p.side...), p.start(), nil, how.reduce))
 		c.repeating(l.count, func() {
-			message.next = c.reduced(r.sizes, p.with(c.factorOf(message.current, r.sizes, r.before())), r.after(), p.given(), how.reduce)
+			message.next = c.reduced(r.sizes, c.bodyTimes(p.scan, r.sizes, message.current, r.before()), r.after(), p.given(), how.reduce)
 		})
 		if taped {
 			p.tape = l.tape(message.current)

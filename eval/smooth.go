@@ -44,7 +44,7 @@ func (c *compiler) smooth(p *pass, r round, atEnd *step, each []*step) *step {
 	adjoint, local := l.carry(atEnd), make([]*step, len(r.sizes))
 	c.repeating(l.count, func() {
 		adjointAfter := c.factorOf(adjoint.current, r.sizes, r.after())
-		adjoint.next = c.reduced(r.sizes, p.with(adjointAfter), r.before(), p.given(), tensor.Sum)
+		adjoint.next = c.reduced(r.sizes, c.bodyTimes(p.scan, r.sizes, adjoint.current, r.after()), r.before(), p.given(), tensor.Sum)
 		if p.tape == nil {
 			return
 		}
