@@ -2,7 +2,11 @@ package tensor
 
 // This file changes parts of a table in place, at a cost that does not depend on the size of the rest.
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/eval/tensor/kernel"
+)
 
 // Zeros returns a table of n zeros.
 func (w *Workspace) Zeros(n int) *Table {
@@ -69,7 +73,7 @@ func (w *Workspace) Put(t *Table, offset int, axes []Axis, a *Table) {
 
 func (w *Workspace) putWide(t *Table, offset int, axes []Axis, a *Table) {
 	if t.exps == nil {
-		exps := make([]int64, t.Len())
+		exps := kernel.MakeExps(t.Len())
 		for i, x := range t.data {
 			if x != 0 {
 				n := t.At(i)

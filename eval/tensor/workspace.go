@@ -87,7 +87,7 @@ const greatestScratch = 1 << 17
 // lendExps returns n exponents that are yet to be written. Without a workspace, they are new.
 func (w *Workspace) lendExps(n int) []int64 {
 	if w == nil {
-		return make([]int64, n)
+		return kernel.MakeExps(n)
 	}
 	for i, exps := range slices.Backward(w.spareExps) {
 		if n <= cap(exps) && cap(exps) <= 2*n {
@@ -95,7 +95,7 @@ func (w *Workspace) lendExps(n int) []int64 {
 			return exps[:n]
 		}
 	}
-	return make([]int64, n)
+	return kernel.MakeExps(n)
 }
 
 func (w *Workspace) freeExps(exps []int64) {
