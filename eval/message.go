@@ -104,7 +104,7 @@ func (c *compiler) passMessages(n *network, isPort []bool, how passing) (passes 
 				n.sizes[v] = 1
 			}
 		}
-		n.factors, passes = append(p.rest, p.end), append(passes, p)
+		n.factors, passes = slices.Concat(p.rest, []factor{p.end}), append(passes, p)
 	}
 	return passes
 }
