@@ -164,6 +164,10 @@ type Small struct {
 	// A contraction has a loop, or else vectors if it is large enough to gain from them.
 	loop    smallLoop
 	vectors *kernel.Contraction
+	// Or it is a vector times a matrix with short rows, which is a unless exchanged is set.
+	line      kernel.ShortLine
+	lineTerms [][2]int32
+	exchanged bool
 }
 
 // An offset is a place in each of two operands, and in the result.
@@ -174,17 +178,6 @@ func NewSmall(axes []Axis) *Small {
 	k := &Small{outputs: offsetsOf(axes, true), terms: offsetsOf(axes, false)}
 	output, term := k.outputs[len(k.outputs)-1], k.terms[len(k.terms)-1]
 	k.last = offset{output.a + term.a, output.b + term.b, output.c}
-	return k
-}
-
-// NewSmallProduct is NewSmall for ContractInto.
-func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
-	const leastForVectors = 33
-	k := NewSmall(axes)
-	k.loop = loopFor(len(k.terms), reduce)
-	if len(k.outputs)*len(k.terms) >= leastForVectors {
-		k.vectors = kernel.Prepare(axes, reduce)
-	}
 	return k
 }
 

@@ -4,6 +4,7 @@ package tensor
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"sdc/eval/tensor/kernel"
@@ -17,22 +18,60 @@ func (o *offset) product(a, b *float64) float64 { return *at(a, o.a) * *at(b, o.
 // rank orders products that are not negative as integers, which compare without a branch.
 func (o *offset) rank(a, b *float64) int64 { return int64(math.Float64bits(o.product(a, b))) }
 
+// NewSmallProduct is NewSmall for ContractInto.
+func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
+	const leastForLine, leastForVectors = 12, 48
+	k := NewSmall(axes)
+	work := len(k.outputs) * len(k.terms)
+	k.exchanged = !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != 0 || o.b != o.c })
+	if work >= leastForLine && (k.exchanged || !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.b != 0 || o.a != o.c })) {
+		k.line = kernel.ShortLineFor(len(k.outputs), reduce)
+	}
+	switch {
+	case k.line != nil:
+		k.lineTerms = make([][2]int32, len(k.terms))
+		for i, t := range k.terms {
+			if k.lineTerms[i] = [2]int32{t.a, t.b}; k.exchanged {
+				k.lineTerms[i] = [2]int32{t.b, t.a}
+			}
+		}
+	case work >= leastForVectors:
+		k.vectors = kernel.Prepare(axes, reduce)
+	default:
+		k.loop = loopFor(len(k.terms), reduce)
+	}
+	return k
+}
+
 // ContractInto is Contract, with a read from an offset on. For a missing b, pass a table of one 1.
 func (w *Workspace) ContractInto(c *Table, k *Small, a *Table, offset int, b *Table) bool {
 	if a.irregular() || b.irregular() || !within(a, offset, k.last.a) {
 		return false
 	}
 	c.exp = a.exp + b.exp
+	_, _ = b.data[k.last.b], c.data[k.last.c]
 	var m magnitudes
-	if k.vectors == nil {
-		_, _ = b.data[k.last.b], c.data[k.last.c]
-		m = k.loop(k, unsafe.SliceData(c.data), &a.data[offset], unsafe.SliceData(b.data))
-	} else {
+	switch x, y := &a.data[offset], unsafe.SliceData(b.data); {
+	case k.loop != nil:
+		m = k.loop(k, unsafe.SliceData(c.data), x, y)
+	case k.line != nil:
+		if k.exchanged {
+			x, y = y, x
+		}
+		m = between(k.line(c.data[:k.last.c+1], x, y, k.lineTerms))
+	default:
 		k.vectors.Run(w.workers, c.data, a.data[offset:], b.data)
-		least, greatest := kernel.Range(c.data)
-		m = m.with(min(least, greatest)).with(greatest)
+		m = between(kernel.Range(c.data))
 	}
 	return c.bound(m) || w.resettle(c)
+}
+
+// between returns the magnitudes of what kernel.Range has found.
+func between(least, greatest float64) magnitudes {
+	if greatest == 0 {
+		return magnitudes{}
+	}
+	return magnitudes{}.with(least).with(greatest)
 }
 
 // A smallLoop fills c, and measures it. There is one for each of the fewest numbers of terms, with those unrolled.

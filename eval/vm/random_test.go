@@ -26,7 +26,7 @@ type generator struct {
 }
 
 func randomFunc(random *rand.Rand, shown *[]*tensor.Table) (*ir.Func, []*tensor.Table) {
-	g := &generator{Rand: random, n: []int{2, 2, 3, 4, 5, 9, 33}[random.IntN(7)], far: []float64{0, 0.02, 0.3}[random.IntN(3)], shown: shown}
+	g := &generator{Rand: random, n: []int{2, 2, 3, 4, 5, 9, 30, 33}[random.IntN(8)], far: []float64{0, 0.02, 0.3}[random.IntN(3)], shown: shown}
 	return g.function(), []*tensor.Table{g.constant(1), g.constant(g.n), g.constant(g.n * g.n)}
 }
 

@@ -23,8 +23,9 @@ var avx2 = routineSet{
 		Sum: {scalarBlockSum, tileSumAVX2, lineSumAVX2, zipSumAVX2, dotsSumAVX2},
 		Max: {scalarBlockMax, tileMaxAVX2, lineMaxAVX2, zipMaxAVX2, dotsMaxAVX2},
 	},
-	sparse:   [2]func(*block){sparseSumAVX2, sparseMaxAVX2},
-	copyRuns: copyRunsAVX2, transposeSquares: transposeSquaresAVX2, panel: 8,
+	sparse:    [2]func(*block){sparseSumAVX2, sparseMaxAVX2},
+	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2},
+	copyRuns:  copyRunsAVX2, transposeSquares: transposeSquaresAVX2, panel: 8,
 	total: totalAVX2, scale: scaleAVX2, addScaled: addScaledAVX2, bounds: boundsAVX2,
 	log: logAVX2, exp: expAVX2, rowsXLogY: rowsXLogYAVX2, columnsXLogX: columnsXLogXAVX2,
 	maxPlus: maxPlusAVX2, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX2, Max: gatherTileMaxAVX2},
@@ -40,6 +41,8 @@ func dotsSumAVX2(p *block)
 func dotsMaxAVX2(p *block)
 func sparseSumAVX2(p *block)
 func sparseMaxAVX2(p *block)
+func shortLineSumAVX2(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)
+func shortLineMaxAVX2(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)
 func copyRunsAVX2(p *block)
 func transposeSquaresAVX2(p *block)
 func totalAVX2(x []float64) float64
@@ -59,8 +62,9 @@ var avx512 = routineSet{
 		Sum: {scalarBlockSum, tileSumAVX512, lineSumAVX512, zipSumAVX512, dotsSumAVX512},
 		Max: {scalarBlockMax, tileMaxAVX512, lineMaxAVX512, zipMaxAVX512, dotsMaxAVX512},
 	},
-	sparse:   [2]func(*block){sparseSumAVX512, sparseMaxAVX512},
-	copyRuns: copyRunsAVX512, transposeSquares: transposeSquaresAVX2, panel: 32,
+	sparse:    [2]func(*block){sparseSumAVX512, sparseMaxAVX512},
+	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2},
+	copyRuns:  copyRunsAVX512, transposeSquares: transposeSquaresAVX2, panel: 32,
 	total: totalAVX512, scale: scaleAVX512, addScaled: addScaledAVX512, bounds: boundsAVX512,
 	log: logAVX512, exp: expAVX512, rowsXLogY: rowsXLogYAVX512, columnsXLogX: columnsXLogXAVX512,
 	maxPlus: maxPlusAVX512, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX512, Max: gatherTileMaxAVX512},

@@ -1342,6 +1342,200 @@ test96:
 	VZEROUPPER
 	RET
 
+// func shortLineSumAVX2(c []float64, matrix *float64, vector *float64, terms [][2]int32) (least float64, greatest float64)
+// Requires: AVX, FMA3, SSE2
+TEXT ·shortLineSumAVX2(SB), NOSPLIT, $0-80
+	MOVQ         c_base+0(FP), AX
+	MOVQ         c_len+8(FP), CX
+	MOVQ         terms_base+40(FP), DX
+	MOVQ         terms_len+48(FP), BX
+	MOVQ         matrix+24(FP), SI
+	MOVQ         vector+32(FP), DI
+	LEAQ         (DX)(BX*8), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VBROADCASTSD const7ff0000000000000<>+0(SB), Y2
+	VXORPD       Y3, Y3, Y3
+	XORQ         R8, R8
+	JMP          test111
+
+loop110:
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test113
+
+loop112:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y8
+	VMOVUPD      (R10)(R11*8), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VMOVUPD      32(R10)(R11*8), Y9
+	VFMADD231PD  Y8, Y9, Y5
+	VMOVUPD      64(R10)(R11*8), Y9
+	VFMADD231PD  Y8, Y9, Y6
+	VMOVUPD      96(R10)(R11*8), Y9
+	VFMADD231PD  Y8, Y9, Y7
+	ADDQ         $0x08, R9
+
+test113:
+	CMPQ      R9, BX
+	JLT       loop112
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y8
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y8, Y4, Y2, Y2
+	VMOVUPD   Y5, 32(AX)(R8*8)
+	VANDPD    Y1, Y5, Y5
+	VMAXPD    Y5, Y3, Y3
+	VCMPPD    $0x04, Y0, Y5, Y4
+	VMINPD    Y5, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	VMOVUPD   Y6, 64(AX)(R8*8)
+	VANDPD    Y1, Y6, Y6
+	VMAXPD    Y6, Y3, Y3
+	VCMPPD    $0x04, Y0, Y6, Y4
+	VMINPD    Y6, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	VMOVUPD   Y7, 96(AX)(R8*8)
+	VANDPD    Y1, Y7, Y7
+	VMAXPD    Y7, Y3, Y3
+	VCMPPD    $0x04, Y0, Y7, Y4
+	VMINPD    Y7, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	ADDQ      $0x10, R8
+
+test111:
+	LEAQ 15(R8), R9
+	CMPQ R9, CX
+	JLT  loop110
+	JMP  test115
+
+loop114:
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test117
+
+loop116:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y6
+	VMOVUPD      (R10)(R11*8), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VMOVUPD      32(R10)(R11*8), Y7
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         $0x08, R9
+
+test117:
+	CMPQ      R9, BX
+	JLT       loop116
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y6
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y6, Y4, Y2, Y2
+	VMOVUPD   Y5, 32(AX)(R8*8)
+	VANDPD    Y1, Y5, Y5
+	VMAXPD    Y5, Y3, Y3
+	VCMPPD    $0x04, Y0, Y5, Y4
+	VMINPD    Y5, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	ADDQ      $0x08, R8
+
+test115:
+	LEAQ 7(R8), R9
+	CMPQ R9, CX
+	JLT  loop114
+	JMP  test119
+
+loop118:
+	VXORPD Y4, Y4, Y4
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test121
+
+loop120:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y5
+	VMOVUPD      (R10)(R11*8), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         $0x08, R9
+
+test121:
+	CMPQ      R9, BX
+	JLT       loop120
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y5
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y5, Y4, Y2, Y2
+	ADDQ      $0x04, R8
+
+test119:
+	LEAQ 3(R8), R9
+	CMPQ R9, CX
+	JLT  loop118
+	JMP  test123
+
+loop122:
+	LEAQ   -4(CX), R8
+	VXORPD Y4, Y4, Y4
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test125
+
+loop124:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y5
+	VMOVUPD      (R10)(R11*8), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         $0x08, R9
+
+test125:
+	CMPQ      R9, BX
+	JLT       loop124
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y5
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y5, Y4, Y2, Y2
+	ADDQ      $0x04, R8
+
+test123:
+	CMPQ         R8, CX
+	JLT          loop122
+	VEXTRACTF128 $0x01, Y2, X0
+	VMINPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VMINPD       X0, X2, X2
+	MOVSD        X2, least+64(FP)
+	VEXTRACTF128 $0x01, Y3, X0
+	VMAXPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VMAXPD       X0, X3, X3
+	MOVSD        X3, greatest+72(FP)
+	VZEROUPPER
+	RET
+
+DATA const7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL const7fffffffffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA const7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
+GLOBL const7ff0000000000000<>(SB), RODATA|NOPTR, $8
+
 // func gatherTileSumAVX2(out *byte, in *byte, t *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·gatherTileSumAVX2(SB), NOSPLIT, $0-24
@@ -2054,14 +2248,14 @@ TEXT ·tileMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test111
+	JMP    test127
 
-loop110:
+loop126:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test113
+	JMP  test129
 
-loop112:
+loop128:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -2093,9 +2287,9 @@ loop112:
 	VXORPD Y10, Y10, Y10
 	VXORPD Y11, Y11, Y11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test115
+	JMP    test131
 
-loop114:
+loop130:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Y12
 	VMOVUPD      32(DX)(R13*8), Y13
@@ -2132,9 +2326,9 @@ loop114:
 	VMAXPD       Y12, Y11, Y11
 	ADDQ         $0x18, R12
 
-test115:
+test131:
 	CMPQ    R12, 8(SP)
-	JLT     loop114
+	JLT     loop130
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -2154,7 +2348,7 @@ test115:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite116
+	JEQ     overwrite132
 	VMOVUPD (SI)(BX*8), Y12
 	VMAXPD  Y12, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y12
@@ -2180,7 +2374,7 @@ test115:
 	VMOVUPD 32(R11)(BX*8), Y12
 	VMAXPD  Y12, Y11, Y11
 
-overwrite116:
+overwrite132:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	VMOVUPD Y2, (DI)(BX*8)
@@ -2197,13 +2391,13 @@ overwrite116:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test113:
+test129:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop112
-	JMP  test118
+	JLT  loop128
+	JMP  test134
 
-loop117:
+loop133:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2234,9 +2428,9 @@ loop117:
 	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
 	MOVQ         block_terms+0(AX), R12
-	JMP          test120
+	JMP          test136
 
-loop119:
+loop135:
 	MOVQ         offset_b+0(R12), R13
 	VMASKMOVPD   (DX)(R13*8), Y0, Y7
 	MOVQ         offset_a+0(R12), R13
@@ -2260,9 +2454,9 @@ loop119:
 	VMAXPD       Y7, Y6, Y6
 	ADDQ         $0x18, R12
 
-test120:
+test136:
 	CMPQ       R12, 8(SP)
-	JLT        loop119
+	JLT        loop135
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
@@ -2282,7 +2476,7 @@ test120:
 	SHLQ       $0x03, R11
 	ADDQ       block_c+0(AX), R11
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite121
+	JEQ        overwrite137
 	VMASKMOVPD (SI)(BX*8), Y0, Y7
 	VMAXPD     Y7, Y1, Y1
 	VMASKMOVPD (DI)(BX*8), Y0, Y7
@@ -2296,7 +2490,7 @@ test120:
 	VMASKMOVPD (R11)(BX*8), Y0, Y7
 	VMAXPD     Y7, Y6, Y6
 
-overwrite121:
+overwrite137:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	VMASKMOVPD Y2, Y0, (DI)(BX*8)
 	VMASKMOVPD Y3, Y0, (R8)(BX*8)
@@ -2306,23 +2500,23 @@ overwrite121:
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test118:
+test134:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop117
+	JLT  loop133
 	ADDQ $0x00000090, CX
 
-test111:
+test127:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop110
-	JMP  test123
+	JLT  loop126
+	JMP  test139
 
-loop122:
+loop138:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test125
+	JMP  test141
 
-loop124:
+loop140:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -2344,9 +2538,9 @@ loop124:
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test127
+	JMP    test143
 
-loop126:
+loop142:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Y8
 	VMOVUPD      32(DX)(R11*8), Y9
@@ -2373,9 +2567,9 @@ loop126:
 	VMAXPD       Y8, Y7, Y7
 	ADDQ         $0x18, R10
 
-test127:
+test143:
 	CMPQ    R10, 8(SP)
-	JLT     loop126
+	JLT     loop142
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -2389,7 +2583,7 @@ test127:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite128
+	JEQ     overwrite144
 	VMOVUPD (SI)(BX*8), Y8
 	VMAXPD  Y8, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y8
@@ -2407,7 +2601,7 @@ test127:
 	VMOVUPD 32(R9)(BX*8), Y8
 	VMAXPD  Y8, Y7, Y7
 
-overwrite128:
+overwrite144:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	VMOVUPD Y2, (DI)(BX*8)
@@ -2420,13 +2614,13 @@ overwrite128:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test125:
+test141:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop124
-	JMP  test130
+	JLT  loop140
+	JMP  test146
 
-loop129:
+loop145:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2449,9 +2643,9 @@ loop129:
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         block_terms+0(AX), R10
-	JMP          test132
+	JMP          test148
 
-loop131:
+loop147:
 	MOVQ         offset_b+0(R10), R11
 	VMASKMOVPD   (DX)(R11*8), Y0, Y5
 	MOVQ         offset_a+0(R10), R11
@@ -2469,9 +2663,9 @@ loop131:
 	VMAXPD       Y5, Y4, Y4
 	ADDQ         $0x18, R10
 
-test132:
+test148:
 	CMPQ       R10, 8(SP)
-	JLT        loop131
+	JLT        loop147
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
@@ -2485,7 +2679,7 @@ test132:
 	SHLQ       $0x03, R9
 	ADDQ       block_c+0(AX), R9
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite133
+	JEQ        overwrite149
 	VMASKMOVPD (SI)(BX*8), Y0, Y5
 	VMAXPD     Y5, Y1, Y1
 	VMASKMOVPD (DI)(BX*8), Y0, Y5
@@ -2495,7 +2689,7 @@ test132:
 	VMASKMOVPD (R9)(BX*8), Y0, Y5
 	VMAXPD     Y5, Y4, Y4
 
-overwrite133:
+overwrite149:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	VMASKMOVPD Y2, Y0, (DI)(BX*8)
 	VMASKMOVPD Y3, Y0, (R8)(BX*8)
@@ -2503,23 +2697,23 @@ overwrite133:
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test130:
+test146:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop129
+	JLT  loop145
 	ADDQ $0x00000060, CX
 
-test123:
+test139:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop122
-	JMP  test135
+	JLT  loop138
+	JMP  test151
 
-loop134:
+loop150:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test137
+	JMP  test153
 
-loop136:
+loop152:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -2531,9 +2725,9 @@ loop136:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test139
+	JMP    test155
 
-loop138:
+loop154:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Y4
 	VMOVUPD      32(DX)(R9*8), Y5
@@ -2550,9 +2744,9 @@ loop138:
 	VMAXPD       Y4, Y3, Y3
 	ADDQ         $0x18, R8
 
-test139:
+test155:
 	CMPQ    R8, 8(SP)
-	JLT     loop138
+	JLT     loop154
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -2560,7 +2754,7 @@ test139:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite140
+	JEQ     overwrite156
 	VMOVUPD (SI)(BX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y4
@@ -2570,7 +2764,7 @@ test139:
 	VMOVUPD 32(DI)(BX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite140:
+overwrite156:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	VMOVUPD Y2, (DI)(BX*8)
@@ -2579,13 +2773,13 @@ overwrite140:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test137:
+test153:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop136
-	JMP  test142
+	JLT  loop152
+	JMP  test158
 
-loop141:
+loop157:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2600,9 +2794,9 @@ loop141:
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
 	MOVQ         block_terms+0(AX), R8
-	JMP          test144
+	JMP          test160
 
-loop143:
+loop159:
 	MOVQ         offset_b+0(R8), R9
 	VMASKMOVPD   (DX)(R9*8), Y0, Y3
 	MOVQ         offset_a+0(R8), R9
@@ -2614,9 +2808,9 @@ loop143:
 	VMAXPD       Y3, Y2, Y2
 	ADDQ         $0x18, R8
 
-test144:
+test160:
 	CMPQ       R8, 8(SP)
-	JLT        loop143
+	JLT        loop159
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
@@ -2624,44 +2818,44 @@ test144:
 	SHLQ       $0x03, DI
 	ADDQ       block_c+0(AX), DI
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite145
+	JEQ        overwrite161
 	VMASKMOVPD (SI)(BX*8), Y0, Y3
 	VMAXPD     Y3, Y1, Y1
 	VMASKMOVPD (DI)(BX*8), Y0, Y3
 	VMAXPD     Y3, Y2, Y2
 
-overwrite145:
+overwrite161:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	VMASKMOVPD Y2, Y0, (DI)(BX*8)
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test142:
+test158:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop141
+	JLT  loop157
 	ADDQ $0x00000030, CX
 
-test135:
+test151:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop134
-	JMP  test147
+	JLT  loop150
+	JMP  test163
 
-loop146:
+loop162:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test149
+	JMP  test165
 
-loop148:
+loop164:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test151
+	JMP    test167
 
-loop150:
+loop166:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Y2
 	VMOVUPD      32(DX)(R8*8), Y3
@@ -2673,33 +2867,33 @@ loop150:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test151:
+test167:
 	CMPQ    DI, 8(SP)
-	JLT     loop150
+	JLT     loop166
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite152
+	JEQ     overwrite168
 	VMOVUPD (SI)(BX*8), Y2
 	VMAXPD  Y2, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y2
 	VMAXPD  Y2, Y1, Y1
 
-overwrite152:
+overwrite168:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	MOVQ    block_panel+0(AX), SI
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test149:
+test165:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop148
-	JMP  test154
+	JLT  loop164
+	JMP  test170
 
-loop153:
+loop169:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2710,9 +2904,9 @@ loop153:
 	ADDQ         block_a+0(AX), SI
 	VXORPD       Y1, Y1, Y1
 	MOVQ         block_terms+0(AX), DI
-	JMP          test156
+	JMP          test172
 
-loop155:
+loop171:
 	MOVQ         offset_b+0(DI), R8
 	VMASKMOVPD   (DX)(R8*8), Y0, Y2
 	MOVQ         offset_a+0(DI), R8
@@ -2721,31 +2915,31 @@ loop155:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test156:
+test172:
 	CMPQ       DI, 8(SP)
-	JLT        loop155
+	JLT        loop171
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite157
+	JEQ        overwrite173
 	VMASKMOVPD (SI)(BX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite157:
+overwrite173:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test154:
+test170:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop153
+	JLT  loop169
 	ADDQ $0x00000018, CX
 
-test147:
+test163:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop146
+	JLT  loop162
 	VZEROUPPER
 	RET
 
@@ -2760,13 +2954,13 @@ TEXT ·lineMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test159
+	JMP    test175
 
-loop158:
+loop174:
 	XORQ DX, DX
-	JMP  test161
+	JMP  test177
 
-loop160:
+loop176:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -2783,9 +2977,9 @@ loop160:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test163
+	JMP    test179
 
-loop162:
+loop178:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y8
 	MOVQ         offset_b+0(DI), R8
@@ -2815,14 +3009,14 @@ loop162:
 	VMAXPD       Y8, Y7, Y7
 	ADDQ         $0x18, DI
 
-test163:
+test179:
 	CMPQ    DI, (SP)
-	JLT     loop162
+	JLT     loop178
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite164
+	JEQ     overwrite180
 	VMOVUPD (BX)(DX*8), Y8
 	VMAXPD  Y8, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y8
@@ -2840,7 +3034,7 @@ test163:
 	VMOVUPD 224(BX)(DX*8), Y8
 	VMAXPD  Y8, Y7, Y7
 
-overwrite164:
+overwrite180:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
@@ -2851,13 +3045,13 @@ overwrite164:
 	VMOVUPD Y7, 224(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test161:
+test177:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop160
-	JMP  test166
+	JLT  loop176
+	JMP  test182
 
-loop165:
+loop181:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -2870,9 +3064,9 @@ loop165:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test168
+	JMP    test184
 
-loop167:
+loop183:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y4
 	MOVQ         offset_b+0(DI), R8
@@ -2890,14 +3084,14 @@ loop167:
 	VMAXPD       Y4, Y3, Y3
 	ADDQ         $0x18, DI
 
-test168:
+test184:
 	CMPQ    DI, (SP)
-	JLT     loop167
+	JLT     loop183
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite169
+	JEQ     overwrite185
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y4
@@ -2907,20 +3101,20 @@ test168:
 	VMOVUPD 96(BX)(DX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite169:
+overwrite185:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
 	VMOVUPD Y3, 96(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test166:
+test182:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop165
-	JMP  test171
+	JLT  loop181
+	JMP  test187
 
-loop170:
+loop186:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	MOVQ   offset_a+0(CX), BX
@@ -2931,9 +3125,9 @@ loop170:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test173
+	JMP    test189
 
-loop172:
+loop188:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y2
 	MOVQ         offset_b+0(DI), R8
@@ -2945,31 +3139,31 @@ loop172:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test173:
+test189:
 	CMPQ    DI, (SP)
-	JLT     loop172
+	JLT     loop188
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite174
+	JEQ     overwrite190
 	VMOVUPD (BX)(DX*8), Y2
 	VMAXPD  Y2, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y2
 	VMAXPD  Y2, Y1, Y1
 
-overwrite174:
+overwrite190:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test171:
+test187:
 	LEAQ 7(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop170
-	JMP  test176
+	JLT  loop186
+	JMP  test192
 
-loop175:
+loop191:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X0
@@ -2984,9 +3178,9 @@ loop175:
 	ADDQ         block_b+0(AX), SI
 	LEAQ         (SI)(DX*8), SI
 	MOVQ         block_terms+0(AX), DI
-	JMP          test178
+	JMP          test194
 
-loop177:
+loop193:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y2
 	MOVQ         offset_b+0(DI), R8
@@ -2995,29 +3189,29 @@ loop177:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test178:
+test194:
 	CMPQ       DI, (SP)
-	JLT        loop177
+	JLT        loop193
 	MOVQ       offset_c+0(CX), BX
 	SHLQ       $0x03, BX
 	ADDQ       block_c+0(AX), BX
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite179
+	JEQ        overwrite195
 	VMASKMOVPD (BX)(DX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite179:
+overwrite195:
 	VMASKMOVPD Y1, Y0, (BX)(DX*8)
 	ADDQ       $0x04, DX
 
-test176:
+test192:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop175
+	JLT  loop191
 	ADDQ $0x18, CX
 
-test159:
+test175:
 	CMPQ CX, 8(SP)
-	JLT  loop158
+	JLT  loop174
 	VZEROUPPER
 	RET
 
@@ -3029,13 +3223,13 @@ TEXT ·sparseMaxAVX2(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test181
+	JMP    test197
 
-loop180:
+loop196:
 	XORQ DX, DX
-	JMP  test183
+	JMP  test199
 
-loop182:
+loop198:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -3047,9 +3241,9 @@ loop182:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test185
+	JMP    test201
 
-loop184:
+loop200:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Y4
 	MOVQ         offset_b+0(SI), R9
@@ -3067,14 +3261,14 @@ loop184:
 	VMAXPD       Y4, Y3, Y3
 	ADDQ         $0x18, SI
 
-test185:
+test201:
 	CMPQ    SI, DI
-	JLT     loop184
+	JLT     loop200
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite186
+	JEQ     overwrite202
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y4
@@ -3084,20 +3278,20 @@ test185:
 	VMOVUPD 96(BX)(DX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite186:
+overwrite202:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
 	VMOVUPD Y3, 96(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test183:
+test199:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop182
-	JMP  test188
+	JLT  loop198
+	JMP  test204
 
-loop187:
+loop203:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X0
@@ -3111,9 +3305,9 @@ loop187:
 	IMUL3Q       $0x18, offset_b+0(CX), DI
 	ADDQ         block_terms+0(AX), DI
 	MOVQ         block_a+0(AX), R8
-	JMP          test190
+	JMP          test206
 
-loop189:
+loop205:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Y2
 	MOVQ         offset_b+0(SI), R9
@@ -3122,29 +3316,29 @@ loop189:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, SI
 
-test190:
+test206:
 	CMPQ       SI, DI
-	JLT        loop189
+	JLT        loop205
 	MOVQ       offset_c+0(CX), BX
 	SHLQ       $0x03, BX
 	ADDQ       block_c+0(AX), BX
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite191
+	JEQ        overwrite207
 	VMASKMOVPD (BX)(DX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite191:
+overwrite207:
 	VMASKMOVPD Y1, Y0, (BX)(DX*8)
 	ADDQ       $0x04, DX
 
-test188:
+test204:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop187
+	JLT  loop203
 	ADDQ $0x18, CX
 
-test181:
+test197:
 	CMPQ CX, (SP)
-	JLT  loop180
+	JLT  loop196
 	VZEROUPPER
 	RET
 
@@ -3159,13 +3353,13 @@ TEXT ·zipMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test193
+	JMP    test209
 
-loop192:
+loop208:
 	XORQ DX, DX
-	JMP  test195
+	JMP  test211
 
-loop194:
+loop210:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -3179,9 +3373,9 @@ loop194:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test197
+	JMP    test213
 
-loop196:
+loop212:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Y4
@@ -3202,14 +3396,14 @@ loop196:
 	VMAXPD  Y4, Y3, Y3
 	ADDQ    $0x18, DI
 
-test197:
+test213:
 	CMPQ    DI, (SP)
-	JLT     loop196
+	JLT     loop212
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite198
+	JEQ     overwrite214
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y4
@@ -3219,20 +3413,20 @@ test197:
 	VMOVUPD 96(BX)(DX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite198:
+overwrite214:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
 	VMOVUPD Y3, 96(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test195:
+test211:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop194
-	JMP  test200
+	JLT  loop210
+	JMP  test216
 
-loop199:
+loop215:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X0
@@ -3248,9 +3442,9 @@ loop199:
 	ADDQ         block_b+0(AX), SI
 	LEAQ         (SI)(DX*8), SI
 	MOVQ         block_terms+0(AX), DI
-	JMP          test202
+	JMP          test218
 
-loop201:
+loop217:
 	MOVQ       offset_a+0(DI), R8
 	MOVQ       offset_b+0(DI), R9
 	VMASKMOVPD (BX)(R8*8), Y0, Y2
@@ -3259,29 +3453,29 @@ loop201:
 	VMAXPD     Y2, Y1, Y1
 	ADDQ       $0x18, DI
 
-test202:
+test218:
 	CMPQ       DI, (SP)
-	JLT        loop201
+	JLT        loop217
 	MOVQ       offset_c+0(CX), BX
 	SHLQ       $0x03, BX
 	ADDQ       block_c+0(AX), BX
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite203
+	JEQ        overwrite219
 	VMASKMOVPD (BX)(DX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite203:
+overwrite219:
 	VMASKMOVPD Y1, Y0, (BX)(DX*8)
 	ADDQ       $0x04, DX
 
-test200:
+test216:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop199
+	JLT  loop215
 	ADDQ $0x18, CX
 
-test193:
+test209:
 	CMPQ CX, 8(SP)
-	JLT  loop192
+	JLT  loop208
 	VZEROUPPER
 	RET
 
@@ -3296,17 +3490,17 @@ TEXT ·dotsMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test205
+	JMP    test221
 
-loop204:
+loop220:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	XORQ   DX, DX
-	JMP    test207
+	JMP    test223
 
-loop206:
+loop222:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -3316,9 +3510,9 @@ loop206:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test209
+	JMP  test225
 
-loop208:
+loop224:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Y4
@@ -3339,18 +3533,18 @@ loop208:
 	VMAXPD  Y4, Y3, Y3
 	ADDQ    $0x18, DI
 
-test209:
+test225:
 	CMPQ DI, (SP)
-	JLT  loop208
+	JLT  loop224
 	ADDQ $0x10, DX
 
-test207:
+test223:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop206
-	JMP  test211
+	JLT  loop222
+	JMP  test227
 
-loop210:
+loop226:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -3360,9 +3554,9 @@ loop210:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test213
+	JMP  test229
 
-loop212:
+loop228:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Y4
@@ -3375,18 +3569,18 @@ loop212:
 	VMAXPD  Y4, Y1, Y1
 	ADDQ    $0x18, DI
 
-test213:
+test229:
 	CMPQ DI, (SP)
-	JLT  loop212
+	JLT  loop228
 	ADDQ $0x08, DX
 
-test211:
+test227:
 	LEAQ 7(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop210
-	JMP  test215
+	JLT  loop226
+	JMP  test231
 
-loop214:
+loop230:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X4
@@ -3401,9 +3595,9 @@ loop214:
 	ADDQ         block_b+0(AX), SI
 	LEAQ         (SI)(DX*8), SI
 	MOVQ         block_terms+0(AX), DI
-	JMP          test217
+	JMP          test233
 
-loop216:
+loop232:
 	MOVQ       offset_a+0(DI), R8
 	MOVQ       offset_b+0(DI), R9
 	VMASKMOVPD (BX)(R8*8), Y4, Y5
@@ -3412,14 +3606,14 @@ loop216:
 	VMAXPD     Y5, Y0, Y0
 	ADDQ       $0x18, DI
 
-test217:
+test233:
 	CMPQ DI, (SP)
-	JLT  loop216
+	JLT  loop232
 	ADDQ $0x04, DX
 
-test215:
+test231:
 	CMPQ         DX, block_cols+0(AX)
-	JLT          loop214
+	JLT          loop230
 	VMAXPD       Y1, Y0, Y0
 	VMAXPD       Y3, Y2, Y2
 	VMAXPD       Y2, Y0, Y0
@@ -3431,17 +3625,213 @@ test215:
 	SHLQ         $0x03, DX
 	ADDQ         block_c+0(AX), DX
 	CMPB         block_add+0(AX), $0x00
-	JEQ          overwrite218
+	JEQ          overwrite234
 	VMOVSD       (DX), X1
 	VMAXPD       X1, X0, X0
 
-overwrite218:
+overwrite234:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test205:
+test221:
 	CMPQ CX, 8(SP)
-	JLT  loop204
+	JLT  loop220
+	VZEROUPPER
+	RET
+
+// func shortLineMaxAVX2(c []float64, matrix *float64, vector *float64, terms [][2]int32) (least float64, greatest float64)
+// Requires: AVX, SSE2
+TEXT ·shortLineMaxAVX2(SB), NOSPLIT, $0-80
+	MOVQ         c_base+0(FP), AX
+	MOVQ         c_len+8(FP), CX
+	MOVQ         terms_base+40(FP), DX
+	MOVQ         terms_len+48(FP), BX
+	MOVQ         matrix+24(FP), SI
+	MOVQ         vector+32(FP), DI
+	LEAQ         (DX)(BX*8), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VBROADCASTSD const7ff0000000000000<>+0(SB), Y2
+	VXORPD       Y3, Y3, Y3
+	XORQ         R8, R8
+	JMP          test236
+
+loop235:
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test238
+
+loop237:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y8
+	VMOVUPD      (R10)(R11*8), Y9
+	VMULPD       Y8, Y9, Y9
+	VMAXPD       Y9, Y4, Y4
+	VMOVUPD      32(R10)(R11*8), Y9
+	VMULPD       Y8, Y9, Y9
+	VMAXPD       Y9, Y5, Y5
+	VMOVUPD      64(R10)(R11*8), Y9
+	VMULPD       Y8, Y9, Y9
+	VMAXPD       Y9, Y6, Y6
+	VMOVUPD      96(R10)(R11*8), Y9
+	VMULPD       Y8, Y9, Y8
+	VMAXPD       Y8, Y7, Y7
+	ADDQ         $0x08, R9
+
+test238:
+	CMPQ      R9, BX
+	JLT       loop237
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y8
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y8, Y4, Y2, Y2
+	VMOVUPD   Y5, 32(AX)(R8*8)
+	VANDPD    Y1, Y5, Y5
+	VMAXPD    Y5, Y3, Y3
+	VCMPPD    $0x04, Y0, Y5, Y4
+	VMINPD    Y5, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	VMOVUPD   Y6, 64(AX)(R8*8)
+	VANDPD    Y1, Y6, Y6
+	VMAXPD    Y6, Y3, Y3
+	VCMPPD    $0x04, Y0, Y6, Y4
+	VMINPD    Y6, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	VMOVUPD   Y7, 96(AX)(R8*8)
+	VANDPD    Y1, Y7, Y7
+	VMAXPD    Y7, Y3, Y3
+	VCMPPD    $0x04, Y0, Y7, Y4
+	VMINPD    Y7, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	ADDQ      $0x10, R8
+
+test236:
+	LEAQ 15(R8), R9
+	CMPQ R9, CX
+	JLT  loop235
+	JMP  test240
+
+loop239:
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test242
+
+loop241:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y6
+	VMOVUPD      (R10)(R11*8), Y7
+	VMULPD       Y6, Y7, Y7
+	VMAXPD       Y7, Y4, Y4
+	VMOVUPD      32(R10)(R11*8), Y7
+	VMULPD       Y6, Y7, Y6
+	VMAXPD       Y6, Y5, Y5
+	ADDQ         $0x08, R9
+
+test242:
+	CMPQ      R9, BX
+	JLT       loop241
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y6
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y6, Y4, Y2, Y2
+	VMOVUPD   Y5, 32(AX)(R8*8)
+	VANDPD    Y1, Y5, Y5
+	VMAXPD    Y5, Y3, Y3
+	VCMPPD    $0x04, Y0, Y5, Y4
+	VMINPD    Y5, Y2, Y5
+	VBLENDVPD Y4, Y5, Y2, Y2
+	ADDQ      $0x08, R8
+
+test240:
+	LEAQ 7(R8), R9
+	CMPQ R9, CX
+	JLT  loop239
+	JMP  test244
+
+loop243:
+	VXORPD Y4, Y4, Y4
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test246
+
+loop245:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y5
+	VMOVUPD      (R10)(R11*8), Y6
+	VMULPD       Y5, Y6, Y5
+	VMAXPD       Y5, Y4, Y4
+	ADDQ         $0x08, R9
+
+test246:
+	CMPQ      R9, BX
+	JLT       loop245
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y5
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y5, Y4, Y2, Y2
+	ADDQ      $0x04, R8
+
+test244:
+	LEAQ 3(R8), R9
+	CMPQ R9, CX
+	JLT  loop243
+	JMP  test248
+
+loop247:
+	LEAQ   -4(CX), R8
+	VXORPD Y4, Y4, Y4
+	MOVQ   DX, R9
+	LEAQ   (SI)(R8*8), R10
+	JMP    test250
+
+loop249:
+	MOVLQSX      (R9), R11
+	MOVLQSX      4(R9), R12
+	VBROADCASTSD (DI)(R12*8), Y5
+	VMOVUPD      (R10)(R11*8), Y6
+	VMULPD       Y5, Y6, Y5
+	VMAXPD       Y5, Y4, Y4
+	ADDQ         $0x08, R9
+
+test250:
+	CMPQ      R9, BX
+	JLT       loop249
+	VMOVUPD   Y4, (AX)(R8*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y5
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y5, Y4, Y2, Y2
+	ADDQ      $0x04, R8
+
+test248:
+	CMPQ         R8, CX
+	JLT          loop247
+	VEXTRACTF128 $0x01, Y2, X0
+	VMINPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VMINPD       X0, X2, X2
+	MOVSD        X2, least+64(FP)
+	VEXTRACTF128 $0x01, Y3, X0
+	VMAXPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VMAXPD       X0, X3, X3
+	MOVSD        X3, greatest+72(FP)
 	VZEROUPPER
 	RET
 
@@ -4215,9 +4605,9 @@ TEXT ·copyRunsAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test220
+	JMP    test252
 
-loop219:
+loop251:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -4225,18 +4615,18 @@ loop219:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test222
+	JMP  test254
 
-loop221:
+loop253:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test224
+	JMP  test256
 
-loop223:
+loop255:
 	VMOVUPD (DI)(R10*8), Y0
 	VMOVUPD 32(DI)(R10*8), Y1
 	VMOVUPD 64(DI)(R10*8), Y2
@@ -4247,13 +4637,13 @@ loop223:
 	VMOVUPD Y3, 96(R8)(R10*8)
 	ADDQ    $0x10, R10
 
-test224:
+test256:
 	LEAQ 15(R10), R11
 	CMPQ R11, R9
-	JLT  loop223
-	JMP  test226
+	JLT  loop255
+	JMP  test258
 
-loop225:
+loop257:
 	MOVQ         R9, R11
 	SUBQ         R10, R11
 	VMOVQ        R11, X0
@@ -4263,19 +4653,19 @@ loop225:
 	VMASKMOVPD   Y1, Y0, (R8)(R10*8)
 	ADDQ         $0x04, R10
 
-test226:
+test258:
 	CMPQ R10, R9
-	JLT  loop225
+	JLT  loop257
 	ADDQ $0x18, SI
 
-test222:
+test254:
 	CMPQ SI, (SP)
-	JLT  loop221
+	JLT  loop253
 	ADDQ $0x18, CX
 
-test220:
+test252:
 	CMPQ CX, 8(SP)
-	JLT  loop219
+	JLT  loop251
 	VZEROUPPER
 	RET
 
@@ -4289,9 +4679,9 @@ TEXT ·totalAVX2(SB), NOSPLIT, $0-32
 	VXORPD Y3, Y3, Y3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test228
+	JMP    test260
 
-loop227:
+loop259:
 	VMOVUPD (AX)(DX*8), Y4
 	VMOVUPD 32(AX)(DX*8), Y5
 	VMOVUPD 64(AX)(DX*8), Y6
@@ -4302,13 +4692,13 @@ loop227:
 	VADDPD  Y7, Y3, Y3
 	ADDQ    $0x10, DX
 
-test228:
+test260:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop227
-	JMP  test230
+	JLT  loop259
+	JMP  test262
 
-loop229:
+loop261:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X4
@@ -4318,9 +4708,9 @@ loop229:
 	VADDPD       Y4, Y0, Y0
 	ADDQ         $0x04, DX
 
-test230:
+test262:
 	CMPQ         DX, CX
-	JLT          loop229
+	JLT          loop261
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
@@ -4341,9 +4731,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test232
+	JMP          test264
 
-loop231:
+loop263:
 	VMOVUPD (CX)(BX*8), Y1
 	VMOVUPD 32(CX)(BX*8), Y2
 	VMOVUPD 64(CX)(BX*8), Y3
@@ -4358,13 +4748,13 @@ loop231:
 	VMOVUPD Y4, 96(AX)(BX*8)
 	ADDQ    $0x10, BX
 
-test232:
+test264:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop231
-	JMP  test234
+	JLT  loop263
+	JMP  test266
 
-loop233:
+loop265:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -4375,9 +4765,9 @@ loop233:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test234:
+test266:
 	CMPQ BX, DX
-	JLT  loop233
+	JLT  loop265
 	VZEROUPPER
 	RET
 
@@ -4390,9 +4780,9 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test236
+	JMP          test268
 
-loop235:
+loop267:
 	VMOVUPD     (CX)(BX*8), Y1
 	VMOVUPD     32(CX)(BX*8), Y2
 	VMOVUPD     64(CX)(BX*8), Y3
@@ -4411,13 +4801,13 @@ loop235:
 	VMOVUPD     Y4, 96(AX)(BX*8)
 	ADDQ        $0x10, BX
 
-test236:
+test268:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop235
-	JMP  test238
+	JLT  loop267
+	JMP  test270
 
-loop237:
+loop269:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -4429,9 +4819,9 @@ loop237:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test238:
+test270:
 	CMPQ BX, DX
-	JLT  loop237
+	JLT  loop269
 	VZEROUPPER
 	RET
 
@@ -4451,9 +4841,9 @@ TEXT ·boundsAVX2(SB), NOSPLIT, $0-40
 	VXORPD       Y9, Y9, Y9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test240
+	JMP          test272
 
-loop239:
+loop271:
 	VMOVUPD   (AX)(DX*8), Y10
 	VANDPD    Y1, Y10, Y10
 	VMAXPD    Y10, Y6, Y6
@@ -4480,13 +4870,13 @@ loop239:
 	VBLENDVPD Y11, Y10, Y5, Y5
 	ADDQ      $0x10, DX
 
-test240:
+test272:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop239
-	JMP  test242
+	JLT  loop271
+	JMP  test274
 
-loop241:
+loop273:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X10
@@ -4500,9 +4890,9 @@ loop241:
 	VBLENDVPD    Y11, Y10, Y2, Y2
 	ADDQ         $0x04, DX
 
-test242:
+test274:
 	CMPQ         DX, CX
-	JLT          loop241
+	JLT          loop273
 	VMINPD       Y3, Y2, Y2
 	VMINPD       Y5, Y4, Y4
 	VMINPD       Y4, Y2, Y2
@@ -4522,12 +4912,6 @@ test242:
 	VZEROUPPER
 	RET
 
-DATA const7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL const7fffffffffffffff<>(SB), RODATA|NOPTR, $8
-
-DATA const7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
-GLOBL const7ff0000000000000<>(SB), RODATA|NOPTR, $8
-
 // func logAVX2(dst []float64, x []float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logAVX2(SB), NOSPLIT, $0-48
@@ -4535,9 +4919,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test244
+	JMP  test276
 
-loop243:
+loop275:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const0010000000000000<>+0(SB), Y2
@@ -4652,13 +5036,13 @@ loop243:
 	VMOVUPD      Y1, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test244:
+test276:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop243
-	JMP  test246
+	JLT  loop275
+	JMP  test278
 
-loop245:
+loop277:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -4725,9 +5109,9 @@ loop245:
 	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test246:
+test278:
 	CMPQ BX, DX
-	JLT  loop245
+	JLT  loop277
 	VZEROUPPER
 	RET
 
@@ -4789,9 +5173,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test248
+	JMP  test280
 
-loop247:
+loop279:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const4086300000000000<>+0(SB), Y2
@@ -4885,13 +5269,13 @@ loop247:
 	VMOVUPD      Y5, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test248:
+test280:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop247
-	JMP  test250
+	JLT  loop279
+	JMP  test282
 
-loop249:
+loop281:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -4951,9 +5335,9 @@ loop249:
 	VMASKMOVPD   Y3, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test250:
+test282:
 	CMPQ BX, DX
-	JLT  loop249
+	JLT  loop281
 	VZEROUPPER
 	RET
 
@@ -5013,15 +5397,15 @@ TEXT ·rowsXLogYAVX2(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Y0
 	XORQ         DI, DI
-	JMP          test252
+	JMP          test284
 
-loop251:
+loop283:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	XORQ   R8, R8
-	JMP    test254
+	JMP    test286
 
-loop253:
+loop285:
 	VMOVUPD      (BX)(R8*8), Y3
 	VMOVUPD      32(BX)(R8*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5146,13 +5530,13 @@ loop253:
 	VFMADD231PD  Y3, Y4, Y2
 	ADDQ         $0x08, R8
 
-test254:
+test286:
 	LEAQ 7(R8), R9
 	CMPQ R9, SI
-	JLT  loop253
-	JMP  test256
+	JLT  loop285
+	JMP  test288
 
-loop255:
+loop287:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	VMOVQ        R9, X3
@@ -5224,9 +5608,9 @@ loop255:
 	VFMADD231PD  Y3, Y4, Y1
 	ADDQ         $0x04, R8
 
-test256:
+test288:
 	CMPQ         R8, SI
-	JLT          loop255
+	JLT          loop287
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
@@ -5237,9 +5621,9 @@ test256:
 	LEAQ         (BX)(SI*8), BX
 	INCQ         DI
 
-test252:
+test284:
 	CMPQ DI, CX
-	JLT  loop251
+	JLT  loop283
 	VZEROUPPER
 	RET
 
@@ -5254,15 +5638,15 @@ TEXT ·columnsXLogXAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Y0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test258
+	JMP          test290
 
-loop257:
+loop289:
 	VMOVUPD (AX)(SI*8), Y1
 	VMOVUPD 32(AX)(SI*8), Y2
 	MOVQ    DX, DI
-	JMP     test260
+	JMP     test292
 
-loop259:
+loop291:
 	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      32(DI)(SI*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5387,20 +5771,20 @@ loop259:
 	VFMADD231PD  Y3, Y4, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test260:
+test292:
 	CMPQ    DI, BX
-	JLT     loop259
+	JLT     loop291
 	VMOVUPD Y1, (AX)(SI*8)
 	VMOVUPD Y2, 32(AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test258:
+test290:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop257
-	JMP  test262
+	JLT  loop289
+	JMP  test294
 
-loop261:
+loop293:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X1
@@ -5408,9 +5792,9 @@ loop261:
 	VPCMPGTQ     laneNumbers<>+0(SB), Y1, Y1
 	VMASKMOVPD   (AX)(SI*8), Y1, Y2
 	MOVQ         DX, DI
-	JMP          test264
+	JMP          test296
 
-loop263:
+loop295:
 	VMASKMOVPD   (DI)(SI*8), Y1, Y3
 	VBROADCASTSD const0010000000000000<>+0(SB), Y4
 	VCMPPD       $0x01, Y4, Y3, Y4
@@ -5477,15 +5861,15 @@ loop263:
 	VFMADD231PD  Y4, Y3, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test264:
+test296:
 	CMPQ       DI, BX
-	JLT        loop263
+	JLT        loop295
 	VMASKMOVPD Y2, Y1, (AX)(SI*8)
 	ADDQ       $0x04, SI
 
-test262:
+test294:
 	CMPQ SI, CX
-	JLT  loop261
+	JLT  loop293
 	VZEROUPPER
 	RET
 
@@ -5497,9 +5881,9 @@ TEXT ·maxPlusAVX2(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test266
+	JMP  test298
 
-loop265:
+loop297:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Y0
 	VMOVUPD      (DI)(SI*8), Y1
@@ -5583,13 +5967,13 @@ loop265:
 	VMOVUPD      Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test266:
+test298:
 	LEAQ 3(SI), DI
 	CMPQ DI, CX
-	JLT  loop265
-	JMP  test268
+	JLT  loop297
+	JMP  test300
 
-loop267:
+loop299:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X0
@@ -5678,9 +6062,9 @@ loop267:
 	VMASKMOVPD   Y1, Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test268:
+test300:
 	CMPQ SI, CX
-	JLT  loop267
+	JLT  loop299
 	VZEROUPPER
 	RET
 
@@ -5695,14 +6079,14 @@ TEXT ·tileSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test270
+	JMP    test302
 
-loop269:
+loop301:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test272
+	JMP  test304
 
-loop271:
+loop303:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -5746,9 +6130,9 @@ loop271:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test274
+	JMP    test306
 
-loop273:
+loop305:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -5787,9 +6171,9 @@ loop273:
 	VFMADD231PD  Z28, Z27, Z23
 	ADDQ         $0x18, R12
 
-test274:
+test306:
 	CMPQ    R12, 8(SP)
-	JLT     loop273
+	JLT     loop305
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -5809,7 +6193,7 @@ test274:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite275
+	JEQ     overwrite307
 	VMOVUPD (SI)(BX*8), Z24
 	VADDPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -5859,7 +6243,7 @@ test274:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VADDPD  Z24, Z23, Z23
 
-overwrite275:
+overwrite307:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -5888,13 +6272,13 @@ overwrite275:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test272:
+test304:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop271
-	JMP  test277
+	JLT  loop303
+	JMP  test309
 
-loop276:
+loop308:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -5926,9 +6310,9 @@ loop276:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test279
+	JMP    test311
 
-loop278:
+loop310:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -5953,9 +6337,9 @@ loop278:
 	VFMADD231PD  Z14, Z13, Z11
 	ADDQ         $0x18, R12
 
-test279:
+test311:
 	CMPQ    R12, 8(SP)
-	JLT     loop278
+	JLT     loop310
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -5975,7 +6359,7 @@ test279:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite280
+	JEQ     overwrite312
 	VMOVUPD (SI)(BX*8), Z12
 	VADDPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -6001,7 +6385,7 @@ test279:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VADDPD  Z12, Z11, Z11
 
-overwrite280:
+overwrite312:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6017,13 +6401,13 @@ overwrite280:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test277:
+test309:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop276
-	JMP  test282
+	JLT  loop308
+	JMP  test314
 
-loop281:
+loop313:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6054,9 +6438,9 @@ loop281:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test284
+	JMP    test316
 
-loop283:
+loop315:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -6074,9 +6458,9 @@ loop283:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x18, R12
 
-test284:
+test316:
 	CMPQ      R12, 8(SP)
-	JLT       loop283
+	JLT       loop315
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6096,7 +6480,7 @@ test284:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite285
+	JEQ       overwrite317
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VADDPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -6110,7 +6494,7 @@ test284:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VADDPD    Z6, Z5, Z5
 
-overwrite285:
+overwrite317:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6120,23 +6504,23 @@ overwrite285:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test282:
+test314:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop281
+	JLT  loop313
 	ADDQ $0x00000090, CX
 
-test270:
+test302:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop269
-	JMP  test287
+	JLT  loop301
+	JMP  test319
 
-loop286:
+loop318:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test289
+	JMP  test321
 
-loop288:
+loop320:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6166,9 +6550,9 @@ loop288:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test291
+	JMP    test323
 
-loop290:
+loop322:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -6197,9 +6581,9 @@ loop290:
 	VFMADD231PD  Z20, Z19, Z15
 	ADDQ         $0x18, R10
 
-test291:
+test323:
 	CMPQ    R10, 8(SP)
-	JLT     loop290
+	JLT     loop322
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6213,7 +6597,7 @@ test291:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite292
+	JEQ     overwrite324
 	VMOVUPD (SI)(BX*8), Z16
 	VADDPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -6247,7 +6631,7 @@ test291:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VADDPD  Z16, Z15, Z15
 
-overwrite292:
+overwrite324:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6268,13 +6652,13 @@ overwrite292:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test289:
+test321:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop288
-	JMP  test294
+	JLT  loop320
+	JMP  test326
 
-loop293:
+loop325:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6296,9 +6680,9 @@ loop293:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test296
+	JMP    test328
 
-loop295:
+loop327:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -6317,9 +6701,9 @@ loop295:
 	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $0x18, R10
 
-test296:
+test328:
 	CMPQ    R10, 8(SP)
-	JLT     loop295
+	JLT     loop327
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6333,7 +6717,7 @@ test296:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite297
+	JEQ     overwrite329
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -6351,7 +6735,7 @@ test296:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite297:
+overwrite329:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6363,13 +6747,13 @@ overwrite297:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test294:
+test326:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop293
-	JMP  test299
+	JLT  loop325
+	JMP  test331
 
-loop298:
+loop330:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6392,9 +6776,9 @@ loop298:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test301
+	JMP    test333
 
-loop300:
+loop332:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -6408,9 +6792,9 @@ loop300:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x18, R10
 
-test301:
+test333:
 	CMPQ      R10, 8(SP)
-	JLT       loop300
+	JLT       loop332
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6424,7 +6808,7 @@ test301:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite302
+	JEQ       overwrite334
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -6434,7 +6818,7 @@ test301:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VADDPD    Z4, Z3, Z3
 
-overwrite302:
+overwrite334:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6442,23 +6826,23 @@ overwrite302:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test299:
+test331:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop298
+	JLT  loop330
 	ADDQ $0x00000060, CX
 
-test287:
+test319:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop286
-	JMP  test304
+	JLT  loop318
+	JMP  test336
 
-loop303:
+loop335:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test306
+	JMP  test338
 
-loop305:
+loop337:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6474,9 +6858,9 @@ loop305:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test308
+	JMP    test340
 
-loop307:
+loop339:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -6495,9 +6879,9 @@ loop307:
 	VFMADD231PD  Z12, Z11, Z7
 	ADDQ         $0x18, R8
 
-test308:
+test340:
 	CMPQ    R8, 8(SP)
-	JLT     loop307
+	JLT     loop339
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6505,7 +6889,7 @@ test308:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite309
+	JEQ     overwrite341
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -6523,7 +6907,7 @@ test308:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite309:
+overwrite341:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6536,13 +6920,13 @@ overwrite309:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test306:
+test338:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop305
-	JMP  test311
+	JLT  loop337
+	JMP  test343
 
-loop310:
+loop342:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6554,9 +6938,9 @@ loop310:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test313
+	JMP    test345
 
-loop312:
+loop344:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -6569,9 +6953,9 @@ loop312:
 	VFMADD231PD  Z6, Z5, Z3
 	ADDQ         $0x18, R8
 
-test313:
+test345:
 	CMPQ    R8, 8(SP)
-	JLT     loop312
+	JLT     loop344
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6579,7 +6963,7 @@ test313:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite314
+	JEQ     overwrite346
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -6589,7 +6973,7 @@ test313:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite314:
+overwrite346:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6597,13 +6981,13 @@ overwrite314:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test311:
+test343:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop310
-	JMP  test316
+	JLT  loop342
+	JMP  test348
 
-loop315:
+loop347:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6618,9 +7002,9 @@ loop315:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test318
+	JMP    test350
 
-loop317:
+loop349:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -6630,9 +7014,9 @@ loop317:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x18, R8
 
-test318:
+test350:
 	CMPQ      R8, 8(SP)
-	JLT       loop317
+	JLT       loop349
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6640,35 +7024,35 @@ test318:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite319
+	JEQ       overwrite351
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VADDPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VADDPD    Z2, Z1, Z1
 
-overwrite319:
+overwrite351:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test316:
+test348:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop315
+	JLT  loop347
 	ADDQ $0x00000030, CX
 
-test304:
+test336:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop303
-	JMP  test321
+	JLT  loop335
+	JMP  test353
 
-loop320:
+loop352:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test323
+	JMP  test355
 
-loop322:
+loop354:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6677,9 +7061,9 @@ loop322:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test325
+	JMP    test357
 
-loop324:
+loop356:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -6693,14 +7077,14 @@ loop324:
 	VFMADD231PD  Z8, Z7, Z3
 	ADDQ         $0x18, DI
 
-test325:
+test357:
 	CMPQ    DI, 8(SP)
-	JLT     loop324
+	JLT     loop356
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite326
+	JEQ     overwrite358
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -6710,7 +7094,7 @@ test325:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite326:
+overwrite358:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6719,22 +7103,22 @@ overwrite326:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test323:
+test355:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop322
-	JMP  test328
+	JLT  loop354
+	JMP  test360
 
-loop327:
+loop359:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test330
+	JMP    test362
 
-loop329:
+loop361:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -6744,32 +7128,32 @@ loop329:
 	VFMADD231PD  Z4, Z3, Z1
 	ADDQ         $0x18, DI
 
-test330:
+test362:
 	CMPQ    DI, 8(SP)
-	JLT     loop329
+	JLT     loop361
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite331
+	JEQ     overwrite363
 	VMOVUPD (SI)(BX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite331:
+overwrite363:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test328:
+test360:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop327
-	JMP  test333
+	JLT  loop359
+	JMP  test365
 
-loop332:
+loop364:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6780,9 +7164,9 @@ loop332:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test335
+	JMP    test367
 
-loop334:
+loop366:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -6790,31 +7174,31 @@ loop334:
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $0x18, DI
 
-test335:
+test367:
 	CMPQ      DI, 8(SP)
-	JLT       loop334
+	JLT       loop366
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite336
+	JEQ       overwrite368
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite336:
+overwrite368:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test333:
+test365:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop332
+	JLT  loop364
 	ADDQ $0x00000018, CX
 
-test321:
+test353:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop320
+	JLT  loop352
 	VZEROUPPER
 	RET
 
@@ -6829,13 +7213,13 @@ TEXT ·lineSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test338
+	JMP    test370
 
-loop337:
+loop369:
 	XORQ DX, DX
-	JMP  test340
+	JMP  test372
 
-loop339:
+loop371:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -6852,9 +7236,9 @@ loop339:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test342
+	JMP    test374
 
-loop341:
+loop373:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -6876,14 +7260,14 @@ loop341:
 	VFMADD231PD  Z8, Z9, Z7
 	ADDQ         $0x18, DI
 
-test342:
+test374:
 	CMPQ    DI, (SP)
-	JLT     loop341
+	JLT     loop373
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite343
+	JEQ     overwrite375
 	VMOVUPD (BX)(DX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -6901,7 +7285,7 @@ test342:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite343:
+overwrite375:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -6912,13 +7296,13 @@ overwrite343:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test340:
+test372:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop339
-	JMP  test345
+	JLT  loop371
+	JMP  test377
 
-loop344:
+loop376:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -6931,9 +7315,9 @@ loop344:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test347
+	JMP    test379
 
-loop346:
+loop378:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -6947,14 +7331,14 @@ loop346:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, DI
 
-test347:
+test379:
 	CMPQ    DI, (SP)
-	JLT     loop346
+	JLT     loop378
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite348
+	JEQ     overwrite380
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -6964,20 +7348,20 @@ test347:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite348:
+overwrite380:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test345:
+test377:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop344
-	JMP  test350
+	JLT  loop376
+	JMP  test382
 
-loop349:
+loop381:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -6988,9 +7372,9 @@ loop349:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test352
+	JMP    test384
 
-loop351:
+loop383:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -7000,31 +7384,31 @@ loop351:
 	VFMADD231PD  Z2, Z3, Z1
 	ADDQ         $0x18, DI
 
-test352:
+test384:
 	CMPQ    DI, (SP)
-	JLT     loop351
+	JLT     loop383
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite353
+	JEQ     overwrite385
 	VMOVUPD (BX)(DX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite353:
+overwrite385:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test350:
+test382:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop349
-	JMP  test355
+	JLT  loop381
+	JMP  test387
 
-loop354:
+loop386:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7039,9 +7423,9 @@ loop354:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test357
+	JMP    test389
 
-loop356:
+loop388:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -7049,29 +7433,29 @@ loop356:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, DI
 
-test357:
+test389:
 	CMPQ      DI, (SP)
-	JLT       loop356
+	JLT       loop388
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite358
+	JEQ       overwrite390
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite358:
+overwrite390:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test355:
+test387:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop354
+	JLT  loop386
 	ADDQ $0x18, CX
 
-test338:
+test370:
 	CMPQ CX, 8(SP)
-	JLT  loop337
+	JLT  loop369
 	VZEROUPPER
 	RET
 
@@ -7083,13 +7467,13 @@ TEXT ·sparseSumAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test360
+	JMP    test392
 
-loop359:
+loop391:
 	XORQ DX, DX
-	JMP  test362
+	JMP  test394
 
-loop361:
+loop393:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7101,9 +7485,9 @@ loop361:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test364
+	JMP    test396
 
-loop363:
+loop395:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -7117,14 +7501,14 @@ loop363:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, SI
 
-test364:
+test396:
 	CMPQ    SI, DI
-	JLT     loop363
+	JLT     loop395
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite365
+	JEQ     overwrite397
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7134,20 +7518,20 @@ test364:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite365:
+overwrite397:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test362:
+test394:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop361
-	JMP  test367
+	JLT  loop393
+	JMP  test399
 
-loop366:
+loop398:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7161,9 +7545,9 @@ loop366:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test369
+	JMP    test401
 
-loop368:
+loop400:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -7171,29 +7555,29 @@ loop368:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, SI
 
-test369:
+test401:
 	CMPQ      SI, DI
-	JLT       loop368
+	JLT       loop400
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite370
+	JEQ       overwrite402
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite370:
+overwrite402:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test367:
+test399:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop366
+	JLT  loop398
 	ADDQ $0x18, CX
 
-test360:
+test392:
 	CMPQ CX, (SP)
-	JLT  loop359
+	JLT  loop391
 	VZEROUPPER
 	RET
 
@@ -7208,13 +7592,13 @@ TEXT ·zipSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test372
+	JMP    test404
 
-loop371:
+loop403:
 	XORQ DX, DX
-	JMP  test374
+	JMP  test406
 
-loop373:
+loop405:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7228,9 +7612,9 @@ loop373:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test376
+	JMP    test408
 
-loop375:
+loop407:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7247,14 +7631,14 @@ loop375:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
-test376:
+test408:
 	CMPQ    DI, (SP)
-	JLT     loop375
+	JLT     loop407
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite377
+	JEQ     overwrite409
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7264,20 +7648,20 @@ test376:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite377:
+overwrite409:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test374:
+test406:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop373
-	JMP  test379
+	JLT  loop405
+	JMP  test411
 
-loop378:
+loop410:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7293,9 +7677,9 @@ loop378:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test381
+	JMP    test413
 
-loop380:
+loop412:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z1
@@ -7303,29 +7687,29 @@ loop380:
 	VFMADD231PD Z1, Z2, Z0
 	ADDQ        $0x18, DI
 
-test381:
+test413:
 	CMPQ      DI, (SP)
-	JLT       loop380
+	JLT       loop412
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite382
+	JEQ       overwrite414
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite382:
+overwrite414:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test379:
+test411:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop378
+	JLT  loop410
 	ADDQ $0x18, CX
 
-test372:
+test404:
 	CMPQ CX, 8(SP)
-	JLT  loop371
+	JLT  loop403
 	VZEROUPPER
 	RET
 
@@ -7340,17 +7724,17 @@ TEXT ·dotsSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test384
+	JMP    test416
 
-loop383:
+loop415:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test386
+	JMP    test418
 
-loop385:
+loop417:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -7360,9 +7744,9 @@ loop385:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test388
+	JMP  test420
 
-loop387:
+loop419:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7379,18 +7763,18 @@ loop387:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
-test388:
+test420:
 	CMPQ DI, (SP)
-	JLT  loop387
+	JLT  loop419
 	ADDQ $0x20, DX
 
-test386:
+test418:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop385
-	JMP  test390
+	JLT  loop417
+	JMP  test422
 
-loop389:
+loop421:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -7400,9 +7784,9 @@ loop389:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test392
+	JMP  test424
 
-loop391:
+loop423:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7413,18 +7797,18 @@ loop391:
 	VFMADD231PD Z4, Z5, Z1
 	ADDQ        $0x18, DI
 
-test392:
+test424:
 	CMPQ DI, (SP)
-	JLT  loop391
+	JLT  loop423
 	ADDQ $0x10, DX
 
-test390:
+test422:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop389
-	JMP  test394
+	JLT  loop421
+	JMP  test426
 
-loop393:
+loop425:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -7439,9 +7823,9 @@ loop393:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test396
+	JMP   test428
 
-loop395:
+loop427:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z4
@@ -7449,14 +7833,14 @@ loop395:
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x18, DI
 
-test396:
+test428:
 	CMPQ DI, (SP)
-	JLT  loop395
+	JLT  loop427
 	ADDQ $0x08, DX
 
-test394:
+test426:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop393
+	JLT           loop425
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -7470,17 +7854,17 @@ test394:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite397
+	JEQ           overwrite429
 	VMOVSD        (DX), X1
 	VADDPD        X1, X0, X0
 
-overwrite397:
+overwrite429:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test384:
+test416:
 	CMPQ CX, 8(SP)
-	JLT  loop383
+	JLT  loop415
 	VZEROUPPER
 	RET
 
@@ -7848,14 +8232,14 @@ TEXT ·tileMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test399
+	JMP    test431
 
-loop398:
+loop430:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test401
+	JMP  test433
 
-loop400:
+loop432:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7899,9 +8283,9 @@ loop400:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test403
+	JMP    test435
 
-loop402:
+loop434:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -7964,9 +8348,9 @@ loop402:
 	VMAXPD       Z24, Z23, Z23
 	ADDQ         $0x18, R12
 
-test403:
+test435:
 	CMPQ    R12, 8(SP)
-	JLT     loop402
+	JLT     loop434
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -7986,7 +8370,7 @@ test403:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite404
+	JEQ     overwrite436
 	VMOVUPD (SI)(BX*8), Z24
 	VMAXPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -8036,7 +8420,7 @@ test403:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VMAXPD  Z24, Z23, Z23
 
-overwrite404:
+overwrite436:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8065,13 +8449,13 @@ overwrite404:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test401:
+test433:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop400
-	JMP  test406
+	JLT  loop432
+	JMP  test438
 
-loop405:
+loop437:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8103,9 +8487,9 @@ loop405:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test408
+	JMP    test440
 
-loop407:
+loop439:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -8142,9 +8526,9 @@ loop407:
 	VMAXPD       Z12, Z11, Z11
 	ADDQ         $0x18, R12
 
-test408:
+test440:
 	CMPQ    R12, 8(SP)
-	JLT     loop407
+	JLT     loop439
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8164,7 +8548,7 @@ test408:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite409
+	JEQ     overwrite441
 	VMOVUPD (SI)(BX*8), Z12
 	VMAXPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -8190,7 +8574,7 @@ test408:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VMAXPD  Z12, Z11, Z11
 
-overwrite409:
+overwrite441:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8206,13 +8590,13 @@ overwrite409:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test406:
+test438:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop405
-	JMP  test411
+	JLT  loop437
+	JMP  test443
 
-loop410:
+loop442:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8243,9 +8627,9 @@ loop410:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test413
+	JMP    test445
 
-loop412:
+loop444:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -8269,9 +8653,9 @@ loop412:
 	VMAXPD       Z6, Z5, Z5
 	ADDQ         $0x18, R12
 
-test413:
+test445:
 	CMPQ      R12, 8(SP)
-	JLT       loop412
+	JLT       loop444
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -8291,7 +8675,7 @@ test413:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite414
+	JEQ       overwrite446
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VMAXPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -8305,7 +8689,7 @@ test413:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VMAXPD    Z6, Z5, Z5
 
-overwrite414:
+overwrite446:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -8315,23 +8699,23 @@ overwrite414:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test411:
+test443:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop410
+	JLT  loop442
 	ADDQ $0x00000090, CX
 
-test399:
+test431:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop398
-	JMP  test416
+	JLT  loop430
+	JMP  test448
 
-loop415:
+loop447:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test418
+	JMP  test450
 
-loop417:
+loop449:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8361,9 +8745,9 @@ loop417:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test420
+	JMP    test452
 
-loop419:
+loop451:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -8408,9 +8792,9 @@ loop419:
 	VMAXPD       Z16, Z15, Z15
 	ADDQ         $0x18, R10
 
-test420:
+test452:
 	CMPQ    R10, 8(SP)
-	JLT     loop419
+	JLT     loop451
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8424,7 +8808,7 @@ test420:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite421
+	JEQ     overwrite453
 	VMOVUPD (SI)(BX*8), Z16
 	VMAXPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -8458,7 +8842,7 @@ test420:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VMAXPD  Z16, Z15, Z15
 
-overwrite421:
+overwrite453:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8479,13 +8863,13 @@ overwrite421:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test418:
+test450:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop417
-	JMP  test423
+	JLT  loop449
+	JMP  test455
 
-loop422:
+loop454:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8507,9 +8891,9 @@ loop422:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test425
+	JMP    test457
 
-loop424:
+loop456:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -8536,9 +8920,9 @@ loop424:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R10
 
-test425:
+test457:
 	CMPQ    R10, 8(SP)
-	JLT     loop424
+	JLT     loop456
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8552,7 +8936,7 @@ test425:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite426
+	JEQ     overwrite458
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -8570,7 +8954,7 @@ test425:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite426:
+overwrite458:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8582,13 +8966,13 @@ overwrite426:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test423:
+test455:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop422
-	JMP  test428
+	JLT  loop454
+	JMP  test460
 
-loop427:
+loop459:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8611,9 +8995,9 @@ loop427:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test430
+	JMP    test462
 
-loop429:
+loop461:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -8631,9 +9015,9 @@ loop429:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R10
 
-test430:
+test462:
 	CMPQ      R10, 8(SP)
-	JLT       loop429
+	JLT       loop461
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -8647,7 +9031,7 @@ test430:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite431
+	JEQ       overwrite463
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VMAXPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -8657,7 +9041,7 @@ test430:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VMAXPD    Z4, Z3, Z3
 
-overwrite431:
+overwrite463:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -8665,23 +9049,23 @@ overwrite431:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test428:
+test460:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop427
+	JLT  loop459
 	ADDQ $0x00000060, CX
 
-test416:
+test448:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop415
-	JMP  test433
+	JLT  loop447
+	JMP  test465
 
-loop432:
+loop464:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test435
+	JMP  test467
 
-loop434:
+loop466:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8697,9 +9081,9 @@ loop434:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test437
+	JMP    test469
 
-loop436:
+loop468:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -8726,9 +9110,9 @@ loop436:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R8
 
-test437:
+test469:
 	CMPQ    R8, 8(SP)
-	JLT     loop436
+	JLT     loop468
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8736,7 +9120,7 @@ test437:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite438
+	JEQ     overwrite470
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -8754,7 +9138,7 @@ test437:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite438:
+overwrite470:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8767,13 +9151,13 @@ overwrite438:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test435:
+test467:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop434
-	JMP  test440
+	JLT  loop466
+	JMP  test472
 
-loop439:
+loop471:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8785,9 +9169,9 @@ loop439:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test442
+	JMP    test474
 
-loop441:
+loop473:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -8804,9 +9188,9 @@ loop441:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R8
 
-test442:
+test474:
 	CMPQ    R8, 8(SP)
-	JLT     loop441
+	JLT     loop473
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8814,7 +9198,7 @@ test442:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite443
+	JEQ     overwrite475
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -8824,7 +9208,7 @@ test442:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite443:
+overwrite475:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8832,13 +9216,13 @@ overwrite443:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test440:
+test472:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop439
-	JMP  test445
+	JLT  loop471
+	JMP  test477
 
-loop444:
+loop476:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8853,9 +9237,9 @@ loop444:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test447
+	JMP    test479
 
-loop446:
+loop478:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -8867,9 +9251,9 @@ loop446:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, R8
 
-test447:
+test479:
 	CMPQ      R8, 8(SP)
-	JLT       loop446
+	JLT       loop478
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -8877,35 +9261,35 @@ test447:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite448
+	JEQ       overwrite480
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z1, Z1
 
-overwrite448:
+overwrite480:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test445:
+test477:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop444
+	JLT  loop476
 	ADDQ $0x00000030, CX
 
-test433:
+test465:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop432
-	JMP  test450
+	JLT  loop464
+	JMP  test482
 
-loop449:
+loop481:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test452
+	JMP  test484
 
-loop451:
+loop483:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8914,9 +9298,9 @@ loop451:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test454
+	JMP    test486
 
-loop453:
+loop485:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -8934,14 +9318,14 @@ loop453:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test454:
+test486:
 	CMPQ    DI, 8(SP)
-	JLT     loop453
+	JLT     loop485
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite455
+	JEQ     overwrite487
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -8951,7 +9335,7 @@ test454:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite455:
+overwrite487:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8960,22 +9344,22 @@ overwrite455:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test452:
+test484:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop451
-	JMP  test457
+	JLT  loop483
+	JMP  test489
 
-loop456:
+loop488:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test459
+	JMP    test491
 
-loop458:
+loop490:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -8987,32 +9371,32 @@ loop458:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test459:
+test491:
 	CMPQ    DI, 8(SP)
-	JLT     loop458
+	JLT     loop490
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite460
+	JEQ     overwrite492
 	VMOVUPD (SI)(BX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite460:
+overwrite492:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test457:
+test489:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop456
-	JMP  test462
+	JLT  loop488
+	JMP  test494
 
-loop461:
+loop493:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9023,9 +9407,9 @@ loop461:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test464
+	JMP    test496
 
-loop463:
+loop495:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -9034,31 +9418,31 @@ loop463:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test464:
+test496:
 	CMPQ      DI, 8(SP)
-	JLT       loop463
+	JLT       loop495
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite465
+	JEQ       overwrite497
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite465:
+overwrite497:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test462:
+test494:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop461
+	JLT  loop493
 	ADDQ $0x00000018, CX
 
-test450:
+test482:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop449
+	JLT  loop481
 	VZEROUPPER
 	RET
 
@@ -9073,13 +9457,13 @@ TEXT ·lineMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test467
+	JMP    test499
 
-loop466:
+loop498:
 	XORQ DX, DX
-	JMP  test469
+	JMP  test501
 
-loop468:
+loop500:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9096,9 +9480,9 @@ loop468:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test471
+	JMP    test503
 
-loop470:
+loop502:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -9128,14 +9512,14 @@ loop470:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, DI
 
-test471:
+test503:
 	CMPQ    DI, (SP)
-	JLT     loop470
+	JLT     loop502
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite472
+	JEQ     overwrite504
 	VMOVUPD (BX)(DX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -9153,7 +9537,7 @@ test471:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite472:
+overwrite504:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -9164,13 +9548,13 @@ overwrite472:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test469:
+test501:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop468
-	JMP  test474
+	JLT  loop500
+	JMP  test506
 
-loop473:
+loop505:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9183,9 +9567,9 @@ loop473:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test476
+	JMP    test508
 
-loop475:
+loop507:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -9203,14 +9587,14 @@ loop475:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test476:
+test508:
 	CMPQ    DI, (SP)
-	JLT     loop475
+	JLT     loop507
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite477
+	JEQ     overwrite509
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9220,20 +9604,20 @@ test476:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite477:
+overwrite509:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test474:
+test506:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop473
-	JMP  test479
+	JLT  loop505
+	JMP  test511
 
-loop478:
+loop510:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -9244,9 +9628,9 @@ loop478:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test481
+	JMP    test513
 
-loop480:
+loop512:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -9258,31 +9642,31 @@ loop480:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test481:
+test513:
 	CMPQ    DI, (SP)
-	JLT     loop480
+	JLT     loop512
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite482
+	JEQ     overwrite514
 	VMOVUPD (BX)(DX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite482:
+overwrite514:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test479:
+test511:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop478
-	JMP  test484
+	JLT  loop510
+	JMP  test516
 
-loop483:
+loop515:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9297,9 +9681,9 @@ loop483:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test486
+	JMP    test518
 
-loop485:
+loop517:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -9308,29 +9692,29 @@ loop485:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test486:
+test518:
 	CMPQ      DI, (SP)
-	JLT       loop485
+	JLT       loop517
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite487
+	JEQ       overwrite519
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite487:
+overwrite519:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test484:
+test516:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop483
+	JLT  loop515
 	ADDQ $0x18, CX
 
-test467:
+test499:
 	CMPQ CX, 8(SP)
-	JLT  loop466
+	JLT  loop498
 	VZEROUPPER
 	RET
 
@@ -9342,13 +9726,13 @@ TEXT ·sparseMaxAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test489
+	JMP    test521
 
-loop488:
+loop520:
 	XORQ DX, DX
-	JMP  test491
+	JMP  test523
 
-loop490:
+loop522:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9360,9 +9744,9 @@ loop490:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test493
+	JMP    test525
 
-loop492:
+loop524:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -9380,14 +9764,14 @@ loop492:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, SI
 
-test493:
+test525:
 	CMPQ    SI, DI
-	JLT     loop492
+	JLT     loop524
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite494
+	JEQ     overwrite526
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9397,20 +9781,20 @@ test493:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite494:
+overwrite526:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test491:
+test523:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop490
-	JMP  test496
+	JLT  loop522
+	JMP  test528
 
-loop495:
+loop527:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9424,9 +9808,9 @@ loop495:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test498
+	JMP    test530
 
-loop497:
+loop529:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -9435,29 +9819,29 @@ loop497:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, SI
 
-test498:
+test530:
 	CMPQ      SI, DI
-	JLT       loop497
+	JLT       loop529
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite499
+	JEQ       overwrite531
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite499:
+overwrite531:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test496:
+test528:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop495
+	JLT  loop527
 	ADDQ $0x18, CX
 
-test489:
+test521:
 	CMPQ CX, (SP)
-	JLT  loop488
+	JLT  loop520
 	VZEROUPPER
 	RET
 
@@ -9472,13 +9856,13 @@ TEXT ·zipMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test501
+	JMP    test533
 
-loop500:
+loop532:
 	XORQ DX, DX
-	JMP  test503
+	JMP  test535
 
-loop502:
+loop534:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9492,9 +9876,9 @@ loop502:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test505
+	JMP    test537
 
-loop504:
+loop536:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -9515,14 +9899,14 @@ loop504:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
-test505:
+test537:
 	CMPQ    DI, (SP)
-	JLT     loop504
+	JLT     loop536
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite506
+	JEQ     overwrite538
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9532,20 +9916,20 @@ test505:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite506:
+overwrite538:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test503:
+test535:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop502
-	JMP  test508
+	JLT  loop534
+	JMP  test540
 
-loop507:
+loop539:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9561,9 +9945,9 @@ loop507:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test510
+	JMP    test542
 
-loop509:
+loop541:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z1
@@ -9572,29 +9956,29 @@ loop509:
 	VMAXPD    Z1, Z0, Z0
 	ADDQ      $0x18, DI
 
-test510:
+test542:
 	CMPQ      DI, (SP)
-	JLT       loop509
+	JLT       loop541
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite511
+	JEQ       overwrite543
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite511:
+overwrite543:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test508:
+test540:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop507
+	JLT  loop539
 	ADDQ $0x18, CX
 
-test501:
+test533:
 	CMPQ CX, 8(SP)
-	JLT  loop500
+	JLT  loop532
 	VZEROUPPER
 	RET
 
@@ -9609,17 +9993,17 @@ TEXT ·dotsMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test513
+	JMP    test545
 
-loop512:
+loop544:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test515
+	JMP    test547
 
-loop514:
+loop546:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -9629,9 +10013,9 @@ loop514:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test517
+	JMP  test549
 
-loop516:
+loop548:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -9652,18 +10036,18 @@ loop516:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
-test517:
+test549:
 	CMPQ DI, (SP)
-	JLT  loop516
+	JLT  loop548
 	ADDQ $0x20, DX
 
-test515:
+test547:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop514
-	JMP  test519
+	JLT  loop546
+	JMP  test551
 
-loop518:
+loop550:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -9673,9 +10057,9 @@ loop518:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test521
+	JMP  test553
 
-loop520:
+loop552:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -9688,18 +10072,18 @@ loop520:
 	VMAXPD  Z4, Z1, Z1
 	ADDQ    $0x18, DI
 
-test521:
+test553:
 	CMPQ DI, (SP)
-	JLT  loop520
+	JLT  loop552
 	ADDQ $0x10, DX
 
-test519:
+test551:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop518
-	JMP  test523
+	JLT  loop550
+	JMP  test555
 
-loop522:
+loop554:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -9714,9 +10098,9 @@ loop522:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test525
+	JMP   test557
 
-loop524:
+loop556:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z4
@@ -9725,14 +10109,14 @@ loop524:
 	VMAXPD    Z4, Z0, Z0
 	ADDQ      $0x18, DI
 
-test525:
+test557:
 	CMPQ DI, (SP)
-	JLT  loop524
+	JLT  loop556
 	ADDQ $0x08, DX
 
-test523:
+test555:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop522
+	JLT           loop554
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z2
 	VMAXPD        Z2, Z0, Z0
@@ -9746,17 +10130,17 @@ test523:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite526
+	JEQ           overwrite558
 	VMOVSD        (DX), X1
 	VMAXPD        X1, X0, X0
 
-overwrite526:
+overwrite558:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test513:
+test545:
 	CMPQ CX, 8(SP)
-	JLT  loop512
+	JLT  loop544
 	VZEROUPPER
 	RET
 
@@ -10156,9 +10540,9 @@ TEXT ·copyRunsAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test528
+	JMP    test560
 
-loop527:
+loop559:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -10166,18 +10550,18 @@ loop527:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test530
+	JMP  test562
 
-loop529:
+loop561:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test532
+	JMP  test564
 
-loop531:
+loop563:
 	VMOVUPD (DI)(R10*8), Z0
 	VMOVUPD 64(DI)(R10*8), Z1
 	VMOVUPD 128(DI)(R10*8), Z2
@@ -10188,13 +10572,13 @@ loop531:
 	VMOVUPD Z3, 192(R8)(R10*8)
 	ADDQ    $0x20, R10
 
-test532:
+test564:
 	LEAQ 31(R10), R11
 	CMPQ R11, R9
-	JLT  loop531
-	JMP  test534
+	JLT  loop563
+	JMP  test566
 
-loop533:
+loop565:
 	MOVQ      R9, R11
 	SUBQ      R10, R11
 	MOVL      $0x000000ff, R12
@@ -10204,19 +10588,19 @@ loop533:
 	VMOVUPD   Z0, K1, (R8)(R10*8)
 	ADDQ      $0x08, R10
 
-test534:
+test566:
 	CMPQ R10, R9
-	JLT  loop533
+	JLT  loop565
 	ADDQ $0x18, SI
 
-test530:
+test562:
 	CMPQ SI, (SP)
-	JLT  loop529
+	JLT  loop561
 	ADDQ $0x18, CX
 
-test528:
+test560:
 	CMPQ CX, 8(SP)
-	JLT  loop527
+	JLT  loop559
 	VZEROUPPER
 	RET
 
@@ -10230,9 +10614,9 @@ TEXT ·totalAVX512(SB), NOSPLIT, $0-32
 	VXORPD Z3, Z3, Z3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test536
+	JMP    test568
 
-loop535:
+loop567:
 	VMOVUPD (AX)(DX*8), Z4
 	VMOVUPD 64(AX)(DX*8), Z5
 	VMOVUPD 128(AX)(DX*8), Z6
@@ -10243,13 +10627,13 @@ loop535:
 	VADDPD  Z7, Z3, Z3
 	ADDQ    $0x20, DX
 
-test536:
+test568:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop535
-	JMP  test538
+	JLT  loop567
+	JMP  test570
 
-loop537:
+loop569:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10259,9 +10643,9 @@ loop537:
 	VADDPD    Z4, Z0, Z0
 	ADDQ      $0x08, DX
 
-test538:
+test570:
 	CMPQ          DX, CX
-	JLT           loop537
+	JLT           loop569
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -10284,9 +10668,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test540
+	JMP          test572
 
-loop539:
+loop571:
 	VMOVUPD (CX)(BX*8), Z1
 	VMOVUPD 64(CX)(BX*8), Z2
 	VMOVUPD 128(CX)(BX*8), Z3
@@ -10301,13 +10685,13 @@ loop539:
 	VMOVUPD Z4, 192(AX)(BX*8)
 	ADDQ    $0x20, BX
 
-test540:
+test572:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop539
-	JMP  test542
+	JLT  loop571
+	JMP  test574
 
-loop541:
+loop573:
 	MOVQ      DX, SI
 	SUBQ      BX, SI
 	MOVL      $0x000000ff, DI
@@ -10318,9 +10702,9 @@ loop541:
 	VMOVUPD   Z1, K1, (AX)(BX*8)
 	ADDQ      $0x08, BX
 
-test542:
+test574:
 	CMPQ BX, DX
-	JLT  loop541
+	JLT  loop573
 	VZEROUPPER
 	RET
 
@@ -10333,9 +10717,9 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test544
+	JMP          test576
 
-loop543:
+loop575:
 	VMOVUPD     (CX)(BX*8), Z1
 	VMOVUPD     64(CX)(BX*8), Z2
 	VMOVUPD     128(CX)(BX*8), Z3
@@ -10354,13 +10738,13 @@ loop543:
 	VMOVUPD     Z4, 192(AX)(BX*8)
 	ADDQ        $0x20, BX
 
-test544:
+test576:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop543
-	JMP  test546
+	JLT  loop575
+	JMP  test578
 
-loop545:
+loop577:
 	MOVQ        DX, SI
 	SUBQ        BX, SI
 	MOVL        $0x000000ff, DI
@@ -10372,9 +10756,9 @@ loop545:
 	VMOVUPD     Z1, K1, (AX)(BX*8)
 	ADDQ        $0x08, BX
 
-test546:
+test578:
 	CMPQ BX, DX
-	JLT  loop545
+	JLT  loop577
 	VZEROUPPER
 	RET
 
@@ -10394,9 +10778,9 @@ TEXT ·boundsAVX512(SB), NOSPLIT, $0-40
 	VXORPD       Z9, Z9, Z9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test548
+	JMP          test580
 
-loop547:
+loop579:
 	VMOVUPD (AX)(DX*8), Z10
 	VANDPD  Z1, Z10, Z10
 	VMAXPD  Z10, Z6, Z6
@@ -10419,13 +10803,13 @@ loop547:
 	VMINPD  Z10, Z5, K1, Z5
 	ADDQ    $0x20, DX
 
-test548:
+test580:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop547
-	JMP  test550
+	JLT  loop579
+	JMP  test582
 
-loop549:
+loop581:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10438,9 +10822,9 @@ loop549:
 	VMINPD    Z10, Z2, K1, Z2
 	ADDQ      $0x08, DX
 
-test550:
+test582:
 	CMPQ          DX, CX
-	JLT           loop549
+	JLT           loop581
 	VMINPD        Z3, Z2, Z2
 	VMINPD        Z5, Z4, Z4
 	VMINPD        Z4, Z2, Z2
@@ -10471,9 +10855,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test552
+	JMP  test584
 
-loop551:
+loop583:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -10582,13 +10966,13 @@ loop551:
 	VMOVUPD      Z12, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test552:
+test584:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop551
-	JMP  test554
+	JLT  loop583
+	JMP  test586
 
-loop553:
+loop585:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -10627,9 +11011,9 @@ loop553:
 	VMOVUPD      Z3, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test554:
+test586:
 	CMPQ BX, DX
-	JLT  loop553
+	JLT  loop585
 	VZEROUPPER
 	RET
 
@@ -10640,9 +11024,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test556
+	JMP  test588
 
-loop555:
+loop587:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -10770,13 +11154,13 @@ loop555:
 	VMOVUPD      Z11, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test556:
+test588:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop555
-	JMP  test558
+	JLT  loop587
+	JMP  test590
 
-loop557:
+loop589:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -10825,9 +11209,9 @@ loop557:
 	VMOVUPD      Z2, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test558:
+test590:
 	CMPQ BX, DX
-	JLT  loop557
+	JLT  loop589
 	VZEROUPPER
 	RET
 
@@ -10842,17 +11226,17 @@ TEXT ·rowsXLogYAVX512(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Z0
 	XORQ         DI, DI
-	JMP          test560
+	JMP          test592
 
-loop559:
+loop591:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	XORQ   R8, R8
-	JMP    test562
+	JMP    test594
 
-loop561:
+loop593:
 	VMOVUPD      (BX)(R8*8), Z5
 	VMOVUPD      64(BX)(R8*8), Z6
 	VMOVUPD      128(BX)(R8*8), Z7
@@ -10977,13 +11361,13 @@ loop561:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	ADDQ         $0x20, R8
 
-test562:
+test594:
 	LEAQ 31(R8), R9
 	CMPQ R9, SI
-	JLT  loop561
-	JMP  test564
+	JLT  loop593
+	JMP  test596
 
-loop563:
+loop595:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	MOVL         $0x000000ff, R10
@@ -11026,9 +11410,9 @@ loop563:
 	VFMADD231PD  Z6, Z5, K1, Z1
 	ADDQ         $0x08, R8
 
-test564:
+test596:
 	CMPQ          R8, SI
-	JLT           loop563
+	JLT           loop595
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z4, Z3, Z3
 	VADDPD        Z3, Z1, Z1
@@ -11043,9 +11427,9 @@ test564:
 	LEAQ          (BX)(SI*8), BX
 	INCQ          DI
 
-test560:
+test592:
 	CMPQ DI, CX
-	JLT  loop559
+	JLT  loop591
 	VZEROUPPER
 	RET
 
@@ -11060,17 +11444,17 @@ TEXT ·columnsXLogXAVX512(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Z0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test566
+	JMP          test598
 
-loop565:
+loop597:
 	VMOVUPD (AX)(SI*8), Z1
 	VMOVUPD 64(AX)(SI*8), Z2
 	VMOVUPD 128(AX)(SI*8), Z3
 	VMOVUPD 192(AX)(SI*8), Z4
 	MOVQ    DX, DI
-	JMP     test568
+	JMP     test600
 
-loop567:
+loop599:
 	VMOVUPD      (DI)(SI*8), Z5
 	VMOVUPD      64(DI)(SI*8), Z6
 	VMOVUPD      128(DI)(SI*8), Z7
@@ -11195,22 +11579,22 @@ loop567:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	LEAQ         (DI)(CX*8), DI
 
-test568:
+test600:
 	CMPQ    DI, BX
-	JLT     loop567
+	JLT     loop599
 	VMOVUPD Z1, (AX)(SI*8)
 	VMOVUPD Z2, 64(AX)(SI*8)
 	VMOVUPD Z3, 128(AX)(SI*8)
 	VMOVUPD Z4, 192(AX)(SI*8)
 	ADDQ    $0x20, SI
 
-test566:
+test598:
 	LEAQ 31(SI), DI
 	CMPQ DI, CX
-	JLT  loop565
-	JMP  test570
+	JLT  loop597
+	JMP  test602
 
-loop569:
+loop601:
 	MOVQ      CX, DI
 	SUBQ      SI, DI
 	MOVL      $0x000000ff, R8
@@ -11218,9 +11602,9 @@ loop569:
 	KMOVW     R8, K1
 	VMOVUPD.Z (AX)(SI*8), K1, Z1
 	MOVQ      DX, DI
-	JMP       test572
+	JMP       test604
 
-loop571:
+loop603:
 	VMOVUPD.Z    (DI)(SI*8), K1, Z2
 	VGETMANTPD   $0x0c, Z2, Z3
 	VGETEXPPD    Z2, Z2
@@ -11258,15 +11642,15 @@ loop571:
 	VFMADD231PD  Z3, Z2, K2, Z1
 	LEAQ         (DI)(CX*8), DI
 
-test572:
+test604:
 	CMPQ    DI, BX
-	JLT     loop571
+	JLT     loop603
 	VMOVUPD Z1, K1, (AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test570:
+test602:
 	CMPQ SI, CX
-	JLT  loop569
+	JLT  loop601
 	VZEROUPPER
 	RET
 
@@ -11278,9 +11662,9 @@ TEXT ·maxPlusAVX512(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test574
+	JMP  test606
 
-loop573:
+loop605:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Z0
 	VMOVUPD      (DI)(SI*8), Z1
@@ -11364,13 +11748,13 @@ loop573:
 	VMOVUPD      Z0, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test574:
+test606:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop573
-	JMP  test576
+	JLT  loop605
+	JMP  test608
 
-loop575:
+loop607:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	MOVL         $0x000000ff, R8
@@ -11459,9 +11843,9 @@ loop575:
 	VMOVUPD      Z0, K1, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test576:
+test608:
 	CMPQ SI, CX
-	JLT  loop575
+	JLT  loop607
 	VZEROUPPER
 	RET
 
@@ -11476,9 +11860,9 @@ TEXT ·transposeSquaresAVX2(SB), NOSPLIT, $16-8
 	ADDQ   block_rows+0(AX), CX
 	MOVQ   CX, 8(SP)
 	MOVQ   block_rows+0(AX), CX
-	JMP    test578
+	JMP    test610
 
-loop577:
+loop609:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -11495,9 +11879,9 @@ loop577:
 	SHLQ $0x03, R8
 	ADDQ block_c+0(AX), R8
 	MOVQ block_terms+0(AX), R9
-	JMP  test580
+	JMP  test612
 
-loop579:
+loop611:
 	MOVQ        offset_a+0(R9), R10
 	MOVQ        offset_a+24(R9), R11
 	MOVQ        offset_a+48(R9), R12
@@ -11522,14 +11906,14 @@ loop579:
 	ADDQ        $0x48, R9
 	ADDQ        $0x18, R9
 
-test580:
+test612:
 	CMPQ R9, (SP)
-	JLT  loop579
+	JLT  loop611
 	ADDQ $0x48, CX
 	ADDQ $0x18, CX
 
-test578:
+test610:
 	CMPQ CX, 8(SP)
-	JLT  loop577
+	JLT  loop609
 	VZEROUPPER
 	RET

@@ -17,6 +17,9 @@ func main() {
 			r.sparse()
 			r.zip()
 			r.dots()
+			if !v.wide() {
+				r.shortLine()
+			}
 			r.gatherTile()
 		}
 		v.copyRuns()

@@ -1,0 +1,15 @@
+// This file holds the product of a vector and a matrix that is too small to pay for a plan.
+
+package kernel
+
+// A ShortLine sets c[i] to the sum or maximum over the terms t of matrix[t[0]+i]·vector[t[1]], and returns Range(c).
+// It checks no bounds.
+type ShortLine func(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)
+
+// ShortLineFor returns the routine for so many columns, or nil if this processor has none that suits.
+func ShortLineFor(columns int, reduce Reduce) ShortLine {
+	if columns < 4 || columns > 32 {
+		return nil
+	}
+	return routines().shortLine[reduce]
+}
