@@ -31,3 +31,17 @@ func TestFloatAgreesWithApply(t *testing.T) {
 		}
 	}
 }
+
+// Missing data are NaN, and are found by x != x.
+func TestNaNIsInNoOrder(t *testing.T) {
+	for _, y := range []tensor.Number{noValue, unit} {
+		for _, fn := range []Fn{Equal, NotEqual, Less, LessEqual} {
+			if want := truth(fn == NotEqual); fn.Apply(noValue, y) != want || fn.Apply(y, noValue) != want {
+				t.Errorf("%v of NaN and %v is not %v", fn, y.Float(), want.Float())
+			}
+		}
+		if !Min.Apply(y, noValue).IsNaN() || !Max.Apply(noValue, y).IsNaN() {
+			t.Errorf("NaN is lost in the min or max with %v", y.Float())
+		}
+	}
+}
