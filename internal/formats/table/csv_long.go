@@ -16,7 +16,7 @@ import (
 type longForm struct {
 	body    []row
 	labels  labelColumns
-	numbers int // their column
+	numbers []int // the columns that may hold them
 }
 
 // namesWire reports whether a heading is the name of w, with or without the name of the file that declares it.
@@ -25,8 +25,8 @@ func namesWire(heading string, w *diagram.Wire) bool {
 	return heading == fold(w.Name) || heading == fold(w.Name[strings.LastIndexByte(w.Name, '.')+1:])
 }
 
-// longByName returns the long form that a header spells out: it names each wire, and has one other column,
-// or the one that is wanted.
+// longByName returns the long form that a header spells out: it names each wire, and has another column
+// of numbers, or the one that is wanted.
 func (g grid) longByName(wanted string) (l longForm, ok bool) {
 	wires := slices.Concat(g.in, g.out)
 	for i, header := range g.rows[:min(len(g.rows), titleRows)] {
@@ -43,8 +43,16 @@ func (g grid) longByName(wanted string) (l longForm, ok bool) {
 		if wanted != "" {
 			others = slices.DeleteFunc(columnsNamed(header, wanted), func(column int) bool { return slices.Contains(columns, column) })
 		}
-		if len(columns) == len(wires) && len(others) == 1 && i+1 < len(g.rows) {
-			return longForm{g.rows[i+1:], labelColumns{indexEach(wires), columns}, others[0]}, true
+		if len(columns) < len(wires) || i+1 == len(g.rows) {
+			continue
+		}
+		if len(others) > 1 { // columns of notes
+			others = slices.DeleteFunc(others, func(column int) bool {
+				return !slices.ContainsFunc(g.rows[i+1:], func(r row) bool { return isNumber(r.cell(column)) })
+			})
+		}
+		if len(others) > 0 {
+			return longForm{g.rows[i+1:], labelColumns{indexEach(wires), columns}, others}, true
 		}
 	}
 	return longForm{}, false
@@ -96,12 +104,17 @@ func (g grid) longByLabels(wanted string) (l longForm, ok bool) {
 	if len(free) != 1 {
 		return l, false
 	}
-	l.numbers = free[0]
+	l.numbers = free
 	return l, true
 }
 
 // long reads a table in long form. An entry that has no row is 0, as where counts were grouped.
 func (g grid) long(l longForm) (entries, error) {
+	if len(l.numbers) > 1 {
+		return entries{}, g.cellAt(l.body[0], l.numbers[1]).Errorf("the table is ambiguous: several columns have numbers").
+			WithHint(`name one, as in load("table.csv", "column")`)
+	}
+	column := l.numbers[0]
 	read, lines := newEntries(g.height*g.width), make([]int32, g.height*g.width)
 	for _, r := range l.body {
 		entry, err := l.labels.flatIndex(g.sheet, r)
@@ -113,7 +126,7 @@ func (g grid) long(l longForm) (entries, error) {
 				textio.Listed(slices.Concat(g.in, g.out).Labels(entry)), g.file.LineOf(first-1))
 		}
 		lines[entry] = r.Start + 1
-		if err := g.setEntry(&read, entry, r, l.numbers); err != nil {
+		if err := g.setEntry(&read, entry, r, column); err != nil {
 			return entries{}, err
 		}
 	}
@@ -125,5 +138,5 @@ func (g grid) long(l longForm) (entries, error) {
 		read.notice = "0 is taken for the " + source.Count(left, "row") + " that the file lacks, such as (" +
 			textio.Listed(slices.Concat(g.in, g.out).Labels(missing)) + ")"
 	}
-	return read, g.checkDecimalMarks(l.body, l.numbers, l.numbers+1)
+	return read, g.checkDecimalMarks(l.body, column, column+1)
 }

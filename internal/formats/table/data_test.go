@@ -144,6 +144,8 @@ func TestNumbers(t *testing.T) {
 		filetest.Fails(t, text, err, want)
 	}
 	_, err := filesOf(npy("<f8", "False", "(2, 3)", 1., 2, 3, 4, 5, 6)).Numbers(ref("a.npy"), two)
+	_, headerErr := filesOf("0\n1.5\n2.0\n").Numbers(ref("a.csv"), nil)
+	filetest.Fails(t, "pandas's header", headerErr, "a.csv:1:1: this line is ambiguous")
 	filetest.Fails(t, "a row for each component", err, "a row of 2 numbers for each time")
 }
 
@@ -152,6 +154,7 @@ func TestLongAndCountedTables(t *testing.T) {
 		"long":          "Grass,Weather,n\nwet,rain,7\ndamp,rain,2\ndry,rain,1\ndry,sun,5\ndamp,sun,5\nwet,sun,0",
 		"grouped":       "weather,grass,count\nrain,wet,7\nrain,damp,2\nrain,dry,1\nsun,dry,5\nsun,damp,5",
 		"R's table":     ",Var1,Var2,Freq\n1,wet,rain,7\n2,damp,rain,2\n3,dry,rain,1\n4,dry,sun,5\n5,damp,sun,5\n6,wet,sun,0",
+		"notes":         "Weather,Grass,note,n\nrain,wet,a,7\nrain,damp,,2\nrain,dry,,1\nsun,dry,,5\nsun,damp,,5",
 		"no header":     "rain,wet,7\nrain,damp,2\nrain,dry,1\nsun,dry,5\nsun,damp,5",
 		"R's matrix":    "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",7,2,1\n\"2\",0,5,5",
 		"no row names":  "V1,V2,V3\n7,2,1\n0,5,5",
@@ -177,6 +180,8 @@ func TestLongAndCountedTables(t *testing.T) {
 	filetest.Same(t, "as many rows as a wide table", "[0 9 8 0] <nil>", fmt.Sprint(got, err))
 	_, err = loaded("a.csv", "Weather,Grass,n\nrain,wet,1\nrain,wet,2", wires(weather), wires(grass), false)
 	filetest.Fails(t, "twice", err, "a.csv:3:1: the entry (rain, wet) is already given on line 2")
+	_, err = loaded("a.csv", "Weather,Grass,n,p\nrain,wet,1,0.5", wires(weather), wires(grass), false)
+	filetest.Fails(t, "two columns", err, "several columns have numbers")
 	column, err := filesOf("day,a,b\nsun,1,2\nrain,3,4").Table(ref("a.csv", "b"), wires(weather), nil, false)
 	filetest.Must(t, err)
 	filetest.Same(t, "a named column", []string{"4", "2"}, numbersOf(column.Table))

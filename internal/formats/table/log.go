@@ -117,6 +117,10 @@ func (f *Files) Numbers(r Ref, components *diagram.Wire) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+	if first := columns[0]; mayHavePandasHeader(first) {
+		return nil, first.at(first.body[0]).Errorf("this line is ambiguous: it may be numbers, or the header that pandas gives to columns without names").
+			WithHint(`name the column, as in load("log.csv", "0"), or write 0.0`)
+	}
 	var all []float64
 	for i, c := range columns {
 		values, err := c.read(numbers{})
@@ -134,6 +138,15 @@ func (f *Files) Numbers(r Ref, components *diagram.Wire) ([]float64, error) {
 		}
 	}
 	return all, nil
+}
+
+// mayHavePandasHeader reports whether a file starts with 0, 1 and so on, though all its other numbers have a decimal point.
+func mayHavePandasHeader(c column) bool {
+	hasPlainCell := func(r row) bool {
+		return slices.ContainsFunc(r.cells, func(cell string) bool { return !strings.Contains(cell, ".") && !isMissing(cell) })
+	}
+	return len(c.body) > 2 && len(c.body) == len(c.rows) && c.body[0].cell(0) == "0" && countsColumns(c.body[0].cells) &&
+		!slices.ContainsFunc(c.body[1:], hasPlainCell)
 }
 
 // columns returns those that r names, or else those named as the components are, or else all.
