@@ -10,7 +10,7 @@ import (
 func decisionTables() []table {
 	return []table{{title: "Influence diagrams", peer: "pyAgrum", mean: 2, least: 1, cases: []benchmark{
 		deciding("observed", 10), deciding("observed", 60), deciding("hidden", 4), deciding("hidden", 6),
-		deciding("factored", 6), deciding("factored", 8), deciding("diagnosis", 60), deciding("diagnosis", 240),
+		deciding("factored", 6), deciding("factored", 8), deciding("diagnosis", 60),
 	}}}
 }
 

@@ -25,6 +25,7 @@ func suites(networks string) []suite {
 	return []suite{
 		{"contractions", contractionTables()},
 		{"networks", networkTables(networks)},
+		{"decisions", decisionTables()},
 		{"planning", planningTables()},
 		{"hmm", hmmTables()},
 		{"loops", loopTables()},
