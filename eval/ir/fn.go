@@ -58,6 +58,9 @@ var noValue = tensor.Number{Frac: math.NaN()}
 
 // Apply returns f of x, or of x and y. It is NaN where f has no value.
 func (f Fn) Apply(x, y tensor.Number) tensor.Number {
+	if Min <= f && f <= LessEqual && (x.IsNaN() || y.IsNaN()) { // NaN is in no order, and equals nothing
+		return only(truth(f == NotEqual), f >= Equal)
+	}
 	if Equal <= f && f <= LessEqual && tensor.Unordered(x, y) {
 		return tensor.Overflow
 	}
