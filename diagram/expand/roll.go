@@ -250,6 +250,8 @@ func (r *roller) bundle(loop *diagram.Loop, outputs []output) (bundles []output,
 			b.width += outputs[n].width
 		}
 		b.width, b.Axes = b.width*loop.Steps, append([]diagram.Axis{axis}, b.Axes...)
+		b.along = maps.Clone(b.along)
+		delete(b.along, loop)
 		bundles, groups, outputs = append(bundles, b), append(groups, n), outputs[n:]
 	}
 	return bundles, groups

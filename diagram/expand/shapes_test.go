@@ -2,11 +2,10 @@ package expand_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
-	"sdc/diagram"
-	"sdc/eval/ir"
 	"sdc/internal/script"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
@@ -36,6 +35,8 @@ var regularShapes = []string{
 	"model m() -> (o) { for t in 1..T { if t > 1 { s[t] <- B(s[t - 1]) } else { s[t] <- D }  o[t] <- A(s[t]) } }\nprint joint(m | o = os)",
 	"model m() -> (o) { g <- D  for t in 1..T { s[t] <- B(g)  o[t] <- A(s[t]) } }\nprint infer(m, g | o = gaps)",
 	"model m() -> (o) { for i in 1..T / 4 { s[i, 0] <- D  for t in 1..4 { s[i, t] <- B(s[i, t - 1])  o[i, t] <- A(s[i, t]) } } }\nprint argmax(joint(m, s | o = os))",
+	"model m() -> (o) { for i in 1..T / 80 { s[i, 1] <- D  for t in 2..80 { s[i, t] <- B(s[i, t - 1]) }  for t in 1..80 { o[i, t] <- A(s[i, t]) } } }\n" +
+		"print argmax(joint(m, s | o = os)), marginals(m | o = gaps)",
 	"model m() -> (s[T]) { s[0] <- D  for t in 1..T { let f = mixed(t)  s[t] <- f(s[t - 1]) } }\nprint m",
 	"model m() -> () { s[0] <- D  for t in 1..T { s[t] <- C(s[t - 1], us[T + 1 - t])  factor (A ; flip(os[t]))(s[t]) } }\nprint m",
 	"model m() -> (s[T]) { s[0] <- D  for t in 1..T { s[t] <- C(s[t - 1], S[t % 2]) } }\nprint m",
@@ -48,31 +49,28 @@ var regularShapes = []string{
 	"print D ; chain(t in 1..T, norm(B ; copy ; id * (A ; flip(os[t]))))",
 }
 
-// The instructions that a regular loop takes do not depend on its length.
+// A regular loop makes nothing for each step.
 func TestRegularLoopsStayRolled(t *testing.T) {
 	for _, text := range regularShapes {
 		compare(t, withSteps(400, text), 49, 1e-300)
-		var nodes [2]int
-		for i, steps := range []int{400, 800} {
-			options := script.Options{Compiled: func(f *ir.Func) { nodes[i] += f.Values }}
-			results, _, err := scripttest.Try(t, withSteps(steps, text), options)
-			if err != nil {
-				t.Fatalf("%v\nin: %s", err, text)
-			}
-			for _, item := range results[0].Printed {
-				if value, ok := item.(*script.Value); ok {
-					diagram.Walk(func(d *diagram.Diagram) {
-						if nodes[i] += len(d.Parts); d.Net != nil {
-							nodes[i] += len(d.Net.Edges)
-						}
-					}, value.Diagram)
-				}
-			}
-		}
-		if nodes[0] != nodes[1] {
-			t.Errorf("%d nodes and instructions at 400 steps, but %d at 800: %s", nodes[0], nodes[1], text)
+		if short, long := allocations(t, withSteps(4000, text)), allocations(t, withSteps(8000, text)); long-short > 1000 {
+			t.Errorf("%d allocations at 4000 steps, but %d at 8000: %s", short, long, text)
 		}
 	}
+}
+
+// allocations counts those of running a script that has been checked.
+func allocations(t *testing.T, file *source.File) int {
+	session := script.NewSession(script.Options{})
+	program, err := session.Load(t.Context(), file)
+	var before, after runtime.MemStats
+	if runtime.ReadMemStats(&before); err == nil {
+		err = session.Run(t.Context(), program, func(script.Result) {})
+	}
+	if runtime.ReadMemStats(&after); err != nil {
+		t.Fatalf("%v\nin: %s", err, file.Text[strings.LastIndex(file.Text, "data us"):])
+	}
+	return int(after.Mallocs - before.Mallocs)
 }
 
 func TestIrregularLoopsGiveTheSame(t *testing.T) {
