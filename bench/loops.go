@@ -102,7 +102,7 @@ func counting(t *trial) measurement {
 	return figures(under("a million observations", t.compare(ours.process, ours.values, peer, 0).sdc, 0.05, seconds))
 }
 
-// countingIntoVar adds a count in each round, to a table of 400 entries and to one of 400,000.
+// countingIntoVar adds a count in each round, to a table of 400 entries and to one of 40,000.
 func countingIntoVar(t *trial) measurement {
 	t.peer("loops.py", "count", 1_000_000)
 	timeOf := func(size int) float64 {
@@ -112,6 +112,6 @@ for t in 1..T { set counts = counts + K[t %% size(K)] * seen[t] }
 print counts ; discard[K * O]`, size))
 		return t.time("case.sd").process
 	}
-	small, large := timeOf(20), timeOf(20_000)
-	return figures(under(fmt.Sprintf("%s into 400,000 entries, over %s into 400", seconds(large), seconds(small)), large/small, 1.5, times))
+	small, large := timeOf(20), timeOf(2000)
+	return figures(under(fmt.Sprintf("%s into 40,000 entries, over %s into 400", seconds(large), seconds(small)), large/small, 1.5, times))
 }

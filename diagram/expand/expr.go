@@ -33,6 +33,9 @@ func (x *expander) expr(e *typed.Expr) *diagram.Diagram {
 	case typed.OpTable:
 		return x.table(e)
 	case typed.OpIf:
+		if x.following(e.Num) != nil {
+			return x.stepChoice(e)
+		}
 		if x.holds(e.Num) {
 			return x.expr(e.Args[0])
 		}

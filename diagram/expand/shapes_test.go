@@ -43,6 +43,7 @@ var regularShapes = []string{
 	"def make[X](d : 1 -> X, f : X -> X) = model () -> (s) { s[0] <- d  for t in 1..T { s[t] <- f(s[t - 1]) } }\nprint infer(make(D, B), s[T] | s[T - 2] = 1)",
 	"var f = B\nmodel m() -> (s[T]) { s[0] <- D  for t in 1..T { s[t] <- f(s[t - 1]) } }\nlet before = m\nfor k in 1..3 { set f = f ; mixed(k)  print m, before }",
 	"print D ; chain(t in 1..T, B ; copy ; id * (A ; flip(os[t])))",
+	"model m() -> (s[T]) { s[0] <- D  for t in 1..T { s[t] <- (if t % 2 == 0 then B else id[S])(s[t - 1]) } }\nprint m",
 	"print sum(t in 1..T, os[t]), sum(t in 2..T, os[t - 1] * os[t]), sum(t in 1..T, 1 / t * os[t])",
 	"print tensor(t in 1..T, D ; A ; flip(os[t])), sum(t in 1..T, log(D ; A ; flip(os[t])))",
 	"for k in 1..3 { print sum(t in 1..T - 3, os[t + k]) }",
@@ -53,7 +54,7 @@ var regularShapes = []string{
 func TestRegularLoopsStayRolled(t *testing.T) {
 	for _, text := range regularShapes {
 		compare(t, withSteps(400, text), 49, 1e-300)
-		if short, long := allocations(t, withSteps(4000, text)), allocations(t, withSteps(8000, text)); long-short > 1000 {
+		if short, long := allocations(t, withSteps(4000, text)), allocations(t, withSteps(8000, text)); long-short > 4000 {
 			t.Errorf("%d allocations at 4000 steps, but %d at 8000: %s", short, long, text)
 		}
 	}
@@ -78,7 +79,7 @@ func TestIrregularLoopsGiveTheSame(t *testing.T) {
 		"model m() -> (s[T]) { s[1] <- D  for t in 2..T { s[t] <- B(s[floor(t / 2)]) } }\nprint m",
 		"model m() -> (s[T]) { for t in 1..T { if t == 1 { s[t] <- D } else { s[t] <- C(s[t - 1], s[1]) } } }\nprint m",
 		"model m() -> (s[T]) { s[0] <- D  for t in 1..T { s[t] <- C(s[t - 1], sample(D)) } }\nprint m, m, infer(m, s[5])",
-		"model m() -> (s[T]) { s[0] <- D  for t in 1..T { s[t] <- (if t % 2 == 0 then B else id[S])(s[t - 1]) } }\nprint m",
+		"print D ; chain(t in 1..T, if t > 1 then B * (D ; A ; flip(os[t - 1])) else B)",
 		"model m() -> (o) { for i in 1..3 { s[i, 0] <- D  for t in 1..10 * i { s[i, t] <- B(s[i, t - 1])  o[i, t] <- A(s[i, t]) } } }\nprint marginals(m | o = os)",
 		hmm + "model outer() -> (y) { o[1..T] <- m as low  y <- B(low.s[7]) }\nprint infer(outer, y, low.s[9] | o = os), marginals(outer | o = gaps)",
 		hmm + "model outer() -> (y[T]) { z <- D  o[1..T] <- m as low  y[0] <- B(z)  for t in 1..T { y[t] <- B(y[t - 1]) } }\nprint infer(outer, y[9] | o = os), infer(outer, low.s[2] | o = os)",

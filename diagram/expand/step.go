@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/typecheck/typed"
 )
@@ -196,6 +197,22 @@ func (x *expander) stepPoint(e *typed.Expr) *diagram.Diagram {
 	}
 	c.start -= span.From
 	return c.read(box, positionsOf(e.Data.Name, e.Wires[0], positions), false)
+}
+
+// stepChoice returns if c then f else g, where c follows a cursor, as c * f + (not c) * g. That works out both
+// branches at every step, so each must be a name or wiring that is small and sure to have a value.
+func (x *expander) stepChoice(e *typed.Expr) *diagram.Diagram {
+	const mostEntries = 1 << 12
+	terms := make([]*diagram.Diagram, 2)
+	for i, fn := range []ir.Fn{ir.Support, ir.Not} {
+		require(e.Args[i].Op == typed.OpSymbol || e.Args[i].Op == typed.OpReady || e.Args[i].Op == typed.OpID)
+		f := x.expr(e.Args[i])
+		require(!f.Signed && f.In.Entries()*f.Out.Entries() <= mostEntries)
+		diagram.Walk(func(part *diagram.Diagram) { require(part.Site == nil) }, f)
+		taken := &typed.Num{Op: typed.Apply, Fn: fn, A: e.Num, Reads: e.Num.Reads, Bounds: zeroOrOne, Place: e.Num.Place}
+		terms[i] = diagram.Par(x.define(e, diagram.Box{}, Definition{Num: taken, Reads: x.reads(taken)}), f)
+	}
+	return diagram.Sum(x.site(e), terms...)
 }
 
 // defineEachStep returns a box whose definition follows some cursors, or nil if it follows none. Its tables for all
