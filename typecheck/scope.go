@@ -133,10 +133,9 @@ func (s *Scope) names(fits func(value) bool) iter.Seq[string] {
 }
 
 // declare adds a name to the present scope.
-func (c *Checker) declare(name *ast.Ident, v value) *binding {
+func (c *Checker) declare(name *ast.Ident, v value) {
 	b := c.bind(name, name.Name, v, c.place(name))
 	c.observe(name, b.value, b)
-	return b
 }
 
 // bind adds a name that node brings into the present scope.

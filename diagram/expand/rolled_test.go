@@ -93,13 +93,12 @@ func weight(t *testing.T, session *script.Session, p *script.Point, state string
 	return item.(*script.Value).Table
 }
 
-func compare(t *testing.T, file *source.File, leastRolled int, margin float64) outcome {
+func compare(t *testing.T, file *source.File, leastRolled int, margin float64) {
 	t.Helper()
 	want := outcomeOf(t, file, never)
 	if diff := cmp.Diff(want, outcomeOf(t, file, leastRolled), cmpopts.EquateApprox(1e-9, margin), cmpopts.EquateNaNs()); diff != "" {
 		t.Errorf("unrolled (-) and rolled from %d steps (+) differ: %.2000s\nin:\n%.3000s", leastRolled, diff, file.Text)
 	}
-	return want
 }
 
 func TestRollingChangesNoScript(t *testing.T) {
@@ -264,11 +263,10 @@ func TestRollingChangesNoRandomModel(t *testing.T) {
 	for seed := range *seeds {
 		g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
 		g.model()
+		scripttest.Run(t, g.String())
 		g.queries()
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			file := &source.File{Name: "random.sd", Text: g.String()}
-			scripttest.Run(t, file.Text[:strings.Index(file.Text, "print")])
-			compare(t, file, 2+seed%4, 1e-300)
+			compare(t, &source.File{Name: "random.sd", Text: g.String()}, 2+seed%4, 1e-300)
 		})
 	}
 }
