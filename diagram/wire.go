@@ -198,6 +198,8 @@ type Box struct {
 	Param bool
 	// Range has the least and the greatest value of a scalar param, and is nil for any other box.
 	Range *[2]float64
+	// Computed is set for a number that is worked out from the entries of other boxes.
+	Computed bool
 	// Equals is set for a scalar that is worked out from other scalars by operations that diagrams have too.
 	Equals *Diagram
 	// Records has, by name, what a call has recorded. It is nil until the call has run.

@@ -56,6 +56,9 @@ func (b *budget) grant(size int) {
 	b.left, b.granted = b.left+work, b.granted+work
 }
 
+// grantNoMore holds an attempt to its allowance, however many diagrams it reads or writes.
+func (b *budget) grantNoMore() { b.granted = mostWork }
+
 // attempt runs work on a fresh allowance, and returns the bound that stopped it, or "".
 func (b *budget) attempt(allowance int, work func()) (stopped bound) {
 	b.left, b.granted, b.next = allowance, 0, 0

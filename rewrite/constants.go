@@ -14,8 +14,6 @@ type constant struct {
 	value interval
 	// base is what a kindLog is the log of: a constant to the power 1 or -1, whichever is above 1.
 	base edge
-	// sum is set for a kindNumber that holds a positive sum with coefficients of both signs.
-	sum *form
 	// log is the kindLog of this constant, once that is needed.
 	log *symbol
 }
@@ -106,9 +104,9 @@ func (env *environment) withOneSign(f *form) *form {
 	}
 	sum := size.scaled(ratio{}.over(scale))
 	s := env.numberSymbol("", []*form{sum}, func() *constant {
-		return &constant{exact: exactOf(sum), value: enclosure(sum), sum: sum}
+		return &constant{exact: exactOf(sum), value: enclosure(sum)}
 	})
-	s.signed, s.positive = false, true
+	s.signed, s.positive, s.sum = false, true, sum
 	return ofEdge(edge{symbol: s}).scaled(scale.times(integer(sign)))
 }
 
@@ -132,11 +130,32 @@ func (env *environment) numberSymbol(function string, args []*form, describe fun
 	return s
 }
 
-func holdsSum(e edge) bool {
-	return isConstant(e) && e.symbol.constant.sum != nil && !e.cost && e.power.count() > 0
+// computed returns the form of a scalar box that is worked out from others. If the range of a param
+// makes a difference such as 1 - α non-negative, that stays one symbol, which may be a weight.
+func (n *normaliser) computed(d *diagram.Diagram) *form {
+	f := n.formOf(d.Box.Equals)
+	if d.Signed || !f.signed() {
+		return f
+	}
+	sum := n.builtIn.formOf(d.Box.Equals)
+	if !n.isFinite(sum) {
+		return ofEdge(edge{symbol: n.box(d)})
+	}
+	const function = "computed"
+	known := n.applications[function]
+	i := slices.IndexFunc(known, func(a application) bool { return n.sameForm(a.args[0], sum) })
+	if i < 0 {
+		s := n.register(&symbol{kind: kindBox, written: d, sum: sum})
+		i, n.applications[function] = len(known), append(known, application{[]*form{sum}, s})
+	}
+	return ofEdge(edge{symbol: n.applications[function][i].symbol})
 }
 
-// openConstants multiplies out the sums that withOneSign closed. An infinite term may then become ∞ − ∞,
+func holdsSum(e edge) bool {
+	return e.symbol.sum != nil && !e.cost && e.power.count() > 0
+}
+
+// openConstants multiplies out the sums that withOneSign and computed closed. An infinite term may then become ∞ − ∞,
 // so it does that to such terms only if the result is just to be compared.
 func (n *normaliser) openConstants(f *form, infiniteToo bool) *form {
 	opens := func(t *term) bool {
@@ -148,7 +167,7 @@ func (n *normaliser) openConstants(f *form, infiniteToo bool) *form {
 			if opens(t) {
 				i := slices.IndexFunc(t.edges, holdsSum)
 				h.lower(int32(i), ratio{})
-				h.insert(t.edges[i].symbol.constant.sum, nil)
+				h.insert(t.edges[i].symbol.sum, nil)
 			}
 			return h
 		})...)

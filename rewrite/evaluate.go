@@ -107,6 +107,9 @@ func (x evaluation) workOut(d *diagram.Diagram) []scalar {
 	}
 	switch d.Op {
 	case diagram.OpBox:
+		if d.Box.Equals != nil {
+			return x.table(d.Box.Equals)
+		}
 		fractions := x.Fractions(d.Box)
 		if fractions == nil {
 			panic(boundSize)

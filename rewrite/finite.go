@@ -94,7 +94,8 @@ func (h *hypergraph) mergeEqual() {
 func (env *environment) hasValue(d *diagram.Diagram) bool {
 	plain := !d.Signed
 	diagram.Walk(func(part *diagram.Diagram) {
-		plain = plain && !part.Required && part.Op != diagram.OpExp && part.Op != diagram.OpQuotient && part.Op != diagram.OpArgmax
+		plain = plain && !part.Required && part.Op != diagram.OpExp && part.Op != diagram.OpQuotient && part.Op != diagram.OpArgmax &&
+			(part.Op != diagram.OpBox || part.Box.Equals == nil)
 	}, d)
 	if plain {
 		return true

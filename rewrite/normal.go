@@ -61,7 +61,7 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 	for _, e := range g.Edges {
 		args := nonUnitArgs(e.In, e.Out)
 		switch atom := e.Of; {
-		case atom.Op == diagram.OpBox && !atom.Signed:
+		case atom.Op == diagram.OpBox && !atom.Signed && atom.Box.Equals == nil:
 			h.add(edge{symbol: n.box(atom), args: args})
 		case atom.Op == diagram.OpPoint:
 			if len(args) > 0 {
@@ -112,6 +112,8 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 	switch inputs := len(nonUnit(d.In)); {
 	case !d.Op.IsAtom():
 		f = n.apply(diagram.OpNamed, inputs, n.formOf(d), nil)
+	case d.Op == diagram.OpBox && d.Box.Equals != nil:
+		f = n.computed(d)
 	case d.Op == diagram.OpBox:
 		f = ofEdge(edge{symbol: n.box(d)})
 	case d.Op == diagram.OpNumber:

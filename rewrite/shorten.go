@@ -15,6 +15,8 @@ const (
 	foldWork = 400_000
 	// mostCandidates bounds the diagrams that are tried as arguments, and widestCandidate their wires.
 	mostCandidates, widestCandidate = 16, 8
+	// mostFolds bounds the calls in one result.
+	mostFolds = 12
 	// literalLaws match a definition only as it is written, but for its wiring and sums.
 	literalLaws = lawUnshare | lawSum | lawSignedSum
 )
@@ -54,11 +56,15 @@ func (f *folder) shortest(d *diagram.Diagram) *diagram.Diagram {
 		return d
 	}
 	f.attempt(foldWork, func() {
+		f.grantNoMore()
 		whole := f.formOf(d)
 		var rules []*production
-		f.within(foldWork/2, func() { f.eachRule(d, whole, func(rule *production) { rules = append(rules, rule) }) })
+		f.within(foldWork/2, func() {
+			f.grantNoMore()
+			f.eachRule(d, whole, func(rule *production) { rules = append(rules, rule) })
+		})
 		// A fold may be a little longer and yet pay off later, so each round takes the shortest that there is.
-		for now := whole; now != nil; {
+		for now, folds := whole, 0; now != nil && folds < mostFolds; folds++ {
 			var round choice
 			from := now
 			now = nil

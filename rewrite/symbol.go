@@ -37,6 +37,8 @@ type symbol struct {
 
 	// constant is set if the symbol stands for one number.
 	constant *constant
+	// sum is set for a scalar that is not negative, and equals a finite sum with coefficients of both signs.
+	sum *form
 	// written is the diagram of a box, label or size.
 	written *diagram.Diagram
 	prime   ratio
@@ -141,7 +143,8 @@ func (env *environment) box(d *diagram.Diagram) *symbol {
 		s = env.register(&symbol{
 			kind: kindBox, written: d, wires: nonUnit(b.In, b.Out), inputs: len(nonUnit(b.In)),
 			channel: b.IsChannel(), function: b.Kind == diagram.Function, sharp: b.Kind == diagram.Function,
-			signed: b.Signed(), unbounded: b.Kind == diagram.Extended, positive: b.Positive && !b.Signed(),
+			signed: b.Signed(), unbounded: b.Kind == diagram.Extended && b.Range == nil,
+			positive: !b.Signed() && (b.Positive || b.Range != nil && b.Range[0] > 0),
 		})
 		env.boxes[b] = s
 	}

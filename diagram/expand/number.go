@@ -127,6 +127,7 @@ func (x *expander) scalar(e *typed.Expr) *diagram.Diagram {
 	}
 	reads := x.reads(n)
 	if reads != nil {
+		box.Computed = true
 		box.Equals = x.asScalar(n, reads, map[*typed.Num]*diagram.Diagram{})
 	}
 	return x.define(e, box, Definition{Num: n, Reads: reads})

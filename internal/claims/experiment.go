@@ -34,6 +34,8 @@ type experiment struct {
 	rules []*Law
 	wires []*diagram.Wire
 	boxes []*diagram.Box
+	// computed has the scalars that follow from boxes, if those get new tables.
+	computed []*diagram.Box
 	// free is set if concrete boxes get new tables too.
 	free bool
 	// wary is set if only a counterexample that is confirmed in exact arithmetic counts.
@@ -68,6 +70,9 @@ func (j *Judge) newExperiment(claim Comparison, rules []*Law, free bool) *experi
 	wires, boxes := unparse.Contents(roots...)
 	x.wires = slices.DeleteFunc(wires, func(w *diagram.Wire) bool { return w.Sized() })
 	x.boxes = slices.DeleteFunc(boxes, func(b *diagram.Box) bool { return !free && !b.Abstract })
+	if free {
+		x.computed = computedIn(roots...)
+	}
 	for _, b := range x.boxes {
 		if !b.IsPoint() {
 			x.shapes = append(x.shapes, slices.Concat(b.In, b.Out))
@@ -146,6 +151,8 @@ type bench struct {
 	fillings map[*diagram.Box]filling
 	claim    *sides
 	assumed  []*sides
+	// computing works out each of the computed scalars.
+	computing []*eval.TableJob
 	// cost is the work of drawing the tables and reading all the sides, less that of their plans.
 	cost float64
 	// large is set in a search whose tables are too large to be tidied afterwards.
@@ -233,6 +240,15 @@ func (b *bench) plan(ctx context.Context) error {
 	if b.claim, err = prepare(ctx, e, b.experiment.claim); err != nil {
 		return err
 	}
+	b.computing = make([]*eval.TableJob, len(b.computed))
+	for i, box := range b.computed {
+		if isOpaque(box) {
+			return source.Place{}.Errorf("no trial can work out %s", box.Name)
+		}
+		if b.computing[i], err = e.Table(ctx, box.Equals, eval.ZeroIsZero); err != nil {
+			return err
+		}
+	}
 	b.assumed = make([]*sides, len(b.rules))
 	for i, rule := range b.rules {
 		if b.assumed[i], err = prepare(ctx, e, rule.comparison()); err != nil {
@@ -250,6 +266,9 @@ func (b *bench) read(ctx context.Context, s *sides) (reading, error) {
 		return reading{}, err
 	}
 	b.spent += b.cost/float64(1+len(b.rules)) + s.work()/10
+	if err := b.compute(ctx); err != nil {
+		return reading{}, err
+	}
 	r, err := s.read(ctx, b)
 	if err == nil && s == b.claim {
 		b.trials++

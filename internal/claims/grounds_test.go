@@ -112,3 +112,16 @@ check log(exp(r)) == r                                   # holds
 check kl(p ; c, q ; c) <= kl(p, q)                       # holds
 `)
 }
+
+func TestParamsStayInTheirRange(t *testing.T) {
+	verdicts(t, abstract+"param α in 0..1 = 0.5  param β in 2..3 = 2  param bias = 0", `
+prove α * p == (1 - α) * p                      # refuted
+prove norm(α * p) == p                          # refuted
+prove norm((1 - α) * p) == p                    # refuted
+prove β * p <= 2.5 * p                          # refuted
+prove bias * p == 0 * p                         # refuted
+prove support(α * p) == (α / α) * support(p) == support(p)   # refuted
+prove sqrt(α) * sqrt(α) * p == α * p            # unknown
+prove argmax(log(β * p)) == argmax(p)           # unknown
+`)
+}

@@ -35,6 +35,9 @@ func (s stretch) comparison() Comparison { return relate(s.from, relation(s.link
 
 func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error) {
 	equations, inequalities := rulesOf(citedBy(s.links))
+	if relation(s.links) != ast.Equal {
+		inequalities = append(inequalities, ranges(s.from, s.to())...)
+	}
 	switch relation(s.links) {
 	case ast.LessEqual:
 		return proveAtMost(ctx, s.from, s.to(), equations, inequalities, explain)

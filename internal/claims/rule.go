@@ -13,13 +13,11 @@ import (
 	"sdc/internal/source"
 )
 
-// Assume returns a rule. If all its boxes have tables, it must be true of them.
+// Assume returns a rule. If all its boxes have tables, and none is a param, it must be true of them.
 func (j *Judge) Assume(ctx context.Context, name string, left *diagram.Diagram, op ast.Op, right *diagram.Diagram) (*Law, error) {
 	rule := NewLemma(name, left, []Link{{Op: op, To: right}})
 	rule.outcome = &Outcome{Verdict: Proved, Assumes: []string{name}}
-	hasTables := true
-	diagram.Walk(func(d *diagram.Diagram) { hasTables = hasTables && (d.Op != diagram.OpBox || !d.Box.Abstract) }, left, right)
-	if !hasTables {
+	if slices.ContainsFunc(boxesIn(left, right), func(b *diagram.Box) bool { return b.Abstract || b.Param || isOpaque(b) }) {
 		return rule, nil
 	}
 	reason, err := j.objection(ctx, relate(left, op, right))

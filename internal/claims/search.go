@@ -181,7 +181,7 @@ func (b *bench) report(ctx context.Context, verdict Verdict) (Outcome, error) {
 		claim.Rules = append(claim.Rules, unparse.Rule{Name: rule.name, Left: rule.first, Op: rule.Op(), Right: rule.last()})
 	}
 	reason := b.claim.describe(r, b)
-	if replaced := slices.IndexFunc(b.boxes, func(box *diagram.Box) bool { return !box.Abstract }); replaced >= 0 {
+	if replaced := slices.IndexFunc(b.boxes, func(box *diagram.Box) bool { return !box.Abstract && !box.Param }); replaced >= 0 {
 		reason += "; prove reads no table, so this gives " + b.boxes[replaced].Name + " a new one: to use its own, write check"
 	}
 	return Outcome{Verdict: verdict, Reason: reason, Counterexample: unparse.Script(claim, b)}, nil

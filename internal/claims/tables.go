@@ -121,6 +121,9 @@ func (b *bench) drawRow(box *diagram.Box, s style, row []float64, index int) {
 
 // fitRow makes a row of the kind that its box promises.
 func (b *bench) fitRow(box *diagram.Box, row []float64) {
+	if box.Range != nil {
+		row[0] = b.intoRange(row[0], box.Range[0], box.Range[1])
+	}
 	total := 0.0
 	for i := range row {
 		if box.Positive && row[i] == 0 {
@@ -168,7 +171,7 @@ func (b *bench) fits(box *diagram.Box, data []float64) bool {
 		total := 0.0
 		for _, x := range row {
 			if math.IsInf(x, 0) || x < 0 && !box.Signed() || x == 0 && box.Positive ||
-				box.Kind == diagram.Function && x != 0 && x != 1 {
+				box.Kind == diagram.Function && x != 0 && x != 1 || box.Range != nil && (x < box.Range[0] || x > box.Range[1]) {
 				return false
 			}
 			total += x

@@ -38,6 +38,8 @@ func Contents(roots ...*diagram.Diagram) (wires []*diagram.Wire, boxes []*diagra
 				for _, edge := range d.Net.Edges {
 					visit(edge.Of)
 				}
+			case d.Op == diagram.OpBox && d.Box.Equals != nil:
+				visit(d.Box.Equals)
 			case len(d.Parts) == 0:
 				addWires(d.In, d.Out)
 				if d.Box != nil && !seenBox[d.Box] {

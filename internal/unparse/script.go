@@ -108,6 +108,9 @@ func (p *printer) declareWire(w *diagram.Wire, size int) string {
 }
 
 func (p *printer) declareBox(b *diagram.Box, values Values) string {
+	if entries := paramEntries(b, values); entries != nil {
+		return "param " + p.boxes[b] + " in " + numberText(b.Range[0]) + ".." + numberText(b.Range[1]) + " = " + numberText(entries[0])
+	}
 	keyword, short, signature := "box", "state", p.signature(b)
 	switch b.Kind {
 	case diagram.Channel:
@@ -134,6 +137,14 @@ func (p *printer) declareBox(b *diagram.Box, values Values) string {
 		return head + "  # keeps its table, which cannot be written here"
 	}
 	return head + " = " + newTableWriter(b, values, len(entries)).text(0, entries)
+}
+
+// paramEntries returns the value of a scalar param, and nil for any other box.
+func paramEntries(b *diagram.Box, values Values) []float64 {
+	if b.Range == nil {
+		return nil
+	}
+	return values.Entries(b)
 }
 
 func (p *printer) points(t diagram.Type, positions []int) string {

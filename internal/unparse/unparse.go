@@ -189,6 +189,9 @@ func (p *printer) spell(d *diagram.Diagram) *term {
 		}
 		return p.term(d.Parts[0])
 	case diagram.OpBox:
+		if d.Box.Equals != nil {
+			return p.spell(d.Box.Equals)
+		}
 		return known(d, word(p.boxes[d.Box]))
 	case diagram.OpPoint:
 		return known(d, word(p.point(d.Out[0], d.Count)))
