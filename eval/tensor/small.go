@@ -237,9 +237,12 @@ func (w *Workspace) AddInto(c *Table, k *Small, a, b *Table, timesA, timesB floa
 	return w.seal(c, a.exp)
 }
 
-// PutPlain sets an entry of a table that IsOwn, if that takes no change of exponent.
+// PutPlain sets an entry of a table that IsOwn to a plain number or the sum of two, if that takes no change of exponent.
 func (t *Table) PutPlain(i int, x float64) bool {
-	if t.exp != 0 || !IsPlain(x) {
+	if t.exp < -reach || t.exp > reach {
+		return false
+	}
+	if x *= pow2(-t.exp); !IsPlain(x) {
 		return false
 	}
 	t.store(i, x+0) // which turns -0 into 0

@@ -43,11 +43,23 @@ func (w *Workspace) Set(t *Table, i int, n Number) {
 		t.data[i] = n.Frac
 	case -reach < exp && exp <= reach && !n.IsFaint():
 		t.data[i], t.lo, t.hi = n.Frac*pow2(exp), min(t.lo, int32(exp)-1), max(t.hi, int32(exp))
+	case !isExtreme(n.Exp) && !isExtreme(t.exp) && t.makeRoom(exp):
+		w.Set(t, i, n)
 	default:
 		t.widen(w.lendExps(t.Len()))
 		t.set(i, n)
 		t.narrow()
 	}
+}
+
+// makeRoom changes the exponent of a narrow table so that data of size 2^exp are within reach, if it can.
+func (t *Table) makeRoom(exp int64) bool {
+	lo, hi := min(int64(t.lo), exp-2), max(int64(t.hi), exp+1)
+	if !staysNarrow(lo+t.exp, hi+t.exp) {
+		return false
+	}
+	t.lo, t.hi = int32(lo), int32(hi)
+	return t.centre()
 }
 
 // Put writes the entries of a into a Writable table, along the strides A and C of axes, from an offset on.

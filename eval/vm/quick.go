@@ -84,6 +84,8 @@ func (c *compiler) quickScalar(v *ir.Value) bool {
 		return c.arithmetic(v, ir.Mul, dst, c.register(v.Args[i]), c.fresh(tensor.Scalar(v.Coefficients[i])))
 	}
 	switch {
+	case v.Op == ir.OpMap && v.Fn == ir.Neg:
+		c.arithmetic(v, ir.Sub, own(v), c.zero, c.register(v.Args[0]))
 	case v.Op == ir.OpMap && v.Number == 0:
 		c.arithmetic(v, v.Fn, own(v), c.register(v.Args[0]), c.register(v.Args[len(v.Args)-1]))
 	case v.Op == ir.OpContract && len(v.Args) == 2:

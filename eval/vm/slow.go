@@ -25,6 +25,20 @@ func (f *Frame) slow(in *instruction) error {
 		}
 	case in.op == opEntry && uint(in.offset(r)) < uint(a.table.Len()):
 		dst.setNumber(a.table.At(in.offset(r)))
+	case in.op == opPutEntry || in.op == opAddToEntry:
+		n, i := a.number(), in.offset(r)
+		if dst.table = f.space.Writable(dst.table); in.op == opAddToEntry {
+			n = n.Add(dst.table.At(i))
+		}
+		if f.space.Set(dst.table, i, n); f.space.Overflowed() {
+			return errRange()
+		}
+	case in.op == opPushScalar:
+		if err := f.reserve(dst, 1); err != nil {
+			return err
+		}
+		dst.list.PushNumber(a.number())
+	case in.op == opAssertScalar && !a.number().IsInf() && plainPasses(in.value.Test, a.number().Frac):
 	case in.op == opNext:
 		return f.check()
 	case in.op == opKeep:
