@@ -84,7 +84,7 @@ func ScaleRows(in, out diagram.Type, data []float64, slack Slack) *source.Error 
 	return nil
 }
 
-// NormaliseRows is the rule of network files, whose writers also cut digits off: any row within rowTolerance is scaled.
+// NormaliseRows is the rule of network files, whose writers also cut digits off: any row within RowTolerance is scaled.
 func NormaliseRows(data []float64, width int) (bad int) {
 	return scaleRowsIf(data, width, func(int, []float64, float64) bool { return true })
 }
@@ -110,6 +110,7 @@ func scaleRowsIf(data []float64, width int, explained func(index int, row []floa
 	return -1
 }
 
+// Sum adds up a row.
 func Sum(row []float64) (total float64) {
 	for _, x := range row {
 		total += x
@@ -117,8 +118,10 @@ func Sum(row []float64) (total float64) {
 	return total
 }
 
+// UniformRow returns a distribution of equal entries.
 func UniformRow(size int) []float64 { return slices.Repeat([]float64{1 / float64(size)}, size) }
 
+// ScaleToOne divides a row by its sum.
 func ScaleToOne(row []float64) {
 	total := Sum(row)
 	for i := range row {
@@ -126,6 +129,7 @@ func ScaleToOne(row []float64) {
 	}
 }
 
+// RowError says what a bad row sums to, and whether the table would fit transposed. It has no place.
 func RowError(in, out diagram.Type, data []float64, bad int) *source.Error {
 	width := int(out.Entries())
 	total := Sum(data[bad*width:][:width])
@@ -145,6 +149,7 @@ func RowError(in, out diagram.Type, data []float64, bad int) *source.Error {
 	}
 }
 
+// RowName returns a row as a message names it.
 func RowName(in diagram.Type, index int) string {
 	switch len(in) {
 	case 0:

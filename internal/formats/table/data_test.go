@@ -45,6 +45,8 @@ func workbook(t testing.TB, sheets ...string) string {
 			rows += fmt.Sprintf(`<row r="%d">`, r+1)
 			for c, cell := range strings.Split(line, ",") {
 				switch at := fmt.Sprintf(`r="%c%d"`, 'A'+c, r+1); {
+				case cell == "=1":
+					rows += `<c ` + at + `><f>1</f><v/></c>`
 				case cell == "TRUE":
 					rows += `<c ` + at + ` t="b"><v>1</v></c>`
 				case textio.IsDecimal(cell):
@@ -89,7 +91,7 @@ func TestTrialsAsProgramsSaveThem(t *testing.T) {
 
 func TestLabelsOfAColumn(t *testing.T) {
 	for text, want := range map[string][]string{
-		"s\ns2\n s10\nNA\ns1\ns2 ":            {"s1", "s10", "s2"},
+		"s\ns2\n s10\nNA\ns1\ns2 \n":          {"s1", "s10", "s2"},
 		"s\n010\n002\n-1.50":                  {"-1.5", "002", "010"},
 		"s\n1.000000000000000056e-01\n0.1\n2": {"0.1", "2"},
 		"s\ne\u0301\né\n'=1":                  {"=1", "é"},
@@ -216,6 +218,7 @@ func TestArchives(t *testing.T) {
 		{book, ref("a.xlsx"), "any of the sheets A, Weather, Thirds"},
 		{book, ref("a.xlsx", "Wether"), "did you mean Weather?"},
 		{workbook(t, "S", "\n1,x"), ref("a.xlsx"), "a.xlsx[S]:2:3: x is not a finite number"},
+		{workbook(t, "S", "1,=1"), ref("a.xlsx"), "a formula with no saved value"},
 		{arrays, ref("a.xlsx"), "no Excel workbook"},
 		{bomb.String(), ref("a.npz"), "more than the limit"},
 		{bomb.String(), ref("a.xlsx"), "more than the limit"},

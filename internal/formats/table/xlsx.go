@@ -85,6 +85,8 @@ func cellAsCSV(cell xlsxreader.Cell) string {
 	switch x, err := strconv.ParseFloat(cell.Value, 64); {
 	case cell.Type == xlsxreader.TypeBoolean:
 		return strings.ToUpper(strconv.FormatBool(x != 0))
+	case cell.Type == xlsxreader.TypeNumerical && cell.Value == "":
+		return "=a formula with no saved value" // which must not pass for a missing one
 	case cell.Type == xlsxreader.TypeNumerical && err == nil && strings.Contains(cell.Value, "."):
 		return strconv.FormatFloat(x, 'g', -1, 64) // Excel writes 0.333 as 0.33300000000000002
 	case !strings.ContainsAny(cell.Value, ",\"\r\n"):

@@ -22,6 +22,7 @@ func Holding(contents string) source.Opener {
 	return func(string) (fs.File, error) { return fstest.MapFS{"f": {Data: []byte(contents)}}.Open("f") }
 }
 
+// Same checks that two values are equal.
 func Same[T any](t *testing.T, what string, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
@@ -29,11 +30,13 @@ func Same[T any](t *testing.T, what string, want, got T) {
 	}
 }
 
+// Near is Same up to rounding.
 func Near[T any](t *testing.T, what string, want, got T) {
 	t.Helper()
 	Within(t, 1e-12, what, want, got)
 }
 
+// Within is Same up to a relative error.
 func Within[T any](t *testing.T, fraction float64, what string, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateApprox(fraction, 0)); diff != "" {
@@ -57,6 +60,7 @@ func Fails(t *testing.T, what string, err error, want string) {
 	}
 }
 
+// Contents returns a file, unpacked.
 func Contents(t *testing.T, path string) string {
 	t.Helper()
 	data, err := source.Opener(nil).Bytes(path)
@@ -64,6 +68,7 @@ func Contents(t *testing.T, path string) string {
 	return string(data)
 }
 
+// Must ends a test at an error.
 func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -71,6 +76,7 @@ func Must(t testing.TB, err error) {
 	}
 }
 
+// Seed adds a file of testdata to a fuzzer's inputs.
 func Seed(f *testing.F, sample string) {
 	text, err := os.ReadFile("testdata/" + sample)
 	Must(f, err)
@@ -89,6 +95,7 @@ func Refused(t *testing.T, err error) bool {
 	return true
 }
 
+// BenchmarkFile measures writing a file and reading it back.
 func BenchmarkFile(b *testing.B, name string, write func(io.Writer) error, read func(path string) error) {
 	path := filepath.Join(b.TempDir(), name)
 	var written bytes.Buffer

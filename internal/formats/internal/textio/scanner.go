@@ -1,5 +1,5 @@
 // The words, strings and numbers of the text formats. A reader stops at its first fault by calling
-// source.Fail or failf, and parseFile returns that fault.
+// source.Fail or Failf, and ParseFile returns that fault.
 
 package textio
 
@@ -11,8 +11,10 @@ import (
 	"sdc/internal/source"
 )
 
+// Failf stops a reader at a fault.
 func Failf(at source.Place, format string, args ...any) { source.Fail(at.Errorf(format, args...)) }
 
+// ParseFile gives a text file to parse, and returns the fault at which that stops, if any.
 func ParseFile[T any](open source.Opener, path string, parse func(*source.File) T) (result T, err error) {
 	file, err := ReadText(open, path)
 	if err != nil {
@@ -59,6 +61,7 @@ type Scanner struct {
 	unescape func(string) string
 }
 
+// NewScanner returns a scanner at the first token of a file.
 func NewScanner(file *source.File, syntax Syntax) *Scanner {
 	s := &Scanner{File: file, Text: file.Text, unescape: syntax.Unescape}
 	for _, c := range []byte(syntax.Punctuation + `"`) {
@@ -121,8 +124,10 @@ func startsBlank(text string) bool {
 	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, NoBreakSpace)
 }
 
+// AtEnd reports whether no token is left.
 func (s *Scanner) AtEnd() bool { return s.Offset == len(s.Text) }
 
+// At reports whether the next token starts with c.
 func (s *Scanner) At(c byte) bool { return s.Offset < len(s.Text) && s.Text[s.Offset] == c }
 
 // Peek returns the unquoted word that comes next, or "".
@@ -151,6 +156,7 @@ func (s *Scanner) Unexpected(expected string) {
 	Failf(s.Here(), "expected %s, but found %s", expected, Shown(s.Here().Text()))
 }
 
+// Accept passes over the mark c, if it comes next.
 func (s *Scanner) Accept(c byte) bool {
 	if !s.At(c) {
 		return false
@@ -159,6 +165,7 @@ func (s *Scanner) Accept(c byte) bool {
 	return true
 }
 
+// Expect passes over the mark c, and fails if it does not come next.
 func (s *Scanner) Expect(c byte) {
 	if !s.Accept(c) {
 		s.Unexpected(strconv.Quote(string(c)))

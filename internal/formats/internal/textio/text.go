@@ -30,6 +30,7 @@ func ReadText(open source.Opener, path string) (*source.File, error) {
 	return file, nil
 }
 
+// SaveAsUTF8 is the hint for text in another encoding.
 const SaveAsUTF8 = "save the file as UTF-8"
 
 // Errorf returns an error about a file as a whole. The caller puts it where the file is named.
@@ -37,6 +38,7 @@ func Errorf(path, format string, args ...any) *source.Error {
 	return source.Place{}.Errorf("%s: %s", path, fmt.Sprintf(format, args...))
 }
 
+// Span returns the span between two offsets.
 func Span(start, end int) source.Span { return source.Span{Start: int32(start), End: int32(end)} }
 
 // Shown returns a user's text as a message shows it: short, and quoted unless it is a name or a number.
@@ -64,8 +66,10 @@ func Listed(texts []string) string {
 	return strings.Join(parts, ", ")
 }
 
+// IsDigit reports whether c is 0 to 9.
 func IsDigit(c byte) bool { return c-'0' <= 9 }
 
+// IsDecimal reports whether all of text is one number.
 func IsDecimal(text string) bool {
 	_, length := LeadingDecimal(text)
 	return length > 0 && length == len(text)
