@@ -204,6 +204,8 @@ type Box struct {
 	Equals *Diagram
 	// Records has, by name, what a call has recorded. It is nil until the call has run.
 	Records map[string]*Diagram
+	// Posterior is set for a box that holds all the marginals of a query.
+	Posterior *Posterior
 	// Sampled is set for a point that was drawn at random.
 	Sampled bool
 }

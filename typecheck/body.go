@@ -73,6 +73,8 @@ func (c *Checker) noteUse(b *binding) {
 		e = v.expr
 	case *record:
 		e = v.expr
+	case marginals:
+		e = v.expr
 	}
 	if e != nil && e.Op == typed.OpSymbol {
 		c.closure.uses(freeName{e.Symbol, b.order})

@@ -123,6 +123,8 @@ func (c *Checker) index(e *ast.Index, v value) value {
 		return c.dataItem(e, v)
 	case *record:
 		return c.dataItem(e, c.recordedData(e.X, v))
+	case familyMarginals:
+		return c.marginal(e, v, e.Args)
 	}
 	c.failf(e, "%s is %s, which takes no square brackets", c.source(e.X), v.noun())
 	return nil
@@ -165,6 +167,8 @@ func (c *Checker) selection(e *ast.Select) value {
 		return c.recordMember(e, v)
 	case fitted:
 		return c.fitMember(e, v)
+	case marginals:
+		return c.marginalsMember(e, v)
 	case *term:
 		if v.records != nil {
 			return c.callRecord(e, v)
@@ -249,8 +253,10 @@ func (c *Checker) local(e *ast.LetExpr) value {
 // enterLet declares a local name in a new scope. It returns the binding that its symbol needs, if any.
 func (c *Checker) enterLet(s *ast.Let) *typed.Let {
 	v, let := c.letValue(s)
-	if let != nil && c.formula != nil { // a formula binds no symbols
-		v.(*term).expr, let = let.Value.Args[0], nil
+	if t, ok := v.(*term); ok && let != nil && c.formula != nil { // a formula binds no symbols
+		t.expr, let = let.Value.Args[0], nil
+	} else if let != nil && c.formula != nil {
+		c.failf(s, "marginals cannot be named inside a formula")
 	}
 	c.scope = newScope(c.scope)
 	c.declare(s.Name, v)
@@ -264,7 +270,8 @@ func (c *Checker) under(e *ast.LetExpr, let *typed.Let, v value) value {
 	}
 	switch v := v.(type) {
 	case marginals:
-		return marginals{wrap(v.joint)}
+		v.expr = wrap(v.expr)
+		return v
 	case *literal:
 		inner := *v
 		inner.lets = append(slices.Clip(v.lets), wrap)
@@ -287,6 +294,8 @@ func (c *Checker) letValue(s *ast.Let) (value, *typed.Let) {
 	switch {
 	case is[*number](v), is[text](v), is[series](v), isDatum(v): // a datum may be missing, which only its use judges
 		return v, nil
+	case is[marginals](v):
+		return c.namedMarginals(s.Name, v.(marginals))
 	case is[wires](v):
 		c.fail(c.errorf(s.Value, "%s is a type, which let cannot name", c.source(s.Value)).
 			WithHint("write: wire " + s.Name.Name + " = " + c.source(s.Value)))

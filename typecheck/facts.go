@@ -70,7 +70,7 @@ func (c *Checker) observeVariable(node ast.Node, first source.Place, t diagram.T
 // Kind returns the sort of thing that the fact is about.
 func (f Fact) Kind() Kind {
 	switch f.value.(type) {
-	case *term, *literal, marginals:
+	case *term, *literal, marginals, familyMarginals:
 		return Diagram
 	case wires:
 		return Type

@@ -111,20 +111,24 @@ func (f *family) extent() string {
 	return "it has set " + typed.Name(f.Name, list[0].Corner()) + " to " + typed.Name(f.Name, last.At(last.Size()-1))
 }
 
+// hull returns the least region that has all the members. There must be one.
+func (f *family) hull() typed.Region {
+	hull := slices.Clone(f.Regions.List[0])
+	for _, r := range f.Regions.List {
+		for d, s := range r {
+			hull[d] = typed.Span{From: min(hull[d].From, s.From), To: max(hull[d].To, s.To)}
+		}
+	}
+	return hull
+}
+
 // all returns the members in index order: as one region if they fill one, and else row by row.
 func (f *family) all() []typed.Region {
 	list := f.Regions.List
 	if len(list) <= 1 {
 		return slices.Clone(list)
 	}
-	hull, count := slices.Clone(list[0]), 0
-	for _, r := range list {
-		for d, s := range r {
-			hull[d] = typed.Span{From: min(hull[d].From, s.From), To: max(hull[d].To, s.To)}
-		}
-		count += r.Size()
-	}
-	if count == hull.Size() {
+	if hull := f.hull(); f.count == hull.Size() {
 		return []typed.Region{hull}
 	}
 	var rows []typed.Region

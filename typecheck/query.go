@@ -1,6 +1,6 @@
 package typecheck
 
-// This file checks joint, infer and marginals.
+// This file checks joint, infer, marginals and expected_counts.
 
 import (
 	"fmt"
@@ -40,6 +40,9 @@ func (c *Checker) query(e *ast.Call, name builtin) value {
 	q := &queryBuilder{Checker: c, Query: typed.Query{Model: &m.model.Model, Text: c.queryText(e)}, replaced: map[familyKey]*typed.Regions{}}
 	var in, out selection
 	targets := e.Args[1:]
+	if name == "expected_counts" {
+		targets = nil
+	}
 	c.each(len(targets)+len(e.Conditions), func(i int) {
 		if i < len(targets) {
 			out = append(out, c.reach(m.model, targets[i])...)
@@ -65,10 +68,24 @@ func (c *Checker) query(e *ast.Call, name builtin) value {
 		return t
 	}
 	if len(t.in) > 0 {
-		c.failf(e, "marginals needs a value for every input, but %s has none", c.showType(t.in))
+		c.failf(e, "%s needs a value for every input, but %s has none", name, c.showType(t.in))
 	}
-	q.All = len(targets) == 0
-	return marginals{t.expr}
+	if name == "expected_counts" {
+		return c.expectedCounts(e, t)
+	}
+	t.expr.Op, q.All = typed.OpMarginals, len(targets) == 0
+	return marginals{expr: t.expr, targets: out, of: m.model}
+}
+
+// expectedCounts makes the query of e into the counts of its second argument.
+func (c *Checker) expectedCounts(e *ast.Call, query *term) *term {
+	name := c.arguments(e, 2)[1]
+	counted := c.nonNegative(name, c.term(name), "expected_counts")
+	if counted.expr.Op != typed.OpSymbol {
+		c.failf(name, "expected_counts needs the name of a box, a var or a param, not %s", c.source(name))
+	}
+	query.expr.Op, query.expr.Args = typed.OpExpectedCounts, append(query.expr.Args, counted.expr)
+	return &term{expr: query.expr, signature: counted.signature}
 }
 
 // modelOrTerm is asTerm, except that a model's rolled loops stay as they are.

@@ -185,10 +185,10 @@ func (c *Checker) letStmt(s *ast.Let) typed.Action {
 	case typed.OpSample:
 		e.Symbol = let.Symbol
 	}
-	t := v.(*term)
-	t.in, t.out = c.concrete(t.in), c.concrete(t.out)
-	if t.model != nil {
-		c.scope.lastModel = t
+	if t, ok := v.(*term); ok {
+		if t.in, t.out = c.concrete(t.in), c.concrete(t.out); t.model != nil {
+			c.scope.lastModel = t
+		}
 	}
 	return let
 }
@@ -236,7 +236,10 @@ func (c *Checker) item(e ast.Expr) typed.Item {
 	case fitted:
 		return typed.Item{Fit: v.Symbol}
 	case marginals:
-		return typed.Item{Of: v.joint, Marginals: true}
+		if v.prefix != "" {
+			c.failf(e, "%s is an inner model: name one of its variables", c.source(e))
+		}
+		return typed.Item{Of: v.expr}
 	case *number: // it may turn out to be infinite
 		return typed.Item{Of: &typed.Expr{Op: typed.OpNumber, Num: &v.Num, Place: c.place(e)}}
 	default:

@@ -54,23 +54,18 @@ type (
 		// lets put its expression in the reach of the local names that it may read.
 		lets []func(*typed.Expr) *typed.Expr
 	}
-	// marginals are the posteriors of the outputs of a joint state.
-	marginals struct{ joint *typed.Expr }
-	wires     diagram.Type
-	text      string
-	law       struct{ *typed.Law }
+	wires diagram.Type
+	text  string
+	law   struct{ *typed.Law }
 	// A namespace is a file that use has named.
 	namespace struct{ *Scope }
 	// broken is what a statement with an error declares.
 	broken struct{}
 )
 
-func (*term) noun() string    { return "a diagram" }
-func (*record) noun() string  { return "a record" }
-func (*literal) noun() string { return "a table" }
-func (marginals) noun() string {
-	return "a set of marginals, which can only be printed, plotted or saved"
-}
+func (*term) noun() string     { return "a diagram" }
+func (*record) noun() string   { return "a record" }
+func (*literal) noun() string  { return "a table" }
 func (wires) noun() string     { return "a type" }
 func (text) noun() string      { return "a string" }
 func (law) noun() string       { return "a rule" }
@@ -140,6 +135,10 @@ func (c *Checker) asTerm(e ast.Expr, v value) *term {
 		err.Hint = "for its wires as a diagram, write id[" + c.source(e) + "]"
 	case series:
 		err.Hint = "one item of it is a point: " + c.source(e) + "[1]"
+	case marginals:
+		err.Hint = "that of one variable is a state: " + c.source(e) + ".x"
+	case familyMarginals:
+		err.Hint = "that of one variable is a state: " + c.source(e) + "[1]"
 	case *def, builtin:
 		err.Hint = "call it: " + c.source(e) + "(…)"
 	}

@@ -11,7 +11,8 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// A Definition says how to work out the table of a box. One of Num, Sample, Table, Call and Analysis is set.
+// A Definition says how to work out the table of a box. One of Num, Sample, Table, Joint, Member, Call and
+// Analysis is set.
 type Definition struct {
 	Box  *diagram.Box
 	Site *source.Site
@@ -24,7 +25,12 @@ type Definition struct {
 	// Sample is the state that a point is drawn from.
 	Sample *diagram.Diagram
 	Table  *typed.Table
-	// Of is the diagram of Table.Of.
+	// Joint is that of a query. The box is the marginals of Query or, if that is nil, the expected counts of Of.
+	Joint *diagram.Diagram
+	Query *typed.Query
+	// Member is one variable among the marginals Of.
+	Member *typed.Member
+	// Of is otherwise the diagram of Table.Of.
 	Of *diagram.Diagram
 
 	// Names has the arguments of a Call, and what it or an Analysis uses from outside.

@@ -130,6 +130,12 @@ func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 		return x.total(e, f)
 	case typed.OpIdentify:
 		return x.identify(e, f)
+	case typed.OpMarginals:
+		return x.marginals(e, f)
+	case typed.OpMarginal:
+		return x.marginal(e, f)
+	case typed.OpExpectedCounts:
+		return x.expectedCounts(e, f)
 	case typed.OpInfer:
 		return labelled(e, diagram.Infer(x.site(e), x.query(e, f)))
 	default:

@@ -222,6 +222,9 @@ func (x *expander) defineEachStep(e *typed.Expr, box diagram.Box, def Definition
 	if def.Table != nil && def.Table.Formula != nil {
 		numbers = append(append(numbers, def.Table.Formula.Entry), def.Table.Formula.Outputs...)
 	}
+	if def.Member != nil {
+		numbers = append(numbers, def.Member.Index...)
+	}
 	if x.readsSteps(def.Of) || slices.ContainsFunc(def.Reads, func(r Read) bool { return x.readsSteps(r.Diagram) }) {
 		panic(irregular{})
 	}

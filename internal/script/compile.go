@@ -250,6 +250,8 @@ func (c *compiler) declared(symbol *typed.Symbol, rest []typed.Stmt) error {
 	}
 	d := c.lookup(symbol).Diagram
 	switch t := d.Unnamed().Template; {
+	case d.Unnamed().Box != nil && d.Unnamed().Box.Posterior != nil:
+		return c.block(rest)
 	case t == nil:
 		return c.traced(symbol, d)
 	case t.Size() > largestModelShown:

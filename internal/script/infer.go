@@ -102,7 +102,7 @@ func (s *Session) Infer(ctx context.Context, question Question) (Item, error) {
 	if question.MostLikely {
 		answer, err = q.mostLikely(joint, evidence)
 	} else {
-		answer, err = q.marginals(&job{}, joint)
+		answer, err = q.marginals(joint, &typed.Query{})
 	}
 	if errors.Is(err, errImpossible) {
 		return nil, q.conflict(evidence)

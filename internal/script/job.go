@@ -47,9 +47,8 @@ func positionsOf(table *tensor.Table) []int {
 
 // A job is the plan for what is asked of one diagram.
 type job struct {
-	table     *eval.TableJob
-	point     *eval.PointJob
-	marginals *eval.MarginalsJob
+	table *eval.TableJob
+	point *eval.PointJob
 }
 
 // concrete returns an error if d lacks a table or a size.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/diagram/expand"
 	"sdc/eval/tensor"
-	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
@@ -44,12 +44,8 @@ func (m *Marginals) Wire(variable int) *diagram.Wire { return m.stacks[m.rows[va
 
 // Name returns the name of a variable.
 func (m *Marginals) Name(variable int) string {
-	s, number := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)
-	index := append(make([]int, 0, 4), s.Index...)
-	for _, axis := range slices.Backward(s.Axes) {
-		index[axis.Subscript], number = index[axis.Subscript]+number%axis.Count, number/axis.Count
-	}
-	return typed.Name(s.Family, index)
+	s := &m.stacks[m.rows[variable].stack]
+	return typed.Name(s.Family, s.IndexOf(int(m.rows[variable].number)))
 }
 
 // Probability returns the posterior of one value of a variable.
@@ -104,19 +100,11 @@ func (m *Marginals) place(r row, axes []diagram.Axis, position int) row {
 	return r
 }
 
-// marginalsOf names the marginals of the outputs of a query's graph. A variable that is listed twice counts once.
-func marginalsOf(g *diagram.Graph, tables []*tensor.Table, evidence tensor.Number) *Marginals {
-	m, listed, count := &Marginals{Evidence: evidence}, make([]bool, len(g.Wires)), 0
-	for i, v := range g.Out {
-		switch {
-		case listed[v]:
-			continue
-		case g.Members != nil:
-			m.stacks = append(m.stacks, stack{g.Members[i], tables[i]})
-		default:
-			m.stacks = append(m.stacks, stack{diagram.Members{Family: g.NameOf(v), Wire: g.Wires[v], Position: count}, tables[i]})
-		}
-		listed[v], count = true, count+g.Wires[v:v+1].Width()
+// marginalsOf names the marginals in a table.
+func marginalsOf(layout *diagram.Posterior, table *tensor.Table) *Marginals {
+	m, count := &Marginals{Evidence: table.At(0)}, 0
+	for _, s := range layout.Stacks {
+		m.stacks, count = append(m.stacks, stack{s.Members, table.Part(s.Start, s.Start+s.Count*s.Each)}), count+s.Count
 	}
 	m.rows = make([]row, count)
 	for i, s := range m.stacks {
@@ -125,25 +113,15 @@ func marginalsOf(g *diagram.Graph, tables []*tensor.Table, evidence tensor.Numbe
 	return m
 }
 
-// errImpossible says that the conditions of marginals have no weight.
-var errImpossible = &source.Error{Message: "the evidence is impossible: it has probability 0"}
-
-// marginals evaluates the outputs of a query's joint state.
-func (r *runner) marginals(j *job, joint *diagram.Diagram) (_ *Marginals, err error) {
-	if j.marginals == nil {
-		if err := concrete(joint); err != nil {
-			return nil, err
+// marginals evaluates those of the outputs of a joint state.
+func (r *runner) marginals(joint *diagram.Diagram, q *typed.Query) (found *Marginals, err error) {
+	err = r.compileAndRun(func(c *compiler) error {
+		def := &expand.Definition{Box: &diagram.Box{}, Joint: joint, Query: q}
+		all, err := c.allMarginals(def)
+		if err == nil {
+			c.output(all, func(table *tensor.Table) { found = marginalsOf(def.Box.Posterior, table) })
 		}
-		if j.marginals, err = r.evaluator.Marginals(r.ctx, joint); err != nil {
-			return nil, err
-		}
-	}
-	tables, evidence, err := j.marginals.Run(r.ctx)
-	if err != nil {
-		return nil, err
-	}
-	if evidence.IsZero() {
-		return nil, errImpossible
-	}
-	return marginalsOf(joint.Net, tables, evidence), nil
+		return err
+	})
+	return found, err
 }

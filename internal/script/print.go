@@ -52,7 +52,7 @@ func (c *compiler) items(items []typed.Item, show func(source.Place, []Item)) er
 				case item.Of == nil:
 					shown[i] = Text(item.Text)
 				default:
-					if shown[i], err = c.item(item, diagrams[0], &jobs[i]); err != nil {
+					if shown[i], err = c.item(diagrams[0], &jobs[i]); err != nil {
 						return err
 					}
 					diagrams = diagrams[1:]
@@ -82,10 +82,10 @@ func dataItem(data *typed.Data, values []float64) Item {
 }
 
 // item evaluates the diagram of an item.
-func (r *runner) item(item typed.Item, d *diagram.Diagram, j *job) (Item, error) {
-	switch {
-	case item.Marginals:
-		return r.marginals(j, d)
+func (r *runner) item(d *diagram.Diagram, j *job) (Item, error) {
+	switch box := d.Unnamed().Box; {
+	case box != nil && box.Posterior != nil:
+		return marginalsOf(box.Posterior, r.slots.Table(box)), nil
 	case r.showsAsPoint(d):
 		positions, err := r.point(j, d, printing)
 		return &Point{d.Out, positions}, err

@@ -40,6 +40,12 @@ func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
 		value, err = c.call(def)
 	case def.Analysis != nil:
 		value, err = c.analysis(def)
+	case def.Query != nil:
+		value, err = c.allMarginals(def)
+	case def.Joint != nil:
+		value, err = c.expectedCounts(def, u)
+	case def.Member != nil:
+		value, err = c.marginal(def, u)
 	case def.Num != nil:
 		value, err = c.number(def, u)
 	case def.Sample != nil:
@@ -72,9 +78,12 @@ func (c *compiler) series(def *expand.Definition, u use) (_ *ir.Value, err error
 			return
 		}
 		var item *ir.Value
-		if each.Box = def.Each; each.Num != nil {
+		switch each.Box = def.Each; {
+		case each.Member != nil:
+			item, err = c.marginal(&each, u)
+		case each.Num != nil:
 			item, err = c.number(&each, u)
-		} else {
+		default:
 			item, err = c.definedTable(&each, u)
 		}
 		if err == nil {

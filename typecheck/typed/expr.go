@@ -18,48 +18,51 @@ type Op uint8
 
 // The operations on diagrams. Each names the fields that it uses.
 const (
-	OpReady        Op = iota // Diagram, which depends on nothing
-	OpSymbol                 // the diagram of Symbol
-	OpScalar                 // the number Num
-	OpNumber                 // the number Num, which may be negative or infinite
-	OpPoint                  // the point of Wires at the flat position Num
-	OpDatum                  // the point of Wires at item Num of Data
-	OpTable                  // Table
-	OpOutputs                // the function Symbol, whose outputs are Args
-	OpID                     // on Wires
-	OpSwap                   // Wires with the Wires of Args[0]
-	OpCopy                   // on Wires
-	OpDiscard                // on Wires
-	OpCap                    // on Wires
-	OpFlip                   // of Args[0]
-	OpSeq                    // of Args
-	OpPar                    // of Args
-	OpSum                    // of Args
-	OpNegate                 // of Args[0]
-	OpQuotient               // Args[0] over Args[1]
-	OpPower                  // Args[0], Num times side by side; for a scalar, Args[1] unless Num is a known count
-	OpRepeat                 // Args[0], Num times in sequence
-	OpNorm                   // of Args[0]
-	OpSupport                // of Args[0]
-	OpLogBox                 // of Args[0]
-	OpLog                    // of Args[0]
-	OpExp                    // of Args[0]
-	OpArgmax                 // of Args[0]
-	OpSample                 // of Args[0]; Symbol, if any, is the let that names it
-	OpTotal                  // of Args[0]
-	OpIf                     // Args[0] if Num is not 0, else Args[1]
-	OpNamed                  // Args[0], under the name of Symbol
-	OpLet                    // Args[1], where Symbol is Args[0]
-	OpRecorded               // the record Symbol of the call Args[0]
-	OpLoopVariable           // from the rounds Wires[0] to the values Wires[1] of the variable named as Symbol
-	OpAnalysis               // Analysis
-	OpCall                   // Def, with the diagrams Args
-	OpJoin                   // Args[0] for each value of Loop, joined by Join
-	OpModel                  // Model
-	OpWrittenOut             // the model Args[0] as a diagram, although it may have rolled loops
-	OpJoint                  // Query on the model Args[0]
-	OpInfer                  // Query on the model Args[0]
-	OpIdentify               // Query on the model Args[0], from the state Args[1] on its outputs
+	OpReady          Op = iota // Diagram, which depends on nothing
+	OpSymbol                   // the diagram of Symbol
+	OpScalar                   // the number Num
+	OpNumber                   // the number Num, which may be negative or infinite
+	OpPoint                    // the point of Wires at the flat position Num
+	OpDatum                    // the point of Wires at item Num of Data
+	OpTable                    // Table
+	OpOutputs                  // the function Symbol, whose outputs are Args
+	OpID                       // on Wires
+	OpSwap                     // Wires with the Wires of Args[0]
+	OpCopy                     // on Wires
+	OpDiscard                  // on Wires
+	OpCap                      // on Wires
+	OpFlip                     // of Args[0]
+	OpSeq                      // of Args
+	OpPar                      // of Args
+	OpSum                      // of Args
+	OpNegate                   // of Args[0]
+	OpQuotient                 // Args[0] over Args[1]
+	OpPower                    // Args[0], Num times side by side; for a scalar, Args[1] unless Num is a known count
+	OpRepeat                   // Args[0], Num times in sequence
+	OpNorm                     // of Args[0]
+	OpSupport                  // of Args[0]
+	OpLogBox                   // of Args[0]
+	OpLog                      // of Args[0]
+	OpExp                      // of Args[0]
+	OpArgmax                   // of Args[0]
+	OpSample                   // of Args[0]; Symbol, if any, is the let that names it
+	OpTotal                    // of Args[0]
+	OpIf                       // Args[0] if Num is not 0, else Args[1]
+	OpNamed                    // Args[0], under the name of Symbol
+	OpLet                      // Args[1], where Symbol is Args[0]
+	OpRecorded                 // the record Symbol of the call Args[0]
+	OpLoopVariable             // from the rounds Wires[0] to the values Wires[1] of the variable named as Symbol
+	OpAnalysis                 // Analysis
+	OpCall                     // Def, with the diagrams Args
+	OpJoin                     // Args[0] for each value of Loop, joined by Join
+	OpModel                    // Model
+	OpWrittenOut               // the model Args[0] as a diagram, although it may have rolled loops
+	OpJoint                    // Query on the model Args[0]
+	OpInfer                    // Query on the model Args[0]
+	OpMarginals                // those of Query on the model Args[0], as one box
+	OpMarginal                 // the state on Wires of Member, among the marginals Args[0]
+	OpExpectedCounts           // of the box Args[1], in Query on the model Args[0]
+	OpIdentify                 // Query on the model Args[0], from the state Args[1] on its outputs
 )
 
 // An Expr is an expression whose value is a diagram.
@@ -78,6 +81,15 @@ type Expr struct {
 	Model    *Model
 	Query    *Query
 	Analysis *Analysis
+	Member   *Member
+}
+
+// A Member is the variable of a family at an index.
+type Member struct {
+	// Family starts with the names of the inner models that lead to it. Hull has all its indices.
+	Family string
+	Hull   Region
+	Index  []*Num
 }
 
 // A Symbol is a name for a diagram: a box, let, var, record, model or parameter.

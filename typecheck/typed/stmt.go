@@ -155,13 +155,12 @@ type Test struct {
 	Parts      []*Test
 }
 
-// An Item is one thing to print: Of, Data, a Fit, or else Text. If Marginals is set, Of is their joint.
+// An Item is one thing to print: Of, Data, a Fit, or else Text.
 type Item struct {
-	Text      string
-	Of        *Expr
-	Data      *Data
-	Fit       *Symbol
-	Marginals bool
+	Text string
+	Of   *Expr
+	Data *Data
+	Fit  *Symbol
 	// Before is what must run first, for an item that stands in no statement.
 	Before []Stmt
 }

@@ -1,0 +1,31 @@
+package diagram
+
+// This file says where the marginals of a query are, in the one table that holds them all.
+
+import (
+	"slices"
+
+	"sdc/eval/tensor"
+)
+
+// A Posterior is the layout of that table. Its first entry is the weight of the conditions.
+type Posterior struct {
+	Stacks []Stack
+	// Starts remembers, for each family that has been read, where the marginal at each index starts.
+	Starts map[string]*tensor.Table
+}
+
+// A Stack is the marginals of Count variables, of Each entries, one after another from Start.
+type Stack struct {
+	Members
+	Count, Start, Each int
+}
+
+// IndexOf returns the index of the member that has some others before it.
+func (m *Members) IndexOf(number int) []int {
+	index := append(make([]int, 0, 4), m.Index...)
+	for _, axis := range slices.Backward(m.Axes) {
+		index[axis.Subscript], number = index[axis.Subscript]+number%axis.Count, number/axis.Count
+	}
+	return index
+}

@@ -1,0 +1,159 @@
+package script
+
+// This file compiles what one pass over a query gives: its marginals, and the expected counts of a box.
+
+import (
+	"slices"
+
+	"sdc/diagram"
+	"sdc/diagram/expand"
+	"sdc/eval/ir"
+	"sdc/eval/ir/gradient"
+	"sdc/eval/tensor"
+	"sdc/internal/source"
+	"sdc/typecheck/typed"
+)
+
+// errImpossible says that the conditions of a query have no weight.
+var errImpossible = &source.Error{Message: "the evidence is impossible: it has probability 0"}
+
+func (c *compiler) requirePossible(evidence *ir.Value, def *expand.Definition) {
+	c.b.Assert(ir.NonZero, func([]*tensor.Table) error {
+		if def.Site == nil {
+			return errImpossible
+		}
+		return def.Site.Errorf("%s", errImpossible.Message)
+	}, evidence)
+}
+
+// allMarginals returns the weight of a query's conditions and then its marginals, in one table. It tells the box
+// where each is.
+func (c *compiler) allMarginals(def *expand.Definition) (*ir.Value, error) {
+	if err := concrete(def.Joint); err != nil {
+		return nil, err
+	}
+	each, evidence, err := c.emit.Marginals(c.ctx, def.Joint)
+	if err != nil {
+		return nil, err
+	}
+	c.requirePossible(evidence, def)
+	g, parts := def.Joint.Net, []*ir.Value{evidence}
+	def.Box.Posterior = &diagram.Posterior{}
+	listed, position, start := make([]bool, len(g.Wires)), 0, evidence.Len
+	for i, v := range g.Out {
+		if listed[v] { // a variable that is listed twice counts once
+			continue
+		}
+		count := g.Wires[v : v+1].Width()
+		s := diagram.Stack{Count: count, Start: start, Each: each[i].Len / count}
+		if g.Members != nil {
+			s.Members = g.Members[i]
+		} else {
+			s.Members = diagram.Members{Family: g.NameOf(v), Wire: g.Wires[v], Position: position}
+		}
+		def.Box.Posterior.Stacks, parts = append(def.Box.Posterior.Stacks, s), append(parts, each[i])
+		listed[v], position, start = true, position+count, start+each[i].Len
+	}
+	return c.b.Join(parts...), nil
+}
+
+// marginal returns that of one variable, out of the table of them all.
+func (c *compiler) marginal(def *expand.Definition, u use) (*ir.Value, error) {
+	l, err := c.numbers(def, u)
+	if err != nil {
+		return nil, err
+	}
+	b, member, all := c.b, def.Member, c.valueOf(def.Of.Box)
+	var index []*ir.Value
+	for _, n := range member.Index {
+		index = append(index, l.Number(n))
+	}
+	site := def.Site
+	lacking := func(args []*tensor.Table) error {
+		var at []int
+		for _, i := range args[1:] {
+			at = append(at, int(i.At(0).Float()))
+		}
+		return site.Errorf("these marginals have none of %s", typed.Name(member.Family, at))
+	}
+	within := func(x *ir.Value, count int) *ir.Value {
+		x = b.Map(ir.Position, x, ir.Float(float64(count)))
+		b.Assert(ir.Defined, lacking, x, index...)
+		return x
+	}
+	position := ir.Float(0)
+	for d, span := range member.Hull {
+		step := within(b.Map(ir.Add, index[d], ir.Float(float64(-span.From))), span.Len())
+		position = b.Map(ir.Add, b.Map(ir.Mul, position, ir.Float(float64(span.Len()))), step)
+	}
+	start := within(b.Entry(ir.Const(startsOf(def.Of.Box.Posterior, member)), position), all.Len)
+	return b.Select(ir.Run(heldEntries(def.Box), 1), all, start), nil
+}
+
+// startsOf returns where the marginal at each index of a family's hull starts, or -1 if there is none.
+func startsOf(p *diagram.Posterior, member *typed.Member) *tensor.Table {
+	if known := p.Starts[member.Family]; known != nil {
+		return known
+	}
+	starts, single := slices.Repeat([]float64{-1}, member.Hull.Size()), map[string]int{}
+	at := typed.Single(member.Hull.Corner())
+	for _, s := range p.Stacks {
+		if s.Index == nil {
+			single[s.Family] = s.Start
+			continue
+		}
+		for row := 0; row < s.Count && s.Family == member.Family; row++ {
+			for d, i := range s.IndexOf(row) {
+				at[d].From = i
+			}
+			starts[member.Hull.Offset(at)] = float64(s.Start + row*s.Each)
+		}
+	}
+	for at := range member.Hull.Each {
+		if len(single) == 0 {
+			break
+		}
+		if start, ok := single[typed.Name(member.Family, at.Corner())]; ok {
+			starts[member.Hull.Offset(at)] = float64(start)
+		}
+	}
+	if p.Starts == nil {
+		p.Starts = map[string]*tensor.Table{}
+	}
+	p.Starts[member.Family] = tensor.New([]int{len(starts)}, starts)
+	return p.Starts[member.Family]
+}
+
+// expectedCounts returns B times the derivative of the log evidence by B, entry by entry.
+func (c *compiler) expectedCounts(def *expand.Definition, u use) (*ir.Value, error) {
+	table, err := c.emitTable(def.Of, u)
+	if err != nil {
+		return nil, err
+	}
+	// A plain box is never summed away, as a channel is where nothing below it is observed.
+	f, free := c.newCallee("counts"), &diagram.Box{Name: def.Box.Name, In: def.Of.In, Out: def.Of.Out}
+	joint := diagram.Replace(def.Joint, def.Of, f.input(free).Diagram)
+	if joint == def.Joint && hasNamesake(joint, def.Of) {
+		return nil, def.Site.Errorf("this model keeps an earlier value of %s", def.Of.Box.Name).
+			WithHint("one that is declared with model, and not with let, follows its vars")
+	}
+	evidence, err := f.emitTable(joint, u)
+	if err != nil {
+		return nil, err
+	}
+	f.requirePossible(evidence, def)
+	derivative, err := gradient.Of(hoisted(f.b.Finish(f.b.Map(ir.Log, evidence))), []int{0}, gradient.Options{})
+	if err != nil {
+		return nil, err
+	}
+	slopes := c.b.Invoke(derivative, append([]*ir.Value{table}, f.captured(c)...)...)[1]
+	return c.b.Map(ir.Mul, table, slopes), nil
+}
+
+// hasNamesake reports whether d has a box with the name of another.
+func hasNamesake(d, box *diagram.Diagram) (found bool) {
+	diagram.Walk(func(part *diagram.Diagram) {
+		found = found || part.Op == diagram.OpBox && box.Op == diagram.OpBox && part.Box.Name == box.Box.Name
+	}, d)
+	return found
+}
