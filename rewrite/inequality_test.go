@@ -4,16 +4,19 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/internal/claims"
 	"sdc/internal/script"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
+	"sdc/internal/unparse"
 	"sdc/rewrite"
 )
 
@@ -166,15 +169,19 @@ channel c, d : X -> X
 function h : X -> X
 box f : X -> X
 box a : X ~> 1
+wire two = 2
+dist t : two
+let yes = t ; flip(two[0])
+let no = t ; flip(two[1])
 `
 
 // grammar gives the ways to write a state S, a box B, a cost C of each value, and a scalar N.
 var grammar = map[byte][]string{
-	'S': {"p", "p", "q", "q", "r", "u", "x", "ones[X]", "(S ; B)", "(S ; B)", "(S + S)", "(0.5 * S + 0.5 * S)", "norm(S)", "times(S, S)", "support(S)", "flip(exp(-C))"},
+	'S': {"p", "p", "q", "q", "r", "u", "x", "ones[X]", "(S ; B)", "(S ; B)", "(S + S)", "(0.5 * S + 0.5 * S)", "(yes * S + no * S)", "norm(S)", "times(S, S)", "support(S)", "flip(exp(-C))"},
 	'B': {"c", "c", "d", "h", "f", "id[X]", "norm(B)", "flip(B)", "inverse(B, S)", "(B + B)"},
 	'C': {"a", "logbox(S)", "entropy(B)", "kl(B, B)", "(B ; C)", "flip(S)", "(C - C)"},
 	'N': {
-		"0", "1", "log(2)", "kl(S, S)", "kl(S, S)", "entropy(S)", "surprise(S, S)", "(S ; C)", "(S ; discard)", "log(S ; flip(S))",
+		"0", "1", "yes", "log(2)", "kl(S, S)", "kl(S, S)", "entropy(S)", "surprise(S, S)", "(S ; C)", "(S ; discard)", "log(S ; flip(S))",
 		"mutual_information(S ; graph(B))", "exp(-N)", "(N + N)", "(N - N)", "(2 * N)", "(N * N)",
 	},
 }
@@ -248,5 +255,36 @@ func TestRandomInequalitiesThatAreProvedHoldOnTables(t *testing.T) {
 	}
 	if proved < 50 {
 		t.Errorf("only %d claims were proved", proved)
+	}
+}
+
+// The cited equation defines u, so tables that satisfy it can be made.
+func TestRandomInequalitiesFromAnEquationHoldOnTables(t *testing.T) {
+	random, read, proved := rand.New(rand.NewPCG(15, 4)), expressions(t, mixedDeclarations), 0
+	u, letterU := read("u"), regexp.MustCompile(`\bu\b`)
+	for range 20 * *effort {
+		definition, left := "u", derivation{}
+		for letterU.MatchString(definition) || !letterU.MatchString(left.String()) {
+			definition, left = derive(random, 'S', 1).String(), derive(random, 'N', 2)
+		}
+		right, _, _ := left.altered(random)
+		low, high := read(left.String()), read(letterU.ReplaceAllString(right.String(), definition))
+		rule := rewrite.Rule{Name: "given", Left: u, Right: read(definition)}
+		for range 2 {
+			follows := rewrite.FollowsLinearly(t.Context(), low, high, rule)
+			for seed := uint64(0); follows && seed < 16; seed++ {
+				r := newTrial(seed)
+				if entries := r.value(t, rule.Right); entries != nil {
+					r.tables[u.Unnamed().Box] = tensor.New([]int{len(entries)}, entries)
+					if proved++; exceeds(r.value(t, low), r.value(t, high), 1e-6) {
+						t.Fatalf("proved, but false: %s <= %s, where u is %s", unparse.Expr(low), unparse.Expr(high), definition)
+					}
+				}
+			}
+			low, high = high, low
+		}
+	}
+	if proved == 0 {
+		t.Error("no claim was proved")
 	}
 }

@@ -39,6 +39,12 @@ func (m *monotony) inOrder(low, high *diagram.Diagram) bool {
 
 func (m *monotony) byParts(low, high *diagram.Diagram) bool {
 	low, high = low.Unnamed(), high.Unnamed()
+	if lows := m.asFactors(low, high); lows != nil {
+		return m.byFactors(lows, high.Parts)
+	}
+	if highs := m.asFactors(high, low); highs != nil {
+		return m.byFactors(low.Parts, highs)
+	}
 	sameType := func(a, b *diagram.Diagram) bool { return slices.Equal(a.In, b.In) && slices.Equal(a.Out, b.Out) }
 	if low.Op != high.Op || low.Count != high.Count || !slices.EqualFunc(low.Parts, high.Parts, sameType) {
 		return false
@@ -57,6 +63,35 @@ func (m *monotony) byParts(low, high *diagram.Diagram) bool {
 	}
 }
 
+// asFactors writes d with the shape of a product that has signed factors, if it is 0 or is the product without its
+// scalars. Otherwise it returns nil.
+func (m *monotony) asFactors(d, product *diagram.Diagram) []*diagram.Diagram {
+	signed := slices.IndexFunc(product.Parts, func(part *diagram.Diagram) bool { return part.Signed })
+	if product.Op != diagram.OpPar || signed < 0 {
+		return nil
+	}
+	factors := slices.Clone(product.Parts)
+	if len(m.builtIn.formOf(d).terms) == 0 {
+		factors[signed] = zeroLike(factors[signed])
+		return factors
+	}
+	kept := slices.IndexFunc(factors, func(part *diagram.Diagram) bool { return m.identical(part, d) })
+	if kept < 0 {
+		return nil
+	}
+	// The kept factor has all the wires, so the others are scalars.
+	for i := range factors {
+		if i != kept {
+			factors[i] = diagram.Number(1)
+		}
+	}
+	return factors
+}
+
+func zeroLike(d *diagram.Diagram) *diagram.Diagram {
+	return diagram.Par(diagram.Number(0), diagram.Discard(d.In), diagram.Flip(diagram.Discard(d.Out)))
+}
+
 // isSigned asks the normal form too, since a number that rounds to 0 may be negative.
 func (m *monotony) isSigned(d *diagram.Diagram) bool { return d.Signed || m.builtIn.formOf(d).signed() }
 
@@ -66,8 +101,7 @@ func (m *monotony) byFactors(lows, highs []*diagram.Diagram) bool {
 	var below, above []*diagram.Diagram
 	reversed := false
 	for i, d := range lows {
-		zero := diagram.Par(diagram.Number(0), diagram.Discard(d.In), diagram.Flip(diagram.Discard(d.Out)))
-		switch {
+		switch zero := zeroLike(d); {
 		case !m.identical(d, highs[i]):
 			below, above = append(below, d), append(above, highs[i])
 		case !m.isSigned(d) || m.inOrder(zero, d):

@@ -26,10 +26,10 @@ func (l *linear) boundTerms() {
 		l.bounded[a] = true
 		t := l.atom(a)
 		if opened := l.openConstants(single(t), false); slices.ContainsFunc(t.edges, holdsSum) {
-			why := l.because("numbers multiply out", t)
-			why.equation = true
-			l.add(l.relate([]*term{t}, opened.terms), why)
-			l.add(l.relate(opened.terms, []*term{t}), why)
+			l.equate([]*term{t}, opened.terms, l.because("numbers multiply out", t))
+		}
+		if l.sumOverLabels(t); isCost(t) {
+			l.addUpByLabels(t)
 		}
 		if signed := t.signedEdge(); signed >= 0 {
 			if !isMixed(t) {
@@ -46,6 +46,43 @@ func (l *linear) boundTerms() {
 		for i := range t.edges {
 			l.boundByRange(t, i)
 		}
+	}
+}
+
+func (l *linear) equate(a, b []*term, why reason) {
+	why.equation = true
+	l.add(l.relate(a, b), why)
+	l.add(l.relate(b, a), why)
+}
+
+// sumOverLabels states that t without one of its labels is the sum over all that could stand there.
+func (l *linear) sumOverLabels(t *term) {
+	for i, e := range t.edges {
+		if e.symbol.kind != kindLabel || e.cost || !isListable(e.symbol.wires...) || l.dropped >= mostDropped {
+			continue
+		}
+		whole := t.without(i)
+		parts := slices.Concat(mapped(l.byLabel(whole, e.args[0]), l.settle)...)
+		l.dropped += len(parts)
+		l.equate(parts, l.settled([]*term{whole}), l.because("a wire's labels, one by one", t))
+	}
+}
+
+// addUpByLabels works out the cost in t, if it is of a sum at fixed labels that comes to a number, as a row of a channel does.
+func (l *linear) addUpByLabels(t *term) {
+	i := t.signedEdge()
+	group, labels := t.edges[i], labelsOf(t)
+	if !l.labelled || group.symbol.kind != kindGroup || slices.Contains(pick(labels, group.args), nil) {
+		return
+	}
+	at := &term{wires: group.symbol.wires}
+	for place, v := range group.args {
+		at.edges = append(at.edges, edge{symbol: labels[v], args: []variable{variable(place)}})
+	}
+	sum := l.product(at, group.symbol.inner, firstVariables(len(at.wires)))
+	l.within(pairWork, func() { sum = l.environment.normaliser(allLaws | lawCases).byCases(sum) })
+	if _, ok := sum.constant(); ok && !sum.signed() {
+		l.equate([]*term{t}, l.weighted(t.without(i), l.cost(sum), nil), l.because("a wire's labels, one by one", t))
 	}
 }
 
