@@ -199,6 +199,9 @@ func (c *compiler) checkPower(d *diagram.Diagram, sizes []int, inside *form, pow
 	entries := entryNamer{d, sizes, x.vars}
 	return c.check(x.step, ir.BoundAbove, func(args []*tensor.Table) error {
 		if i := args[0].PlusInfinity(); i >= 0 {
+			if d.Site != nil && d.Site.Reason != "" {
+				return errNoValue(d.Site, "%s%s", d.Site.Reason, entries.name(i))
+			}
 			return errNoValue(d.Site, "this takes exp of +∞%s, which has no value", entries.name(i))
 		}
 		return entries.errUndefined(args[0], inside.sum)

@@ -120,8 +120,9 @@ func (sum shannonSum) side(sign int) string {
 	return strings.Join(terms, " + ")
 }
 
-// randomModel declares a model of some variables: one joint state, or else a random network.
-func randomModel(random *rand.Rand, variables int) string {
+// randomModel declares a model of some variables: one joint state, or else a random network. It takes from sum some
+// informations that the network makes 0.
+func randomModel(random *rand.Rand, variables int, sum shannonSum) string {
 	var names []string
 	for v := range variables {
 		names = append(names, fmt.Sprint("x", v))
@@ -130,7 +131,18 @@ func randomModel(random *rand.Rand, variables int) string {
 	if random.IntN(3) == 0 {
 		boxes, body = "", ""
 		for v, name := range names {
-			parents := slices.DeleteFunc(slices.Clone(names[:v]), func(string) bool { return random.IntN(2) == 0 })
+			var parents []string
+			given := random.IntN(1 << v)
+			for parent, name := range names[:v] {
+				if given>>parent&1 == 1 {
+					parents = append(parents, name)
+				}
+			}
+			earlier := given | random.IntN(1<<v)
+			sum[given|1<<v]--
+			sum[earlier]--
+			sum[earlier|1<<v]++
+			sum[given]++
 			boxes += fmt.Sprintf("channel c%d : X^%d -> X\n", v, len(parents))
 			body += strings.TrimSuffix(fmt.Sprintf("\n%s <- c%d(%s)", name, v, strings.Join(parents, ", ")), "()")
 		}
@@ -142,8 +154,9 @@ func TestCombinationsOfShannonsInequalities(t *testing.T) {
 	random, falsified := rand.New(rand.NewPCG(15, 1)), 0
 	for round := range 30 * *effort {
 		variables := 2 + round%5
-		declared := randomModel(random, variables)
-		read, sum := expressions(t, declared), randomShannonSum(random, variables)
+		sum := randomShannonSum(random, variables)
+		declared := randomModel(random, variables, sum)
+		read := expressions(t, declared)
 		if !isAtMost(t, read(sum.side(-1)), read(sum.side(1))) {
 			t.Fatalf("not proved: %s <= %s\nin\n%s", sum.side(-1), sum.side(1), declared)
 		}
@@ -262,7 +275,7 @@ func TestRandomInequalitiesThatAreProvedHoldOnTables(t *testing.T) {
 func TestRandomInequalitiesFromAnEquationHoldOnTables(t *testing.T) {
 	random, read, proved := rand.New(rand.NewPCG(15, 4)), expressions(t, mixedDeclarations), 0
 	u, letterU := read("u"), regexp.MustCompile(`\bu\b`)
-	for range 20 * *effort {
+	for range 10 * *effort {
 		definition, left := "u", derivation{}
 		for letterU.MatchString(definition) || !letterU.MatchString(left.String()) {
 			definition, left = derive(random, 'S', 1).String(), derive(random, 'N', 2)

@@ -105,7 +105,7 @@ model long() -> (s[1..3]) { s[1] <- u  for t in 2..3 { s[t] <- f(s[t-1]) } }
 
 func TestErrors(t *testing.T) {
 	for statement, want := range map[string]string{
-		"identify(back, gap, y | do x)":                                                           "at (yes, no)",
+		"identify(back, gap, y | do x)":                                                           "needs P(y | z, x), which the data leaves empty at (yes, no)",
 		"identify(back, gap)":                                                                     "identify needs a model, a state",
 		"identify(gap, gap, y)":                                                                   "without named variables",
 		"identify(back, u, y | do x)":                                                             "the state on the outputs of back",

@@ -223,7 +223,7 @@ func TestEffectsOnRandomGraphs(t *testing.T) {
 			continue
 		case says("not identifiable"):
 			outcome = "refused"
-		case zeros > 0 && says("no value"):
+		case zeros > 0 && says("leaves empty"):
 			outcome = "empty"
 		case err != nil || !results[1].Claim.Verdict.OK():
 			t.Fatalf("%v, in\n%s", err, text)

@@ -81,7 +81,7 @@ func (p *Printer) jsonResult(r script.Result) {
 		p.emit(jsonItem(p.out.Writer, item, line))
 	}
 	if r.Simplified != nil {
-		p.emit(newObject("simplify", line).text("result", r.Simplified.Source).assumes(r.Simplified.Assumes))
+		p.emit(newObject("simplify", line).text("result", r.Simplified.Source).text("formula", r.Simplified.Formula).assumes(r.Simplified.Assumes))
 	}
 	if c := r.Claim; c != nil {
 		o := newObject(c.Keyword, line).text("verdict", string(c.Verdict)).text("reason", c.Reason).

@@ -37,7 +37,7 @@ func (r *reporter) result(result script.Result) {
 	case result.Simplified != nil:
 		c.flush()
 		r.equation(&c.output, draw.Options{}, result.Simplified.Before, result.Simplified.After)
-		c.output.element(`pre class="printed"`, result.Simplified.Source)
+		c.output.element(`pre class="printed"`, result.Simplified.Text())
 		if grounds := (claims.Outcome{Assumes: result.Simplified.Assumes}).Grounds(); grounds != "" {
 			c.output.note(grounds)
 		}
