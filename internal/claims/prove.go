@@ -40,9 +40,9 @@ func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error
 	}
 	switch relation(s.links) {
 	case ast.LessEqual:
-		return proveAtMost(ctx, s.from, s.to(), equations, inequalities, explain)
+		return rewrite.ProveAtMost(ctx, s.from, s.to(), equations, inequalities, explain)
 	case ast.GreaterEqual:
-		proof, err := proveAtMost(ctx, s.to(), s.from, equations, inequalities, explain)
+		proof, err := rewrite.ProveAtMost(ctx, s.to(), s.from, equations, inequalities, explain)
 		if err == nil {
 			proof.Steps = rewrite.Reversed(s.to(), proof.Steps)
 		}
