@@ -53,12 +53,15 @@ const (
 	OpExp      // exp of Parts[0], entry by entry
 	OpQuotient // Parts[0] over the scalar Parts[1]; it has no value if that is 0
 	OpArgmax   // the function to the greatest entry of each row of Parts[0]
+	OpMean     // the mean of norm(Parts[0])
+	OpCov      // its covariance
+	OpCollapse // one Gaussian with the moments of Parts[0], for each value of the finite wires
 )
 
 // IsAtom reports whether op is never opened.
 func (op Op) IsAtom() bool {
 	switch op {
-	case OpBox, OpPoint, OpNumber, OpSum, OpNorm, OpSupport, OpLogBox, OpExp, OpQuotient, OpArgmax:
+	case OpBox, OpPoint, OpNumber, OpSum, OpNorm, OpSupport, OpLogBox, OpExp, OpQuotient, OpArgmax, OpMean, OpCov, OpCollapse:
 		return true
 	case OpID, OpSwap, OpCopy, OpDiscard, OpCap, OpFlip, OpSeq, OpPar, OpRepeat, OpNet, OpNamed, OpLog, OpScan, OpSumOver, OpSpread:
 	}
@@ -78,6 +81,8 @@ type Diagram struct {
 	Required bool
 	// Rolled is set if it holds a rolled loop.
 	Rolled bool
+	// Continuous is set if some wire in it is real.
+	Continuous bool
 
 	In, Out Type
 	Parts   []*Diagram
@@ -156,12 +161,14 @@ func (d *Diagram) include(part *Diagram) {
 	d.Signed = d.Signed || part.Signed
 	d.Abstract = d.Abstract || part.Abstract
 	d.Rolled = d.Rolled || part.Rolled
+	d.Continuous = d.Continuous || part.Continuous
 	d.Weight = min(d.Weight+part.Weight, greatestWeight)
 }
 
 func leaf(op Op, in, out Type) *Diagram {
 	d := node(op, in, out)
 	d.Abstract = in.Abstract() || out.Abstract()
+	d.Continuous = in.Continuous() || out.Continuous()
 	return d
 }
 
@@ -228,7 +235,7 @@ func Repeat(n int, f *Diagram) *Diagram {
 func Net(g *Graph) *Diagram {
 	d := node(OpNet, g.TypeOf(g.In), g.TypeOf(g.Out))
 	d.Net = g
-	d.Abstract = g.Wires.Abstract()
+	d.Abstract, d.Continuous = g.Wires.Abstract(), g.Wires.Continuous()
 	for _, edge := range g.Edges {
 		d.include(edge.Of)
 	}

@@ -188,7 +188,7 @@ func (u *unroller) item(read Read, number int) *Diagram {
 	switch {
 	case read.Series == nil:
 		return u.point(b.Out[0], number)
-	case read.Series.Table != nil && (b.IsPoint() || read.Gaps):
+	case read.Series.Table != nil && (b.IsPoint() || read.Gaps) && !b.Continuous():
 		points := make([]*Diagram, len(b.Out))
 		for i, w := range b.Out {
 			points[i] = u.point(w, int(read.Series.Table.At(number*len(b.Out)+i).Float()))
@@ -200,8 +200,12 @@ func (u *unroller) item(read Read, number int) *Diagram {
 		item := *b
 		if wires := slices.Concat(b.In, b.Out); series.Table == nil {
 			item.Item = &Item{series, number}
+		} else if n := b.Length(); b.Continuous() {
+			item.Table = series.Table.Part(number*n, (number+1)*n)
+			if read.Gaps && item.Table.Undefined() < 0 {
+				item.Kind = Function
+			}
 		} else {
-			n := int(wires.Entries())
 			item.Table = series.Table.Part(number*n, (number+1)*n).Shaped(wires.Sizes())
 		}
 		if series.items == nil {

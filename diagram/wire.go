@@ -37,6 +37,8 @@ type Wire struct {
 	// A bundle stands for Copies times the wires Of.
 	Of     Type
 	Copies int
+	// Axis is the finite wire of the components of a real wire. It is nil for one number.
+	Axis *Wire
 }
 
 // A LoopVariable has the position on a wire that the variable of a loop had in each round of a record.
@@ -50,7 +52,7 @@ type LoopVariable struct {
 
 // Sized reports whether the number of values of w is known.
 func (w *Wire) Sized() bool {
-	return w.Kind == FiniteWire || w.Kind == RoundsWire && w.Labels != nil || w.Kind == BundleWire && !w.Of.Abstract()
+	return w.Kind == FiniteWire || w.Kind == RealWire || w.Kind == RoundsWire && w.Labels != nil || w.Kind == BundleWire && !w.Of.Abstract()
 }
 
 // Label returns the name of the value at a position.
@@ -208,10 +210,14 @@ type Box struct {
 	Posterior *Posterior
 	// Sampled is set for a point that was drawn at random.
 	Sampled bool
+	// Form, Terms and Curve say what the table holds if some wire is real. Curve is nil for most boxes.
+	Form  Form
+	Terms int
+	Curve *Curve
 }
 
 // IsPoint reports whether b is a point. Its slot holds a position for each output, not a table.
-func (b *Box) IsPoint() bool { return b.Kind == Function && len(b.In) == 0 }
+func (b *Box) IsPoint() bool { return b.Kind == Function && len(b.In) == 0 && b.Form == AsPoint }
 
 // IsChannel reports whether each row of b sums to 1.
 func (b *Box) IsChannel() bool { return b.Kind == Channel || b.Kind == Function }
