@@ -28,7 +28,7 @@ func hoist(e *editor) {
 	isLasting := func(v *Value) bool { return v.Op == OpCell && v.Number == Lasting }
 	if values := e.f.Body.Values; e.f.Repeated {
 		cells := slices.DeleteFunc(slices.Clone(values), func(v *Value) bool { return !isLasting(v) })
-		e.f.Body.Values = append(cells, slices.DeleteFunc(values, isLasting)...)
+		e.f.Body.Values = slices.Concat(cells, slices.DeleteFunc(values, isLasting))
 	}
 	dropDead(e) // the caches that nothing outside their group reads
 }

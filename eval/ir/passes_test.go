@@ -30,6 +30,11 @@ func TestPasses(t *testing.T) {
 		{"a count is added in place", 5000, func(b *Builder, cell, _, round *Value) {
 			b.Store(cell, b.Map(Add, b.Load(cell), b.Scatter(5000, Run(1, 1), Float(1), round)))
 		}, "accumulate"},
+		{"so is a weight times two points", 5000, func(b *Builder, cell, x, round *Value) {
+			row, column := b.Scatter(50, Run(1, 1), Float(1), round), b.Scatter(100, Run(1, 1), Float(1), round)
+			both := b.Contract(&Shape{Axes: []tensor.Axis{{Size: 50, A: 1, C: 100}, {Size: 100, B: 1, C: 1}}}, row, column)
+			b.Store(cell, b.Map(Add, b.Load(cell), b.Contract(Run(5000), both, x)))
+		}, "accumulate"},
 		{"a call is inlined, and equal values are shared", 1, func(b *Builder, cell, _, round *Value) {
 			b.Store(cell, b.Map(Mul, b.Invoke(callee, round)[0], b.Map(Add, round, round)))
 		}, "map map store"},

@@ -64,42 +64,6 @@ func (e *editor) simpler(v *Value) *Value {
 	return nil
 }
 
-// timesPoint returns a product as a selection, if b is zero but for one entry, with a position on each of its axes.
-func (e *editor) timesPoint(shape *Shape, a, b *Value) *Value {
-	if b.Op != OpScatter || !b.Args[0].is(1) || len(b.Shape.Axes) > 0 {
-		return nil
-	}
-	n, covered := len(b.Positions()), 1
-	selecting, scattering := &Shape{Reduce: shape.Reduce, Strides: make([]int, n)}, &Shape{Strides: make([]int, n)}
-	matched, size := make([]bool, n), 1
-	for _, x := range slices.Backward(shape.Axes) {
-		switch i := slices.Index(b.Shape.Strides, x.B); {
-		case x.Size == 1:
-		case x.B != 0 && (i < 0 || matched[i]):
-			return nil
-		case x.B != 0:
-			matched[i], covered = true, covered*x.Size
-			selecting.Strides[i], scattering.Strides[i] = x.A, x.C
-		case x.C == 0:
-			return nil // a sum of a's own is no selection
-		default:
-			selecting.Axes = append(selecting.Axes, tensor.Axis{Size: x.Size, A: x.A, C: size})
-			scattering.Axes = append(scattering.Axes, tensor.Axis{Size: x.Size, A: size, C: x.C})
-			size *= x.Size
-		}
-	}
-	if covered != b.Len || slices.Contains(matched, false) {
-		return nil
-	}
-	if size == shape.Entries() {
-		for i := range selecting.Axes {
-			selecting.Axes[i].C = scattering.Axes[i].C
-		}
-		return e.Select(selecting, a, b.Positions()...)
-	}
-	return e.Scatter(shape.Entries(), scattering, e.Select(selecting, a, b.Positions()...), b.Positions()...)
-}
-
 // A signature is all that the result of an instruction with few arguments depends on.
 type signature struct {
 	op           Op

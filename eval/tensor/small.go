@@ -96,7 +96,7 @@ func copyFew(to, from []float64) {
 		copy(to, from)
 		return
 	}
-	for i, x := range from {
+	for i, x := range from { //nolint:staticcheck // the call is what this spares
 		to[i] = x
 	}
 }

@@ -14,7 +14,7 @@ func (m *Machine) noteLog(v *ir.Value) {
 	}
 	message := "a probability is too small for the range, so its log is taken at the least value, about -1.6e18"
 	if v.Site != nil && v.Site.File != nil {
-		message = v.Site.Place.String() + ": " + message
+		message = v.Site.String() + ": " + message
 	}
 	m.notedLog = true
 	m.env.Notice(message)

@@ -170,6 +170,9 @@ func (g *generator) expression(n int) *ir.Value {
 		if g.IntN(4) == 0 {
 			b = g.scatter(g.size())
 		}
+		if g.IntN(4) == 0 {
+			a = g.scatter(g.size())
+		}
 		return g.Contract(&ir.Shape{Axes: g.axes(n, a.Len, b.Len), Reduce: tensor.Reduce(g.IntN(2))}, a, b)
 	case 3:
 		a := g.table(g.size())

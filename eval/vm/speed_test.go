@@ -20,8 +20,8 @@ func randomTable(n int, entry func() float64) *tensor.Table {
 	return tensor.New(nil, data)
 }
 
-func randomPositions(n, below int) *ir.Value {
-	return ir.Const(randomTable(n, func() float64 { return float64(rand.IntN(below)) }))
+func randomPositions(below int) *ir.Value {
+	return ir.Const(randomTable(rounds, func() float64 { return float64(rand.IntN(below)) }))
 }
 
 // measure reports the least time of one round of the loop that build makes.
@@ -46,7 +46,7 @@ func BenchmarkFilter(t *testing.B) {
 			t.Run(fmt.Sprint([]string{"sum", "max"}[reduce], n), func(t *testing.B) {
 				measure(t, func(b *ir.Builder) *ir.Value {
 					move, see := ir.Const(randomTable(n*n, rand.Float64)), ir.Const(randomTable(n*symbols, rand.Float64))
-					data, belief := randomPositions(rounds, symbols), b.Cell("belief", n)
+					data, belief := randomPositions(symbols), b.Cell("belief", n)
 					b.Store(belief, ir.Const(randomTable(n, rand.Float64)))
 					b.For(ir.Loop{}, ir.Float(rounds), func(round *ir.Value) {
 						column := b.Select(&ir.Shape{Axes: []tensor.Axis{{Size: n, A: symbols, C: 1}}, Strides: []int{1}}, see, b.Entry(data, round))
@@ -62,7 +62,7 @@ func BenchmarkFilter(t *testing.B) {
 
 func BenchmarkLearner(t *testing.B) {
 	measure(t, func(b *ir.Builder) *ir.Value {
-		choices, rewards := randomPositions(rounds, 2), randomPositions(rounds, 2)
+		choices, rewards := randomPositions(2), randomPositions(2)
 		values, total := b.Cell("values", 2), b.Cell("total", 1)
 		b.For(ir.Loop{}, ir.Float(rounds), func(round *ir.Value) {
 			choice, before := b.Entry(choices, round), b.Load(values)
@@ -105,7 +105,7 @@ func BenchmarkFormula(t *testing.B) {
 
 func BenchmarkCount(t *testing.B) {
 	measure(t, func(b *ir.Builder) *ir.Value {
-		data, counts := randomPositions(rounds, 10_000), b.Cell("counts", 10_000)
+		data, counts := randomPositions(10_000), b.Cell("counts", 10_000)
 		b.For(ir.Loop{}, ir.Float(rounds), func(round *ir.Value) {
 			b.Accumulate(ir.Run(1, 1), counts, ir.Float(1), b.Entry(data, round))
 		})

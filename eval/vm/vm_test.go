@@ -48,9 +48,9 @@ func TestCellsAreValues(t *testing.T) {
 	}
 }
 
-func run(options Options, env *ir.Env, build func(b *ir.Builder) *ir.Value, inputs ...*tensor.Table) (*tensor.Table, error) {
+func run(options Options, env *ir.Env, build func(b *ir.Builder) *ir.Value) (*tensor.Table, error) {
 	b := ir.NewBuilder("test")
-	outputs, err := NewMachine(options).NewFrame(Compile(b.Finish(build(b)))).Run(env, inputs...)
+	outputs, err := NewMachine(options).NewFrame(Compile(b.Finish(build(b)))).Run(env)
 	if err != nil {
 		return nil, err
 	}
