@@ -88,7 +88,8 @@ func numberValues(e *editor) {
 	seen, shapes := map[signature]*Value{}, map[*Shape]string{nil: ""}
 	var visit func(*Value)
 	visit = func(v *Value) {
-		if v.functional() && v.small() && len(v.Args) <= len(signature{}.args) {
+		// What runs only once is not worth looking up, and may be millions of instructions.
+		if (e.block != e.f.Body || e.f.Repeated) && v.functional() && v.small() && len(v.Args) <= len(signature{}.args) {
 			if _, ok := shapes[v.Shape]; !ok {
 				shapes[v.Shape] = v.Shape.String()
 			}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"sdc/eval/ir"
@@ -165,4 +166,25 @@ func TestLoopsDoNotAllocate(t *testing.T) {
 	if few, many := allocations(10), allocations(1000); many > few {
 		t.Errorf("1000 rounds allocate %v times, and 10 rounds %v", many, few)
 	}
+}
+
+func TestGoroutinesShareAProgram(t *testing.T) {
+	b := ir.NewBuilder("shared")
+	f := b.Finish(iterate(b, 10, b.Input("x", 4), func(x *ir.Value) *ir.Value {
+		return b.Contract(matrixByVector, x, b.Map(ir.Sqrt, constant(slices.Repeat([]float64{0.25}, 16)...)))
+	}))
+	f.Repeated = true
+	program, input := Compile(f), tensor.New(nil, []float64{1, 1, 1, 1})
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			frame := NewMachine(Options{}).NewFrame(program)
+			for range 3 {
+				if got, err := frame.Run(&ir.Env{}, input); err != nil || floats(got[0])[3] != 1024 {
+					t.Errorf("got %v and %v, want 1024s", got, err)
+				}
+			}
+		})
+	}
+	group.Wait()
 }
