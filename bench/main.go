@@ -30,6 +30,7 @@ func suites(networks string) []suite {
 		{"hmm", hmmTables()},
 		{"loops", loopTables()},
 		{"bumps", bumpTables()},
+		{"fitting", fittingTables()},
 		{"scale", scaleTables()},
 		{"prover", proverTables()},
 		{"workbench", workbenchTables()},
