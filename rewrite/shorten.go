@@ -12,7 +12,8 @@ import (
 
 const (
 	// foldWork is what folding one diagram may spend; half of it may go on making calls.
-	foldWork = 400_000
+	// The steps of one proof share stepsWork, and a proof of more than mostFoldedSteps is left as it is.
+	foldWork, stepsWork, mostFoldedSteps = 400_000, 800_000, 16
 	// mostCandidates bounds the diagrams that are tried as arguments, and widestCandidate their wires.
 	mostCandidates, widestCandidate = 16, 8
 	// mostFolds bounds the calls in one result.
@@ -24,8 +25,11 @@ const (
 // ShortenSteps folds the steps of a proof back into calls, and into the lets and queries of its sides.
 // It uses no law but those of wiring and sums, so that it hides no step.
 func ShortenSteps(ctx context.Context, steps []Step, sides, templates []*diagram.Diagram) {
+	if len(steps) > mostFoldedSteps {
+		return
+	}
 	f := newFolder(newEnvironment(ctx).normaliser(literalLaws), templates, sides)
-	f.foldsNames = true
+	f.foldsNames, f.allowance = true, min(foldWork, stepsWork/max(len(steps)-1, 1))
 	for i, step := range steps {
 		steps[i].mentioned = mapped(step.mentioned, f.shortest)
 		if !slices.Contains(sides, step.After) {
@@ -40,13 +44,14 @@ type folder struct {
 	// sources are the diagrams that the user wrote. foldsNames is set if their named parts are to come back too.
 	sources    []*diagram.Diagram
 	foldsNames bool
+	allowance  int
 }
 
 func newFolder(n *normaliser, templates, sources []*diagram.Diagram) *folder {
 	// Calls with few arguments are cheap to try, so they come before the work runs out.
 	templates = slices.Clone(templates)
 	slices.SortStableFunc(templates, func(a, b *diagram.Diagram) int { return len(a.Name.Args) - len(b.Name.Args) })
-	return &folder{normaliser: n, templates: templates, sources: sources}
+	return &folder{normaliser: n, templates: templates, sources: sources, allowance: foldWork}
 }
 
 // shortest returns d, or an equal diagram with shorter source.
@@ -55,11 +60,11 @@ func (f *folder) shortest(d *diagram.Diagram) *diagram.Diagram {
 	if best.length > smallPart {
 		return d
 	}
-	f.attempt(foldWork, func() {
+	f.attempt(f.allowance, func() {
 		f.grantNoMore()
 		whole := f.formOf(d)
 		var rules []*production
-		f.within(foldWork/2, func() {
+		f.within(f.allowance/2, func() {
 			f.grantNoMore()
 			f.eachRule(d, whole, func(rule *production) { rules = append(rules, rule) })
 		})
