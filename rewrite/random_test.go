@@ -128,6 +128,8 @@ func (g *generator) shape(in, out wires, signed bool) shape {
 			func(p part) d { return sum(p(in, out, true), p(in, out, true)) },
 			func(p part) d { return sum(p(in, out, true), diagram.Negate(p(in, out, true))) },
 			func(p part) d { return by(-x, p(in, out, true)) },
+			func(p part) d { return seq(g.finiteSigned(in, middle), p(middle, out, true)) },
+			func(p part) d { return par(p(nil, nil, true), p(in, out, true)) },
 			func(p part) d { return diagram.Log(p(in, out, false)) },
 			func(p part) d { return diagram.Log(p(in, out, false)) },
 			func(p part) d { return seq(surprise(p(in, middle, false), p(in, middle, false)), ones(out)) })
@@ -144,6 +146,14 @@ func (g *generator) shape(in, out wires, signed bool) shape {
 		}
 	}
 	return shapes[g.IntN(len(shapes))]
+}
+
+// finiteSigned returns a signed box, or a difference of two boxes, which is often 0.
+func (g *generator) finiteSigned(in, out wires) d {
+	if g.IntN(2) == 0 {
+		return g.box(diagram.Real, false, in, out)
+	}
+	return sum(g.box(diagram.Function, false, in, out), diagram.Negate(g.leaf(in, out)))
 }
 
 func (g *generator) diagram(in, out wires, signed bool, depth int) d {

@@ -14,8 +14,10 @@ const (
 	// A state may be larger than both sides by the growth of mostDetours uses of a rule, and detourSlack more.
 	mostDetours = 2
 	detourSlack = 4
-	// Each search with consequences may spend hypothesisWork, and follow states that are so many times larger.
-	hypothesisWork, hypothesisGrowth = 1_500_000, 4
+	// Each search with consequences first gets quickHypothesisWork, and at last hypothesisWork.
+	quickHypothesisWork, hypothesisWork = 30_000, 1_500_000
+	// It follows states that are so many times larger than those of the other searches.
+	hypothesisGrowth = 4
 )
 
 // A state is what some uses of rules have made of one side.

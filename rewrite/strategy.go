@@ -46,18 +46,17 @@ func (c *claim) byRules(laws law, rules []Rule) *route {
 	if laws&frameLaws == frameLaws {
 		c.attempt(hypothesisWork, func() { consequences = n.consequences(rules) })
 	}
-	// The searches that use consequences are short, so they come first if there are any.
-	searches := []func() *route{
-		func() *route { return c.bySearches(laws, rules, shrinking) },
-		func() *route { return c.byHypotheses(laws, append(consequences, equations...)) },
-	}
+	// A consequence mostly helps within a few steps, so a short search with them comes first.
+	equations = append(consequences, equations...)
 	if len(consequences) > 0 {
-		searches[0], searches[1] = searches[1], searches[0]
+		if found := c.byHypotheses(laws, equations, quickHypothesisWork); found != nil {
+			return found
+		}
 	}
-	if found := searches[0](); found != nil {
+	if found := c.bySearches(laws, rules, shrinking); found != nil {
 		return found
 	}
-	return searches[1]()
+	return c.byHypotheses(laws, equations, hypothesisWork)
 }
 
 // bySearches searches on the diagrams as written, on their normal forms, and on those after the rules that shrink them.
@@ -92,9 +91,9 @@ func (c *claim) bySearches(laws law, rules []Rule, shrinking []*production) *rou
 }
 
 // byHypotheses searches by substitutions alone, and then by single steps that may make the sides much larger.
-func (c *claim) byHypotheses(laws law, equations []equation) *route {
+func (c *claim) byHypotheses(laws law, equations []equation, allowance int) *route {
 	for _, substitutes := range []bool{true, false} {
-		found, _ := c.bySearch(route{laws: laws}, hypothesisWork, func(n *normaliser, forms ...*form) *search {
+		found, _ := c.bySearch(route{laws: laws}, allowance, func(n *normaliser, forms ...*form) *search {
 			s := newSearch(n, bothWays(equations), forms...)
 			s.substitutes, s.largest = substitutes, hypothesisGrowth*s.largest
 			return s
