@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 	"sdc/rewrite/cone"
 )
 
@@ -54,7 +55,7 @@ func (l *linear) argumentOf(certificate cone.Certificate) *argument {
 
 // summary gives all the reasons of an argument as one.
 func (a *argument) summary() reason {
-	return combined(mapped(a.moves, func(m move) reason { return m.reason }), "")
+	return combined(lists.Map(a.moves, func(m move) reason { return m.reason }), "")
 }
 
 func combined(reasons []reason, suffix string) reason {
@@ -94,7 +95,7 @@ func (l *linear) about(law string, s *symbol) reason {
 
 // names names variables by their wires, with numbers where the joint has several on one wire.
 func (j *joint) names(vars []variable) string {
-	return strings.Join(mapped(vars, func(v variable) string {
+	return strings.Join(lists.Map(vars, func(v variable) string {
 		wire := j.weight.wires[v]
 		same := slices.DeleteFunc(firstVariables(len(j.weight.wires)), func(other variable) bool { return j.weight.wires[other] != wire })
 		if len(same) == 1 {

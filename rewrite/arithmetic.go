@@ -10,6 +10,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/lists"
 )
 
 // A scalar is a number, or an infinity.
@@ -242,14 +243,14 @@ func (m arithmetic) apply(op diagram.Operation, args []scalar) scalar {
 	case "max":
 		return slices.MaxFunc(args, m.compare)
 	default:
-		return m.opaque(op, mapped(args, scalar.finite))
+		return m.opaque(op, lists.Map(args, scalar.finite))
 	}
 }
 
 // opaque returns a function that no law covers, as plus or minus a symbol.
 func (m arithmetic) opaque(op diagram.Operation, args []*form) scalar {
 	value, one := interval{}, tensor.NumberOf(1)
-	switch x := mapped(args, enclosure); {
+	switch x := lists.Map(args, enclosure); {
 	case op == "pi":
 		value = pi
 	case op == "sin":
@@ -265,7 +266,7 @@ func (m arithmetic) opaque(op diagram.Operation, args []*form) scalar {
 	default:
 		panic(boundNoValue) // the argument may be a pole
 	}
-	exact, scale := operation(op, mapped(args, exactOf)...), ratio{}
+	exact, scale := operation(op, lists.Map(args, exactOf)...), ratio{}
 	if value.sign() < 0 {
 		exact, scale, value = operation("neg", exact), integer(-1), value.negated()
 	}

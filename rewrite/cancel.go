@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/internal/grow"
+	"sdc/internal/lists"
 )
 
 // cancel uses N^q · N = N^(q+1), where N is written out in the hypergraph, to raise the power of a group.
@@ -105,7 +106,7 @@ func (h *hypergraph) isCopy(part []int32, group edge, isArg func(variable) bool)
 	for place, v := range args {
 		portOf[v] = t.ports[place]
 	}
-	t.ports = mapped(group.args, func(v variable) variable { return portOf[v] })
+	t.ports = lists.Map(group.args, func(v variable) variable { return portOf[v] })
 	return h.alike(group.symbol.inner.terms[0], t)
 }
 

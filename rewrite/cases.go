@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // mostLabels is the size of the largest wire, or row of a channel, that is taken label by label.
@@ -61,12 +62,12 @@ func (n *normaliser) byCases(f *form) *form {
 	f = n.renew(f)
 	for place, wire := range f.wires {
 		if isListable(wire) {
-			f = n.reduce(f.wires, slices.Concat(mapped(f.terms, func(t *term) []*hypergraph { return n.byLabel(t, t.ports[place]) })...)...)
+			f = n.reduce(f.wires, slices.Concat(lists.Map(f.terms, func(t *term) []*hypergraph { return n.byLabel(t, t.ports[place]) })...)...)
 		}
 	}
 	for changed := true; changed; {
 		changed = false
-		f = n.reduce(f.wires, slices.Concat(mapped(f.terms, func(t *term) []*hypergraph {
+		f = n.reduce(f.wires, slices.Concat(lists.Map(f.terms, func(t *term) []*hypergraph {
 			hypergraphs := n.withoutLastEntry(t)
 			changed = changed || len(hypergraphs) > 1
 			return hypergraphs
@@ -95,7 +96,7 @@ func (n *normaliser) withoutLastEntry(t *term) []*hypergraph {
 		if hypergraphs[entry] = h; entry == len(hypergraphs)-1 {
 			break
 		}
-		outputs, rest := mapped(row, h.fresh), entry
+		outputs, rest := lists.Map(row, h.fresh), entry
 		for place, wire := range row {
 			h.add(edge{symbol: n.label(wire, rest%wire.Size), args: outputs[place : place+1]})
 			rest /= wire.Size

@@ -5,6 +5,7 @@ package rewrite
 import (
 	"slices"
 
+	"sdc/internal/lists"
 	"sdc/rewrite/cone"
 )
 
@@ -33,7 +34,7 @@ func signedOnly(cited []hypothesis) []hypothesis {
 func (n *normaliser) hypotheses(cited citations) (all []hypothesis) {
 	add := func(name string, low, high *form, isEquation bool) {
 		if !n.sameForm(low, high) {
-			all = append(all, hypothesis{name, low, high, isEquation, mapped(slices.Concat(low.terms, high.terms), newPattern)})
+			all = append(all, hypothesis{name, low, high, isEquation, lists.Map(slices.Concat(low.terms, high.terms), newPattern)})
 		}
 	}
 	for _, rule := range cited.inequalities {
@@ -71,7 +72,7 @@ func (l *linear) useCited(cited []hypothesis) {
 func (l *linear) citeAtMatches(h hypothesis, t *term) {
 	host := l.load(t)
 	for _, p := range h.patterns {
-		if len(p.edges) == 0 && !repeats(p.ports) {
+		if len(p.edges) == 0 && !lists.Repeats(p.ports) {
 			continue // a constant is everywhere
 		}
 		for _, at := range p.matches(host) {

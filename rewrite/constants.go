@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // A constant is what is known of a symbol that stands for one number.
@@ -98,10 +99,7 @@ func (env *environment) withOneSign(f *form) *form {
 	if !known || !size.signed() {
 		return f
 	}
-	scale := integer(0)
-	for _, t := range f.terms {
-		scale = scale.plus(t.scale.abs())
-	}
+	scale := f.commonScale().abs()
 	sum := size.scaled(ratio{}.over(scale))
 	s := env.numberSymbol("", []*form{sum}, func() *constant {
 		return &constant{exact: exactOf(sum), value: enclosure(sum)}
@@ -162,7 +160,7 @@ func (n *normaliser) openConstants(f *form, infiniteToo bool) *form {
 		return slices.ContainsFunc(t.edges, holdsSum) && (infiniteToo || !n.mayBeInfinite(t))
 	}
 	for slices.ContainsFunc(f.terms, opens) {
-		f = n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+		f = n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph {
 			h := n.load(t)
 			if opens(t) {
 				i := slices.IndexFunc(t.edges, holdsSum)

@@ -11,6 +11,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/lists"
 )
 
 // Tables gives wires their sizes, and boxes their entries.
@@ -114,7 +115,7 @@ func (x evaluation) workOut(d *diagram.Diagram) []scalar {
 		if fractions == nil {
 			panic(boundSize)
 		}
-		return mapped(fractions, func(r *big.Rat) scalar { return rational(ratioOf(r)) })
+		return lists.Map(fractions, func(r *big.Rat) scalar { return rational(ratioOf(r)) })
 	case diagram.OpPoint:
 		table := x.zeros(d.Out)
 		table[d.Count] = rational(ratio{})
@@ -130,13 +131,13 @@ func (x evaluation) workOut(d *diagram.Diagram) []scalar {
 		}
 		return table
 	case diagram.OpSupport:
-		return mapped(x.table(d.Parts[0]), func(a scalar) scalar { return rational(integer(x.sign(a))) })
+		return lists.Map(x.table(d.Parts[0]), func(a scalar) scalar { return rational(integer(x.sign(a))) })
 	case diagram.OpLogBox:
-		return mapped(x.table(d.Parts[0]), func(a scalar) scalar { return x.log(a).negated() })
+		return lists.Map(x.table(d.Parts[0]), func(a scalar) scalar { return x.log(a).negated() })
 	case diagram.OpExp:
-		return mapped(x.table(d.Parts[0]), x.exp)
+		return lists.Map(x.table(d.Parts[0]), x.exp)
 	case diagram.OpQuotient:
-		return mapped(x.table(d.Parts[0]), func(a scalar) scalar { return x.divide(a, x.table(d.Parts[1])[0]) })
+		return lists.Map(x.table(d.Parts[0]), func(a scalar) scalar { return x.divide(a, x.table(d.Parts[1])[0]) })
 	case diagram.OpNorm:
 		return x.byRows(d, x.norm)
 	case diagram.OpArgmax:
@@ -162,7 +163,7 @@ func (x evaluation) norm(row []scalar) []scalar {
 	if total.isZero() {
 		return row
 	}
-	return mapped(row, func(a scalar) scalar { return x.divide(a, total) })
+	return lists.Map(row, func(a scalar) scalar { return x.divide(a, total) })
 }
 
 func (x evaluation) argmax(row []scalar) []scalar {
@@ -185,7 +186,7 @@ type operand struct {
 
 // contract sums out the private variables of g one at a time, each time the one that gives the smallest table.
 func (x evaluation) contract(g *diagram.Graph) []scalar {
-	operands := mapped(g.Edges, func(e diagram.Edge) operand { return operand{x.table(e.Of), slices.Concat(e.In, e.Out)} })
+	operands := lists.Map(g.Edges, func(e diagram.Edge) operand { return operand{x.table(e.Of), slices.Concat(e.In, e.Out)} })
 	ports := slices.Concat(g.In, g.Out)
 	private := slices.DeleteFunc(firstVariables(len(g.Wires)), func(v variable) bool { return slices.Contains(ports, v) })
 	around := func(v variable) (touching []operand, others []variable) {
@@ -198,7 +199,7 @@ func (x evaluation) contract(g *diagram.Graph) []scalar {
 		return touching, slices.DeleteFunc(distinct(others), func(other variable) bool { return other == v })
 	}
 	for len(private) > 0 {
-		widths := mapped(private, func(v variable) int { _, others := around(v); return len(others) })
+		widths := lists.Map(private, func(v variable) int { _, others := around(v); return len(others) })
 		at := slices.Index(widths, slices.Min(widths))
 		v := private[at]
 		touching, others := around(v)

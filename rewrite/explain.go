@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 	"sdc/internal/unparse"
 )
 
@@ -181,7 +182,7 @@ func (x *explainer) byRules(found *route) {
 			return
 		}
 	}
-	names := slices.Compact(mapped(found.rules, func(p *production) string { return p.name }))
+	names := slices.Compact(lists.Map(found.rules, func(p *production) string { return p.name }))
 	x.step(strings.Join(names, ", ")+", many times", "", func() *form { return x.withRules(found.laws, found.rules, x.weight()).formOf(d) })
 }
 
@@ -207,7 +208,7 @@ func operands(d *diagram.Diagram) (parts []*diagram.Diagram) {
 		case part.Op == d.Op && (d.Op == diagram.OpSeq || d.Op == diagram.OpPar || d.Op == diagram.OpSum):
 			parts = append(parts, operands(part)...)
 		case part.Op == diagram.OpID && d.Op == diagram.OpPar:
-			parts = append(parts, mapped(part.In, func(w *diagram.Wire) *diagram.Diagram { return diagram.ID(diagram.Type{w}) })...)
+			parts = append(parts, lists.Map(part.In, func(w *diagram.Wire) *diagram.Diagram { return diagram.ID(diagram.Type{w}) })...)
 		default:
 			parts = append(parts, part)
 		}

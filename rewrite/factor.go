@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // A lifter rewrites the terms of a form over one set of variables. Those that the ports decide are visible,
@@ -44,7 +45,7 @@ func (l *lifter) outputsOf(s *symbol, inputs []variable) []variable {
 	if l.lifted == nil {
 		l.lifted = map[uint64]int{}
 	}
-	outputs := mapped(s.wires[s.inputs:], func(wire *diagram.Wire) variable { return l.fresh(wire, true) })
+	outputs := lists.Map(s.wires[s.inputs:], func(wire *diagram.Wire) variable { return l.fresh(wire, true) })
 	l.lifted[key] = len(l.outer.edges)
 	l.outer.edges = append(l.outer.edges, edge{symbol: s, args: slices.Concat(inputs, outputs)})
 	l.fired |= noteLift
@@ -81,7 +82,7 @@ func (l *lifter) lift(t *term) (inner []edge) {
 			try(int32(i))
 		}
 		for incidence := t.incidence(); len(decided) > 0; {
-			for _, i := range incidence[pop(&decided)] {
+			for _, i := range incidence[lists.Pop(&decided)] {
 				try(i)
 			}
 		}
@@ -151,7 +152,7 @@ func (l *lifter) with(edges ...edge) *term {
 
 // factorise returns factors at visible variables and a scale whose product is f, which is non-negative.
 func (l *lifter) factorise(f *form) (factors []edge, scale ratio) {
-	products := mapped(f.terms, func(t *term) []edge { return l.split(l.lift(t)) })
+	products := lists.Map(f.terms, func(t *term) []edge { return l.split(l.lift(t)) })
 	switch len(products) {
 	case 0:
 		never := l.intern(kindGroup, &form{}, nil)
@@ -254,7 +255,7 @@ func (n *normaliser) cost(f *form) *form {
 	l := n.lifter(f.wires)
 	factors, scale := l.factorise(n.addedUp(f))
 	functions := l.with()
-	return n.reduce(f.wires, mapped(append(factors, n.primeEdges(scale)...), func(e edge) *hypergraph {
+	return n.reduce(f.wires, lists.Map(append(factors, n.primeEdges(scale)...), func(e edge) *hypergraph {
 		h := n.load(functions)
 		if e.symbol.kind != kindExp {
 			if scale, log := n.logOf(e); log != nil {

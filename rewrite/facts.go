@@ -2,7 +2,11 @@ package rewrite
 
 // Deducing that something is positive, by a bounded chase: from the edges of a weight, all that they imply.
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/internal/lists"
+)
 
 const (
 	// nearbyEdges is the most edges of a weight that are read, and mostFacts the most that are deduced from them.
@@ -26,7 +30,7 @@ func (env *environment) ifFinite(t *term) []implication {
 	i := t.signedEdge()
 	weight := t.without(i)
 	weight.ports = slices.Concat(t.ports, t.edges[i].args)
-	return mapped(env.supportOf(single(weight)).terms, func(premise *term) implication {
+	return lists.Map(env.supportOf(single(weight)).terms, func(premise *term) implication {
 		return implication{premise: premise, conclusion: t.edges[i].symbol}
 	})
 }
@@ -56,17 +60,17 @@ func (q question) answerIn(nearby []edge, picks []int) bool {
 		return at[v]
 	}
 	for _, e := range nearby {
-		c.add(edge{symbol: e.symbol, args: mapped(e.args, local)})
+		c.add(edge{symbol: e.symbol, args: lists.Map(e.args, local)})
 	}
 	for _, known := range q.host.assumed {
 		if len(known.args) > 0 {
-			known.args = mapped(known.args, local)
+			known.args = lists.Map(known.args, local)
 		} else if len(known.premise.ports) > len(known.conclusion.wires) {
-			known.args = mapped(q.host.ports, local)
+			known.args = lists.Map(q.host.ports, local)
 		}
 		c.known = append(c.known, known)
 	}
-	goal := c.suppose(q.claim, q.goal, mapped(q.args, local))
+	goal := c.suppose(q.claim, q.goal, lists.Map(q.args, local))
 	if c.reaches(goal) || !q.host.factsOnly && c.reachesByExp(goal) {
 		return true
 	}
@@ -134,7 +138,7 @@ func (c *chase) suppose(t *term, but int, args []variable) edge {
 	rest := t.without(but)
 	rest.edges = slices.DeleteFunc(rest.edges, func(e edge) bool { return e.signed() })
 	rest.ports = slices.Concat(t.ports, goal.args)
-	goal.args = mapped(goal.symbol.wires, c.fresh)
+	goal.args = lists.Map(goal.symbol.wires, c.fresh)
 	c.splice(rest, slices.Concat(args, goal.args))
 	if s := goal.symbol; s.kind == kindExp && !c.isPositive(s) {
 		return c.suppose(s.inner.terms[0], s.inner.terms[0].signedEdge(), goal.args)
@@ -147,7 +151,7 @@ func (c *chase) reaches(goal edge) bool {
 		for ; c.opened < min(len(c.edges), mostFacts); c.opened++ {
 			c.open(c.edges[c.opened])
 		}
-		if c.drain(); c.zero || c.witnesses(goal.symbol, mapped(goal.args, c.find), -1) {
+		if c.drain(); c.zero || c.witnesses(goal.symbol, lists.Map(goal.args, c.find), -1) {
 			return true
 		}
 		if round == chaseRounds {
@@ -175,7 +179,7 @@ func (c *chase) reachesByExp(goal edge) bool {
 		if len(t.edges) > nearbyEdges || !slices.ContainsFunc(t.edges, isExp) {
 			return false
 		}
-		x := c.matcherAt(t.withEdges(slices.DeleteFunc(slices.Clone(t.edges), isExp)), mapped(goal.args, c.find))
+		x := c.matcherAt(t.withEdges(slices.DeleteFunc(slices.Clone(t.edges), isExp)), lists.Map(goal.args, c.find))
 		if x == nil {
 			return false
 		}
@@ -227,9 +231,9 @@ func (c *chase) conclude(known implication) {
 	x.before = func(own int32) {
 		e := &premise.edges[own]
 		inputs, outputs := pick(x.image, e.inputs()), pick(x.image, e.outputs())
-		if e.symbol.channel && !slices.Contains(inputs, unset) && !repeats(e.outputs()) &&
+		if e.symbol.channel && !slices.Contains(inputs, unset) && !lists.Repeats(e.outputs()) &&
 			!slices.ContainsFunc(outputs, func(v variable) bool { return v != unset }) && !c.hasRow(e.symbol, inputs) {
-			c.add(edge{symbol: e.symbol, args: append(inputs, mapped(e.symbol.wires[len(inputs):], c.fresh)...)})
+			c.add(edge{symbol: e.symbol, args: append(inputs, lists.Map(e.symbol.wires[len(inputs):], c.fresh)...)})
 		}
 	}
 	x.found = func() bool {
@@ -238,7 +242,7 @@ func (c *chase) conclude(known implication) {
 		}
 		return len(c.edges) > mostFacts
 	}
-	if x.bindAll(given, mapped(known.args, c.find)) {
+	if x.bindAll(given, lists.Map(known.args, c.find)) {
 		x.search(0)
 	}
 }
@@ -256,7 +260,7 @@ func (c *chase) hasRow(s *symbol, start []variable) bool {
 // channelsLast orders the edges of t so that the channels that could be dropped come last, each after its inputs.
 func (b *budget) channelsLast(t *term, given []variable) []int32 {
 	order, isGiven := b.plan(t, given, -1), t.marked(given)
-	degree := mapped(t.incidence(), func(edges []int32) int { return len(edges) })
+	degree := lists.Map(t.incidence(), func(edges []int32) int { return len(edges) })
 	for end := len(order); ; end-- {
 		at := slices.IndexFunc(order[:end], func(i int32) bool {
 			e := &t.edges[i]

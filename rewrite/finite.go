@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // infinities holds the costs of a form that may be +∞, and those that may be -∞.
@@ -35,7 +36,7 @@ func (n *normaliser) whereFinite(sides [2]*form) (finite [2]*form, ok bool) {
 	if count := len(all) + len(n.finite); count == 0 || count > mostInfinities {
 		return sides, false
 	}
-	given := slices.Concat(mapped(n.finite, n.ifFinite)...)
+	given := slices.Concat(lists.Map(n.finite, n.ifFinite)...)
 	implications := map[*term][]implication{}
 	for _, t := range all {
 		implications[t] = n.ifFinite(t)
@@ -62,7 +63,7 @@ func (n *normaliser) whereFinite(sides [2]*form) (finite [2]*form, ok bool) {
 	}
 	assumed := assuming(all)
 	for i, f := range sides {
-		finite[i] = n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+		finite[i] = n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph {
 			h := n.load(t)
 			h.assumed = assumed
 			h.mergeEqual()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 func isReciprocal(e *edge) bool {
@@ -47,7 +48,7 @@ func (h *hypergraph) foldNorm(i int32, placeOf []int) bool {
 		return false
 	}
 	x.fits = func(own, j int32) bool { return !h.edges[j].cost && covers(h.edges[j].power, total.edges[own].power) }
-	x.found = func() bool { return !repeats(x.image) && !repeats(x.placed) }
+	x.found = func() bool { return !lists.Repeats(x.image) && !lists.Repeats(x.placed) }
 	if !x.search(0) {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 type variable = diagram.Var
@@ -77,13 +78,7 @@ func (t *term) wiresOf(vars []variable) diagram.Type {
 }
 
 // marked returns a flag for each variable, set for those in vars.
-func (t *term) marked(vars []variable) []bool {
-	marks := make([]bool, len(t.wires))
-	for _, v := range vars {
-		marks[v] = true
-	}
-	return marks
-}
+func (t *term) marked(vars []variable) []bool { return lists.Marks(len(t.wires), vars) }
 
 // incidence returns the edges at each variable.
 func (t *term) incidence() [][]int32 {
@@ -123,7 +118,7 @@ func ofEdge(e edge) *form {
 }
 
 func (f *form) scaled(by ratio) *form {
-	return &form{wires: f.wires, terms: mapped(f.terms, func(t *term) *term { return t.scaled(by) })}
+	return &form{wires: f.wires, terms: lists.Map(f.terms, func(t *term) *term { return t.scaled(by) })}
 }
 
 func (f *form) signed() bool {
@@ -132,7 +127,7 @@ func (f *form) signed() bool {
 
 // constant returns the value of f if every entry is one number that is not 0.
 func (f *form) constant() (ratio, bool) {
-	if len(f.terms) != 1 || len(f.terms[0].edges) > 0 || repeats(f.terms[0].ports) {
+	if len(f.terms) != 1 || len(f.terms[0].edges) > 0 || lists.Repeats(f.terms[0].ports) {
 		return ratio{}, false
 	}
 	return f.terms[0].scale, true
@@ -149,39 +144,13 @@ func (f *form) size() int {
 	return size
 }
 
-func firstVariables(n int) []variable {
-	vars := make([]variable, n)
-	for i := range vars {
-		vars[i] = variable(i)
-	}
-	return vars
-}
+func firstVariables(n int) []variable { return lists.UpTo[variable](n) }
 
 func unsetVariables(n int) []variable { return slices.Repeat([]variable{unset}, n) }
 
-func repeats[T ~int32](vars []T) bool {
-	if len(vars) > fewEdges {
-		return len(slices.Compact(slices.Sorted(slices.Values(vars)))) < len(vars)
-	}
-	for i, v := range vars {
-		if slices.Contains(vars[:i], v) {
-			return true
-		}
-	}
-	return false
-}
-
 // pick returns the items at some indices.
 func pick[T any, I ~int32](items []T, indices []I) []T {
-	return mapped(indices, func(i I) T { return items[i] })
-}
-
-func mapped[A, B any](items []A, f func(A) B) []B {
-	result := make([]B, len(items))
-	for i, item := range items {
-		result[i] = f(item)
-	}
-	return result
+	return lists.Map(indices, func(i I) T { return items[i] })
 }
 
 func mix(a, b uint64) uint64 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 	"sdc/rewrite/cone"
 )
 
@@ -156,7 +157,7 @@ func (l *linear) tangent(parts ...weightedRatio) {
 		}
 		products = append(products, part.weight.withEdges(slices.Concat(part.weight.edges, part.edges)))
 	}
-	above := l.reduceTerms(l.wires, mapped(l.settled(products), withoutSupports))
+	above := l.reduceTerms(l.wires, lists.Map(l.settled(products), withoutSupports))
 	l.add(l.relate(l.settled(weights), append(costs, l.settled(above.terms)...)), l.because("log x <= x - 1", costs...))
 }
 

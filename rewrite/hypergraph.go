@@ -8,6 +8,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/grow"
+	"sdc/internal/lists"
 )
 
 // fewEdges is the most edges at a variable that are searched one by one.
@@ -305,7 +306,7 @@ func (h *hypergraph) export() *term {
 			t.wires = append(t.wires, wire)
 		}
 	}
-	t.ports = mapped(h.ports, func(v variable) variable { return number[h.find(v)] })
+	t.ports = lists.Map(h.ports, func(v variable) variable { return number[h.find(v)] })
 	for _, e := range h.edges {
 		if e.symbol != nil {
 			for place, v := range e.args {

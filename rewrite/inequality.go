@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 const (
@@ -92,10 +93,10 @@ func (n *normaliser) atMost(low, high *diagram.Diagram, cited citations) *argume
 	if slices.ContainsFunc(n.finiteIfFalse(lower, upper), n.isAlwaysInfinite) {
 		return &argument{moves: []move{{reason: reason{law: "nothing is above inf", on: func() string { return "" }}}}}
 	}
-	assumed := slices.Concat(mapped(n.finite, n.ifFinite)...)
+	assumed := slices.Concat(lists.Map(n.finite, n.ifFinite)...)
 	found := n.newLinear(lower, upper, len(nonUnit(low.In)), assumed, n.hypotheses(cited)).prove()
 	if found != nil {
-		found.rewrittenBy = slices.Compact(mapped(n.rules, func(p *production) string { return p.name }))
+		found.rewrittenBy = slices.Compact(lists.Map(n.rules, func(p *production) string { return p.name }))
 	}
 	return found
 }
@@ -135,7 +136,7 @@ func (l *linear) unsignedSides() (below, above *form, ok bool) {
 	for _, a := range negative {
 		below.terms = append(below.terms, l.goalTerm(a).scaled(integer(-1)))
 	}
-	above.terms = mapped(positive, l.goalTerm)
+	above.terms = lists.Map(positive, l.goalTerm)
 	return below, above, len(negative) > 0 && len(positive) > 0 && !below.signed() && !above.signed() && l.allFinite(l.problem.Needs)
 }
 

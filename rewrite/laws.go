@@ -4,6 +4,8 @@ package rewrite
 
 import (
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // A law is a set of the laws that can be switched on. Those of wiring always hold.
@@ -63,7 +65,7 @@ func (h *hypergraph) drain() {
 	for !h.zero {
 		switch {
 		case len(h.queue) > 0:
-			i := pop(&h.queue)
+			i := lists.Pop(&h.queue)
 			h.queued[i] = false
 			if h.edges[i].symbol != nil {
 				h.visit(i)
@@ -74,22 +76,16 @@ func (h *hypergraph) drain() {
 		case h.factsOnly:
 			return
 		case len(h.loose) > 0:
-			h.countSize(pop(&h.loose))
+			h.countSize(lists.Pop(&h.loose))
 		case len(h.unmatched) > 0:
 			slices.Reverse(h.unmatched[min(h.seen, len(h.unmatched)):])
-			i := pop(&h.unmatched)
+			i := lists.Pop(&h.unmatched)
 			h.seen = len(h.unmatched)
 			h.useRules(i)
 		default:
 			return
 		}
 	}
-}
-
-func pop[T any](stack *[]T) T {
-	last := (*stack)[len(*stack)-1]
-	*stack = (*stack)[:len(*stack)-1]
-	return last
 }
 
 // countSize replaces a variable that nothing touches by the size of its wire.
@@ -120,7 +116,7 @@ func (h *hypergraph) visit(i int32) {
 	case s.channel && s.inputs == len(s.wires) && h.has(lawChannel):
 		h.zero = h.remove(i).cost // a channel with no output is 1, so its log is 0
 		h.fired |= lawChannel
-	case !h.factsOnly && (s.kind == kindGroup || s.kind == kindExp) && repeats(e.args):
+	case !h.factsOnly && (s.kind == kindGroup || s.kind == kindExp) && lists.Repeats(e.args):
 		h.replaceInside(i, h.identified(s.inner, e.args))
 	case e.cost:
 		h.tidyCost(i)
@@ -252,7 +248,7 @@ func (h *hypergraph) tidyCost(i int32) {
 func (n *normaliser) identified(f *form, args []variable) *form {
 	firstOf := map[variable]variable{}
 	ports := firstVariables(len(args))
-	places := mapped(ports, func(place variable) variable {
+	places := lists.Map(ports, func(place variable) variable {
 		if _, ok := firstOf[args[place]]; !ok {
 			firstOf[args[place]] = place
 		}
@@ -297,7 +293,7 @@ func (h *hypergraph) useLabels(i int32) bool {
 	}
 	inner := e.symbol.inner
 	terms := slices.DeleteFunc(slices.Clone(inner.terms), func(t *term) bool {
-		if !repeats(t.ports) {
+		if !lists.Repeats(t.ports) {
 			return false
 		}
 		labels := make([]*symbol, len(t.wires))

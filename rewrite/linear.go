@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 	"sdc/rewrite/cone"
 )
 
@@ -69,7 +70,7 @@ func (l *linear) settle(h *hypergraph) []*term {
 
 // settled settles each term alone, so that none that may be infinite cancels another.
 func (l *linear) settled(terms []*term) []*term {
-	return slices.Concat(mapped(terms, func(t *term) []*term { return l.settle(l.load(t)) })...)
+	return slices.Concat(lists.Map(terms, func(t *term) []*term { return l.settle(l.load(t)) })...)
 }
 
 // weighted returns the terms of weight times f, with the ports of f at args.
@@ -132,7 +133,7 @@ func atomsOf(v cone.Vector) []cone.Atom { return slices.Sorted(maps.Keys(v)) }
 // not -∞, then each has only finite terms.
 func (l *linear) relate(less, greater []*term) cone.Fact {
 	fact := cone.Fact{Sum: cone.Vector{}}
-	for _, t := range slices.Concat(mapped(less, func(t *term) *term { return t.scaled(integer(-1)) }), greater) {
+	for _, t := range slices.Concat(lists.Map(less, func(t *term) *term { return t.scaled(integer(-1)) }), greater) {
 		a, times := l.atomOf(t)
 		if fact.Sum.Add(times.rat(), a); isCost(t) && t.scale.sign() < 0 {
 			fact.Gives = append(fact.Gives, a)
@@ -211,5 +212,5 @@ func (l *linear) solve() *argument {
 
 // sumOf returns a combination of atoms as a form.
 func (l *linear) sumOf(v cone.Vector) *form {
-	return &form{wires: l.wires, terms: mapped(atomsOf(v), func(a cone.Atom) *term { return l.atom(a).scaled(ratioOf(v[a])) })}
+	return &form{wires: l.wires, terms: lists.Map(atomsOf(v), func(a cone.Atom) *term { return l.atom(a).scaled(ratioOf(v[a])) })}
 }

@@ -2,7 +2,11 @@ package rewrite
 
 // Backtracking search for maps of a pattern into a hypergraph, for rules, for supports and for folding norm back.
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/internal/lists"
+)
 
 // A match gives the host's variable for each variable of a pattern, and the host's edge for each of its edges.
 type match struct {
@@ -195,7 +199,7 @@ func byRarity(t *term) []int32 {
 		counts[e.symbol]++
 		order[i] = int32(i)
 	}
-	rarity := mapped(t.edges, func(e edge) int { return counts[e.symbol] })
+	rarity := lists.Map(t.edges, func(e edge) int { return counts[e.symbol] })
 	slices.SortStableFunc(order, func(a, b int32) int { return rarity[a] - rarity[b] })
 	return order
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // A normaliser brings diagrams to normal form under some laws and rules.
@@ -58,6 +59,7 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 	h := n.newHypergraph(g.Wires, slices.Clone(nonUnitArgs(g.In, g.Out)), len(g.Edges))
 	var signed []factor
 	var rationals powers
+	cancelled := 0
 	for _, e := range g.Edges {
 		args := nonUnitArgs(e.In, e.Out)
 		switch atom := e.Of; {
@@ -69,12 +71,14 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 			}
 		case atom.Op == diagram.OpNumber && rationals.count(n.numberOf(atom)):
 		case n.atom(atom).changesSign():
-			signed = append(signed, factor{n.atom(atom), len(nonUnit(atom.In)), slices.Clone(args)})
+			signed = append(signed, factor{n.atom(atom), slices.Clone(args)})
 		default:
-			h.insert(n.atom(atom), args)
+			if h.insert(n.atom(atom), args); atom.Signed && atom.Op != diagram.OpNumber {
+				cancelled++
+			}
 		}
 	}
-	h.insertSigned(signed)
+	h.insertSigned(signed, len(signed)+cancelled)
 	for _, r := range rationals.bases {
 		h.multiply(n.raised(r, rationals.exponents[r]))
 	}
@@ -221,14 +225,14 @@ func (n *normaliser) norm(f *form, inputs int) *form {
 
 // marginal sums f over all but its first few ports.
 func (n *normaliser) marginal(f *form, kept int) *form {
-	return n.reduceTerms(f.wires[:kept], mapped(f.terms, func(t *term) *term {
+	return n.reduceTerms(f.wires[:kept], lists.Map(f.terms, func(t *term) *term {
 		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: t.ports[:kept]}
 	}))
 }
 
 // times multiplies f entry by entry by g, whose ports are the first few of f's.
 func (n *normaliser) times(f, g *form) *form {
-	return n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+	return n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph {
 		h := n.load(t)
 		h.insert(g, t.ports[:len(g.wires)])
 		return h
@@ -243,7 +247,7 @@ func (n *normaliser) product(t *term, f *form, args []variable) *form {
 }
 
 func (n *normaliser) reduceTerms(wires diagram.Type, terms []*term) *form {
-	return n.reduce(wires, mapped(terms, n.load)...)
+	return n.reduce(wires, lists.Map(terms, n.load)...)
 }
 
 func (n *normaliser) distributes(signed bool) bool {
@@ -293,7 +297,7 @@ func (n *normaliser) branches(t *term) []*hypergraph {
 		n.fired |= lawSum
 	}
 	n.distributed = n.distributed || !sum.symbol.signed
-	return mapped(sum.symbol.inner.terms, func(part *term) *hypergraph {
+	return lists.Map(sum.symbol.inner.terms, func(part *term) *hypergraph {
 		h := n.load(t)
 		h.lower(int32(i), ratio{})
 		h.splice(part, sum.args)
@@ -330,7 +334,7 @@ func (n *normaliser) collect(terms []*term) []*term {
 
 // renew returns the normal form, under n's laws, of a form that was made under others.
 func (n *normaliser) renew(f *form) *form {
-	return n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph {
+	return n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph {
 		h := n.newHypergraph(t.wires, t.ports, len(t.edges))
 		h.scale = t.scale
 		for _, e := range t.edges {

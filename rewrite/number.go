@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // numberOf returns the exact value of a number. The sign of its rounded Value, and so its type, is not trusted.
@@ -38,7 +39,7 @@ func (env *environment) read(x *diagram.Exact) scalar {
 		s := env.numberSymbol("opaque "+x.Text, nil, func() *constant { return &constant{exact: x} })
 		value = scalar{form: ofEdge(edge{symbol: s})}
 	default:
-		value = env.arithmetic().apply(x.Op, mapped(x.Args, env.read))
+		value = env.arithmetic().apply(x.Op, lists.Map(x.Args, env.read))
 	}
 	env.exacts[x] = value
 	return value
@@ -96,8 +97,8 @@ func exactOf(f *form) *diagram.Exact {
 	if len(f.terms) == 0 {
 		return literal("0")
 	}
-	return joined("+", mapped(f.terms, func(t *term) *diagram.Exact {
-		factors := mapped(t.edges, func(e edge) *diagram.Exact { return e.exact() })
+	return joined("+", lists.Map(f.terms, func(t *term) *diagram.Exact {
+		factors := lists.Map(t.edges, func(e edge) *diagram.Exact { return e.exact() })
 		if size := t.scale.abs(); !size.isOne() || len(factors) == 0 {
 			factors = slices.Insert(factors, 0, size.exact())
 		}

@@ -114,6 +114,7 @@ func TestProductsOfSignedFactors(t *testing.T) {
 		{par(sum(h, h), h), by(2, par(h, h)), true},
 		{seq(times(a, b), cost), seq(times(b, a), cost), true},
 		{seq(less(a, a), mask), zero, true},
+		{seq(a, diagram.LogBox(times(p, q))), seq(a, sum(diagram.LogBox(p), cost)), true},
 		{times(a, a), a, false},
 		{exp(seq(less(a, b), cost)), par(exp(seq(a, cost)), exp(diagram.Negate(seq(b, cost)))), false},
 		{seq(a, diagram.LogBox(diagram.Support(q))), diagram.Negate(seq(a, diagram.LogBox(diagram.Support(q)))), false},
@@ -122,7 +123,7 @@ func TestProductsOfSignedFactors(t *testing.T) {
 			t.Errorf("proved is %v: %s", got, equation(c.a, c.b))
 		}
 	}
-	for _, d := range []d{seq(a, cost), seq(a, mask), less(seq(p, mask), seq(p, mask))} {
+	for _, d := range []d{seq(a, cost), seq(less(p, p), cost), seq(a, mask), less(seq(p, mask), seq(p, mask))} {
 		if certain, _ := rewrite.HasValue(t.Context(), d); certain {
 			t.Errorf("%s may be ∞ − ∞", unparse.Expr(d))
 		}

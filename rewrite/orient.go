@@ -5,13 +5,15 @@ package rewrite
 import (
 	"cmp"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // An equation is a rule in normal form: forwards, then backwards.
 type equation [2]*production
 
 func bothWays(equations []equation) []*production {
-	return slices.Concat(mapped(equations, func(e equation) []*production { return e[:] })...)
+	return slices.Concat(lists.Map(equations, func(e equation) []*production { return e[:] })...)
 }
 
 // mostDiscards is the most outputs of a rule for which every marginal is tried.
@@ -77,7 +79,7 @@ func (n *normaliser) almostSurely(name string, left, right *form) (equation, boo
 	}
 	l := n.lifter(left.wires)
 	terms := slices.Concat(left.terms, right.terms)
-	products := mapped(terms, func(t *term) []edge { return l.split(l.lift(t)) })
+	products := lists.Map(terms, func(t *term) []edge { return l.split(l.lift(t)) })
 	var sharp, supports []edge
 	for _, e := range l.commonFactors(products) {
 		if e.symbol.sharp {
@@ -113,7 +115,7 @@ func marginals(inputs, ports int) (lists [][]variable) {
 }
 
 func (n *normaliser) marginalOn(f *form, kept []variable) *form {
-	return n.reduceTerms(pick(f.wires, kept), mapped(f.terms, func(t *term) *term {
+	return n.reduceTerms(pick(f.wires, kept), lists.Map(f.terms, func(t *term) *term {
 		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: pick(t.ports, kept)}
 	}))
 }
@@ -149,7 +151,7 @@ func (n *normaliser) strategies(equations []equation) (sets [][]*production) {
 	}
 	always := func(direction int) func(equation) int { return func(equation) int { return direction } }
 	for _, direction := range []func(equation) int{shrinking(0), shrinking(1), always(0), always(1)} {
-		set := n.ending(mapped(equations, func(e equation) *production { return e[direction(e)] }))
+		set := n.ending(lists.Map(equations, func(e equation) *production { return e[direction(e)] }))
 		if len(set) > 0 && !slices.ContainsFunc(sets, func(other []*production) bool { return slices.Equal(set, other) }) {
 			sets = append(sets, set)
 		}

@@ -9,13 +9,13 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // A factor is a form at some variables of a hypergraph.
 type factor struct {
 	*form
-	inputs int
-	args   []variable
+	args []variable
 }
 
 // changesSign reports whether f is signed, other than by one negative coefficient.
@@ -23,22 +23,41 @@ func (f *form) changesSign() bool {
 	return f.signed() && (len(f.terms) > 1 || f.terms[0].signedEdge() >= 0)
 }
 
-func (h *hypergraph) insertSigned(factors []factor) {
+// insertSigned multiplies by some factors. Written counts them together with any whose signs have cancelled:
+// (f - f)·∞ may still be worked out as ∞ - ∞.
+func (h *hypergraph) insertSigned(factors []factor, written int) {
 	closed := len(factors) > 1 && slices.ContainsFunc(factors, h.mayMakeInfinite)
+	if closed || written > len(factors) && slices.ContainsFunc(factors, func(f factor) bool { return !h.isFinite(f.form) }) {
+		h.sideConditions++
+	}
 	for _, f := range factors {
 		if closed {
-			h.add(edge{symbol: h.frame(diagram.OpPar, f.inputs, f.form, nil), args: f.args})
+			scale := f.commonScale()
+			h.multiply(scale)
+			h.add(edge{symbol: h.frame(diagram.OpPar, len(f.args), f.scaled(ratio{}.over(scale)), nil), args: f.args})
 		} else {
 			h.insert(f.form, f.args)
 		}
 	}
 }
 
+// commonScale returns a number to divide f by, so that its multiples come to look alike. Its size is that of all the coefficients.
+func (f *form) commonScale() ratio {
+	size, total := integer(0), integer(0)
+	for _, t := range f.terms {
+		size, total = size.plus(t.scale.abs()), total.plus(t.scale)
+	}
+	if total.sign() < 0 {
+		return size.negated()
+	}
+	return size
+}
+
 // mayMakeInfinite reports whether a factor is not known to be finite wherever the weight in h is not 0.
 func (h *hypergraph) mayMakeInfinite(f factor) bool {
 	for _, t := range f.terms {
 		for i, e := range t.edges {
-			if e.symbol.unbounded || e.cost && !(question{h, -1, t, i, mapped(f.args, h.find)}).answer() {
+			if e.symbol.unbounded || e.cost && !(question{h, -1, t, i, lists.Map(f.args, h.find)}).answer() {
 				return true
 			}
 		}

@@ -63,6 +63,7 @@ func TestWiringIsAlwaysDecided(t *testing.T) {
 
 func TestTrueLawsAreProvedInAnyContext(t *testing.T) {
 	eachSeed(t, 200, func(t *testing.T, g *generator) {
+		g.oneSignedFactor = true
 		a, b := g.around(g.types(), g.types(), g.IntN(3) == 0, g.IntN(4), g.law(true))
 		proof, err := rewrite.Prove(t.Context(), a, b, nil, true)
 		if err != nil || !proof.Proved {

@@ -38,6 +38,8 @@ type generator struct {
 	boxes map[string]d
 	// plainOnly leaves out everything but plain boxes and wiring.
 	plainOnly bool
+	// oneSignedFactor leaves out products of signed diagrams, inside which a law need not be seen if they may be infinite.
+	oneSignedFactor bool
 }
 
 func newGenerator(seed int) *generator {
@@ -128,11 +130,15 @@ func (g *generator) shape(in, out wires, signed bool) shape {
 			func(p part) d { return sum(p(in, out, true), p(in, out, true)) },
 			func(p part) d { return sum(p(in, out, true), diagram.Negate(p(in, out, true))) },
 			func(p part) d { return by(-x, p(in, out, true)) },
-			func(p part) d { return seq(g.finiteSigned(in, middle), p(middle, out, true)) },
-			func(p part) d { return par(p(nil, nil, true), p(in, out, true)) },
 			func(p part) d { return diagram.Log(p(in, out, false)) },
 			func(p part) d { return diagram.Log(p(in, out, false)) },
 			func(p part) d { return seq(surprise(p(in, middle, false), p(in, middle, false)), ones(out)) })
+		if !g.oneSignedFactor {
+			first := g.finiteSigned(in, middle)
+			shapes = append(shapes,
+				func(p part) d { return seq(first, p(middle, out, true)) },
+				func(p part) d { return par(p(nil, nil, true), p(in, out, true)) })
+		}
 	default:
 		shapes = append(shapes,
 			func(p part) d { return norm(p(in, out, false)) },

@@ -2,7 +2,11 @@ package rewrite
 
 // Finding a sum again after it was multiplied out: to cancel it against its reciprocal, or to apply a rule to it.
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/internal/lists"
+)
 
 // A quotient is a group that is a sum, to a negative power.
 type quotient struct {
@@ -65,7 +69,7 @@ func (n *normaliser) exchangeSum(f *form, i int, rule *production) *form {
 func (env *environment) cancelling(e edge) *production {
 	key := quotient{e.symbol, e.power.rat().String()}
 	if env.quotients[key] == nil {
-		from := &form{wires: e.symbol.wires, terms: mapped(e.symbol.inner.terms, func(t *term) *term {
+		from := &form{wires: e.symbol.wires, terms: lists.Map(e.symbol.inner.terms, func(t *term) *term {
 			return t.withEdges(append(slices.Clip(t.edges), edge{symbol: e.symbol, args: t.ports, power: e.power}))
 		})}
 		env.quotients[key] = newProduction("", from, ofEdge(edge{symbol: e.symbol, power: e.power.plus(ratio{})}))

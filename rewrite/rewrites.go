@@ -5,6 +5,8 @@ package rewrite
 import (
 	"iter"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // A place says where a form stands.
@@ -91,7 +93,7 @@ func (n *normaliser) holes(t *term, host *hypergraph, rule *production) iter.Seq
 				holes := []hole{n.hole(t, p, at)}
 				for _, port := range parted(p, rule.to) {
 					holes = holes[:min(len(holes), mostMatches)]
-					holes = slices.Concat(mapped(holes, func(h hole) []hole { return n.parting(h, port) })...)
+					holes = slices.Concat(lists.Map(holes, func(h hole) []hole { return n.parting(h, port) })...)
 				}
 				for _, h := range holes {
 					if !yield(h) {
@@ -122,8 +124,8 @@ func parted(p *pattern, other *form) (ports []int) {
 func (n *normaliser) parting(h hole, port int) []hole {
 	v := h.ports[h.outer+port]
 	uses := func(t *term) (places []*variable) {
-		lists := append(mapped(t.edges, func(e edge) []variable { return e.args }), t.ports[:h.outer])
-		for _, list := range lists {
+		all := append(lists.Map(t.edges, func(e edge) []variable { return e.args }), t.ports[:h.outer])
+		for _, list := range all {
 			for i := range list {
 				if list[i] == v {
 					places = append(places, &list[i])

@@ -2,7 +2,11 @@ package rewrite
 
 // Rules as double-pushout rewrites: cut out a match of one side, and glue in the other.
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/internal/lists"
+)
 
 // A production is a rule in one direction. Both of its sides always have a value.
 type production struct {
@@ -33,7 +37,7 @@ type pattern struct {
 
 func newProduction(name string, from, to *form) *production {
 	p := &production{name: name, from: from, to: to, signed: from.signed() || to.signed()}
-	p.patterns = mapped(from.terms, func(t *term) *pattern {
+	p.patterns = lists.Map(from.terms, func(t *term) *pattern {
 		pattern := newPattern(t)
 		pattern.result = to.scaled(ratio{}.over(t.scale))
 		return pattern
@@ -46,9 +50,9 @@ func newPattern(t *term) *pattern {
 	incidence, decided := t.incidence(), t.marked(t.ports)
 	isDecided := func(v variable) bool { return decided[v] }
 	for waiting := byRarity(t); len(waiting) > 0; {
-		i := pop(&waiting)
+		i := lists.Pop(&waiting)
 		e := &t.edges[i]
-		if p.kept[i] || !e.symbol.function || !e.plain() || repeats(e.outputs()) || slices.ContainsFunc(e.outputs(), isDecided) ||
+		if p.kept[i] || !e.symbol.function || !e.plain() || lists.Repeats(e.outputs()) || slices.ContainsFunc(e.outputs(), isDecided) ||
 			slices.ContainsFunc(e.inputs(), func(v variable) bool { return !decided[v] }) {
 			continue
 		}
@@ -57,9 +61,9 @@ func newPattern(t *term) *pattern {
 			decided[v], waiting = true, append(waiting, incidence[v]...)
 		}
 	}
-	p.interior = mapped(decided, func(is bool) bool { return !is })
-	p.degree = mapped(incidence, func(edges []int32) int32 { return int32(len(edges)) })
-	p.atInterior = mapped(t.edges, func(e edge) bool {
+	p.interior = lists.Map(decided, func(is bool) bool { return !is })
+	p.degree = lists.Map(incidence, func(edges []int32) int32 { return int32(len(edges)) })
+	p.atInterior = lists.Map(t.edges, func(e edge) bool {
 		return slices.ContainsFunc(e.args, func(v variable) bool { return p.interior[v] })
 	})
 	return p
@@ -89,7 +93,7 @@ func covers(have, want ratio) bool {
 
 // canCut checks the variables and edges of the host that a match uses more than once.
 func (p *pattern) canCut(host *hypergraph, at match) bool {
-	if repeats(at.image) {
+	if lists.Repeats(at.image) {
 		uses := map[variable]int{}
 		for _, v := range at.image {
 			uses[v]++
@@ -100,7 +104,7 @@ func (p *pattern) canCut(host *hypergraph, at match) bool {
 			}
 		}
 	}
-	if !repeats(at.placed) {
+	if !lists.Repeats(at.placed) {
 		return true
 	}
 	first, wanted := map[int32]int{}, map[int32]ratio{}

@@ -6,6 +6,8 @@ import (
 	"container/heap"
 	"iter"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 const (
@@ -43,7 +45,7 @@ type frontier []*state
 func (f frontier) Len() int      { return len(f) }
 func (f frontier) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
 func (f *frontier) Push(s any)   { *f = append(*f, s.(*state)) }
-func (f *frontier) Pop() any     { return pop((*[]*state)(f)) }
+func (f *frontier) Pop() any     { return lists.Pop((*[]*state)(f)) }
 func (f frontier) Less(i, j int) bool {
 	return f[i].priority < f[j].priority || f[i].priority == f[j].priority && f[i].age < f[j].age
 }
@@ -77,7 +79,7 @@ func newSearch(n *normaliser, rules []*production, start ...*form) *search {
 	for _, rule := range rules {
 		growth = max(growth, bulk(rule.to)-bulk(rule.from))
 	}
-	s.largest = slices.Max(mapped(start, bulk)) + mostDetours*growth + detourSlack
+	s.largest = slices.Max(lists.Map(start, bulk)) + mostDetours*growth + detourSlack
 	for i := range s.sides {
 		s.sides[i] = searchSide{seen: stateSet{}, normals: stateSet{}}
 	}

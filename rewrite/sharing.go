@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 const (
@@ -58,7 +59,7 @@ func isCompact(diagrams ...*diagram.Diagram) bool {
 	seen, heaviest := map[*diagram.Diagram]bool{}, int64(0)
 	waiting := slices.Clone(diagrams)
 	for count := 0; len(waiting) > 0; {
-		d := pop(&waiting)
+		d := lists.Pop(&waiting)
 		if seen[d] {
 			continue
 		}
@@ -70,7 +71,7 @@ func isCompact(diagrams ...*diagram.Diagram) bool {
 		if count += len(d.Parts) + len(edges); count > fewParts {
 			return false
 		}
-		waiting = append(append(waiting, d.Parts...), mapped(edges, func(e diagram.Edge) *diagram.Diagram { return e.Of })...)
+		waiting = append(append(waiting, d.Parts...), lists.Map(edges, func(e diagram.Edge) *diagram.Diagram { return e.Of })...)
 	}
 	return heaviest > manyParts
 }
@@ -85,7 +86,7 @@ type run struct {
 func (env *environment) halved(d *diagram.Diagram) *diagram.Diagram {
 	runs := env.runsOf(d)
 	if len(runs) > 1 {
-		return diagram.Seq(mapped(runs, func(r run) *diagram.Diagram { return diagram.Repeat(r.count, r.of) })...)
+		return diagram.Seq(lists.Map(runs, func(r run) *diagram.Diagram { return diagram.Repeat(r.count, r.of) })...)
 	}
 	switch r := runs[0]; {
 	case r.count == 1:

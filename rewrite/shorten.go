@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 const (
@@ -31,7 +32,7 @@ func ShortenSteps(ctx context.Context, steps []Step, sides, templates []*diagram
 	f := newFolder(newEnvironment(ctx).normaliser(literalLaws), templates, sides)
 	f.foldsNames, f.allowance = true, min(foldWork, stepsWork/max(len(steps)-1, 1))
 	for i, step := range steps {
-		steps[i].mentioned = mapped(step.mentioned, f.shortest)
+		steps[i].mentioned = lists.Map(step.mentioned, f.shortest)
 		if !slices.Contains(sides, step.After) {
 			steps[i].After = f.shortest(step.After)
 		}
@@ -199,7 +200,7 @@ func eachAsWritten(d *diagram.Diagram, visit func(*diagram.Diagram)) {
 				walk(part.Name.Args...)
 			case part.Query != nil:
 			case part.Net != nil:
-				walk(mapped(part.Net.Edges, func(e diagram.Edge) *diagram.Diagram { return e.Of })...)
+				walk(lists.Map(part.Net.Edges, func(e diagram.Edge) *diagram.Diagram { return e.Of })...)
 			default:
 				walk(part.Parts...)
 			}

@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // Simplify returns a short diagram equal to d, using rules from left to right. It has a value wherever d has.
@@ -111,7 +112,7 @@ func (env *environment) simplest(d *diagram.Diagram, rules []Rule) *diagram.Diag
 // offerForm offers the written normal form of d under some laws, if that is shown to mean the same.
 func (env *environment) offerForm(best *choice, d *diagram.Diagram, laws law, rules []Rule, handicap int) {
 	plain := env.normaliser(laws)
-	forwards := mapped(plain.equations(rules), func(e equation) *production { return e[0] })
+	forwards := lists.Map(plain.equations(rules), func(e equation) *production { return e[0] })
 	f := env.withRules(laws, plain.ending(forwards), d.Weight).formOf(d)
 	if len(forwards) > 0 {
 		f = plain.shortest(f, forwards, d)

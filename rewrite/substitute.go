@@ -6,6 +6,8 @@ package rewrite
 import (
 	"iter"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // substitutions yields each result of putting one side of a production for the other throughout f.
@@ -38,7 +40,7 @@ type substitution struct {
 // in returns f after the substitution, or nil if nothing matches.
 func (s substitution) in(f *form) *form {
 	changed := false
-	terms := mapped(f.terms, func(t *term) *hypergraph {
+	terms := lists.Map(f.terms, func(t *term) *hypergraph {
 		h := s.load(t)
 		holes := s.cutAll(h)
 		for i := range int32(len(t.edges)) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // isPositive reports whether s is never 0. For a group it also sets the support.
@@ -21,7 +22,7 @@ func (env *environment) isPositive(s *symbol) bool {
 		s.positive = !env.mayBeInfinite(s.inner.terms[0])
 	case s.kind == kindFrame && !s.signed && (s.op == diagram.OpSum || s.op == diagram.OpNamed):
 		s.positive = slices.ContainsFunc(s.inner.terms, func(t *term) bool {
-			return !repeats(t.ports) && !slices.ContainsFunc(t.edges, func(e edge) bool { return !env.isPositive(e.symbol) })
+			return !lists.Repeats(t.ports) && !slices.ContainsFunc(t.edges, func(e edge) bool { return !env.isPositive(e.symbol) })
 		})
 	}
 	s.examined = true
@@ -48,15 +49,15 @@ func (env *environment) supportOf(f *form) *form {
 	n := env.builtIn
 	for hasMagnitudes := true; hasMagnitudes; {
 		// A group first becomes a support, which the rest may make needless. Only then is it opened.
-		f = n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph { return env.asSupport(t, false) })...)
+		f = n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph { return env.asSupport(t, false) })...)
 		if slices.ContainsFunc(f.terms, env.hasMagnitudes) {
-			f = n.reduce(f.wires, mapped(f.terms, func(t *term) *hypergraph { return env.asSupport(t, true) })...)
+			f = n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph { return env.asSupport(t, true) })...)
 		}
 		hasMagnitudes = slices.ContainsFunc(f.terms, env.hasMagnitudes)
 	}
-	terms := mapped(f.terms, func(t *term) *term { return &term{wires: t.wires, edges: t.edges, ports: t.ports} })
+	terms := lists.Map(f.terms, func(t *term) *term { return &term{wires: t.wires, edges: t.edges, ports: t.ports} })
 	for _, t := range terms {
-		if len(t.edges) == 0 && !repeats(t.ports) {
+		if len(t.edges) == 0 && !lists.Repeats(t.ports) {
 			return single(t)
 		}
 	}

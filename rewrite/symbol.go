@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/lists"
 )
 
 type kind uint8
@@ -264,7 +265,7 @@ func (env *environment) sameArgs(s *symbol, a, b []variable) bool {
 }
 
 func (env *environment) isSymmetry(s *symbol, places []int32) bool {
-	permuted := mapped(s.inner.terms, func(t *term) *term {
+	permuted := lists.Map(s.inner.terms, func(t *term) *term {
 		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: pick(t.ports, places)}
 	})
 	return env.sameForm(s.inner, &form{wires: pick(s.wires, places), terms: permuted})

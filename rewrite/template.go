@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 )
 
 // A typing gives some of a template's abstract wires their types.
@@ -96,7 +97,7 @@ func (env *environment) call(template *diagram.Diagram, args []*diagram.Diagram,
 		x.done[parameter] = args[i]
 	}
 	name := *template.Name
-	name.Types, name.Args, name.Folded = mapped(name.Types, types.of), args, true
+	name.Types, name.Args, name.Folded = lists.Map(name.Types, types.of), args, true
 	return diagram.Named(&name, x.diagram(template.Parts[0]))
 }
 
@@ -109,7 +110,7 @@ type instantiation struct {
 func (x instantiation) diagram(d *diagram.Diagram) *diagram.Diagram {
 	if x.done[d] == nil {
 		x.spend(4)
-		x.done[d] = x.rebuilt(d, mapped(d.Parts, x.diagram))
+		x.done[d] = x.rebuilt(d, lists.Map(d.Parts, x.diagram))
 	}
 	return x.done[d]
 }
@@ -147,7 +148,7 @@ func (x instantiation) graph(g *diagram.Graph) *diagram.Graph {
 	}
 	vars := func(list []variable) []variable { return slices.Concat(pick(spread, list)...) }
 	made.In, made.Out = vars(g.In), vars(g.Out)
-	made.Edges = mapped(g.Edges, func(e diagram.Edge) diagram.Edge {
+	made.Edges = lists.Map(g.Edges, func(e diagram.Edge) diagram.Edge {
 		return diagram.Edge{Of: x.diagram(e.Of), In: vars(e.In), Out: vars(e.Out)}
 	})
 	return made

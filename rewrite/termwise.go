@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"sdc/internal/lists"
 	"sdc/rewrite/cone"
 )
 
@@ -62,7 +63,7 @@ func (l *linear) sumOverLabels(t *term) {
 			continue
 		}
 		whole := t.without(i)
-		parts := slices.Concat(mapped(l.byLabel(whole, e.args[0]), l.settle)...)
+		parts := slices.Concat(lists.Map(l.byLabel(whole, e.args[0]), l.settle)...)
 		l.dropped += len(parts)
 		l.equate(parts, l.settled([]*term{whole}), l.because("a wire's labels, one by one", t))
 	}

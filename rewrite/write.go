@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/internal/lists"
 	"sdc/rewrite/readback"
 )
 
@@ -32,9 +33,9 @@ func (w writer) form(f *form, in, out diagram.Type) *diagram.Diagram {
 		wires := nonUnit(in, out)
 		return w.term(&term{scale: integer(0), wires: wires, ports: firstVariables(len(wires))}, in, out)
 	}
-	terms := slices.Concat(mapped(f.terms, withoutReciprocalCost)...)
+	terms := slices.Concat(lists.Map(f.terms, withoutReciprocalCost)...)
 	slices.SortStableFunc(terms, func(a, b *term) int { return cmp.Compare(b.scale.sign(), a.scale.sign()) })
-	return diagram.Sum(nil, mapped(terms, func(t *term) *diagram.Diagram { return w.term(t, in, out) })...)
+	return diagram.Sum(nil, lists.Map(terms, func(t *term) *diagram.Diagram { return w.term(t, in, out) })...)
 }
 
 // withoutReciprocalCost writes cost(N^-1) as cost(support N) - support(N)·cost(N), which needs no reciprocal.
@@ -57,7 +58,7 @@ func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
 	// Each wire of size 1 comes back as one variable.
 	units := map[*diagram.Wire]variable{}
 	withUnits := func(in, out diagram.Type, args []variable) (inputs, outputs []variable) {
-		all := mapped(slices.Concat(in, out), func(wire *diagram.Wire) (v variable) {
+		all := lists.Map(slices.Concat(in, out), func(wire *diagram.Wire) (v variable) {
 			if !isUnit(wire) {
 				v, args = args[0], args[1:]
 				return v
@@ -152,7 +153,7 @@ func (w writer) entrywise(factors []*diagram.Diagram) *diagram.Diagram {
 	first := factors[0]
 	vars := firstVariables(len(first.In) + len(first.Out))
 	g := &diagram.Graph{Wires: slices.Concat(first.In, first.Out), In: vars[:len(first.In)], Out: vars[len(first.In):]}
-	g.Edges = mapped(factors, func(d *diagram.Diagram) diagram.Edge { return diagram.Edge{Of: d, In: g.In, Out: g.Out} })
+	g.Edges = lists.Map(factors, func(d *diagram.Diagram) diagram.Edge { return diagram.Edge{Of: d, In: g.In, Out: g.Out} })
 	return readback.LayOut(g, w.identical)
 }
 
@@ -185,7 +186,7 @@ func (w writer) group(s *symbol) shownSymbol {
 	var inputs, outputs []variable
 	for _, t := range s.inner.terms[:min(1, len(s.inner.terms))] {
 		t = w.foldNorms(t)
-		given := t.marked(slices.Concat(mapped(t.edges, func(e edge) []variable { return e.outputs() })...))
+		given := t.marked(slices.Concat(lists.Map(t.edges, func(e edge) []variable { return e.outputs() })...))
 		for place, v := range t.ports {
 			if given[v] {
 				outputs = append(outputs, variable(place))
@@ -198,7 +199,7 @@ func (w writer) group(s *symbol) shownSymbol {
 		inputs = firstVariables(len(s.wires))
 	}
 	places := slices.Concat(inputs, outputs)
-	inner := &form{terms: mapped(s.inner.terms, func(t *term) *term {
+	inner := &form{terms: lists.Map(s.inner.terms, func(t *term) *term {
 		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: pick(t.ports, places)}
 	})}
 	return shownSymbol{w.form(inner, pick(s.wires, inputs), pick(s.wires, outputs)), places}
