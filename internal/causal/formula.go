@@ -87,7 +87,7 @@ func (p *projection) summed(over Set, body Product) Product {
 		for _, v := range slices.Backward(over) {
 			with, without := body.split(func(f *Factor) bool { return f.mentions(v) })
 			if rest, ok := p.eliminated(v, with.sorted()); ok {
-				body, over = append(without, rest...), over.Without(Set{v})
+				body, over = slices.Concat(without, rest), over.Without(Set{v})
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (p *projection) summed(over Set, body Product) Product {
 			inside, outside = body.split(func(f *Factor) bool { return slices.ContainsFunc(bound, f.mentions) })
 			bound = over.where(inside.Free().Has)
 		}
-		body, over = append(outside, sum(bound, inside)), over.Without(bound)
+		body, over = slices.Concat(outside, Product{sum(bound, inside)}), over.Without(bound)
 	}
 	return body.sorted()
 }
