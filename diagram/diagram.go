@@ -125,14 +125,16 @@ type Name struct {
 type Query struct {
 	Model, Targets string
 	Conditions     []string
-	// Formula is set for identify: the effect as a textbook writes it.
-	Formula string
+	// Data and Formula are set for identify: its state, and the effect as a textbook writes it.
+	Data, Formula string
 }
 
-// Source returns the query as a call of infer or, if it is not normalised, of joint.
+// Source returns the query as a call of identify, of infer or, if it is not normalised, of joint.
 func (q *Query) Source(normalised bool) string {
 	text := "joint(" + q.Model
-	if normalised {
+	if q.Data != "" {
+		text = "identify(" + q.Model + ", " + q.Data
+	} else if normalised {
 		text = "infer(" + q.Model
 	}
 	if q.Targets != "" {

@@ -30,6 +30,7 @@ func (c *Checker) identify(e *ast.Call) value {
 	inferred := *e
 	inferred.Args = slices.Delete(slices.Clone(e.Args), 1, 2)
 	t := c.asTerm(e, c.query(&inferred, "infer"))
+	t.expr.Query.Text.Data = c.source(e.Args[1])
 	t.expr.Op, t.expr.Args = typed.OpIdentify, append(t.expr.Args, data.expr)
 	return t
 }

@@ -133,3 +133,10 @@ func TestSimplifyGivesTheFormula(t *testing.T) {
 		t.Errorf("%s: %s", text, results[0].Claim.Reason)
 	}
 }
+
+func TestAnExplanationWritesIdentifyAsItWasWritten(t *testing.T) {
+	const e = "identify(back, back, y | do x)"
+	if got := scripttest.Diagram(t, declarations, e).Query.Source(false); got != e {
+		t.Error(got)
+	}
+}

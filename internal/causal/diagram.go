@@ -37,7 +37,7 @@ func (e *Effect) Attach(g *diagram.Graph, at map[int]diagram.Var, data Data) {
 	if len(b.guards) > 0 {
 		// A factor of 1 + 0 * guards is 1 where the guards have a value, and has none elsewhere.
 		guards := diagram.Par(append(b.guards, diagram.Number(0))...)
-		g.Edges = append(g.Edges, diagram.Edge{Of: diagram.Sum(nil, diagram.Number(1), guards)})
+		g.Edges = append(g.Edges, diagram.Edge{Of: diagram.Named(&diagram.Name{Text: "rows_exist"}, diagram.Sum(nil, diagram.Number(1), guards))})
 	}
 }
 
