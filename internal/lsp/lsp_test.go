@@ -231,7 +231,7 @@ func TestCompletion(t *testing.T) {
 		"print infer(world, wea‸":                     {"weather"},
 		"def f(second : 1 -> Sky) = norm(seco‸":       {"second"},
 		"for t in 1..2 { let later = σ print late‸ }": {"later"},
-		"for t in 1..2 { record h = σ }\nprint h.‸":   {"round"},
+		"for t in 1..2 { record h = σ }\nprint h.‸":   {"round", "t"},
 		`use "lib.sd" as lib print lib.‸`:             {"Side", "n"},
 		`use "lib.sd" as lib print lib.Side.‸`:        {"left", "right"},
 		"# loo‸":                                      nil,
