@@ -46,6 +46,13 @@ func planningTables() []table {
 			},
 		},
 		{
+			title: "`sophisticated_efe`, pruned at 1/16", peer: "NumPy", mean: 10, least: 10,
+			cases: []benchmark{
+				treeSearch(world{"tmaze", 8, 5, 4}, 6), treeSearch(world{"tmaze", 8, 5, 4}, 7),
+				treeSearch(dense(10, 4, 3), 5), treeSearch(grid(5), 5),
+			},
+		},
+		{
 			title: "A round of perceiving, planning two steps ahead and acting", peer: "NumPy", mean: 2, least: 2,
 			cases: []benchmark{{"agent-10-states", agentRound}},
 		},
@@ -57,6 +64,15 @@ func policies(w world, horizon int) benchmark {
 	return benchmark{fmt.Sprintf("%v-H%d", w, horizon), func(t *trial) measurement {
 		t.write("case.sd", w.policies(horizon))
 		peer, ours := t.peer("efe.py", w, horizon), t.time("case.sd")
+		return t.compare(ours.run, t.once("eval", "case.sd", "G").values, peer, 1e-9)
+	}}
+}
+
+func treeSearch(w world, depth int) benchmark {
+	return benchmark{fmt.Sprintf("search-%v-H%d", w, depth), func(t *trial) measurement {
+		const least = 0.0625
+		t.write("case.sd", w.declarations()+fmt.Sprintf("var G = sophisticated_efe(D, B, A, C, %d, 16, %v)\n", depth, least))
+		peer, ours := t.peer("tree_search.py", w, depth, least), t.time("case.sd")
 		return t.compare(ours.run, t.once("eval", "case.sd", "G").values, peer, 1e-9)
 	}}
 }

@@ -139,7 +139,7 @@ func (c *Checker) callRecord(e *ast.Select, call *term) *record {
 			WithHint(source.Suggest(e.Name.Name, maps.Keys(call.records))))
 	}
 	expr := &typed.Expr{Op: typed.OpRecorded, Place: c.place(e), Args: []*typed.Expr{call.expr}, Symbol: r.Symbol}
-	return &record{Record: r.Record, signature: r.signature, expr: expr, ofCall: true}
+	return &record{Record: r.Record, signature: signature{c.concrete(r.in), c.concrete(r.out), r.signed}, expr: expr, ofCall: true}
 }
 
 // callsItself reports whether a def is to see its own name. A def of the name that it hides wins, unless the

@@ -120,13 +120,13 @@ func (c *Checker) recordStmt(s *ast.Record) typed.Action {
 	c.settled(func() {
 		t = c.term(s.Value)
 		if earlier := outermost.record(name).record; earlier != nil {
-			each := signature{earlier.In, earlier.Out, earlier.Signed}
+			each := signature{earlier.in[1:], earlier.out, earlier.Signed}
 			c.sameWires(s.Value, "each round of "+name, each, c.source(s.Value), t.signature)
 		}
 	})
 	r := outermost.record(name)
 	if r.record == nil {
-		r.record, r.provisional = c.newRecord(s.Name, c.concrete(t.in), c.concrete(t.out)), c.unreachable
+		r.record, r.provisional = c.newRecord(s.Name, c.resolved(t.in), c.resolved(t.out)), c.unreachable
 	}
 	r.Signed = r.Signed || t.signed
 	r.signed = r.Signed
@@ -166,12 +166,12 @@ func (c *Checker) recordMember(e *ast.Select, r *record) value {
 func (c *Checker) newRecord(name *ast.Ident, in, out diagram.Type) *record {
 	round := &diagram.Wire{Name: c.prefix + name.Name + ".round", Kind: diagram.RoundsWire}
 	s := signature{in: slices.Concat(diagram.Type{round}, in), out: out}
-	kept := &typed.Record{Symbol: c.opaque(name, s), Round: round, In: in, Out: out, Variables: map[string]*diagram.Wire{}}
+	kept := &typed.Record{Symbol: c.opaque(name, s), Round: round, In: c.concrete(in), Out: c.concrete(out), Variables: map[string]*diagram.Wire{}}
 	return &record{Record: kept, signature: s, expr: c.reference(name, kept.Symbol)}
 }
 
 // opaque returns the symbol of a var or record, which total takes as one box.
 func (c *Checker) opaque(name *ast.Ident, s signature) *typed.Symbol {
-	box := &diagram.Box{Name: c.prefix + name.Name, In: s.in, Out: s.out}
+	box := &diagram.Box{Name: c.prefix + name.Name, In: c.concrete(s.in), Out: c.concrete(s.out)}
 	return &typed.Symbol{Name: box.Name, Value: &typed.Expr{Op: typed.OpReady, Place: c.place(name), Diagram: diagram.Of(box)}}
 }

@@ -186,7 +186,7 @@ func (c *Checker) letStmt(s *ast.Let) typed.Action {
 		e.Symbol = let.Symbol
 	}
 	if t, ok := v.(*term); ok {
-		if t.in, t.out = c.concrete(t.in), c.concrete(t.out); t.model != nil {
+		if t.in, t.out = c.resolved(t.in), c.resolved(t.out); t.model != nil {
 			c.scope.lastModel = t
 		}
 	}
@@ -202,7 +202,7 @@ func (c *Checker) varStmt(s *ast.Var) typed.Action {
 			t = c.term(s.Value)
 		}
 	})
-	kept := signature{c.concrete(t.in), c.concrete(t.out), t.signed}
+	kept := signature{c.resolved(t.in), c.resolved(t.out), t.signed}
 	symbol := c.opaque(s.Name, kept)
 	symbol.Kind = typed.Var
 	c.declare(s.Name, variable{&term{expr: c.reference(s.Name, symbol), signature: kept}})

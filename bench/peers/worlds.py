@@ -1,6 +1,7 @@
 """worlds.py KIND-STATES-OUTCOMES-ACTIONS: write a model's A, B, C and D, in pymdp's layouts."""
 import math
 import sys
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,11 +43,28 @@ def dense(S: int, O: int, U: int) -> list[Array]:
     return [A, B, rng.normal(size=O), rng.dirichlet(np.ones(S))]
 
 
+def tmaze() -> list[Array]:
+    """Four places (centre, two arms that cannot be left, a cue) times the side of the reward."""
+    A, B = np.zeros((5, 4, 2)), np.zeros((4, 2, 4, 2, 4))
+    for side in range(2):
+        A[0, 0, side] = A[3 + side, 3, side] = 1
+        A[1:3, 1 + side, side], A[1:3, 2 - side, side] = (0.9, 0.1), (0.1, 0.9)
+        for place in range(4):
+            for move in range(4):
+                B[place if place in (1, 2) else move, side, place, side, move] = 1
+    return [A.reshape(5, 8), B.reshape(8, 8, 4), np.array([0.0, 1, -1, 0, 0]), np.array([0.5, 0.5, *[0] * 6])]
+
+
 def make(world: str) -> list[Array]:
     """Write the world's arrays, and return them."""
     kind, *sizes = world.split("-")
     S, O, U = map(int, sizes)
-    model = [np.ascontiguousarray(x) for x in (grid(math.isqrt(S)) if kind == "grid" else dense(S, O, U))]
+    kinds: dict[str, Callable[[], list[Array]]] = {
+        "grid": lambda: grid(math.isqrt(S)),
+        "dense": lambda: dense(S, O, U),
+        "tmaze": tmaze,
+    }
+    model = [np.ascontiguousarray(x) for x in kinds[kind]()]
     for name, x in zip("ABCD", model):
         np.save(f"{name}.npy", x)
     return model
