@@ -13,7 +13,8 @@ import (
 const mostLabels = 64
 
 func isListable(wires ...*diagram.Wire) bool {
-	return !diagram.Type(wires).Abstract() && diagram.Type(wires).Entries() <= mostLabels
+	t := diagram.Type(wires)
+	return !t.Abstract() && !t.Continuous() && t.Entries() <= mostLabels
 }
 
 // mostValues is the most values of all its variables for which a term is written out when the claim names no label.

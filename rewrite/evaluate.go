@@ -103,7 +103,7 @@ func (x evaluation) table(d *diagram.Diagram) []scalar {
 }
 
 func (x evaluation) workOut(d *diagram.Diagram) []scalar {
-	if d.Rolled || d.Weight > exactWeight {
+	if d.Rolled || d.Continuous || d.Weight > exactWeight {
 		panic(boundSize)
 	}
 	switch d.Op {

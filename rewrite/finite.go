@@ -93,6 +93,9 @@ func (h *hypergraph) mergeEqual() {
 
 // hasValue reports whether d is known to have a value for all tables.
 func (env *environment) hasValue(d *diagram.Diagram) bool {
+	if d.Continuous {
+		return isKernel(d)
+	}
 	plain := !d.Signed
 	diagram.Walk(func(part *diagram.Diagram) {
 		plain = plain && !part.Required && part.Op != diagram.OpExp && part.Op != diagram.OpQuotient && part.Op != diagram.OpArgmax &&

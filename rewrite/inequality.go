@@ -28,6 +28,9 @@ const (
 // ProveAtMost tries to show that low is at most high, entry by entry, wherever both have a value.
 // In each of the inequalities that it may use, Left is at most Right.
 func ProveAtMost(ctx context.Context, low, high *diagram.Diagram, equations, inequalities []Rule, explain bool) (*Proof, error) {
+	if Continuous(slices.Concat(equations, inequalities), low, high) {
+		return Prove(ctx, low, high, equations, explain) // the facts below are those of finite wires
+	}
 	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{low, high}}
 	proof := &Proof{claim: c, Proved: true}
 	if c.identical(low, high) {

@@ -5,6 +5,7 @@ package rewrite
 import (
 	"slices"
 
+	"sdc/diagram"
 	"sdc/internal/lists"
 )
 
@@ -95,7 +96,7 @@ func (h *hypergraph) countSize(v variable) {
 		return
 	}
 	h.wires[v] = nil
-	if wire.Sized() {
+	if wire.Sized() && wire.Kind != diagram.RealWire {
 		h.multiply(integer(wire.Size))
 	} else {
 		h.add(edge{symbol: h.sizeOf(wire)})

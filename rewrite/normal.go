@@ -33,6 +33,9 @@ type normaliser struct {
 }
 
 func (env *environment) normaliser(laws law) *normaliser {
+	if env.continuous {
+		laws &= kernelLaws
+	}
 	return &normaliser{
 		environment: env, laws: laws,
 		forms: map[*diagram.Diagram]*form{}, atoms: map[*diagram.Diagram]*form{}, renewed: map[*symbol]*form{},
@@ -166,6 +169,11 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 		return inner
 	case op == diagram.OpNorm && n.has(lawNorm):
 		return n.norm(inner, inputs)
+	case op == diagram.OpNorm && n.continuous:
+		if total, ok := n.marginal(inner, inputs).constant(); ok {
+			n.fired |= lawChannel
+			return inner.scaled(ratio{}.over(total))
+		}
 	case op == diagram.OpSupport && n.has(lawNorm):
 		return n.power(inner, integer(0))
 	case op == diagram.OpLogBox && n.has(lawLog):

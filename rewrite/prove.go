@@ -31,6 +31,7 @@ type Proof struct {
 // Prove tries to show that left and right are equal wherever both have a value.
 func Prove(ctx context.Context, left, right *diagram.Diagram, rules []Rule, explain bool) (*Proof, error) {
 	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{left, right}}
+	c.continuous = Continuous(rules, left, right)
 	proof := &Proof{claim: c, Proved: c.identical(left, right)}
 	if !proof.Proved {
 		route := c.prove(rules)

@@ -15,6 +15,7 @@ import (
 // It is written with calls where that is shorter: each template is a call of a def on abstract wires and boxes.
 func Simplify(ctx context.Context, d *diagram.Diagram, rules []Rule, templates ...*diagram.Diagram) (*diagram.Diagram, error) {
 	c := &claim{environment: newEnvironment(ctx), sides: [2]*diagram.Diagram{d, d}}
+	c.continuous = Continuous(rules, d)
 	simplest := c.simplest(d, c.usable(rules))
 	if len(templates) == 0 {
 		return simplest, ctx.Err()

@@ -43,7 +43,7 @@ func (c *claim) byRules(laws law, rules []Rule) *route {
 			shrinking = set
 		}
 	}
-	if laws&frameLaws == frameLaws {
+	if n.laws&frameLaws == frameLaws {
 		c.attempt(hypothesisWork, func() { consequences = n.consequences(rules) })
 	}
 	// A consequence mostly helps within a few steps, so a short search with them comes first.

@@ -89,6 +89,8 @@ type environment struct {
 	// numbers is scratch space for subterm, and is 0 between uses.
 	numbers []variable
 	builtIn *normaliser
+	// continuous is set if there are real wires; see continuous.go.
+	continuous bool
 	// labelled and distributed record that a label was met, and that a non-negative sum was multiplied out.
 	labelled, distributed bool
 }
@@ -130,7 +132,7 @@ func (env *environment) register(s *symbol) *symbol {
 	return s
 }
 
-func isUnit(w *diagram.Wire) bool { return w.Size == 1 }
+func isUnit(w *diagram.Wire) bool { return w.Size == 1 && w.Kind != diagram.RealWire }
 
 // nonUnit returns the wires of some types that are not of size 1.
 func nonUnit(types ...diagram.Type) diagram.Type {

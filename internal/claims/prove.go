@@ -33,6 +33,12 @@ func (s stretch) sides() []*diagram.Diagram {
 
 func (s stretch) comparison() Comparison { return relate(s.from, relation(s.links), s.to()) }
 
+// canBeTried reports whether trials can make up tables for the ends of s, and for the laws that it cites.
+func (s stretch) canBeTried() bool {
+	equations, inequalities := rulesOf(citedBy(s.links))
+	return !s.from.Rolled && !s.to().Rolled && !rewrite.Continuous(append(equations, inequalities...), s.from, s.to())
+}
+
 func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error) {
 	equations, inequalities := rulesOf(citedBy(s.links))
 	if relation(s.links) != ast.Equal {
@@ -106,7 +112,7 @@ func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcom
 
 // guarded returns the outcome of a proof, unless a few trials refute what was proved.
 func (j *Judge) guarded(ctx context.Context, chain stretch, proved Outcome) (Outcome, error) {
-	if chain.from.Weight+chain.to().Weight > guardNodes {
+	if chain.from.Weight+chain.to().Weight > guardNodes || !chain.canBeTried() {
 		return proved, nil
 	}
 	b := j.newExperiment(chain.comparison(), citedBy(chain.links), true).guard(ctx)
@@ -179,11 +185,11 @@ func (j *Judge) unproved(ctx context.Context, chain, s stretch, proof *rewrite.P
 
 // refute looks for tables that satisfy all that a chain cites, and break the relation between its ends.
 func (j *Judge) refute(ctx context.Context, first *diagram.Diagram, links []Link) (Outcome, error) {
-	claim := stretch{from: first, links: links}.comparison()
-	if claim.Left.Rolled || claim.Right.Rolled {
+	s := stretch{from: first, links: links}
+	if !s.canBeTried() {
 		return Outcome{Verdict: Unknown}, nil
 	}
-	b := j.newExperiment(claim, citedBy(links), true).search(ctx)
+	b := j.newExperiment(s.comparison(), citedBy(links), true).search(ctx)
 	if b == nil {
 		return Outcome{Verdict: Unknown}, ctx.Err()
 	}
