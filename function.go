@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/eval/tensor"
+	"sdc/internal/formats/given"
 	"sdc/internal/script"
 	"sdc/typecheck"
 )
@@ -32,45 +33,53 @@ func (s *Session) Function(ctx context.Context, name string) (*Function, error) 
 	return f, nil
 }
 
-// An Argument is a *Table, Values, a Label, Labels or a Number.
+// An Argument is a *Table, Values, a Label, Labels, a Number or an Array.
 type Argument interface{ argument() script.Argument }
 
 type (
-	// Values are the entries of a table on the wires of its parameter: inputs first, the last wire fastest.
+	// Values are the entries of a table on the wires of its parameter, inputs first and the last wire fastest, or data.
 	Values []float64
 	// A Label is a point on one wire.
 	Label string
-	// Labels are a point on several wires.
+	// Labels are a point on several wires, or data, where "" is a missing value.
 	Labels []string
 	// A Number is for a parameter of type int or real, or a scalar. Each int is planned apart.
 	Number float64
 )
 
 func (t *Table) argument() script.Argument {
-	return script.Argument{Table: t.entries, In: t.in, Out: t.out, Typed: true}
+	return script.Argument{Table: t.entries, In: t.in, Out: t.out}
 }
 
 func (v Values) argument() script.Argument {
-	return script.Argument{Table: tensor.New(nil, slices.Clone(v))}
+	return script.Argument{Array: given.Flat(slices.Clone(v))}
 }
-func (l Label) argument() script.Argument  { return script.Argument{Labels: []string{string(l)}} }
-func (l Labels) argument() script.Argument { return script.Argument{Labels: l} }
+func (l Labels) argument() script.Argument {
+	return script.Argument{Array: given.Labelled(slices.Clone(l))}
+}
+func (l Label) argument() script.Argument  { return Labels{string(l)}.argument() }
 func (n Number) argument() script.Argument { return Values{float64(n)}.argument() }
+func (a Array) argument() script.Argument  { return script.Argument{Array: given.Array(a)} }
 
 func (f *Function) call(ctx context.Context, args []Argument) (_ script.Item, err error) {
 	defer contain(&err)
 	var room [4]script.Argument
-	given := room[:0]
+	all := room[:0]
 	for _, a := range args {
-		given = append(given, a.argument())
+		if array, ok := a.(Array); ok {
+			if err := given.Check(given.Array(array)); err != nil {
+				return nil, public(err)
+			}
+		}
+		all = append(all, a.argument())
 	}
-	instance := f.def.Find(given)
+	instance := f.def.Find(all)
 	if instance == nil {
-		if instance, err = f.compile(ctx, slices.Clone(given)); err != nil {
+		if instance, err = f.compile(ctx, slices.Clone(all)); err != nil {
 			return nil, err
 		}
 	}
-	item, err := instance.Call(ctx, given)
+	item, err := instance.Call(ctx, all)
 	return item, public(err)
 }
 
@@ -80,6 +89,18 @@ func (f *Function) compile(ctx context.Context, args []script.Argument) (instanc
 		return err
 	})
 	return instance, err
+}
+
+// Parameters returns the names of the def's parameters.
+func (f *Function) Parameters() []string { return f.def.Parameters() }
+
+// Value returns the def at some arguments: a *Point if it gives one, and else a *Table.
+func (f *Function) Value(ctx context.Context, args ...Argument) (Result, error) {
+	item, err := f.call(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	return resultOf(item), nil
 }
 
 // Call returns the table of the def at some arguments.

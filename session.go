@@ -5,7 +5,6 @@ package sdc
 import (
 	"context"
 
-	"sdc/diagram"
 	"sdc/internal/formats/table"
 	"sdc/internal/script"
 	"sdc/internal/source"
@@ -16,6 +15,18 @@ import (
 type Session struct {
 	// idle holds the session while no call is using it. Unlike a mutex, it lets a wait be cancelled.
 	idle chan *script.Session
+}
+
+// NewSession returns a session in which nothing is declared. Of the inputs, it takes the seed, the limits and Notice.
+func NewSession(inputs Inputs) (_ *Session, err error) {
+	defer contain(&err)
+	options, err := inputs.limits()
+	if err != nil {
+		return nil, public(err)
+	}
+	idle := make(chan *script.Session, 1)
+	idle <- script.NewSession(options)
+	return &Session{idle}, nil
 }
 
 // alone runs some work once no other call is using the session.
@@ -36,6 +47,15 @@ func (s *Session) eval(ctx context.Context, expr string) (item script.Item, err 
 		return err
 	})
 	return item, err
+}
+
+// Value returns the value of an expression, whatever its kind.
+func (s *Session) Value(ctx context.Context, expr string) (Result, error) {
+	item, err := s.eval(ctx, expr)
+	if err != nil {
+		return nil, err
+	}
+	return resultOf(item), nil
 }
 
 // Eval returns the table of a diagram or a number.
@@ -82,16 +102,6 @@ func labelsOf(expr string, item script.Item) ([]string, error) {
 	return nil, wrongKind(expr, "a point", item)
 }
 
-// Marginals are the posteriors of a model's variables.
-type Marginals struct {
-	// Names are in the model's order, and written as in s[1].
-	Names []string
-	// Of has the posterior of each name.
-	Of map[string]*Table
-	// LogEvidence is the logarithm of the weight of the conditions.
-	LogEvidence float64
-}
-
 // Marginals returns the value of an expression marginals(…).
 func (s *Session) Marginals(ctx context.Context, expr string) (*Marginals, error) {
 	item, err := s.eval(ctx, expr)
@@ -102,11 +112,20 @@ func (s *Session) Marginals(ctx context.Context, expr string) (*Marginals, error
 	if !ok {
 		return nil, wrongKind(expr, "a set of marginals", item)
 	}
-	m := &Marginals{Of: make(map[string]*Table, found.Len()), LogEvidence: found.Evidence.Log()}
-	for v := range found.All {
-		m.Names, m.Of[v.Name] = append(m.Names, v.Name), &Table{out: diagram.Type{v.Wire}, entries: v.Table}
+	return marginalsOf(found), nil
+}
+
+// Fit returns the fit of a name, which `minimise … as` has declared.
+func (s *Session) Fit(ctx context.Context, name string) (*Fit, error) {
+	item, err := s.eval(ctx, name)
+	if err != nil {
+		return nil, err
 	}
-	return m, nil
+	found, ok := item.(*script.Fit)
+	if !ok {
+		return nil, wrongKind(name, "a fit", item)
+	}
+	return fitOf(found), nil
 }
 
 func wrongKind(expr, wanted string, item script.Item) error {
@@ -118,6 +137,8 @@ func wrongKind(expr, wanted string, item script.Item) error {
 		e.Message += ": read it with Labels"
 	case *script.Marginals:
 		e.Message += ": read it with Marginals"
+	case *script.Fit:
+		e.Message += ": read it with Fit"
 	}
 	return e
 }

@@ -43,6 +43,52 @@ func wiresOf(t diagram.Type) []Wire {
 	return wires
 }
 
+// An Axis is a wire as a result has it. Its slices are shared, and must not be changed.
+type Axis struct {
+	Name string
+	Size int
+	// Labels is nil for a numbered wire.
+	Labels []string
+	// Loops is set for the rounds of a record. It has the variables of the loops that every round was in, outermost first.
+	Loops []Loop
+}
+
+// A Loop has, for each round of a record, the position of a loop's variable among its values.
+type Loop struct {
+	Variable  string
+	Values    *Axis
+	Positions []int
+}
+
+// Axes returns the axes of the inputs and of the outputs. Unlike Inputs and Outputs, it spells out no label.
+func (t *Table) Axes() (in, out []*Axis) { return axesOf(t.in), axesOf(t.out) }
+
+// axesOf gives a run of one wire one Axis, since a point may have millions.
+func axesOf(t diagram.Type) []*Axis {
+	axes := make([]*Axis, len(t))
+	for i, w := range t {
+		if i > 0 && w == t[i-1] {
+			axes[i] = axes[i-1]
+		} else {
+			axes[i] = axisOf(w)
+		}
+	}
+	return axes
+}
+
+func axisOf(w *diagram.Wire) *Axis {
+	axis := &Axis{Name: w.Name, Size: w.Size, Labels: w.Labels}
+	if w.Loops != nil {
+		for _, loop := range w.Loops() {
+			axis.Loops = append(axis.Loops, Loop{loop.Name, axisOf(loop.Wire), loop.Positions})
+		}
+	}
+	return axis
+}
+
+// View is Values without a copy, so the entries must not be changed. It also reports whether all are within the range of float64.
+func (t *Table) View() (values []float64, inRange bool) { return t.entries.Floats() }
+
 // Values returns the entries, the last wire varying fastest. One outside the range of float64 becomes
 // 0 or infinite; Logs does not lose it.
 func (t *Table) Values() []float64 {

@@ -9,6 +9,7 @@ import (
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/formats/given"
 	"sdc/internal/source"
 	"sdc/lang"
 	"sdc/typecheck/typed"
@@ -16,14 +17,15 @@ import (
 
 // An Input is what is known of an argument before its value is.
 type Input struct {
-	// Box is given the wires of its parameter, unless it is Typed. Its Kind is set. It is nil for a known number.
-	Box    *diagram.Box
-	Typed  bool
+	// Box has its Kind. It is nil for a known number, and for data.
+	Box *diagram.Box
+	// Array is set unless the argument has wires of its own. Box is then given those of its parameter.
+	Array  *given.Array
 	Number tensor.Number
 }
 
 // An untyped argument takes the type of its parameter.
-type untyped struct{ box *diagram.Box }
+type untyped Input
 
 func (untyped) noun() string { return "a table" }
 
@@ -72,12 +74,24 @@ func (c *Checker) Call(ctx context.Context, name *source.File, scope *Scope, par
 
 func (c *Checker) input(node ast.Node, in Input, param Parameter) value {
 	switch {
+	case param.Kind == "data":
+		data := c.knownData(&typed.Data{Name: param.Name})
+		data.array = in.Array
+		return data
 	case in.Box == nil:
 		return rounded(in.Number, nil)
-	case in.Typed || param.Kind != "":
+	case in.Array == nil || param.Kind != "":
 		return c.inputTerm(node, in.Box, signature{in: in.Box.In, out: in.Box.Out})
 	}
-	return untyped{in.Box}
+	return untyped(in)
+}
+
+// untypedTerm returns the term of an array, now that its wires tell whether it is a point.
+func (c *Checker) untypedTerm(node ast.Node, argument untyped, s signature) *term {
+	if given.IsPoint(*argument.Array, c.concrete(s.in), c.concrete(s.out)) {
+		argument.Box.Kind = diagram.Function
+	}
+	return c.inputTerm(node, argument.Box, s)
 }
 
 // inputTerm returns the term of an argument's box, on some wires.

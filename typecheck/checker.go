@@ -11,7 +11,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/eval/tensor"
+	"sdc/internal/formats/given"
 	"sdc/internal/source"
 	"sdc/stdlib"
 	"sdc/typecheck/typed"
@@ -21,10 +21,8 @@ import (
 type Options struct {
 	// Set overrides constants, as they are typed on the command line.
 	Set map[string]string
-	// Data overrides data, by labels; "" is a missing value.
-	Data map[string][]string
-	// Tables overrides or supplies the tables of boxes.
-	Tables map[string]*tensor.Table
+	// Given replaces wires, constants, tables, the starts of params, and data.
+	Given map[string]given.Array
 	// Memory limits the size of a table, in bytes.
 	Memory int64
 	Loader Loader
@@ -158,8 +156,7 @@ func (c *Checker) Unused(scope *Scope) error {
 		}
 	}
 	report("const", slices.Sorted(maps.Keys(c.options.Set)), func(v value) bool { return is[*number](v) || is[text](v) || is[variable](v) })
-	report("data", slices.Sorted(maps.Keys(c.options.Data)), is[series])
-	report("box", slices.Sorted(maps.Keys(c.options.Tables)), isDiagram)
+	report("wire, const, box, param or data", slices.Sorted(maps.Keys(c.options.Given)), func(v value) bool { return !is[*def](v) })
 	return errs.Err()
 }
 

@@ -5,13 +5,13 @@ package typecheck
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"sdc/ast"
 	"sdc/diagram"
 	"sdc/eval/formula"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/internal/formats/given"
 	"sdc/typecheck/typed"
 )
 
@@ -22,6 +22,8 @@ type series struct {
 	out diagram.Type
 	// length is how many items there are, and needs has the indices that the values depend on.
 	length, needs *number
+	// array is set for an argument from outside the script, until its parameter tells its wire.
+	array *given.Array
 }
 
 func (series) noun() string { return "data" }
@@ -62,11 +64,8 @@ func (c *Checker) dataStmt(s *ast.Data) typed.Action {
 	if t != nil {
 		data.Wire = c.sized(s.Wire, t, "data")[0]
 	}
-	if labels, ok := c.options.Data[c.prefix+data.Name]; ok {
-		c.supplied[c.prefix+data.Name] = true
-		for _, label := range labels {
-			data.Values = append(data.Values, c.suppliedDatum(s.Name, data, label))
-		}
+	if a, ok := c.givenFor(s.Name); ok {
+		data = c.givenData(s.Name, data.Name, a, t).Data
 	} else if v := c.expr(s.Value); !is[*literal](v) || v.(*literal).norm != nil {
 		other := c.dataOf(s.Value, c.asSeries(s.Value, v), t, "each item")
 		if other.IsKnown() {
@@ -89,20 +88,6 @@ func missingValue(data *typed.Data) float64 {
 		return math.NaN()
 	}
 	return typed.Missing
-}
-
-func (c *Checker) suppliedDatum(name *ast.Ident, data *typed.Data, label string) float64 {
-	switch {
-	case label == "":
-		return missingValue(data)
-	case data.Wire != nil:
-		return float64(c.label(name, data.Wire, label))
-	}
-	x, err := strconv.ParseFloat(label, 64)
-	if err != nil || math.IsInf(x, 0) {
-		c.failf(name, "%s is data of numbers, so it cannot have %q", name.Name, label)
-	}
-	return x
 }
 
 // dataOf requires data to be of a type, which is nil for numbers. What says whose type that is.

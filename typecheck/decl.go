@@ -8,7 +8,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/eval/tensor"
+	"sdc/internal/formats/given"
 	"sdc/internal/source"
 	"sdc/lang"
 	"sdc/typecheck/typed"
@@ -18,7 +18,11 @@ func (c *Checker) wireStmt(s *ast.Wire) typed.Action {
 	for _, name := range s.Names {
 		w := &diagram.Wire{Name: c.prefix + name.Name}
 		t := wires{w}
-		switch {
+		switch a, isGiven := c.givenFor(name); {
+		case isGiven:
+			var err error
+			w.Size, w.Labels, err = given.Wire(a)
+			c.mustTake(name, name.Name, err)
 		case s.Labels != nil:
 			w.Labels = c.wireLabels(s)
 			w.Size = len(w.Labels)
@@ -70,11 +74,8 @@ func (c *Checker) constStmt(s *ast.Const) typed.Action {
 		c.fail(c.errorf(s.Value, "a const is a number or a string, but %s is %s", c.source(s.Value), v.noun()).
 			WithHint("let names a diagram"))
 	}
-	for _, name := range []string{s.Name.Name, c.prefix + s.Name.Name} {
-		if setting, ok := c.options.Set[name]; ok {
-			c.supplied[name] = true
-			v = c.setting(s.Name, setting, v)
-		}
+	if setting, ok := c.settingFor(s.Name); ok {
+		v = c.setting(s.Name, setting, v)
 	}
 	c.declare(s.Name, v)
 	return nil
@@ -147,9 +148,8 @@ func article(noun string) string {
 
 // boxValue checks what follows = in the declaration of a box.
 func (c *Checker) boxValue(name *ast.Ident, e ast.Expr, s signature, box *diagram.Box) *typed.Expr {
-	if table, ok := c.options.Tables[box.Name]; ok {
-		c.supplied[box.Name] = true
-		return c.suppliedTable(name, table, s, box)
+	if a, ok := c.givenFor(name); ok {
+		return c.givenTable(name, a, s, box)
 	}
 	return c.tableValue(name, e, s, box)
 }
@@ -194,13 +194,3 @@ func (c *Checker) isRandom(e ast.Expr) bool {
 }
 
 func isTuple(e ast.Expr) bool { return len(tupleItems(e)) > 1 }
-
-func (c *Checker) suppliedTable(name *ast.Ident, table *tensor.Table, s signature, box *diagram.Box) *typed.Expr {
-	all := c.sized(name, slices.Concat(s.in, s.out), "a table")
-	if float64(table.Len()) != all.Entries() {
-		c.failf(name, "%s is %s, with %s entries, but its table has %d", name.Name, c.show(s), typed.Show(all.Entries()), table.Len())
-	}
-	data, _ := table.Floats()
-	c.fit(name, box, tensor.New(all.Sizes(), data), nil)
-	return c.tableTerm(c.place(name), s, box).expr
-}

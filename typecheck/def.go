@@ -333,6 +333,9 @@ func (c *Checker) apply(e ast.Expr, d *def, given, nodes []ast.Expr) value {
 			t := c.expect(nodes[i], args[i], want, what)
 			args[i], terms = t, append(terms, t)
 		case "data":
+			if a := args[i].(series).array; a != nil {
+				args[i] = c.givenData(nodes[i], d.Params[i].Name.Name, *a, want.out)
+			}
 			c.dataOf(nodes[i], args[i].(series), want.out, what)
 		default:
 			if isNumber && n.Reads && d.hasStatements() {

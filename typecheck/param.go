@@ -30,15 +30,12 @@ func (c *Checker) scalarParam(s *ast.ScalarParam) typed.Action {
 		box.Kind = diagram.Real
 	}
 	own := box
-	start := c.boxValue(s.Name, s.Start, signature{signed: box.Signed()}, &own)
-	for _, name := range []string{s.Name.Name, box.Name} {
-		if setting, ok := c.options.Set[name]; ok {
-			c.supplied[name] = true
-			own := box
-			t := c.tableTerm(c.place(s.Name), signature{}, &own)
-			t.expr.Table.Of = c.scalar(s.Name, c.setting(s.Name, setting, nil).(*number)).expr
-			start = t.expr
-		}
+	start := c.tableValue(s.Name, s.Start, signature{signed: box.Signed()}, &own)
+	if setting, ok := c.settingFor(s.Name); ok {
+		own := box
+		t := c.tableTerm(c.place(s.Name), signature{}, &own)
+		t.expr.Table.Of = c.scalar(s.Name, c.setting(s.Name, setting, nil).(*number)).expr
+		start = t.expr
 	}
 	return c.declareParam(s.Name, &box, start)
 }

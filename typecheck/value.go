@@ -176,8 +176,8 @@ func (c *Checker) expect(e ast.Expr, v value, want signature, what string) *term
 		t.signed = want.signed
 		return t
 	}
-	if given, ok := v.(untyped); ok {
-		v = c.inputTerm(e, given.box, want)
+	if argument, ok := v.(untyped); ok {
+		v = c.untypedTerm(e, argument, want)
 	}
 	t := c.asTerm(e, v)
 	c.sameWires(e, what, want, c.source(e), t.signature)

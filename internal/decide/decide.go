@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/formats/given"
 	"sdc/internal/formats/network"
 	"sdc/internal/formats/table"
 	"sdc/internal/script"
@@ -56,7 +57,11 @@ func Solve(ctx context.Context, n *network.Network, evidence []network.Observati
 }
 
 func run(ctx context.Context, n *network.Network, plan network.Strategy, options script.Options) (*Strategy, error) {
-	options.Tables = plan.Tables
+	options.Given = map[string]given.Array{}
+	for name, table := range plan.Tables {
+		entries, _ := table.Floats()
+		options.Given[name] = given.Flat(entries)
+	}
 	session := script.NewSession(options)
 	program, err := session.Load(ctx, &source.File{Text: plan.Script})
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -21,15 +20,6 @@ import (
 	"sdc/typecheck"
 	"sdc/typecheck/typed"
 )
-
-// An Argument is a table, or the labels of a point. A number is a table of one entry.
-type Argument struct {
-	Table  *tensor.Table
-	Labels []string
-	// In and Out are the wires of the table, if it is Typed. Otherwise it takes those of its parameter.
-	In, Out diagram.Type
-	Typed   bool
-}
 
 // A Function is a def of a session. It reads the session's vars as they are when it is first called.
 // Find and Call are safe for concurrent use, but Compile uses the session.
@@ -52,6 +42,15 @@ func (s *Session) Function(ctx context.Context, name string) (*Function, error) 
 	return f, err
 }
 
+// Parameters returns the names of the parameters.
+func (f *Function) Parameters() []string {
+	names := make([]string, len(f.params))
+	for i, param := range f.params {
+		names[i] = param.Name
+	}
+	return names
+}
+
 // An Instance is a def that has been compiled for one kind of arguments.
 type Instance struct {
 	function *Function
@@ -61,13 +60,6 @@ type Instance struct {
 	dims     []int
 	isPoint  bool
 	frames   sync.Pool
-}
-
-// An input is what an instance was compiled for, of one argument.
-type input struct {
-	typecheck.Input
-	// positions has the labels of each wire of a point.
-	positions []map[string]int
 }
 
 // A callFrame is all that one call changes.
@@ -86,28 +78,6 @@ func (f *Function) Find(args []Argument) *Instance {
 		}
 	}
 	return nil
-}
-
-func (in input) fits(a Argument) bool {
-	switch {
-	case in.Box == nil:
-		return a.Table != nil && a.Table.Len() == 1 && a.Table.At(0) == in.Number
-	case in.Typed != a.Typed || in.Box.Kind != kindOf(a):
-		return false
-	}
-	return !a.Typed || slices.Equal(in.Box.In, a.In) && slices.Equal(in.Box.Out, a.Out)
-}
-
-func kindOf(a Argument) diagram.Kind {
-	if a.Table == nil {
-		return diagram.Function
-	}
-	for i := range a.Table.Len() {
-		if x := a.Table.At(i); x.Frac < 0 || x.IsInf() {
-			return diagram.Extended
-		}
-	}
-	return diagram.Plain
 }
 
 // Compile returns the instance for some arguments.
@@ -133,6 +103,9 @@ func (f *Function) Compile(ctx context.Context, args []Argument) (*Instance, err
 		return nil, err
 	}
 	earlier := *f.instances.Load()
+	if slices.ContainsFunc(f.params, func(p typecheck.Parameter) bool { return p.Kind == "data" }) {
+		earlier = nil // each holds its data, which may be large
+	}
 	all := slices.Concat([]*Instance{in}, earlier[:min(len(earlier), mostInstances)])
 	f.instances.Store(&all)
 	return in, nil
@@ -141,13 +114,9 @@ func (f *Function) Compile(ctx context.Context, args []Argument) (*Instance, err
 func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool, rigour rigour) (*Instance, error) {
 	s, inputs := f.session, make([]typecheck.Input, len(args))
 	for i, a := range args {
-		switch param := f.params[i]; {
-		case param.Kind != "" && (a.Table == nil || a.Table.Len() != 1):
-			return nil, fmt.Errorf("the parameter %s of %s is one number", param.Name, f.name.Text)
-		case param.Kind == "int" || param.Kind == "real" && knownReals:
-			inputs[i].Number = a.Table.At(0)
-		default:
-			inputs[i] = typecheck.Input{Box: &diagram.Box{Name: param.Name, In: a.In, Out: a.Out, Kind: kindOf(a)}, Typed: a.Typed}
+		var err error
+		if inputs[i], err = a.input(f.params[i], knownReals); err != nil {
+			return nil, err
 		}
 	}
 	call, err := s.checker.Call(ctx, f.name, s.scope, f.params, inputs)
@@ -158,8 +127,8 @@ func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool
 	session.quiet = true
 	c := session.newCallee(f.name.Text)
 	in := &Instance{function: f, inputs: make([]input, len(inputs))}
-	for i, given := range inputs {
-		if in.inputs[i], err = c.argument(given); err != nil {
+	for i, checked := range inputs {
+		if in.inputs[i], err = c.argument(checked, f.params[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -174,29 +143,6 @@ func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool
 		machine, seed := vm.NewMachine(vm.Options{Memory: s.options.Memory, Threads: s.options.Threads}), rand.NewPCG(0, 0)
 		return &callFrame{Frame: machine.NewFrame(in.program), seed: seed, env: ir.Env{Random: []*rand.Rand{rand.New(seed)}}}
 	}
-	return in, nil
-}
-
-// argument makes the box of an argument an input of the Func.
-func (c *callee) argument(given typecheck.Input) (input, error) {
-	in, box := input{Input: given}, given.Box
-	if box == nil {
-		return in, nil
-	}
-	if wires := slices.Concat(box.In, box.Out); wires.Abstract() {
-		return in, fmt.Errorf("the parameter %s is on an abstract wire", box.Name)
-	}
-	if box.Kind == diagram.Function && !box.IsPoint() {
-		return in, fmt.Errorf("the parameter %s is %s -> %s, so it takes a table and no label", box.Name, box.In, box.Out)
-	}
-	if box.IsPoint() {
-		for _, w := range box.Out {
-			in.positions = append(in.positions, w.Positions())
-		}
-	} else if err := typecheck.Affordable(box.In.Entries()*box.Out.Entries(), c.options.Memory); err != nil {
-		return in, err
-	}
-	c.input(box)
 	return in, nil
 }
 
@@ -253,30 +199,4 @@ func (in *Instance) Call(ctx context.Context, args []Argument) (Item, error) {
 		return &Point{Wires: in.out, Positions: positionsOf(table)}, nil
 	}
 	return &Value{In: in.in, Out: in.out, Table: table.Shaped(in.dims)}, nil
-}
-
-// table returns an argument as its box holds it.
-func (in input) table(a Argument) (*tensor.Table, error) {
-	box := in.Box
-	if a.Table != nil {
-		if want := heldEntries(box); a.Table.Len() != want {
-			return nil, fmt.Errorf("the parameter %s is %s -> %s, with %d entries, but its table has %d", box.Name, box.In, box.Out, want, a.Table.Len())
-		}
-		if i := max(a.Table.Undefined(), a.Table.PlusInfinity()); i >= 0 && (!a.Typed || math.IsNaN(a.Table.At(i).Frac)) {
-			return nil, fmt.Errorf("the table of %s has %v at index %d", box.Name, a.Table.At(i).Frac, i)
-		}
-		return a.Table, nil
-	}
-	if len(a.Labels) != len(box.Out) {
-		return nil, fmt.Errorf("the parameter %s is on %s, so it takes %s, not %d", box.Name, box.Out, source.Count(len(box.Out), "label"), len(a.Labels))
-	}
-	positions := make([]float64, len(a.Labels))
-	for i, label := range a.Labels {
-		w := box.Out[i]
-		position, ok := w.Find(in.positions[i], label)
-		if positions[i] = float64(position); !ok {
-			return nil, source.Place{}.Errorf("%s has no label %s", w.Name, source.Quote(label)).WithHint(w.Hint(label))
-		}
-	}
-	return tensor.New(nil, positions), nil
 }

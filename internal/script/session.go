@@ -14,6 +14,7 @@ import (
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/claims"
+	"sdc/internal/formats/given"
 	"sdc/internal/formats/table"
 	"sdc/internal/source"
 	"sdc/lang"
@@ -23,10 +24,9 @@ import (
 
 // Options configure a Session. The zero value has the defaults.
 type Options struct {
-	// Set overrides constants, Data the labels of data ("" is missing), and Tables the entries of boxes.
-	Set    map[string]string
-	Data   map[string][]string
-	Tables map[string]*tensor.Table
+	// Set overrides constants, and Given any wire, constant, table, param or data.
+	Set   map[string]string
+	Given map[string]given.Array
 
 	Seed uint64
 	// Memory limits a result or a contraction, in bytes, and Work the operations of a plan.
@@ -101,7 +101,7 @@ func NewSession(options Options) *Session {
 	s := &Session{
 		options: options,
 		checker: typecheck.New(typecheck.Options{
-			Set: options.Set, Data: options.Data, Tables: options.Tables,
+			Set: options.Set, Given: options.Given,
 			Memory: options.Memory, Loader: files, Observe: options.Observe, Explain: options.Explain,
 		}),
 		loader:  files,
@@ -159,6 +159,12 @@ func (s *Session) Run(ctx context.Context, p *Program, present func(Result)) err
 	}
 	s.scope = p.Scope.Merged()
 	return nil
+}
+
+// Prepare replaces the options Set, Given, Quiet and Trace, for the scripts that are loaded from now on.
+func (s *Session) Prepare(o Options) {
+	s.checker.Give(o.Set, o.Given)
+	s.options.Quiet, s.options.Trace = o.Quiet, o.Trace
 }
 
 // ForgetFiles makes the next use of each file read it again.

@@ -1,0 +1,180 @@
+package given
+
+// This file reads an array as data, or as a point.
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"sdc/diagram"
+	"sdc/internal/formats/dense"
+	"sdc/internal/formats/table"
+	"sdc/internal/source"
+)
+
+// missing is the position of a missing value.
+const missing = -1
+
+// An Index finds the values of a wire. It is safe for concurrent use.
+type Index struct {
+	wire      *diagram.Wire
+	positions map[string]int
+	// numbers has the labels that are numbers. If there are none, a number is a position.
+	numbers map[float64]int
+}
+
+// NewIndex returns the index of a wire.
+func NewIndex(w *diagram.Wire) Index {
+	x := Index{w, w.Positions(), map[float64]int{}}
+	for position, label := range slices.Backward(w.Labels) {
+		if n, err := strconv.ParseFloat(label, 64); err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) {
+			x.numbers[n] = position
+		}
+	}
+	return x
+}
+
+// A search looks up the values of one column. What is spelt otherwise than a label is found as it is in a file.
+type search struct {
+	Index
+	loosely func(string) int
+}
+
+func (s *search) label(label string) (int, error) {
+	if position, ok := s.wire.Find(s.positions, label); ok {
+		return position, nil
+	}
+	if label == "" || label == "_" || label == "NA" {
+		return missing, nil
+	}
+	if s.loosely == nil {
+		s.loosely = table.LabelFinder(s.wire)
+	}
+	if position := s.loosely(label); position >= 0 {
+		return position, nil
+	}
+	return 0, s.unknown(source.Quote(label), label)
+}
+
+func (s *search) unknown(shown, label string) error {
+	return source.Place{}.Errorf("%s has no label %s", s.wire.Name, shown).WithHint(s.wire.Hint(label))
+}
+
+// at returns the position of one value of a column.
+func (s *search) at(c Column, i int) (int, error) {
+	if c.Numbers == nil {
+		return s.label(c.Labels[i])
+	}
+	switch x := c.Numbers[i]; {
+	case math.IsNaN(x), c.Labels != nil && x == missing:
+		return missing, nil
+	case c.Labels != nil:
+		return s.label(c.Labels[int(x)])
+	case c.Kind == Truths:
+		return s.label(spell(x, Truths))
+	case len(s.numbers) > 0:
+		if position, ok := s.numbers[x]; ok {
+			return position, nil
+		}
+	case x >= 0 && x < float64(s.wire.Size) && x == math.Trunc(x):
+		return int(x), nil
+	}
+	label := spell(c.Numbers[i], c.Kind)
+	return 0, s.unknown(label, label)
+}
+
+// positions returns the position on a wire of each value of a column.
+func positions(c Column, w *diagram.Wire) ([]float64, error) {
+	s, found := search{Index: NewIndex(w)}, make([]float64, Len(c))
+	for i := range found {
+		position, err := s.at(c, i)
+		if err != nil {
+			return nil, err
+		}
+		found[i] = float64(position)
+	}
+	return found, nil
+}
+
+// Series returns an array as data: positions on w, with -1 for a missing one, or numbers if w is nil.
+func Series(a Array, w *diagram.Wire) ([]float64, error) {
+	if len(dense.LongAxes(a.Shape)) > 1 {
+		return nil, fmt.Errorf("the array has shape %s, but data has one axis", tuple(a.Shape))
+	}
+	if w != nil {
+		return positions(a.Column, w)
+	}
+	numbers, err := numbersOf(a.Column)
+	if i := slices.IndexFunc(numbers, func(x float64) bool { return math.IsInf(x, 0) }); i >= 0 {
+		return nil, fmt.Errorf("a number in data is finite, but that at index %d is %v", i, numbers[i])
+	}
+	return numbers, err
+}
+
+// numbersOf returns the numbers of a column, which may be written as labels.
+func numbersOf(c Column) ([]float64, error) {
+	if c.Labels == nil {
+		return c.Numbers, nil
+	}
+	numbers := make([]float64, Len(c))
+	for i := range numbers {
+		label := ""
+		if c.Numbers == nil {
+			label = c.Labels[i]
+		} else if c.Numbers[i] >= 0 {
+			label = c.Labels[int(c.Numbers[i])]
+		}
+		var err error
+		if label == "" {
+			numbers[i] = math.NaN()
+		} else if numbers[i], err = strconv.ParseFloat(label, 64); err != nil {
+			return nil, fmt.Errorf("it takes numbers, so it cannot have %q", label)
+		}
+	}
+	return numbers, nil
+}
+
+// IsPoint reports whether an array for a diagram of some type names a point: by labels, or by an integer for each
+// output where that cannot be the table.
+func IsPoint(a Array, in, out diagram.Type) bool {
+	if a.Labels != nil {
+		return true
+	}
+	n := len(a.Numbers)
+	return a.Kind != Reals && len(in) == 0 && n == len(out) && a.Levels == nil &&
+		(len(a.Shape) == 0 || n > 1 && float64(n) != out.Entries())
+}
+
+// Point returns the positions of a point, given the index of each of its wires.
+func Point(a Array, indices []Index) ([]float64, error) {
+	if n := Len(a.Column); n != len(indices) {
+		return nil, fmt.Errorf("a point on its wires takes %s, not %d", source.Count(len(indices), "label"), n)
+	}
+	found := make([]float64, len(indices))
+	for i, index := range indices {
+		s := search{Index: index}
+		position, err := s.at(a.Column, i)
+		if err != nil {
+			return nil, err
+		}
+		if found[i] = float64(position); position == missing {
+			return nil, fmt.Errorf("the value of %s is missing, and only data may have gaps", index.wire.Name)
+		}
+	}
+	return found, nil
+}
+
+// Indices returns the index of each wire of a type.
+func Indices(t diagram.Type) []Index {
+	indices := make([]Index, len(t))
+	for i, w := range t {
+		if i > 0 && w == t[i-1] {
+			indices[i] = indices[i-1]
+		} else {
+			indices[i] = NewIndex(w)
+		}
+	}
+	return indices
+}
