@@ -61,7 +61,9 @@ func (s *Session) prepared(ctx context.Context, inputs Inputs, mode script.Optio
 			return err
 		}
 		options.Quiet, options.Trace = mode.Quiet, mode.Trace
-		session.ForgetFiles()
+		if s.read.Any() {
+			session.ForgetFiles()
+		}
 		session.Prepare(options)
 		defer session.Prepare(script.Options{Quiet: true})
 		return work(session)

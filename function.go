@@ -131,5 +131,9 @@ func (f *Function) Labels(ctx context.Context, args ...Argument) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	return labelsOf(f.name, item)
+	point, err := pointOf(f.name, item)
+	if err != nil {
+		return nil, err
+	}
+	return point.Labels(), nil
 }

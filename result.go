@@ -3,6 +3,8 @@ package sdc
 // This file has the kinds of result, other than tables.
 
 import (
+	"strconv"
+
 	"sdc/diagram"
 	"sdc/eval/tensor"
 	"sdc/internal/script"
@@ -25,6 +27,21 @@ type Text string
 type Point struct {
 	Axes      []*Axis
 	Positions []int
+}
+
+// Labels returns the label on each axis, or "" for a missing value.
+func (p *Point) Labels() []string {
+	labels := make([]string, len(p.Positions))
+	for i, position := range p.Positions {
+		switch axis := p.Axes[i]; {
+		case position < 0:
+		case axis.Labels == nil:
+			labels[i] = strconv.Itoa(position)
+		default:
+			labels[i] = axis.Labels[position]
+		}
+	}
+	return labels
 }
 
 // Marginals are the posteriors of a model's variables.

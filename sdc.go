@@ -20,22 +20,9 @@ type Script struct{ tree *ast.File }
 
 // Compile parses and type-checks a script as it is written. Its name appears in errors,
 // and the files that it uses or loads are found relative to that name.
-func Compile(ctx context.Context, name, text string) (*Script, error) {
-	return compile(ctx, &source.File{Name: name, Text: text})
-}
-
-// CompileFile is Compile for the script at a path.
-func CompileFile(ctx context.Context, path string) (*Script, error) {
-	file, err := source.Opener(nil).Text(path)
-	if err != nil {
-		return nil, &Error{Message: err.Error(), cause: err}
-	}
-	return compile(ctx, file)
-}
-
-func compile(ctx context.Context, file *source.File) (_ *Script, err error) {
+func Compile(ctx context.Context, name, text string) (_ *Script, err error) {
 	defer contain(&err)
-	tree, err := lang.Parse(file)
+	tree, err := lang.Parse(&source.File{Name: name, Text: text})
 	if err == nil {
 		_, err = script.NewSession(script.Options{}).Check(ctx, tree)
 	}
@@ -45,8 +32,23 @@ func compile(ctx context.Context, file *source.File) (_ *Script, err error) {
 	return &Script{tree}, nil
 }
 
-// Text returns the text of the script.
-func (s *Script) Text() string { return s.tree.Source.Text }
+// CompileFile is Compile for the script at a path.
+func CompileFile(ctx context.Context, path string) (*Script, error) {
+	text, err := ReadScript(path)
+	if err != nil {
+		return nil, err
+	}
+	return Compile(ctx, path, text)
+}
+
+// ReadScript returns the text of a file, read as the command reads a script.
+func ReadScript(path string) (string, error) {
+	file, err := source.Opener(nil).Text(path)
+	if err != nil {
+		return "", &Error{Message: err.Error(), cause: err}
+	}
+	return file.Text, nil
+}
 
 // Run runs the script's declarations and loops. Like `sdc eval`, it skips print, check, prove and simplify.
 // Types may depend on the inputs, so they are checked again. Once Run returns, the inputs may be changed,

@@ -4,6 +4,7 @@ package sdc
 
 import (
 	"context"
+	"slices"
 
 	"sdc/internal/formats/table"
 	"sdc/internal/script"
@@ -15,6 +16,7 @@ import (
 type Session struct {
 	// idle holds the session while no call is using it. Unlike a mutex, it lets a wait be cancelled.
 	idle chan *script.Session
+	read source.Changes
 }
 
 // NewSession returns a session in which nothing is declared. Of the inputs, it takes the seed, the limits and Notice.
@@ -24,9 +26,10 @@ func NewSession(inputs Inputs) (_ *Session, err error) {
 	if err != nil {
 		return nil, public(err)
 	}
-	idle := make(chan *script.Session, 1)
-	idle <- script.NewSession(options)
-	return &Session{idle}, nil
+	s := &Session{make(chan *script.Session, 1), source.Changes{}}
+	options.Open = s.read.Open
+	s.idle <- script.NewSession(options)
+	return s, nil
 }
 
 // alone runs some work once no other call is using the session.
@@ -73,30 +76,33 @@ func (s *Session) Eval(ctx context.Context, expr string) (*Table, error) {
 // Labels returns the labels of a point, one for each wire: of argmax or sample, for example. It also reads data,
 // where a missing value is "", and a table of points such as a recorded path, one row after another.
 func (s *Session) Labels(ctx context.Context, expr string) ([]string, error) {
+	point, err := s.Point(ctx, expr)
+	if err != nil {
+		return nil, err
+	}
+	return point.Labels(), nil
+}
+
+// Point is Labels with the wires and the positions.
+func (s *Session) Point(ctx context.Context, expr string) (*Point, error) {
 	item, err := s.eval(ctx, expr)
 	if err != nil {
 		return nil, err
 	}
-	return labelsOf(expr, item)
+	return pointOf(expr, item)
 }
 
-func labelsOf(expr string, item script.Item) ([]string, error) {
+func pointOf(expr string, item script.Item) (*Point, error) {
 	switch item := item.(type) {
 	case *script.Point:
-		labels := make([]string, len(item.Positions))
-		for i, position := range item.Positions {
-			if position >= 0 {
-				labels[i] = item.Wires[i].Label(position)
-			}
-		}
-		return labels, nil
+		return &Point{axesOf(item.Wires), item.Positions}, nil
 	case *script.Value:
 		if rows, ok := table.Points(item.In, item.Out, item.Table); ok {
-			var labels []string
+			p := &Point{Axes: slices.Repeat(axesOf(item.Out), len(rows))}
 			for _, flat := range rows {
-				labels = append(labels, item.Out.Labels(flat)...)
+				p.Positions = item.Out.AppendPositions(p.Positions, flat)
 			}
-			return labels, nil
+			return p, nil
 		}
 	}
 	return nil, wrongKind(expr, "a point", item)

@@ -43,6 +43,7 @@ type commands struct {
 	Serve      serveCommand      `cmd:"" help:"Serve a playground to a browser on this machine."`
 	Doc        docCommand        `cmd:"" help:"Describe a built-in or standard name."`
 	LSP        lspCommand        `cmd:"" name:"lsp" help:"Serve an editor, on standard input and output."`
+	Pipe       pipeCommand       `cmd:"" hidden:"" help:"Serve the Python package, on standard input and output."`
 	Completion completionCommand `cmd:"" help:"Print what makes a shell complete these commands."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 }

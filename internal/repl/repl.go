@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
@@ -31,7 +30,7 @@ type REPL struct {
 
 	session *script.Session
 	// read has the files that the session has read, as they were then.
-	read map[string]fs.FileInfo
+	read source.Changes
 	// pending has the lines of an entry that is not complete yet.
 	pending strings.Builder
 	scanned lang.Entry
@@ -63,28 +62,11 @@ func (r *REPL) current() *script.Session {
 				r.observe(f)
 			}
 		}
-		options.Open = r.open
-		r.session, r.read = script.NewSession(options), map[string]fs.FileInfo{}
+		r.read = source.Changes{}
+		options.Open = r.read.Open
+		r.session = script.NewSession(options)
 	}
 	return r.session
-}
-
-func (r *REPL) open(path string) (fs.File, error) {
-	if info, err := os.Stat(path); err == nil {
-		r.read[path] = info
-	}
-	return os.Open(path)
-}
-
-// noticeChanges makes use read its files again, once one of them has changed.
-func (r *REPL) noticeChanges() {
-	for path, was := range r.read {
-		if now, err := os.Stat(path); err != nil || now.Size() != was.Size() || !now.ModTime().Equal(was.ModTime()) {
-			r.session.ForgetFiles()
-			clear(r.read)
-			return
-		}
-	}
 }
 
 // loop runs entries until the lines end. It gives each entry to remember first.
@@ -154,7 +136,9 @@ func (r *REPL) attempt(work func(context.Context) error) (quit bool) {
 }
 
 func (r *REPL) enter(ctx context.Context, entry string) error {
-	r.noticeChanges()
+	if r.read.Any() {
+		r.session.ForgetFiles()
+	}
 	if name, argument, ok := cutCommand(entry); ok {
 		return r.command(ctx, name, argument)
 	}
