@@ -41,11 +41,13 @@ func (h *hypergraph) insertSigned(factors []factor, written int) {
 	}
 }
 
-// commonScale returns a number to divide f by, so that its multiples come to look alike. Its size is that of all the coefficients.
+// commonScale returns a number to divide f by, so that its multiples come to look alike. Its size is that of the largest coefficient.
 func (f *form) commonScale() ratio {
 	size, total := integer(0), integer(0)
 	for _, t := range f.terms {
-		size, total = size.plus(t.scale.abs()), total.plus(t.scale)
+		if total = total.plus(t.scale); size.less(t.scale.abs()) {
+			size = t.scale.abs()
+		}
 	}
 	if total.sign() < 0 {
 		return size.negated()

@@ -113,6 +113,7 @@ func TestSimplifiedSource(t *testing.T) {
 		"2 * surprise(p ; c, q ; c) - 2 * entropy(p ; c)": "2 * kl(p ; c, q ; c)",
 		"norm((p ; copy ; id * c) * id ; id * cap) ; h":   "inverse(c, p) ; h",
 		"norm(M * id ; id * cap)":                         "conditional(M)",
+		"M ; id * discard":                                "M ; id * discard",
 		"k + k ; h":                                       "noisy(k)",
 		"exp(log(f))":                                     "f",
 		"log(f)":                                          "log(f)",

@@ -109,10 +109,20 @@ func (f *folder) eachRule(d *diagram.Diagram, whole *form, visit func(*productio
 	}
 	candidates := f.candidates(d)
 	for _, template := range f.templates {
-		if !hasFrames(template) || hasFrames(d) {
+		if (!hasFrames(template) || hasFrames(d)) && !f.onlyDiscards(template) {
 			f.eachCall(template, candidates, nil, typing{}, offer)
 		}
 	}
+}
+
+// onlyDiscards reports whether a def of the library is a mere marginal of its argument.
+// Every marginal would match it, whether or not its name fits.
+func (f *folder) onlyDiscards(template *diagram.Diagram) bool {
+	if !template.Name.Library || hasFrames(template) {
+		return false
+	}
+	terms := f.formOf(template).terms
+	return len(terms) == 1 && len(terms[0].edges) == 1 && slices.Contains(terms[0].marked(terms[0].ports), false)
 }
 
 // folded marks a named part or a query as one that is written by its name.

@@ -118,6 +118,9 @@ func (env *environment) offerForm(best *choice, d *diagram.Diagram, laws law, ru
 	if len(forwards) > 0 {
 		f = plain.shortest(f, forwards, d)
 	}
+	if opened := plain.openConstants(f, false); len(opened.terms) < len(f.terms) && opened.signed() == f.signed() {
+		f = opened
+	}
 	written := env.written(f, d.In, d.Out)
 	if best.beats(written, handicap) {
 		return

@@ -118,6 +118,7 @@ func TestParamsStayInTheirRange(t *testing.T) {
 prove α * p == (1 - α) * p                      # refuted
 prove norm(α * p) == p                          # refuted
 prove norm((1 - α) * p) == p                    # refuted
+prove support((1 - α) * p) == support(p)        # refuted
 prove β * p <= 2.5 * p                          # refuted
 prove bias * p == 0 * p                         # refuted
 prove support(α * p) == (α / α) * support(p) == support(p)   # refuted

@@ -146,7 +146,7 @@ func (b *bench) isSteady(ctx context.Context, r reading) bool {
 	leeway := max(min(math.Abs(g.gap(left, right)), 1)/4, usualTolerance/10)
 	for range shakes {
 		for _, box := range b.boxes {
-			if box.Kind != diagram.Function {
+			if box.Kind != diagram.Function && box.Range == nil { // a param may sit at an end of its range
 				b.fill(box, b.shaken(still[box].entries))
 			}
 		}
