@@ -1,0 +1,291 @@
+package gauss
+
+// This file multiplies factors, and integrates variables out of the product.
+
+import "math"
+
+// An Elimination multiplies its first arguments, which are factors. Any others have numbers that are known.
+// The product is on the eliminated numbers and then the kept ones. The result is its integral over the former.
+type Elimination struct {
+	Factors []Input
+	// Known has the length of each other argument.
+	Known            []int
+	Eliminated, Kept int
+	// Rows is the room in the result.
+	Rows int
+	// Conditional asks for a second factor after the first: the normalised conditional of the eliminated numbers, on
+	// all the numbers. Its row j settles number j.
+	Conditional bool
+}
+
+// An Input says where a factor goes in a product.
+type Input struct {
+	Rows int
+	// Columns has the column of each of its numbers, or ^i for known number i. They may repeat.
+	Columns []int
+}
+
+// Length implements Routine.
+func (e *Elimination) Length() int {
+	if e.Conditional {
+		return Length(e.Rows, e.Kept) + Length(e.Eliminated, e.Eliminated+e.Kept)
+	}
+	return Length(e.Rows, e.Kept)
+}
+
+// Work implements Routine.
+func (e *Elimination) Work() float64 {
+	n := float64(e.Eliminated + e.Kept + 1)
+	return float64(e.room()+1) * n * n
+}
+
+func (e *Elimination) room() (rows int) {
+	for i := range e.Factors {
+		rows += e.Factors[i].Rows
+	}
+	return rows
+}
+
+func (e *Elimination) known(w *Workspace, args [][]float64) (numbers []float64) {
+	args = args[len(e.Factors):]
+	if len(args) == 1 {
+		return args[0][:e.Known[0]]
+	}
+	total := 0
+	for _, n := range e.Known {
+		total += n
+	}
+	numbers = w.zeros(total)[:0]
+	for i, n := range e.Known {
+		numbers = append(numbers, args[i][:n]...)
+	}
+	return numbers
+}
+
+// reduce leaves the product in w, in echelon form.
+func (e *Elimination) reduce(w *Workspace, args [][]float64) error {
+	known, s := e.known(w, args), &w.system
+	s.reset(e.room(), e.Eliminated+e.Kept)
+	for i := range e.Factors {
+		in := &e.Factors[i]
+		f := factor{args[i], in.Rows, len(in.Columns)}
+		s.gather(0, f.slope(), in.Columns, known)
+		for r := range in.Rows {
+			if kind := f.kind(r); kind != absent {
+				s.kinds, s.sizes, s.constrained = append(s.kinds, kind), append(s.sizes, 0), s.constrained || kind != soft
+				s.gather(len(s.kinds)-1, f.row(r), in.Columns, known)
+			}
+		}
+	}
+	s.reduce(e.Eliminated)
+	switch logWeight := s.entries[s.n]; {
+	case s.zero || math.IsInf(logWeight, -1):
+		s.zero = true
+		return nil
+	case s.repeats:
+		return ErrDensity
+	}
+	for _, i := range s.pivots[:e.Eliminated] {
+		if i == 0 {
+			return ErrDiverges
+		}
+	}
+	return nil
+}
+
+// gather adds the row of a factor to row i.
+func (s *system) gather(i int, from []float64, columns []int, known []float64) {
+	row := s.row(i)
+	s.addConstant(i, from[len(columns)])
+	for l, j := range columns {
+		switch x := from[l]; {
+		case x == 0:
+		case j < 0:
+			s.addConstant(i, x*known[^j])
+		case row[j] == 0:
+			row[j] = x
+		default:
+			row[j] = sum(row[j], x)
+		}
+	}
+}
+
+// results returns the two factors in a record of the result.
+func (e *Elimination) results(out []float64) (marginal, conditional factor) {
+	return factor{out, e.Rows, e.Kept}, factor{out[Length(e.Rows, e.Kept):], e.Eliminated, e.Eliminated + e.Kept}
+}
+
+func (e *Elimination) run(w *Workspace, out []float64, args [][]float64) error {
+	if err := e.reduce(w, args); err != nil {
+		return err
+	}
+	s, k := &w.system, e.Eliminated
+	marginal, conditional := e.results(out)
+	if s.zero {
+		marginal.slope()[e.Kept] = math.Inf(-1)
+		for j := 0; j < k && e.Conditional; j++ { // any channel will do
+			conditional.row(j)[j] = 1
+			conditional.setKind(j, soft)
+			conditional.slope()[s.n] -= logRootTwoPi
+		}
+		return nil
+	}
+	// peak is the log of the greatest density of the conditional.
+	determinant, peak := logProduct{0, 1}, 0.0
+	for j, i := range s.pivots[:k] {
+		if s.kinds[i] == soft {
+			determinant.times(s.row(i)[j])
+			peak -= logRootTwoPi
+		}
+		if e.Conditional {
+			copy(conditional.row(j), s.row(i))
+			conditional.setKind(j, s.kinds[i])
+		}
+	}
+	if peak += determinant.value(); e.Conditional {
+		conditional.slope()[s.n] = peak
+	}
+	logWeight, r := -peak, 0
+	for _, i := range s.pivots[k:] {
+		if i != 0 {
+			logWeight += s.harden(i)
+			copy(marginal.row(r), s.row(i)[k:])
+			marginal.setKind(r, s.kinds[i])
+			r++
+		}
+	}
+	for i, kind := range s.kinds {
+		if x := s.entries[i*(s.n+1)+s.n]; kind == residual {
+			logWeight -= x * x / 2
+		}
+	}
+	slope := marginal.slope()
+	copy(slope, s.row(0)[k:])
+	if slope[e.Kept] += logWeight - s.divisor.value(); !(slope[e.Kept] < math.Inf(1)) {
+		return ErrNotFinite
+	}
+	return nil
+}
+
+// harden makes a soft row exact if its spread is about to leave the range of float64, as it does where noise dies
+// away along a series. It returns the log weight that this takes.
+func (s *system) harden(i int) float64 {
+	const greatest = 0x1p450
+	for _, x := range s.row(i)[:s.n] {
+		if math.Abs(x) > greatest && s.kinds[i] == soft {
+			s.kinds[i] = exact
+			s.divide(i, x)
+			return logRootTwoPi
+		}
+	}
+	return 0
+}
+
+// reverse first finds the adjoint of every entry of the reduced rows, also of those that are 0.
+func (e *Elimination) reverse(w *Workspace, adjoints [][]float64, ofResult []float64, args [][]float64) {
+	s, k := &w.system, e.Eliminated
+	s.recording = true
+	defer func() { s.recording = false }()
+	if err := e.reduce(w, args); err != nil || s.zero {
+		return
+	}
+	marginal, conditional := e.results(ofResult)
+	d, slope, r := w.matrix(len(s.kinds), s.n+1), marginal.slope(), 0
+	copy(d.row(0)[k:], slope)
+	for _, i := range s.pivots[k:] {
+		if i != 0 {
+			s.harden(i)
+			copy(d.row(i)[k:], marginal.row(r))
+			r++
+		}
+	}
+	for i, kind := range s.kinds {
+		if kind == residual {
+			addScaled(d.row(i)[k:], slope, -s.row(i)[s.n])
+		}
+	}
+	if k > 0 {
+		e.reverseIntegral(w, d, conditional)
+	}
+	s.undo(d)
+	e.scatter(w, d, adjoints, args)
+}
+
+// reverseIntegral completes the adjoints d of the reduced rows, given those of the kept columns and of the conditional.
+func (e *Elimination) reverseIntegral(w *Workspace, d matrix, ofConditional factor) {
+	s, k := &w.system, e.Eliminated
+	pivots := factor{w.zeros(Length(k, s.n)), k, s.n}
+	for j, i := range s.pivots[:k] {
+		copy(pivots.row(j), s.row(i))
+		pivots.setKind(j, s.kinds[i])
+	}
+	solution := w.solve(pivots)
+	inverse, means := solution.between(0, k), solution.between(k, s.n+1)
+	// An eliminated number that came into another row would stand for its mean there.
+	for i := range d.rows {
+		for j, row := 0, d.row(i); j < k; j++ {
+			row[j] = dot(row[k:], means.row(j))
+		}
+	}
+	ofPeak := -d.row(0)[s.n]
+	if e.Conditional {
+		ofPeak += ofConditional.slope()[s.n]
+		// That row would also pull the conditional towards it.
+		pulls := w.matrix(k, e.Kept+1)
+		for j := range k {
+			if pivots.kind(j) == soft {
+				copy(pulls.row(j), ofConditional.row(j)[k:])
+			}
+		}
+		pivots.substitute(pulls)
+		for j := range k {
+			d.row(0)[j] -= pulls.row(j)[e.Kept]
+			for i, kind := range s.kinds {
+				if math.Abs(kind) == soft {
+					d.row(i)[j] += dot(s.row(i)[k:], pulls.row(j))
+				}
+			}
+		}
+	}
+	for j, i := range s.pivots[:k] {
+		row := d.row(i)
+		if clear(row); e.Conditional {
+			copy(row, ofConditional.row(j))
+		}
+		for l := range k {
+			row[l] += ofPeak * inverse.row(l)[j]
+		}
+	}
+}
+
+// scatter passes the adjoints of the gathered rows on to the arguments.
+func (e *Elimination) scatter(w *Workspace, d matrix, adjoints, args [][]float64) {
+	known := e.known(w, args)
+	ofKnown, next := w.zeros(len(known)), 1
+	for i, in := range e.Factors {
+		f, adjoint := factor{args[i], in.Rows, len(in.Columns)}, factor{adjoints[i], in.Rows, len(in.Columns)}
+		for r := range in.Rows + 1 {
+			from := d.row(0)
+			if r < in.Rows {
+				if f.kind(r) == absent {
+					continue
+				}
+				from, next = d.row(next), next+1
+			}
+			to, ofConstant := adjoint.row(r), from[w.n]
+			to[f.n] += ofConstant
+			for l, j := range in.Columns {
+				if j >= 0 {
+					to[l] += from[j]
+				} else {
+					to[l] += ofConstant * known[^j]
+					ofKnown[^j] += ofConstant * f.row(r)[l]
+				}
+			}
+		}
+	}
+	for i, n := range e.Known {
+		addScaled(adjoints[len(e.Factors)+i], ofKnown[:n], 1)
+		ofKnown = ofKnown[n:]
+	}
+}
