@@ -24,10 +24,14 @@ var roomy = eval.Options{Memory: 1 << 30, Work: 1e13, Threads: 1}
 
 // forSeeds tests a property in many worlds, some with extreme numbers and some with little memory, in which
 // small tables take the paths of large ones. It fails if the property could be judged in too few.
-func forSeeds(t *testing.T, property func(t *testing.T, w *diagramtest.World, e *eval.Evaluator) (judged bool)) {
+func forSeeds(t *testing.T, p property) { forSomeSeeds(t, *seeds, p) }
+
+type property func(t *testing.T, w *diagramtest.World, e *eval.Evaluator) (judged bool)
+
+func forSomeSeeds(t *testing.T, count uint64, property property) {
 	t.Parallel()
 	judged := uint64(0)
-	for seed := range *seeds {
+	for seed := range count {
 		w, options := diagramtest.New(seed), roomy
 		w.Extreme, w.Varying = seed%3 == 0, seed%2 == 0
 		if seed%7 == 0 {
@@ -41,8 +45,8 @@ func forSeeds(t *testing.T, property func(t *testing.T, w *diagramtest.World, e 
 			t.Fatalf("with seed %d", seed)
 		}
 	}
-	if judged < *seeds/2 {
-		t.Errorf("only %d of %d seeds could be judged", judged, *seeds)
+	if judged < count/2 {
+		t.Errorf("only %d of %d seeds could be judged", judged, count)
 	}
 }
 
@@ -130,10 +134,7 @@ func longType(w *diagramtest.World, n int) (t diagram.Type) {
 }
 
 func TestExpectedLogsOfManyFactors(t *testing.T) {
-	forSeeds(t, func(t *testing.T, w *diagramtest.World, e *eval.Evaluator) bool {
-		if w.IntN(3) > 0 {
-			return true
-		}
+	forSomeSeeds(t, *seeds/3, func(t *testing.T, w *diagramtest.World, e *eval.Evaluator) bool {
 		in, out := w.Type(1), longType(w, 7)
 		p := model(w, in, out)
 		// The product of several models has enough factors for their logs to share one pass.

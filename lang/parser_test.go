@@ -3,7 +3,6 @@ package lang
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 
 	"sdc/ast"
 	"sdc/internal/source"
+	"sdc/internal/testfiles"
 )
 
 func fileOf(text string) *source.File { return &source.File{Name: "test.sd", Text: text} }
@@ -28,10 +28,7 @@ func read(t testing.TB, path string) string {
 // cases returns the language's cases that have no syntax error, by their paths.
 func cases(t testing.TB) map[string]string {
 	t.Helper()
-	paths, _ := filepath.Glob("../testdata/cases/[hf]*/*.sd")
-	if len(paths) == 0 {
-		t.Fatal("there are no cases")
-	}
+	paths := testfiles.Glob(t, "../testdata/cases/[hf]*/*.sd")
 	texts := map[string]string{}
 	for _, path := range paths {
 		texts[path] = read(t, path)

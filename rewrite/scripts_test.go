@@ -13,16 +13,14 @@ import (
 	"sdc/internal/script"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
+	"sdc/internal/testfiles"
 	"sdc/internal/unparse"
 )
 
 // eachProof runs the scripts that match some patterns, and visits each of their proves.
 func eachProof(t *testing.T, visit func(t *testing.T, statement string, claim *script.Claim), patterns ...string) {
 	for _, pattern := range patterns {
-		paths, _ := filepath.Glob(pattern)
-		if len(paths) == 0 {
-			t.Fatalf("no scripts match %s", pattern)
-		}
+		paths := testfiles.Glob(t, pattern)
 		for _, path := range paths {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				text, err := os.ReadFile(path)

@@ -4,13 +4,13 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"sdc/internal/script"
 	"sdc/internal/source"
+	"sdc/internal/testfiles"
 	"sdc/lang"
 	"sdc/typecheck"
 )
@@ -20,7 +20,7 @@ func noFiles(string) (fs.File, error) { return nil, fs.ErrNotExist }
 // FuzzCheck requires that any text is checked without a panic, and that each error has a place in it.
 func FuzzCheck(f *testing.F) {
 	for _, pattern := range []string{"../testdata/cases/*/*.sd", "../internal/script/testdata/*.*", "../examples/*.sd"} {
-		paths, _ := filepath.Glob(pattern)
+		paths := testfiles.Glob(f, pattern)
 		for _, path := range paths {
 			text, err := os.ReadFile(path)
 			if err != nil {

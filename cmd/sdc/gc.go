@@ -26,7 +26,9 @@ func paceCollector(f flags) {
 		// A heap that has kept much of its first few megabytes, as that of a long model does,
 		// is spared from being marked again and again while it grows.
 		const growing, leap = 5 << 20, 320 << 20
-		debug.SetMemoryLimit(script.ProcessMemory() / 100 * 80)
+		if os.Getenv("GOMEMLIMIT") == "" {
+			debug.SetMemoryLimit(script.ProcessMemory() / 100 * 80)
+		}
 		if live := liveBytes(); live > growing && live < leap/8 && f.Memory == 0 {
 			debug.SetGCPercent(int(100 * (leap / live)))
 			afterCollection(func() { pace(f) })

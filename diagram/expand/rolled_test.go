@@ -19,6 +19,7 @@ import (
 	"sdc/internal/script"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
+	"sdc/internal/testfiles"
 )
 
 var seeds = flag.Int("seeds", 150, "how many random models to try")
@@ -103,10 +104,7 @@ func compare(t *testing.T, file *source.File, leastRolled int, margin float64) {
 
 func TestRollingChangesNoScript(t *testing.T) {
 	for _, pattern := range []string{"../../examples/*.sd", "../../examples/*/*.sd", "../../internal/script/testdata/*.sd", "../../testdata/cases/*/*.sd"} {
-		paths, _ := filepath.Glob(pattern)
-		if len(paths) == 0 {
-			t.Fatal("nothing matches", pattern)
-		}
+		paths := testfiles.Glob(t, pattern)
 		for _, path := range paths {
 			text, err := os.ReadFile(path)
 			if err != nil {

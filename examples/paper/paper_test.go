@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sdc/internal/scripttest"
+	"sdc/internal/testfiles"
 )
 
 var update = flag.Bool("update", false, "rewrite the lines in docs/paper.md")
@@ -30,10 +30,7 @@ func read(t *testing.T, path string) string {
 
 func scripts(t *testing.T) []string {
 	t.Helper()
-	paths, err := filepath.Glob("*.sd")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no scripts: %v", err)
-	}
+	paths := testfiles.Glob(t, "*.sd")
 	return paths
 }
 

@@ -2,20 +2,17 @@ package claims_test
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"sdc/internal/claims"
+	"sdc/internal/testfiles"
 )
 
 func TestFalseClaimsAreRefuted(t *testing.T) {
-	paths, err := filepath.Glob("../../testdata/cases/false/*.sd")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
+	paths := testfiles.Glob(t, "../../testdata/cases/false/*.sd")
 	untidy := regexp.MustCompile(`\d{3}|wire \w+ = [4-9]`)
 	for _, path := range paths {
 		text, err := os.ReadFile(path)

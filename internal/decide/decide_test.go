@@ -6,22 +6,19 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"sdc/internal/formats/network"
 	"sdc/internal/script"
+	"sdc/internal/testfiles"
 )
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(1, math.Abs(b)) }
 
 func TestPublishedDiagrams(t *testing.T) {
-	paths, _ := filepath.Glob("../../../shared/data/decisions/*.answer")
-	if len(paths) == 0 {
-		t.Skip("needs ../shared/data")
-	}
+	paths := testfiles.Public(t, "../..", "decisions/*.answer")
 	for _, path := range paths {
 		var want struct {
 			Utility float64 `json:"expected_utility"`

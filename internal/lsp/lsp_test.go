@@ -17,6 +17,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"sdc/internal/script"
+	"sdc/internal/testfiles"
 )
 
 // An editor is a client of a server of its own, in a folder of its own.
@@ -266,7 +267,7 @@ func TestAnEditStopsALongCheck(t *testing.T) {
 
 // TestAnyText asks about damaged examples. A fault inside the server would come back as an error.
 func TestAnyText(t *testing.T) {
-	paths, _ := filepath.Glob("../../testdata/cases/hold/*.sd")
+	paths := testfiles.Glob(t, "../../testdata/cases/hold/*.sd")
 	random, e := rand.New(rand.NewPCG(1, 1)), newEditor(t)
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())

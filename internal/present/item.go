@@ -174,9 +174,17 @@ func describe(t *tensor.Table, columns int) (whole, probabilities bool) {
 	return whole, probabilities
 }
 
-// entries writes one line for each entry, or for the greatest of a large table.
+// entries writes one line for each entry, or for the greatest of a large table. If that is signed, the least matter
+// as much: they are the best of some costs.
 func (g *grid) entries(v *script.Value, whole, bars bool) []string {
 	wires, list := slices.Concat(v.In, v.Out), shown(v.Table, mostRows)
+	which := fmt.Sprintf("the %d greatest", len(list))
+	if len(list) < v.Table.Len() && v.Diagram != nil && v.Diagram.Signed {
+		least := extremes(v.Table, -1)
+		least = slices.DeleteFunc(least, func(i int) bool { return slices.Contains(list, i) })
+		slices.Reverse(least)
+		list, which = append(list, least...), fmt.Sprintf("%s and the %d least", which, len(least))
+	}
 	g.add(headings(wires)...)
 	for _, i := range list {
 		cells := append(labels(wires, i), number(v.Table.At(i), whole))
@@ -186,7 +194,7 @@ func (g *grid) entries(v *script.Value, whole, bars bool) []string {
 		g.add(cells...)
 	}
 	if left := v.Table.Len() - len(list); left > 0 {
-		return append(g.lines(), fmt.Sprintf("the %d greatest entries; %d left out", len(list), left))
+		return append(g.lines(), fmt.Sprintf("%s entries; %d left out", which, left))
 	}
 	return g.lines()
 }
@@ -205,14 +213,21 @@ func (g *grid) points(v *script.Value, points []int) []string {
 
 // shown returns every position of a table of up to most entries, and else those of its greatest, in order of size.
 func shown(t *tensor.Table, most int) []int {
-	var list []int
+	if t.Len() > most {
+		return extremes(t, 1)
+	}
+	list := make([]int, t.Len())
+	for i := range list {
+		list[i] = i
+	}
+	return list
+}
+
+// extremes returns the positions of the greatest entries if sign is 1, and of the least if it is -1, the most extreme first.
+func extremes(t *tensor.Table, sign int) (list []int) {
 	for i := range t.Len() {
-		if t.Len() <= most {
-			list = append(list, i)
-			continue
-		}
 		x, place := t.At(i), len(list)
-		for place > 0 && x.Cmp(t.At(list[place-1])) > 0 {
+		for place > 0 && sign*x.Cmp(t.At(list[place-1])) > 0 {
 			place--
 		}
 		if place < greatestRows {

@@ -51,6 +51,15 @@ func TestALargeTableShowsItsGreatestEntries(t *testing.T) {
 	}
 }
 
+func TestALargeSignedTableShowsItsLeastEntriesToo(t *testing.T) {
+	out, _ := run(t, "wire W = 1000  box cost : W ~> 1 = (i) => abs(i - 500)  print cost", false)
+	lines := strings.Split(strings.TrimSpace(out), "\n")
+	want := []string{"499    1", "500    0", "the 20 greatest and the 20 least entries; 960 left out"}
+	if diff := cmp.Diff(want, lines[len(lines)-3:]); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestLongJSONIsWhole(t *testing.T) {
 	const size = 20_000
 	out, errs := run(t, `wire W = 20000  model m() -> (x, y) { x <- uniform[W]  y <- uniform[W] }

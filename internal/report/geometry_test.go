@@ -43,6 +43,9 @@ func examplePages(t *testing.T) map[string]Page {
 		pages.byName = map[string]Page{"awkward": Run(t.Context(), &source.File{Name: "awkward.sd", Text: awkward}, script.Options{}, nil)}
 		for _, pattern := range []string{"*.sd", "paper/*.sd"} {
 			names, _ := fs.Glob(examples.Files, pattern)
+			if len(names) == 0 {
+				t.Fatal("no example matches", pattern)
+			}
 			for _, name := range names {
 				pages.byName[strings.TrimSuffix(filepath.Base(name), ".sd")] = Run(t.Context(), example(t, name), script.Options{}, nil)
 			}

@@ -16,19 +16,12 @@ import (
 	"sdc/internal/script"
 	"sdc/internal/scripttest"
 	"sdc/internal/source"
+	"sdc/internal/testfiles"
 )
 
 func forEachFile(t *testing.T, patterns []string, test func(*testing.T, *source.File)) {
 	t.Helper()
-	var paths []string
-	for _, pattern := range patterns {
-		matches, _ := filepath.Glob(pattern)
-		if len(matches) == 0 {
-			t.Fatalf("no file matches %s", pattern)
-		}
-		paths = append(paths, matches...)
-	}
-	for _, path := range paths {
+	for _, path := range testfiles.Glob(t, patterns...) {
 		t.Run(strings.TrimLeft(path, "./"), func(t *testing.T) {
 			t.Parallel()
 			file, err := source.Opener(nil).Text(path)
@@ -57,10 +50,11 @@ func TestExamples(t *testing.T) {
 }
 
 func TestPlansMatchPymdp(t *testing.T) {
-	if _, err := os.Stat("../../../shared/data"); err != nil {
-		t.Skip("the public data is not beside the checkout")
-	}
-	forEachFile(t, []string{"../../../shared/data/planning/*/plan.sd"}, allHold)
+	forEachFile(t, testfiles.Public(t, "../..", "planning/*/plan.sd"), allHold)
+}
+
+func TestFitsMatchThePublishedOnes(t *testing.T) {
+	forEachFile(t, testfiles.Public(t, "../..", "series/[eb]*.sd"), allHold)
 }
 
 func explanation(e *source.Error) string { return e.Message + "\n" + e.Detail + "\n" + e.Hint }

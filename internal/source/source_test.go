@@ -36,7 +36,7 @@ func TestSuggest(t *testing.T) {
 
 func TestErrorsLeaveOutTheLibrary(t *testing.T) {
 	user, library := &File{Name: "user", Text: "f(x)"}, &File{Name: "library", Text: "norm", Library: true}
-	err := (&Site{library.At(Span{0, 4}), &Site{user.At(Span{2, 3}), &Site{Place: user.At(Span{0, 4})}}}).Errorf("zero")
+	err := (&Site{Place: library.At(Span{0, 4}), Caller: &Site{Place: user.At(Span{2, 3}), Caller: &Site{Place: user.At(Span{0, 4})}}}).Errorf("zero")
 	if err.Error() != "user:1:3: zero" || len(err.Calls) != 1 {
 		t.Errorf("got %v, called from %v", err, err.Calls)
 	}
