@@ -128,7 +128,7 @@ func (c *claim) explain(found *route) []Step {
 		}
 		halves[x.side] = slices.DeleteFunc(x.steps, func(s Step) bool { return s.Law == wiring })
 	}
-	chain := append(halves[0], Reversed(c.sides[1], halves[1])...)
+	chain := slices.Concat(halves[0], Reversed(c.sides[1], halves[1]))
 	if len(chain) == 0 {
 		chain = []Step{{Law: wiring, Equation: "(2)", Relation: "=="}}
 	}

@@ -65,7 +65,7 @@ func (l *Law) comparison() Comparison { return relate(l.first, l.Op(), l.last())
 // unprovedAmong decides the laws, and returns the first that was not proved, or nil.
 func (j *Judge) unprovedAmong(ctx context.Context, laws []*Law) (*Law, error) {
 	for _, l := range laws {
-		outcome, err := j.Prove(ctx, l, false)
+		outcome, err := j.Prove(ctx, l)
 		if err != nil || !outcome.Verdict.OK() {
 			return l, err
 		}

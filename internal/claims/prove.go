@@ -59,7 +59,11 @@ func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error
 }
 
 // Prove decides a law, unless it has been decided.
-func (j *Judge) Prove(ctx context.Context, l *Law, explain bool) (Outcome, error) {
+func (j *Judge) Prove(ctx context.Context, l *Law) (Outcome, error) {
+	return j.outcomeOf(ctx, l, false)
+}
+
+func (j *Judge) outcomeOf(ctx context.Context, l *Law, explain bool) (Outcome, error) {
 	if l.outcome == nil {
 		outcome, err := j.decide(ctx, stretch{from: l.first, links: l.links}, explain)
 		if err != nil {
@@ -72,7 +76,7 @@ func (j *Judge) Prove(ctx context.Context, l *Law, explain bool) (Outcome, error
 
 // Explain is Prove with the steps, which may call defs as in Simplify.
 func (j *Judge) Explain(ctx context.Context, l *Law, templates []*diagram.Diagram) (Outcome, error) {
-	outcome, err := j.Prove(ctx, l, true)
+	outcome, err := j.outcomeOf(ctx, l, true)
 	if err == nil {
 		rewrite.ShortenSteps(ctx, outcome.Steps, stretch{from: l.first, links: l.links}.sides(), templates)
 	}

@@ -106,9 +106,12 @@ func (c *compiler) prove(a *typed.Prove) error {
 		if c.quiet {
 			return nil
 		}
-		outcome, err := c.judge.Prove(c.ctx, lemma, c.options.Explain)
-		if err == nil && c.options.Explain {
+		var outcome claims.Outcome
+		var err error
+		if c.options.Explain {
 			outcome, err = c.judge.Explain(c.ctx, lemma, c.templates(a.Templates))
+		} else {
+			outcome, err = c.judge.Prove(c.ctx, lemma)
 		}
 		if err == nil {
 			c.present(Result{Place: c.place, Claim: &Claim{

@@ -152,10 +152,10 @@ func TestNumbersReadBackExactly(t *testing.T) {
 func TestNumbersKeepTheirRange(t *testing.T) {
 	huge, two := diagram.Number(1e300), diagram.Number(2)
 	for want, d := range map[string]*diagram.Diagram{
-		"1e300 * 1e300": diagram.Par(huge, huge),
-		"2 / (0 * id[1])":       diagram.Quotient(nil, two, diagram.Number(0)),
-		"2 * id[1] - 1e300":     diagram.Sum(nil, two, diagram.Negate(huge)),
-		"exp(1e300 * id[1])":    diagram.Exp(nil, huge),
+		"1e300 * 1e300":      diagram.Par(huge, huge),
+		"2 / (0 * id[1])":    diagram.Quotient(nil, two, diagram.Number(0)),
+		"2 * id[1] - 1e300":  diagram.Sum(nil, two, diagram.Negate(huge)),
+		"exp(1e300 * id[1])": diagram.Exp(nil, huge),
 	} {
 		if got := unparse.Expr(d); got != want {
 			t.Errorf("got %s, want %s", got, want)
