@@ -19,13 +19,19 @@ import (
 
 var update = flag.Bool("update", false, "write the pictures again")
 
-const examples = "../../examples/"
+const (
+	examples = "../../examples/"
+	tour     = examples + "tour.sd"
+)
 
-func session(t *testing.T, path string) *script.Session {
+// settings has the --set of each picture that needs one.
+var settings = map[string]map[string]string{"tour-game.svg": {"T": "4"}}
+
+func session(t *testing.T, path string, set map[string]string) *script.Session {
 	t.Helper()
 	file, err := source.Opener(nil).Text(path)
 	must(t, err)
-	_, s, err := scripttest.Try(t, file, script.Options{Quiet: true})
+	_, s, err := scripttest.Try(t, file, script.Options{Quiet: true, Set: set})
 	must(t, err)
 	return s
 }
@@ -66,9 +72,17 @@ func TestDiagramsAreCurrent(t *testing.T) {
 		{"ladder-dag.svg", "gallery.sd", "agent", draw.Options{LeftToRight: true, DAG: true}},
 		{"clinic.svg", examples + "asia.sd", "clinic", draw.Options{}},
 		{"clinic-dag.svg", examples + "asia.sd", "clinic", draw.Options{DAG: true}},
+		{"tour-coin.svg", tour, "coin", draw.Options{}},
+		{"tour-copy.svg", tour, "coin * coin != coin ; copy", draw.Options{}},
+		{"tour-joint.svg", tour, "M", draw.Options{}},
+		{"tour-posterior.svg", tour, "posterior", draw.Options{Depth: 1}},
+		{"tour-order.svg", tour, "update(update(bag, a), b) == update(update(bag, b), a)", draw.Options{Depth: 3}},
+		{"tour-vfe.svg", tour, "F", draw.Options{}},
+		{"tour-game.svg", tour, "game", draw.Options{LeftToRight: true}},
 	} {
-		sides, err := session(t, p.script).Diagrams(t.Context(), &source.File{Name: p.path, Text: p.expr})
+		sides, relations, err := session(t, p.script, settings[p.path]).Comparison(t.Context(), &source.File{Name: p.path, Text: p.expr}, true)
 		must(t, err)
+		p.options.Relations = relations
 		f, err := draw.Figure(p.options, sides...)
 		must(t, err)
 		compare(t, p.path, f)
@@ -80,8 +94,11 @@ func TestPlotsAreCurrent(t *testing.T) {
 		{"bars.svg", examples + "weather.sd", "posterior"},
 		{"heat.svg", examples + "hmm.sd", "A"},
 		{"lines.svg", examples + "hmm.sd", "marginals(machine, s | o = heard)"},
+		{"tour-story.svg", tour, "story"},
+		{"tour-hope.svg", tour, "hope"},
+		{"tour-dealer.svg", tour, "dealer"},
 	} {
-		item, err := session(t, p.script).Eval(t.Context(), &source.File{Name: p.path, Text: p.expr})
+		item, err := session(t, p.script, settings[p.path]).Eval(t.Context(), &source.File{Name: p.path, Text: p.expr})
 		must(t, err)
 		charts, err := plot.Of(item, plot.Auto)
 		must(t, err)

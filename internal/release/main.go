@@ -70,7 +70,7 @@ func copyText(checkout, folder string) error {
 	for _, path := range code {
 		errs = append(errs, os.Remove(path))
 	}
-	for _, file := range []string{"README.md", "LICENSE"} {
+	for _, file := range []string{"README.md", "CHANGELOG.md", "LICENSE"} {
 		text, err := os.ReadFile(filepath.Join(checkout, file))
 		errs = append(errs, err, os.WriteFile(filepath.Join(folder, file), text, 0o644))
 	}

@@ -9,7 +9,7 @@ const [menu, revert, download, find, status, notice, area, lines, problems, repo
 const scratch = "new/scratch.sd";
 const starter = `# Scratch
 #
-# Each edit runs this script again. The Manual, above, has the whole language, and the menu has more examples.
+# Each edit runs this script again. Above, the Tour is the place to start, the Manual has the whole language, and the menu has more examples.
 wire Coin = {heads, tails}
 dist toss : Coin = [0.5, 0.5]
 print toss * toss
