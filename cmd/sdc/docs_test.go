@@ -132,7 +132,7 @@ func TestLinksInDocs(t *testing.T) {
 			file, anchor := filepath.Join(filepath.Dir(path), cmp.Or(target[1], filepath.Base(path))), target[2]
 			if _, err := os.Stat(file); err != nil {
 				t.Errorf("broken link: %v", err)
-			} else if anchor != "" && !slices.Contains(anchors(file), anchor) {
+			} else if anchor != "" && filepath.Ext(file) == ".md" && !slices.Contains(anchors(file), anchor) {
 				t.Errorf("broken link: %s has no heading #%s", file, anchor)
 			}
 		}
