@@ -33,6 +33,9 @@ func (c *Checker) chain(e *ast.Chain) value {
 	case ast.Then, ast.After:
 		return c.outsideFormula(func() value { return c.sequence(e, c.exprs(e.Operands)) })
 	}
+	if len(e.Ops) > 1 && e.Ops[0].Op.Compares() { // 0 < x < 1 would compare the truth of 0 < x with 1
+		c.fail(c.errorf(e.Ops[1], "comparisons of numbers do not form a chain").WithHint("join them with and, as in 0 < x and x < 1"))
+	}
 	return c.chainOf(e, c.exprs(e.Operands))
 }
 

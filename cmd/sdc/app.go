@@ -20,7 +20,7 @@ import (
 )
 
 type flags struct {
-	Set     map[string]string `mapsep:"none" placeholder:"NAME=VALUE" help:"Override a const."`
+	Set     map[string]string `mapsep:"none" placeholder:"NAME=VALUE" help:"Override a const, or the start of a param."`
 	Seed    int64             `placeholder:"N" help:"The seed of everything random (default 0)."`
 	JSON    bool              `name:"json" help:"Write one JSON object a line."`
 	Stats   bool              `help:"End with the time taken to load and to run."`

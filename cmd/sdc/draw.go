@@ -26,7 +26,7 @@ import (
 type drawCommand struct {
 	File         string                `arg:"" help:"The script, or a network file to draw as its DAG; - is standard input."`
 	Expr         string                `arg:"" optional:"" help:"A diagram, a model, or a comparison such as a == b or a <= b."`
-	Output       string                `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf or .tikz, in place of drawing in the terminal."`
+	Output       string                `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf, .tikz or .tex, in place of drawing in the terminal."`
 	LeftToRight  bool                  `short:"l" help:"Draw from left to right, not from bottom to top."`
 	Depth        int                   `placeholder:"N" help:"Open N levels of named diagrams, calls and queries (default 0)."`
 	Open         []string              `placeholder:"NAME" help:"Open this name, or the queries on this model."`

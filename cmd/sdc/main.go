@@ -48,7 +48,7 @@ type commands struct {
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
-const description = `A language for string diagrams: it type-checks, proves, evaluates and draws them.
+const description = `A language for string diagrams: it type-checks, proves, evaluates, fits and draws them.
 
 Examples:
 
@@ -72,6 +72,8 @@ func run(args []string) int {
 		args = []string{"repl"}
 	} else if len(args) == 0 {
 		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	command, err := parser.Parse(shieldExpression(args))
 	cli.JSON = cli.JSON || err != nil && slices.Contains(args, "--json")

@@ -13,7 +13,7 @@ import (
 type plotCommand struct {
 	File   string    `arg:"" help:"The script; - is standard input."`
 	Expr   string    `arg:"" help:"A state, a channel, a record or marginals."`
-	Output string    `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf or .tikz, in place of plotting in the terminal."`
+	Output string    `short:"o" placeholder:"FILE" help:"Write .svg, .png, .pdf, .tikz or .tex, in place of plotting in the terminal."`
 	Kind   plot.Kind `enum:"auto,bars,lines,heat" default:"auto" help:"The kind of chart: auto, bars, lines or heat."`
 }
 

@@ -23,6 +23,9 @@ func label(text string) cell { return cell{text: printable(text)} }
 
 // number shows four decimals, or four digits of what is very small or large.
 func number(x tensor.Number, whole bool) cell {
+	if math.IsNaN(x.Frac) { // a missing item of data
+		return cell{text: "_", point: 1}
+	}
 	const digits = 4
 	text := string(x.Append(nil, digits))
 	if size := math.Abs(x.Float()); whole && size < 1e15 {

@@ -42,6 +42,16 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestAMissingNumberIsShownAsMissing(t *testing.T) {
+	const text = "data d : real = [1.5, _]  print d"
+	if out, _ := run(t, text, false); out != "d\nitem\n1     1.5000\n2     _\n" {
+		t.Errorf("got %q", out)
+	}
+	if out, _ := run(t, text, true); !strings.HasSuffix(out, `"values":[1.5,null]}`+"\n") {
+		t.Errorf("got %q", out)
+	}
+}
+
 func TestALargeTableShowsItsGreatestEntries(t *testing.T) {
 	out, _ := run(t, "wire W = 1000  state w : W = (i) => 1000 - abs(i - 500)  print w", false)
 	lines := strings.Split(strings.TrimSpace(out), "\n")

@@ -5,6 +5,7 @@ package table
 import (
 	"bufio"
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,6 +26,9 @@ func WriteValueFields(w *bufio.Writer, in, out diagram.Type, t *tensor.Table) {
 	writeWires(w, `,"outputs":`, out)
 	writeList(w, `,"values":`, t.Len(), func(buf []byte, i int) []byte {
 		x := t.At(i)
+		if math.IsNaN(x.Frac) { // a missing item of data
+			return append(buf, "null"...)
+		}
 		if x.IsInf() {
 			return append(x.Append(append(buf, '"'), -1), '"')
 		}
