@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	signedHint   = "a table with negative entries is declared with ~>, as in: box r : 1 ~> X"
+	signedHint   = "a table with negative entries is declared with ~>, as in: box r : 1 ~> X, or var x : 1 ~> 1 = 0"
 	infiniteRule = "no table holds an infinite number, but for -inf in a signed one"
 )
 

@@ -194,7 +194,12 @@ func TestServeHasTheExamplesAndTheirFiles(t *testing.T) {
 
 func TestServeHasTheManual(t *testing.T) {
 	p := startPlayground(t)
-	for path, want := range map[string]string{"manual/playground.md": "<h1 id=\"the-playground\">", "manual/gallery/copy.svg": "<svg"} {
+	for path, want := range map[string]string{
+		"manual/playground.md":    "<h1 id=\"the-playground\">",
+		"manual/gallery/copy.svg": "<svg",
+		"manual/tour.md":          `href="../examples/tour.sd"`,
+		"examples/tour.sd":        "wire Side",
+	} {
 		if status, page := p.ask(path, "", nil); status != http.StatusOK || !strings.Contains(page, want) {
 			t.Errorf("%s has the status %d, or lacks %s", path, status, want)
 		}

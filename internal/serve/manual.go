@@ -12,6 +12,7 @@ import (
 	"github.com/russross/blackfriday/v2"
 
 	"sdc/docs"
+	"sdc/examples"
 )
 
 const manualPage = `<!DOCTYPE html>
@@ -27,6 +28,12 @@ const manualPage = `<!DOCTYPE html>
 %s</article>
 </html>
 `
+
+// example shows a file that the manual links to.
+func example(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	http.ServeFileFS(w, r, examples.Files, path.Clean(r.PathValue("path")))
+}
 
 func manual(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("path")

@@ -80,6 +80,7 @@ func (s *server) routes() http.Handler {
 		_, _ = io.WriteString(w, report.Stylesheet)
 	})
 	routes.HandleFunc("GET /manual/{path...}", manual)
+	routes.HandleFunc("GET /examples/{path...}", example)
 	routes.HandleFunc("GET /menu", s.menu)
 	routes.HandleFunc("GET /text", s.text)
 	routes.HandleFunc("POST /run", s.run)
