@@ -101,6 +101,7 @@ func (c *compiler) newForm(d *diagram.Diagram) *form {
 		return c.sumOver(d)
 	case diagram.OpSpread:
 		return c.spreadForm(d)
+	default:
 	}
 	return c.composite(d)
 }

@@ -67,10 +67,11 @@ func (c *compiler) newTable(n *node) operand {
 		return c.rowExp(n)
 	case kindXLogX:
 		return c.xLogX(n)
+	default:
+		x := c.unscaled(c.contract(n.inside(n.axes)))
+		x.step = c.apply(entrywiseFns[n.kind], x.step, nil)
+		return x
 	}
-	x := c.unscaled(c.contract(n.inside(n.axes)))
-	x.step = c.apply(entrywiseFns[n.kind], x.step, nil)
-	return x
 }
 
 var entrywiseFns = [...]ir.Fn{

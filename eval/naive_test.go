@@ -155,6 +155,7 @@ func (n *naive) define(d *diagram.Diagram) matrix {
 		})
 	case diagram.OpNet:
 		return n.net(d.Net, rows, columns)
+	default:
 	}
 	return matrixOf(rows, columns, func(i, j int) entry { return n.entry(d, parts, i, j) })
 }
@@ -207,11 +208,12 @@ func (n *naive) entry(d *diagram.Diagram, parts []matrix, i, j int) entry {
 		return n.exp(f.at(i, j))
 	case diagram.OpQuotient:
 		return n.quotient(f.at(i, j), parts[1].at(0, 0))
+	default:
+		if n.argmax(f.row(i), d.Parts[0].Signed) == j {
+			return unit
+		}
+		return entry{}
 	}
-	if n.argmax(f.row(i), d.Parts[0].Signed) == j {
-		return unit
-	}
-	return entry{}
 }
 
 func (n *naive) exp(e entry) entry {

@@ -99,6 +99,7 @@ func (c *compiler) simplifyLogs(n *network) {
 	case vanishes:
 		n.product = product{}
 		return
+	default:
 	}
 	j, outer := slices.IndexFunc(n.factors, argument.same), n.isPort()
 	for k, f := range n.factors {
@@ -132,6 +133,7 @@ func (c *compiler) termTables(n *network, terms []product) []operand {
 			continue
 		case isFinite:
 			term = c.entrywise(kindFiniteLog, n.sizes, productOf(argument))
+		default:
 		}
 		x := c.operandOf(n.sizes, term)
 		x.scale = c.times(x.scale, t.scale)

@@ -114,6 +114,7 @@ func keepsPoints(d *diagram.Diagram, known map[*diagram.Diagram]bool) bool {
 	case diagram.OpNet:
 		known[d] = known[d] || setsEachOnce(d.Net) &&
 			!slices.ContainsFunc(d.Net.Edges, func(e diagram.Edge) bool { return !keepsPoints(e.Of, known) })
+	default:
 	}
 	return known[d]
 }

@@ -279,6 +279,7 @@ func (n *normaliser) rebuilt(e edge, inner *form) *form {
 		inner = n.exp(inner)
 	case kindFrame:
 		inner = n.apply(s.op, s.inputs, inner, s.divisor)
+	default:
 	}
 	if inner = n.power(inner, e.power); e.cost {
 		return n.cost(inner)

@@ -104,6 +104,7 @@ func (c *claim) byLaws() (found *route, reached []law) {
 			reached = append(reached, laws)
 		case boundWork:
 			unfinished = append(unfinished, laws)
+		default:
 		}
 		tried, tooLarge = append(tried, laws), tooLarge || stopped == boundWork || stopped == boundSize
 		return found != nil

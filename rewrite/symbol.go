@@ -236,6 +236,7 @@ func (env *environment) frame(op diagram.Op, inputs int, inner, divisor *form) *
 		s.signed = true
 	case diagram.OpSum, diagram.OpNamed, diagram.OpPar, diagram.OpQuotient:
 		s.signed = inner.signed() || divisor != nil && divisor.signed()
+	default:
 	}
 	s.unbounded = s.signed
 	env.frames[key] = append(env.frames[key], s)

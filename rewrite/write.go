@@ -218,8 +218,9 @@ func (w writer) frame(s *symbol) *diagram.Diagram {
 		return diagram.Argmax(nil, inner)
 	case diagram.OpQuotient:
 		return diagram.Quotient(nil, inner, w.form(s.divisor, nil, nil))
+	default:
+		return inner
 	}
-	return inner
 }
 
 func scaledBy(scale ratio, d *diagram.Diagram) *diagram.Diagram {

@@ -75,6 +75,7 @@ func (c *Checker) joinOnce(e *ast.Comprehension, join typed.Op, s span, i *index
 	case typed.OpPar:
 		i.needed = i.needed || undecided
 		result = c.copies(e, f, e.Over, length)
+	default:
 	}
 	t := c.operation(e, typed.OpJoin, result, f)
 	t.expr.Join, t.expr.Loop = join, s.typed(i)

@@ -184,6 +184,7 @@ func (c *Checker) letStmt(s *ast.Let) typed.Action {
 		e.Table.Box.Name = let.Symbol.Name
 	case typed.OpSample:
 		e.Symbol = let.Symbol
+	default:
 	}
 	if t, ok := v.(*term); ok {
 		if t.in, t.out = c.resolved(t.in), c.resolved(t.out); t.model != nil {

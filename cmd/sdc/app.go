@@ -14,6 +14,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"sdc/eval/ir"
 	"sdc/internal/present"
 	"sdc/internal/script"
 	"sdc/internal/source"
@@ -25,6 +26,7 @@ type flags struct {
 	JSON    bool              `name:"json" help:"Write one JSON object a line."`
 	Stats   bool              `help:"End with the time taken to load and to run."`
 	Explain bool              `help:"List the steps of each proof."`
+	IR      bool              `name:"ir" hidden:"" help:"Write the instructions of each statement to standard error."`
 	Memory  size              `placeholder:"SIZE" help:"The most for a result or a contraction, as in 500MB (default: half of what the process may use)."`
 	Work    float64           `placeholder:"N" help:"The most operations in one plan (default 1e13)."`
 	Threads int               `placeholder:"N" help:"How many threads to use (default: one for each core)."`
@@ -74,11 +76,15 @@ func (a *app) elapsed() (load, run time.Duration) {
 // options returns what the flags ask of a session.
 func (a *app) options() script.Options {
 	const mostThreadsPerCore = 8
-	return script.Options{
+	options := script.Options{
 		Set: a.Set, Seed: uint64(a.Seed), Explain: a.Explain, Progress: a.printer.Progress,
 		Open: a.inputs.open, Notice: a.printer.Notice,
 		Memory: int64(a.Memory), Work: a.Work, Threads: min(a.Threads, mostThreadsPerCore*runtime.NumCPU()),
 	}
+	if a.IR {
+		options.Compiled = func(f *ir.Func) { fmt.Fprint(os.Stderr, f) }
+	}
+	return options
 }
 
 // work runs do, showing progress if it takes long. Ctrl-C cancels it.

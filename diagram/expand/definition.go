@@ -141,19 +141,21 @@ func (x *expander) fixedTable(e *typed.Expr) *diagram.Diagram {
 func (x *expander) reads(numbers ...*typed.Num) (reads []Read) {
 	var seen map[*typed.Num]bool
 	expanded := map[*typed.Expr]bool{}
-	var visit func(*typed.Num) bool
-	visit = func(n *typed.Num) bool {
+	var visit func(*typed.Num)
+	visit = func(n *typed.Num) {
 		if n == nil || !n.Reads || seen[n] {
-			return true
+			return
 		}
 		if seen == nil {
 			seen = map[*typed.Num]bool{}
 		}
 		seen[n] = true
-		if n.Operands(visit); n.Op == typed.Entry && !expanded[n.Read.Of] {
+		for operand := range n.Operands {
+			visit(operand)
+		}
+		if n.Op == typed.Entry && !expanded[n.Read.Of] {
 			expanded[n.Read.Of], reads = true, append(reads, Read{n.Read.Of, x.expr(n.Read.Of)})
 		}
-		return true
 	}
 	for _, n := range numbers {
 		visit(n)

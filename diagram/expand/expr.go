@@ -43,10 +43,11 @@ func (x *expander) expr(e *typed.Expr) *diagram.Diagram {
 	case typed.OpLet:
 		x.bound[e.Symbol] = x.expr(e.Args[0])
 		return x.expr(e.Args[1])
+	default:
+		d := x.compound(e)
+		x.spend(e, nodeCost-1)
+		return d
 	}
-	d := x.compound(e)
-	x.spend(e, nodeCost-1)
-	return d
 }
 
 func (x *expander) compound(e *typed.Expr) *diagram.Diagram {
@@ -155,16 +156,17 @@ func (x *expander) join(e *typed.Expr, op typed.Op, parts []*diagram.Diagram) *d
 		return diagram.Seq(parts...)
 	case typed.OpSum:
 		return diagram.Sum(x.site(e), parts...)
+	default:
+		wires := 0
+		for _, part := range parts {
+			wires += max(len(part.In), len(part.Out))
+		}
+		if wires > diagram.Limit {
+			x.tooLarge(e)
+		}
+		x.spend(e, wires/nodeCost)
+		return diagram.Par(parts...)
 	}
-	wires := 0
-	for _, part := range parts {
-		wires += max(len(part.In), len(part.Out))
-	}
-	if wires > diagram.Limit {
-		x.tooLarge(e)
-	}
-	x.spend(e, wires/nodeCost)
-	return diagram.Par(parts...)
 }
 
 // copies joins n copies of f.

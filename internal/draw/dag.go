@@ -51,6 +51,7 @@ func (a *artist) dagOf(net *network) (*network, error) {
 			continue
 		case shapeCup:
 			n.out = n.out[:1]
+		default:
 		}
 		if len(n.out) != 1 {
 			parents = []int{add(node{shape: shapeFactor, out: []*variable{{wire: &diagram.Wire{}}}}, parents...)}

@@ -89,8 +89,9 @@ func mirror(d *diagram.Diagram) *diagram.Diagram {
 			return d
 		}
 		return diagram.Quotient(nil, parts[0], d.Parts[1])
+	default:
+		// Norm and argmax work row by row, so they stay upright and their wires bend round them.
+		x := diagram.ID(d.In)
+		return diagram.Seq(diagram.Par(diagram.Flip(diagram.Cap(d.In)), diagram.ID(d.Out)), diagram.Par(x, asEffect(d)))
 	}
-	// Norm and argmax work row by row, so they stay upright and their wires bend round them.
-	x := diagram.ID(d.In)
-	return diagram.Seq(diagram.Par(diagram.Flip(diagram.Cap(d.In)), diagram.ID(d.Out)), diagram.Par(x, asEffect(d)))
 }

@@ -140,11 +140,12 @@ func (a *artist) sketch(d *diagram.Diagram, levels int) string {
 		return call("repeat", diagram.Number(float64(d.Count)), d.Parts[0])
 	case diagram.OpLog:
 		return call("log", d.Parts[0].Parts[0])
+	default:
+		if d.Parts == nil {
+			return functionName(d.Op)
+		}
+		return call(functionName(d.Op), d.Parts...)
 	}
-	if d.Parts == nil {
-		return functionName(d.Op)
-	}
-	return call(functionName(d.Op), d.Parts...)
 }
 
 func looseness(op diagram.Op) int {
@@ -155,8 +156,9 @@ func looseness(op diagram.Op) int {
 		return 2
 	case diagram.OpPar, diagram.OpQuotient:
 		return 1
+	default:
+		return 0
 	}
-	return 0
 }
 
 func shorten(text string) string { return figure.Shorten(text, longestLabel) }

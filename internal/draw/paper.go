@@ -94,6 +94,7 @@ func (p paper) size(kind shape, label figure.Label) layout.Point {
 		return page(boxSide, boxSide)
 	case shapeFactor:
 		return page(8, 8)
+	default:
 	}
 	return layout.Point{}
 }

@@ -147,6 +147,7 @@ func (a *artist) terms(d *diagram.Diagram, depth int) []term {
 			terms = append(terms, a.terms(part, depth)...)
 		}
 		return terms
+	default:
 	}
 	return []term{{"+", d, depth}}
 }

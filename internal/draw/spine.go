@@ -37,8 +37,9 @@ func (s shape) kind() layout.Kind {
 		return layout.Output
 	case shapeHidden, shapeShown, shapeGiven, shapeGivenShown, shapeUtility, shapeFactor:
 		return layout.Block
+	default:
+		return layout.Box
 	}
-	return layout.Box
 }
 
 func (net *network) markSpines(links []layout.Link) {

@@ -51,6 +51,7 @@ func (t terminal) size(kind shape, label figure.Label) layout.Point {
 		if w > 0 && t.leftToRight {
 			return cells(w+2, 1)
 		}
+	default:
 	}
 	return cells(max(w, 1), 1)
 }
@@ -264,6 +265,7 @@ func (s *screen) paint(m mark) {
 		if m.label != nil && s.leftToRight {
 			s.write(" "+m.label.String()+" ", area)
 		}
+	default:
 	}
 	s.write(m.label.String(), area)
 }

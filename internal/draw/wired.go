@@ -78,6 +78,7 @@ func (p *draft) outline() picture {
 			result.in = append(result.in, n.Out[0].X)
 		case layout.Output:
 			result.out = append(result.out, n.In[0].X)
+		default:
 		}
 	}
 	return result

@@ -117,6 +117,7 @@ func (p *printer) declareBox(b *diagram.Box, values Values) string {
 		keyword, short = "channel", "dist"
 	case diagram.Function:
 		keyword, short = "function", "point"
+	default:
 	}
 	switch {
 	case b.Signed():

@@ -119,6 +119,7 @@ func (p *printer) survey(d *diagram.Diagram) int {
 		}
 	case diagram.OpSeq, diagram.OpPar:
 		parts = slices.Compact(slices.Clone(parts)) // a run is written once
+	default:
 	}
 	for _, part := range parts {
 		n.size = min(n.size+p.survey(part), longestRepeated+1)

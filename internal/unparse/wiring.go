@@ -38,6 +38,7 @@ func (p *printer) wiring(d *diagram.Diagram, flipped bool) *term {
 	case diagram.OpCap:
 		name, flip, types = "cap", "cup", []diagram.Type{d.In[:len(d.In)/2]}
 		in, out = []*end{x, x}, nil
+	default:
 	}
 	if flipped {
 		name, flip, in, out = flip, name, out, in

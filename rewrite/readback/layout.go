@@ -82,6 +82,7 @@ func beside(parts []*diagram.Diagram) *diagram.Diagram {
 			first = diagram.ID(wires)
 		case diagram.OpDiscard:
 			first = diagram.Discard(wires)
+		default:
 		}
 		joined, parts = append(joined, first), parts[end:]
 	}

@@ -145,8 +145,8 @@ func (p *pass) addProduct(v *ir.Value, axes []tensor.Axis, at *place, args ...*i
 	p.addMade(v, axes, at, func(axes []tensor.Axis) *ir.Value { return p.contract(axes, nil, args...) })
 }
 
-// addMade is addProduct for a contraction that make emits, given its axes.
-func (p *pass) addMade(v *ir.Value, axes []tensor.Axis, at *place, make func([]tensor.Axis) *ir.Value) {
+// addMade is addProduct for a contraction that build emits, given its axes.
+func (p *pass) addMade(v *ir.Value, axes []tensor.Axis, at *place, build func([]tensor.Axis) *ir.Value) {
 	dense, spread := slices.Clone(axes), &ir.Shape{}
 	slices.SortStableFunc(dense, func(x, y tensor.Axis) int { return y.C - x.C })
 	stride, inPlace := 1, at == nil
@@ -157,7 +157,7 @@ func (p *pass) addMade(v *ir.Value, axes []tensor.Axis, at *place, make func([]t
 			dense[i].C, stride = stride, stride*x.Size
 		}
 	}
-	table := make(dense)
+	table := build(dense)
 	if inPlace && stride == v.Len {
 		p.add(v, table)
 		return

@@ -111,6 +111,7 @@ func (c *chooser) estimate(m method) {
 		perTerm *= 1.2
 	case dots:
 		perTerm, perRow = 1.2*perTerm, perRow+6
+	default:
 	}
 	const perBlock = 50
 	m.cycles = c.work / float64(width) * (perTerm + (perRow+perBlock/rows)/terms)

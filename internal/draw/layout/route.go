@@ -65,6 +65,7 @@ func (it *item) findHub(square bool) {
 		if steps := it.down[0].steps; square && steps != nil {
 			n.Hub = steps[len(steps)-1].To
 		}
+	default:
 	}
 }
 
