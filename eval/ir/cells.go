@@ -47,12 +47,30 @@ func forward(e *editor) {
 			return
 		case v.Op == OpStore:
 			held[v.Args[0].ID] = v.Args[1]
+		case v.Op == OpCell && v.Len == 1 && v.Number == 0:
+			held[v.ID] = Float(0)
+		case v.Op == OpAccumulate && v.Args[0].Len == 1 && v.Work() == 1 && v.Args[1].Len == 1 && e.Sees(held[v.Args[0].ID]):
+			sum := e.apply(Add, held[v.Args[0].ID], v.Args[1])
+			held[v.Args[0].ID] = sum
+			e.Store(v.Args[0], sum)
+			return
+		case v.addsWhole() && held[v.Args[0].ID].isZeros(): // the sum keeps the table's own exponent
+			held[v.Args[0].ID] = v.Args[1]
+			e.Store(v.Args[0], v.Args[1])
+			return
 		case v.Writes():
 			held[v.Args[0].ID] = nil
 		}
 		e.keep(v)
 	})
 }
+
+// addsWhole reports whether v adds a table to a cell, entry by entry.
+func (v *Value) addsWhole() bool {
+	return v.Op == OpAccumulate && len(v.Args) == 2 && v.Shape.inOrder() && v.Shape.Entries() == v.Args[0].Len && sameLen(v.Args[0], v.Args[1])
+}
+
+func (v *Value) isZeros() bool { return v != nil && v.Op == OpConst && v.Table.IsZero() }
 
 // accumulate adds scattered tables straight into a cell, which then costs nothing for the entries that they leave.
 func accumulate(e *editor) {
@@ -63,7 +81,7 @@ func accumulate(e *editor) {
 		switch {
 		case v.Op == OpLoad:
 			versions[v.ID] = versions[v.Args[0].ID]
-		case v.Op == OpAccumulate && len(v.Args) == 2 && v.Shape.inOrder() && v.Shape.Entries() == v.Args[0].Len && sameLen(v.Args[0], v.Args[1]):
+		case v.addsWhole():
 			terms = termsOf(nil, term{v.Args[1], unit})
 		case v.Op == OpStore && v.Args[0].Len > 1:
 			all := termsOf(nil, term{v.Args[1], unit})

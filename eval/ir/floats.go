@@ -68,6 +68,10 @@ func (f Fn) Float(x, y float64) float64 {
 				return z + 0
 			}
 		}
+	case Shift:
+		if math.Abs(x) < 1<<(tensor.HarmlessScore-1) {
+			return 0
+		}
 	case Whole:
 		if x == float64(int32(x)) {
 			return x

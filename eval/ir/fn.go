@@ -29,6 +29,7 @@ const (
 	LogGamma
 	Digamma
 	Trigamma
+	Shift // what ExpRows takes from a row whose greatest score is x
 	Whole // x, if that is a whole number
 
 	Add
@@ -48,7 +49,7 @@ const (
 
 var fnNames = [...]string{
 	"neg", "not", "abs", "floor", "sqrt", "log", "finitelog", "exp", "recip", "support",
-	"sin", "cos", "tanh", "lgamma", "digamma", "trigamma", "whole",
+	"sin", "cos", "tanh", "lgamma", "digamma", "trigamma", "shift", "whole",
 	"+", "-", "*", "/", "%", "^", "min", "max", "==", "!=", "<", "<=", "position",
 }
 
@@ -97,6 +98,8 @@ func (f Fn) Apply(x, y tensor.Number) tensor.Number {
 		return x.Digamma()
 	case Trigamma:
 		return x.Trigamma()
+	case Shift:
+		return tensor.Shift(x)
 	case Whole:
 		return only(x, x.IsWhole())
 	case Add:

@@ -49,6 +49,8 @@ func (e *editor) simpler(v *Value) *Value {
 		if z := v.Fn.Apply(v.Args[0].Table.At(0), v.Args[len(v.Args)-1].Table.At(0)); !z.IsNaN() && z.InRange() {
 			return Number(z)
 		}
+	case v.Op == OpMap && v.Len == 1 && v.Number == 0 && !v.Checked():
+		return e.shorter(v.Fn, v.Args[0], v.Args[len(v.Args)-1])
 	case v.Op == OpScale && v.Coefficients[0] == unit:
 		return v.Args[0]
 	case (v.Op == OpContract || v.Op == OpSelect) && len(v.Args) == 1 && v.Shape.inOrder() && sameLen(v, v.Args[0]):

@@ -100,26 +100,32 @@ func (w *Workspace) Exp(a *Table) *Table {
 
 // ExpRows is Exp, but each row may be scaled by a positive number of its own, to bring it within the range.
 func (w *Workspace) ExpRows(a *Table, columns int) *Table {
-	// Below 2^harmless a score's exp is far inside the range, and a shift would only add rounding.
-	const harmless = 40
 	if a.exps == nil {
-		if _, hi, _ := a.bounds(); int64(hi)+a.exp <= harmless {
+		if _, hi, _ := a.bounds(); int64(hi)+a.exp <= HarmlessScore {
 			return w.Exp(a)
 		}
 	}
 	shifted := w.lendWide(a.Len())
 	for row := range a.Len() / columns {
 		start := row * columns
-		shift := a.At(start + a.ArgMax(row, columns))
-		if shift.Exp <= harmless {
-			shift = Number{}
-		}
+		shift := Shift(a.At(start + a.ArgMax(row, columns)))
 		for i := start; i < start+columns; i++ {
 			shifted.set(i, a.At(i).Sub(shift))
 		}
 	}
 	defer w.Free(shifted)
 	return w.Exp(w.settle(shifted))
+}
+
+// Below 2^HarmlessScore a score's exp is far inside the range, and a shift would only add rounding.
+const HarmlessScore = 40
+
+// Shift returns what ExpRows takes from each score of a row, given the greatest.
+func Shift(greatest Number) Number {
+	if greatest.Exp <= HarmlessScore {
+		return Number{}
+	}
+	return greatest
 }
 
 // Recip returns 1 over each entry, and 0 for 0.

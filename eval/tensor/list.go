@@ -110,11 +110,21 @@ func (l *List) PushNumber(n Number) {
 }
 
 // PushPlain appends one entry that IsPlain.
-func (l *List) PushPlain(x float64) { l.extend(1, 0)[0] = x }
+func (l *List) PushPlain(x float64) {
+	if len(l.runs) == 0 && l.seen.data == nil && len(l.data) < cap(l.data) {
+		l.data = append(l.data, x)
+		return
+	}
+	l.extend(1, 0)[0] = x
+}
 
 // PopPlain removes the last entry and returns it, if it is stored as a finite float64. Otherwise it returns NaN.
 func (l *List) PopPlain() float64 {
 	x := l.data[l.Len()-1]
+	if len(l.runs) == 0 && finite(x) {
+		l.data = l.data[:l.Len()-1]
+		return x
+	}
 	if l.lastRun().exp != 0 || !finite(x) {
 		return math.NaN()
 	}

@@ -19,7 +19,7 @@ func closeTo(x, y tensor.Number) bool {
 	return x == y || x.Sub(y).Div(y).Abs().Float() < 1e-9
 }
 
-// Each random Func runs with no pass, with all, and with a random few, twice in one frame. It must give the outputs,
+// Each random Func runs with no pass, with all, and with a random few, also on scalars, twice in one frame. It must give the outputs,
 // show the tables and fail with the error that the definitions do.
 func TestRandomFuncs(t *testing.T) {
 	machine, failures := NewMachine(Options{Threads: 1}), 0
@@ -36,7 +36,7 @@ func TestRandomFuncs(t *testing.T) {
 			want = append(want, numbersOf(table))
 		}
 		few := slices.DeleteFunc(slices.Clone(ir.Passes), func(ir.Pass) bool { return random.IntN(2) == 0 })
-		for _, passes := range [][]ir.Pass{nil, ir.Passes, few} {
+		for _, passes := range [][]ir.Pass{nil, ir.Passes, few, append([]ir.Pass{ir.Scalars}, few...)} {
 			optimised := ir.Optimise(f, passes)
 			if err := ir.Verify(optimised); err != nil {
 				t.Fatalf("seed %d: %v\n%v", seed, err, optimised)

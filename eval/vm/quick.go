@@ -168,6 +168,12 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 		in.op, in.b = opMap, c.register(v.Args[len(v.Args)-1])
 	case v.Op == ir.OpNormalise:
 		in.op = opNormalise
+	case v.JoinsScalars():
+		c.emit(instruction{op: opZeros, dst: own(v), value: v})
+		for i, entry := range v.Args {
+			c.emit(instruction{op: opPutEntry, dst: own(v), a: c.register(entry), position: c.one, n: int32(i), value: v})
+		}
+		return true
 	case v.Op == ir.OpScatter:
 		c.emit(instruction{op: opZeros, dst: own(v), value: v})
 		c.update(v, own(v), 0, true)

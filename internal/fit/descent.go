@@ -19,6 +19,25 @@ type descent struct {
 	converged   bool
 	// noValue says why the start had no value, if it had none.
 	noValue error
+	*course
+}
+
+// A course is what a descent has learnt of the way, so that it can go on.
+type course struct {
+	method     optimize.NextDirectioner
+	here, next *trial
+	direction  []float64
+	length     float64
+	// fresh is set while the direction is only the steepest.
+	fresh bool
+}
+
+func (c *course) turn(fresh bool) {
+	if c.fresh = fresh; fresh {
+		c.length = c.method.InitDirection(&c.here.Location, c.direction)
+	} else {
+		c.length = c.method.NextDirection(&c.here.Location, c.direction)
+	}
 }
 
 // scale is the size against which a change of the value is small or not. A least value of 0 gives none by itself.
@@ -55,48 +74,48 @@ func (s *search) evaluate(t *trial) {
 }
 
 func (s *search) descend(start []float64, precision float64) (descent, error) {
-	const mostSteps, mostDense = 3000, 300
-	here, next := s.newTrial(), s.newTrial()
-	copy(here.X, start)
-	if s.evaluate(here); math.IsInf(here.F, 1) || len(start) == 0 {
-		return descent{x: here.x, value: here.F, converged: true, noValue: s.noValue}, s.err
+	const mostDense = 300
+	c := &course{method: &optimize.BFGS{}, here: s.newTrial(), next: s.newTrial(), direction: make([]float64, len(start))}
+	copy(c.here.X, start)
+	if s.evaluate(c.here); math.IsInf(c.here.F, 1) || len(start) == 0 {
+		return descent{x: c.here.x, value: c.here.F, converged: true, noValue: s.noValue}, s.err
 	}
-	var method optimize.NextDirectioner = &optimize.BFGS{}
 	if len(start) > mostDense {
-		method = &optimize.LBFGS{Store: 20}
+		c.method = &optimize.LBFGS{Store: 20}
 	}
-	first, d := here.F, descent{value: here.F}
-	direction, fresh, stalls := make([]float64, len(start)), true, 0
-	length := method.InitDirection(&here.Location, direction)
+	c.turn(true)
+	return s.goOn(descent{value: c.here.F, course: c}, precision), s.err
+}
+
+// goOn takes a descent further.
+func (s *search) goOn(d descent, precision float64) descent {
+	const mostSteps = 3000
+	first, stalls := d.value+d.drop, 0
 	for step := 0; step < mostSteps && s.err == nil; step++ {
-		promise := -floats.Dot(here.Gradient, direction)
-		steep := floats.Norm(here.Gradient, math.Inf(1))
-		if d.converged = steep == 0 || !fresh && promise >= 0 && promise <= precision*d.scale() && steep <= math.Sqrt(precision)*d.scale(); d.converged {
+		promise := -floats.Dot(d.here.Gradient, d.direction)
+		steep := floats.Norm(d.here.Gradient, math.Inf(1))
+		if d.converged = steep == 0 || !d.fresh && promise >= 0 && promise <= precision*d.scale() && steep <= math.Sqrt(precision)*d.scale(); d.converged {
 			break
 		}
-		moved := promise > 0 && s.along(here, next, direction, length, d.scale())
+		moved := promise > 0 && s.along(d.here, d.next, d.direction, d.length, d.scale())
 		if moved {
-			here, next = next, here
+			d.here, d.next = d.next, d.here
 		}
-		if stalls++; d.value-here.F > negligible*d.scale() {
+		if stalls++; d.value-d.here.F > negligible*d.scale() {
 			stalls = 0
 		}
 		// With no way down that rounding leaves visible, this is a least value, though perhaps at a kink or an edge.
-		if d.value, d.drop = here.F, first-here.F; !moved && fresh || stalls > 5 {
-			d.converged = true
+		d.value, d.drop = d.here.F, first-d.here.F
+		d.converged = !moved && d.fresh || stalls > 5
+		if d.turn(!moved || d.converged); d.converged {
 			break
-		}
-		if fresh = !moved; fresh {
-			length = method.InitDirection(&here.Location, direction)
-		} else {
-			length = method.NextDirection(&here.Location, direction)
 		}
 		if s.tick != nil {
 			s.tick(1 - 1/(1+float64(step)/100))
 		}
 	}
-	d.x = slices.Clone(here.x)
-	return d, s.err
+	d.x = slices.Clone(d.here.x)
+	return d
 }
 
 // along finds a step that meets Wolfe's conditions, or else is the longest that goes down, and reports whether there is one.

@@ -22,8 +22,12 @@ func (s *search) settle(best descent) (*Result, error) {
 		}
 	}
 	// Holding some entries may bring others to their bounds.
-	s.findTroubles(whole, &best, r.Troubles)
-	for polish(); s.err == nil && s.findTroubles(whole, &best, r.Troubles); {
+	if s.findTroubles(whole, &best, r.Troubles) || best.course == nil {
+		polish()
+	} else {
+		best = s.goOn(best, closely)
+	}
+	for s.err == nil && s.findTroubles(whole, &best, r.Troubles) {
 		polish()
 	}
 	r.X, r.Value, r.Converged = best.x, best.value, best.converged && !slices.Contains(r.Troubles, RunsOff)

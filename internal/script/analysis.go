@@ -200,4 +200,6 @@ func (c *compiler) differentiated(f *callee, params int) (*vm.Program, error) {
 }
 
 // hoisted returns f after the passes that save its derivative work too. The last two are for the machine alone.
-func hoisted(f *ir.Func) *ir.Func { return ir.Optimise(f, ir.Passes[:len(ir.Passes)-2]) }
+func hoisted(f *ir.Func) *ir.Func { return ir.Optimise(f, beforeGradient) }
+
+var beforeGradient = slices.Concat(ir.Passes[:2], []ir.Pass{ir.Scalars}, ir.Passes[2:len(ir.Passes)-2])

@@ -48,7 +48,7 @@ func flow(v *ir.Value) (to *ir.Value, from []*ir.Value) {
 
 func isSmooth(fn ir.Fn) bool {
 	switch fn {
-	case ir.Not, ir.Floor, ir.Support, ir.Whole, ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Position:
+	case ir.Not, ir.Floor, ir.Support, ir.Shift, ir.Whole, ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Position:
 		return false
 	default:
 		return true

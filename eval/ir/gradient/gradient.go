@@ -158,13 +158,24 @@ func (p *pass) primal(v *ir.Value) *ir.Value {
 		return p.restored[v.ID]
 	}
 	p.b.In(p.mirrors[v.Block], func() {
-		if v.Op == ir.OpSelect && v.Len > 1 && v.Args[0].Block != v.Block { // taking it again costs no memory
+		switch {
+		case v.Op == ir.OpSelect && v.Args[0].Block != v.Block && (v.Len > 1 || p.atHand(v, 3)): // taking it again costs no memory
 			p.restored[v.ID] = p.b.Select(v.Shape, p.primal(v.Args[0]), p.primals(v.Args[1:])...)
-		} else {
+		case p.atHand(v, 3):
+			p.restored[v.ID] = p.b.Map(v.Fn, p.primals(v.Args)...)
+		default:
 			p.restored[v.ID] = p.taped(v.Block, v.Len, func() *ir.Value { return p.forward[v.ID] })
 		}
 	})
 	return p.restored[v.ID]
+}
+
+// atHand reports whether a few quick steps give the scalar v from what the way back has already, which is faster than a tape.
+func (p *pass) atHand(v *ir.Value, steps int) bool {
+	quick := v.Op == ir.OpSelect || v.Op == ir.OpMap && slices.Contains([]ir.Fn{ir.Add, ir.Sub, ir.Mul, ir.Equal, ir.Position}, v.Fn)
+	return quick && v.Len == 1 && steps > 0 && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool {
+		return arg.Op != ir.OpConst && arg.Block.Parent != nil && p.restored[arg.ID] == nil && !p.atHand(arg, steps-1)
+	})
 }
 
 func (p *pass) primals(values []*ir.Value) []*ir.Value {
