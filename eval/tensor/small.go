@@ -7,6 +7,7 @@ package tensor
 
 import (
 	"math"
+	"slices"
 
 	"sdc/eval/tensor/kernel"
 )
@@ -161,6 +162,8 @@ type Small struct {
 	// Each of outputs is combined with each of terms, which are the axes that the result lacks.
 	outputs, terms []offset
 	last           offset
+	// inOrder is set if each entry of a goes to the same place in the result.
+	inOrder bool
 	// A contraction has a loop, or else vectors if it is large enough to gain from them.
 	loop    smallLoop
 	vectors *kernel.Contraction
@@ -178,8 +181,12 @@ func NewSmall(axes []Axis) *Small {
 	k := &Small{outputs: offsetsOf(axes, true), terms: offsetsOf(axes, false)}
 	output, term := k.outputs[len(k.outputs)-1], k.terms[len(k.terms)-1]
 	k.last = offset{output.a + term.a, output.b + term.b, output.c}
+	k.inOrder = int(output.c) == len(k.outputs)-1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c })
 	return k
 }
+
+// leastForLine is the number of operations from which a vector routine pays for its call.
+const leastForLine = 12
 
 // offsetsOf lists the places along the axes that the result has, or along the others.
 func offsetsOf(axes []Axis, kept bool) []offset {
@@ -262,6 +269,13 @@ func (w *Workspace) UpdateInto(t *Table, offset int, k *Small, a *Table, add boo
 	shift := a.exp - t.exp
 	if a.exps != nil || len(k.terms) > 1 || shift < -2*reach || shift > 2*reach || a.lo+int32(shift) < -2*reach {
 		return false
+	}
+	if add && k.inOrder && len(k.outputs) >= leastForLine && !a.infinite && !t.infinite && a.hi+int32(shift) < reach {
+		to := t.data[offset:][:len(k.outputs)]
+		kernel.AddScaled(to, a.data[:len(to)], pow2(shift))
+		lo, hi := between(kernel.Range(to)).bounds()
+		t.lo, t.hi = min(t.lo, lo), max(t.hi, hi)
+		return t.lo >= -reach && t.hi <= reach || w.resettle(t)
 	}
 	var m magnitudes
 	factor, rest := pow2(shift), k.outputs

@@ -20,7 +20,7 @@ func (o *offset) rank(a, b *float64) int64 { return int64(math.Float64bits(o.pro
 
 // NewSmallProduct is NewSmall for ContractInto.
 func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
-	const leastForLine, leastForVectors = 12, 48
+	const leastForVectors = 48
 	k := NewSmall(axes)
 	work := len(k.outputs) * len(k.terms)
 	k.exchanged = !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != 0 || o.b != o.c })

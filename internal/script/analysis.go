@@ -145,10 +145,12 @@ func (c *compiler) noticef(format string, args ...any) {
 }
 
 func (c *compiler) analysis(def *expand.Definition) (*ir.Value, error) {
-	switch a := def.Analysis; a.Kind {
-	case typed.Gradient:
+	switch a := def.Analysis; {
+	case a.Kind == typed.Gradient:
 		return c.gradient(def)
-	case typed.StandardError:
+	case c.fits[a.Symbol] == nil: // a rehearsal has no results
+		return nil, errIrregular
+	case a.Kind == typed.StandardError:
 		return c.standardErrors(def)
 	default:
 		x, err := c.fits[a.Symbol].member(a.Member)
@@ -179,21 +181,38 @@ func (c *compiler) gradient(def *expand.Definition) (*ir.Value, error) {
 	return results[1], nil
 }
 
-// differentiated returns a program for the value of a function of some params and its derivative by each, outside any loop.
-func (c *compiler) differentiated(f *callee, params int) (*vm.Program, error) {
-	if len(f.captures) > 0 {
-		return nil, errIrregular
+// closedFunction is function outside any loop, where it needs no inputs but its own.
+func (c *compiler) closedFunction(d dependence) (*ir.Func, error) {
+	f, held, err := c.function(d)
+	if err == nil {
+		err = c.reportHeld(d, held)
 	}
-	by := make([]int, params)
-	for i := range by {
-		by[i] = i
-	}
-	derivative, err := gradient.Of(hoisted(f.compiled), by, gradient.Options{})
 	if err != nil {
 		return nil, err
 	}
-	if c.options.Compiled != nil {
-		c.options.Compiled(derivative)
+	if len(f.captures) > 0 {
+		return nil, errIrregular
+	}
+	return f.compiled, nil
+}
+
+// firstInputs returns the numbers from 0 to n − 1.
+func firstInputs(n int) []int {
+	inputs := make([]int, n)
+	for i := range inputs {
+		inputs[i] = i
+	}
+	return inputs
+}
+
+// differentiated returns a program for the value of a function of some params, and its derivative by each.
+func differentiated(f *ir.Func, params int, options Options) (*vm.Program, error) {
+	derivative, err := gradient.Of(hoisted(f), firstInputs(params), gradient.Options{})
+	if err != nil {
+		return nil, err
+	}
+	if options.Compiled != nil {
+		options.Compiled(derivative)
 	}
 	derivative.Repeated = true
 	return vm.Compile(derivative), nil

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"sdc/diagram/expand"
 	"sdc/eval/ir"
@@ -35,7 +36,11 @@ func (c *compiler) minimise(a *typed.Minimise) error {
 	if err != nil {
 		return err
 	}
-	result, err := fit.Minimise(c.ctx, problem)
+	if c.rehearsing {
+		c.ahead.start(a, problem)
+		return nil
+	}
+	result, err := c.solve(a, problem)
 	if err != nil {
 		return err
 	}
@@ -52,28 +57,57 @@ func (c *compiler) minimise(a *typed.Minimise) error {
 	return nil
 }
 
+// A problem is a fit that is ready to be solved, on any goroutine.
+type problem struct {
+	fit.Problem
+	objective *ir.Func
+	params    []*typed.Symbol
+	options   Options
+}
+
 // problem compiles the objective of a fit.
-func (c *compiler) problem(a *typed.Minimise) (p fit.Problem, err error) {
-	d := dependence{of: a.Objective, params: a.Params, scope: c.scope}
-	f, held, err := c.function(d)
-	if err == nil {
-		err = c.reportHeld(d, held)
-	}
+func (c *compiler) problem(a *typed.Minimise) (p problem, err error) {
+	f, err := c.closedFunction(dependence{of: a.Objective, params: a.Params, scope: c.scope})
 	if err != nil {
 		return p, err
 	}
-	p = fit.Problem{Starts: a.Starts, Seed: c.options.Seed, Threads: c.options.Threads, Progress: c.options.Progress}
+	p = problem{fit.Problem{Starts: a.Starts, Seed: c.options.Seed, Threads: c.options.Threads}, f, a.Params, c.options}
+	depends := gradient.Depends(f)
 	for i, param := range a.Params {
-		if !gradient.Depends(f.compiled, i) {
+		if !depends[i] {
 			return p, source.Place{}.Errorf("this does not depend on %s, so nothing decides its value", param.Name).
 				WithHint("take " + param.Name + " out of the list after over")
 		}
 		p.Params = append(p.Params, searched(param, c.starts[param]))
 	}
-	program, err := c.differentiated(f, len(a.Params))
-	ctx, memory := c.ctx, c.options.Memory
-	p.NewObjective = func() fit.Objective { return objective(ctx, memory, program, a.Params) }
-	return p, err
+	return p, nil
+}
+
+func (p problem) solve(ctx context.Context) (*fit.Result, error) {
+	program, err := differentiated(p.objective, len(p.params), p.options)
+	if err != nil {
+		return nil, err
+	}
+	p.NewObjective = func() fit.Objective { return objective(ctx, p.options.Memory, program, p.params) }
+	return fit.Minimise(ctx, p.Problem)
+}
+
+// solve waits for a fit that was started early, or else does it now. Inside a loop, the progress that is shown is the loop's.
+func (c *compiler) solve(a *typed.Minimise, p problem) (*fit.Result, error) {
+	early := c.ahead.take(a, p)
+	if early == nil {
+		p.Progress = c.progress()
+		return p.solve(c.ctx)
+	}
+	const betweenReports = 100 * time.Millisecond
+	for report := c.progress(); ; {
+		select {
+		case <-early.done:
+			return early.result, early.err
+		case <-time.After(betweenReports):
+			report(0, 1)
+		}
+	}
 }
 
 // searched describes a param to the search.
@@ -177,14 +211,11 @@ func (c *compiler) standardErrors(def *expand.Definition) (*ir.Value, error) {
 	found, names := c.fits[def.Analysis.Symbol], maps.Clone(def.Names)
 	maps.Copy(names, found.others)
 	d := dependence{of: def.Analysis.Of, params: found.params, names: names, scope: def.Scope, weighed: true}
-	f, held, err := c.function(d)
-	if err == nil {
-		err = c.reportHeld(d, held)
-	}
+	f, err := c.closedFunction(d)
 	if err != nil {
 		return nil, err
 	}
-	program, err := c.differentiated(f, len(found.params))
+	program, err := differentiated(f, len(found.params), c.options)
 	if err != nil {
 		return nil, err
 	}

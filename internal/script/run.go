@@ -31,6 +31,11 @@ type runner struct {
 	called call
 	// searching is set inside a function of params, where no claim counts.
 	searching bool
+	// ahead has the early fits of the innermost loop, or is nil. A runner that is rehearsing only starts those.
+	ahead      *lookahead
+	rehearsing bool
+	// roundsDone of roundsInAll are done, in the outermost loop that is run round by round.
+	roundsDone, roundsInAll int
 }
 
 func (s *Session) newRunner(ctx context.Context, present func(Result)) *runner {
@@ -106,10 +111,12 @@ func (r *runner) runBranch(a *typed.If) error {
 }
 
 func (r *runner) runLoop(a *typed.For) error {
-	trace, outer := r.trace, r.indices
+	trace, outer, ahead := r.trace, r.indices, r.ahead
 	r.trace = false
 	err := r.runRounds(a)
-	r.trace, r.indices = trace, outer
+	if r.trace, r.indices, r.ahead = trace, outer, ahead; outer == nil {
+		r.roundsDone, r.roundsInAll = 0, 0
+	}
 	if err != nil && !errors.Is(err, errBreak) {
 		return err
 	}
@@ -124,9 +131,20 @@ func (r *runner) runLoop(a *typed.For) error {
 // runRounds compiles a loop whole if it can. While it cannot, it runs rounds one by one, and now and then tries the rest again.
 func (r *runner) runRounds(a *typed.For) error {
 	count, round, err := r.roundsOf(a)
-	outer := r.indices
+	if err != nil || count <= 0 {
+		return err
+	}
+	outer, ahead := r.indices, r.newLookahead(count, round(0))
+	if r.ahead = ahead; ahead != nil {
+		defer ahead.stop()
+	}
 	for done, nextTry := 0, 0; done < count && err == nil; done++ {
-		if r.indices = outer; done == nextTry && !a.Unrolled && !r.options.Unroll {
+		if outer == nil {
+			r.roundsDone, r.roundsInAll = done, count
+		}
+		if r.indices = outer; ahead != nil {
+			ahead.advance(r, outer, a.Loop.Index, done, count, round)
+		} else if done == nextTry && !a.Unrolled && !r.options.Unroll {
 			err = r.compileAndRun(func(c *compiler) error { return c.loop(a, done) })
 			if !errors.Is(err, errIrregular) {
 				return err
@@ -138,11 +156,20 @@ func (r *runner) runRounds(a *typed.For) error {
 		if err = r.runBlock(this.Body); err != nil && !errors.Is(err, errBreak) {
 			return formula.Where(err, a.Loop.Index, this.Value)
 		}
-		if outer == nil && r.options.Progress != nil {
-			r.options.Progress(float64(done+1), float64(count))
+		if outer == nil {
+			r.progress()(1, 1)
 		}
 	}
 	return err
+}
+
+// progress returns what reports on the present statement. Inside a loop, that is a share of one round.
+func (r *runner) progress() func(done, total float64) {
+	return func(done, total float64) {
+		if r.options.Progress != nil {
+			r.options.Progress(float64(r.roundsDone)+done/total, float64(max(r.roundsInAll, 1)))
+		}
+	}
 }
 
 // roundsOf returns how many rounds a loop has, and a function that gives each.

@@ -4,9 +4,9 @@ package gradient
 
 import "sdc/eval/ir"
 
-// activeValues tells of each value of f, by its ID, whether it is active.
-func activeValues(f *ir.Func, by []int, outputs []*ir.Value) []bool {
-	users, sources := make([][]int32, f.Values), make([][]int32, f.Values)
+// flows lists for each value of f, by its ID, those that depend smoothly on it in one step, and those that it depends on.
+func flows(f *ir.Func) (users, sources [][]int32) {
+	users, sources = make([][]int32, f.Values), make([][]int32, f.Values)
 	f.Body.Walk(func(v *ir.Value) {
 		to, from := flow(v)
 		for _, source := range from {
@@ -15,6 +15,12 @@ func activeValues(f *ir.Func, by []int, outputs []*ir.Value) []bool {
 			}
 		}
 	})
+	return users, sources
+}
+
+// activeValues tells of each value of f, by its ID, whether it is active.
+func activeValues(f *ir.Func, by []int, outputs []*ir.Value) []bool {
+	users, sources := flows(f)
 	inputs := make([]*ir.Value, len(by))
 	for i, input := range by {
 		inputs[i] = f.Inputs[input]

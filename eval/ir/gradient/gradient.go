@@ -30,9 +30,14 @@ func Of(f *ir.Func, by []int, options Options) (*ir.Func, error) {
 	return result, d.err
 }
 
-// Depends reports whether the first output of f depends smoothly on one of its inputs.
-func Depends(f *ir.Func, input int) bool {
-	return activeValues(f, []int{input}, f.Outputs[:1])[f.Inputs[input].ID]
+// Depends tells of each input of f whether the first output depends smoothly on it.
+func Depends(f *ir.Func) []bool {
+	_, sources := flows(f)
+	useful, depends := reached(sources, f.Outputs[:1]), make([]bool, len(f.Inputs))
+	for i, input := range f.Inputs {
+		depends[i] = useful[input.ID]
+	}
+	return depends
 }
 
 // A differentiator has what the passes over a Func and over its callees share.
