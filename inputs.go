@@ -47,7 +47,7 @@ type (
 	Column = given.Column
 	// A Level gives each place along an Axis of an array a value of the wire that it Names, or else of the next wire.
 	Level = given.Level
-	// A Kind says what numbers stand for. Only Integers and Truths can name a point.
+	// A Kind says what numbers stand for. A list of Reals never names a point.
 	Kind = given.Kind
 )
 

@@ -137,8 +137,12 @@ func (s *server) do(ctx context.Context, r *request, f frame, out *reply) error 
 		value, err := session.Value(ctx, r.Text)
 		return s.give(f.id, value, err, out)
 	case "labels":
-		labels, err := session.Point(ctx, r.Text)
-		return s.give(f.id, labels, err, out)
+		point, err := session.Point(ctx, r.Text)
+		if err == nil {
+			out.add(point)
+			out.Results[0].Kind = "labels" // which are a list, however few
+		}
+		return err
 	case "function":
 		def, err := session.Function(ctx, r.Text)
 		if err != nil {

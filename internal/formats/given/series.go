@@ -136,15 +136,15 @@ func numbersOf(c Column) ([]float64, error) {
 	return numbers, nil
 }
 
-// IsPoint reports whether an array for a diagram of some type names a point: by labels, or by an integer for each
-// output where that cannot be the table.
+// IsPoint reports whether an array for a diagram of some type names a point: by labels, by one number alone,
+// or by an integer for each output where that cannot be the table.
 func IsPoint(a Array, in, out diagram.Type) bool {
 	if a.Labels != nil {
 		return true
 	}
 	n := len(a.Numbers)
-	return a.Kind != Reals && len(in) == 0 && n == len(out) && a.Levels == nil &&
-		(len(a.Shape) == 0 || n > 1 && float64(n) != out.Entries())
+	return len(in) == 0 && n == len(out) && a.Levels == nil &&
+		(len(a.Shape) == 0 || a.Kind != Reals && n > 1 && float64(n) != out.Entries())
 }
 
 // Point returns the positions of a point, given the index of each of its wires.
