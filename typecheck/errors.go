@@ -4,10 +4,13 @@ package typecheck
 // becomes broken, and a use of something broken abandons its own statement in silence.
 
 import (
+	"cmp"
 	"slices"
 
 	"sdc/ast"
+	"sdc/eval/formula"
 	"sdc/internal/source"
+	"sdc/typecheck/typed"
 )
 
 // A cause says whether an error matters in code that cannot run, or that is checked before its types are known.
@@ -22,6 +25,8 @@ const (
 type fault struct {
 	*source.Error
 	cause cause
+	// inRound is the error with the rounds of the loops round it, once there are any.
+	inRound error
 }
 
 // abandon unwinds the checker to the nearest try.
@@ -45,7 +50,7 @@ func (c *Checker) failf(node ast.Node, format string, args ...any) {
 func (c *Checker) fail(err *source.Error) { c.failBecause(badType, err) }
 
 func (c *Checker) failBecause(cause cause, err *source.Error) {
-	c.faults = append(c.faults, fault{err, cause})
+	c.faults = append(c.faults, fault{Error: err, cause: cause})
 	panic(abandon{})
 }
 
@@ -55,7 +60,7 @@ func (c *Checker) must(node ast.Node, err error) {
 		return
 	}
 	for _, e := range c.site(node).List(err) {
-		c.faults = append(c.faults, fault{e, badType})
+		c.faults = append(c.faults, fault{Error: e, cause: badType})
 	}
 	panic(abandon{})
 }
@@ -92,6 +97,16 @@ func (c *Checker) each(n int, check func(i int)) {
 	}
 	if failed {
 		panic(abandon{})
+	}
+}
+
+// nameRound adds the value of an index to the errors since the first few. A wrong name is wrong in every round.
+func (c *Checker) nameRound(first int, index *typed.Index, value *number) {
+	for i := first; i < len(c.faults); i++ {
+		if f := &c.faults[i]; f.cause != badName && value != nil && value.known() {
+			f.inRound = formula.Where(cmp.Or[error](f.inRound, f.Error), index, value.Value)
+			f.Error = source.List(f.inRound, f.Place)[0]
+		}
 	}
 }
 

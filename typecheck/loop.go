@@ -118,13 +118,16 @@ func (c *Checker) once(loop ast.Node, name *ast.Ident, s span, body func(*index)
 func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last bool)) {
 	rounds := int(c.static(s.node, c.length(s)))
 	outer, faults, spent := c.surroundings, len(c.faults), c.spent
+	var value *number
+	defer func() { c.nameRound(faults, &typed.Index{Name: name.Name, Over: s.concrete}, value) }()
 	for round := 0; round < rounds && len(c.faults) == faults; round++ {
-		value := s.at(round)
+		value = s.at(round)
 		c.scope, c.again = newScope(outer.scope), outer.again || round > 0
 		if c.declare(name, c.loopValue(name, s, value)); body(value) {
 			break
 		}
 		if len(c.faults) == faults {
+			value = nil // the limit is about the whole loop
 			c.spend(s.node, rounds, float64(c.spent+1-spent)/float64(round+1))
 		}
 	}

@@ -147,7 +147,7 @@ func (c *Checker) bind(node ast.Node, name string, v value, place source.Place) 
 		if is[variable](earlier.value) {
 			err.Hint = "to change a var, write: set " + name + " = …"
 		}
-		c.faults = append(c.faults, fault{err, badName})
+		c.faults = append(c.faults, fault{Error: err, cause: badName})
 	} else if name != "_" {
 		c.scope.add(b)
 	}
