@@ -33,6 +33,7 @@ func suites(networks string) []suite {
 		{"fitting", fittingTables()},
 		{"scale", scaleTables()},
 		{"prover", proverTables()},
+		{"python", pythonTables()},
 		{"workbench", workbenchTables()},
 		{"browser", browserTables()},
 	}
