@@ -15,8 +15,8 @@ package gauss
 
 import (
 	"errors"
-	"fmt"
 	"math"
+	"reflect"
 )
 
 // The kinds of row.
@@ -90,11 +90,12 @@ func (k *Kernel) Records() int {
 	return records
 }
 
-func (k *Kernel) String() string {
+// Name is for people who read printed instructions.
+func (k *Kernel) Name() string {
 	if k.Reversed {
-		return fmt.Sprintf("reversed %T×%d", k.Routine, k.Records())
+		return "reversed " + reflect.TypeOf(k.Routine).String()
 	}
-	return fmt.Sprintf("%T×%d", k.Routine, k.Records())
+	return reflect.TypeOf(k.Routine).String()
 }
 
 // A Workspace has the memory that routines work in, so that a loop allocates none. It is for one goroutine at a time.

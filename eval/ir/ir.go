@@ -11,6 +11,7 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"sdc/eval/gauss"
 	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
@@ -43,6 +44,10 @@ const (
 	OpArgMax  // a: in each row of Number entries, the first position within a share Coefficients[0] of the greatest
 	OpDraw    // a: a position, with a chance in proportion to its entry, from the random stream Number
 	OpUniform // n: a position below n, from the random stream Number
+
+	// Gaussian factors.
+
+	OpGauss // arguments…: what Kernel makes of them; it may fail
 
 	// Cells.
 
@@ -100,6 +105,7 @@ type Detail struct {
 	Blocks       []*Block
 	Loop         Loop
 	Callee       *Func
+	Kernel       *gauss.Kernel
 	Fault        Fault
 	Host         Host
 	// Unseen is set for a Host whose arguments are no results, and so may be past the range on their way to a norm.

@@ -12,7 +12,7 @@ import (
 var opNames = [...]string{
 	OpConst: "const", OpInput: "input", OpContract: "contract", OpAdd: "add", OpScale: "scale", OpMap: "map",
 	OpNormalise: "normalise", OpXLogX: "xlogx", OpSelect: "select", OpScatter: "scatter", OpJoin: "join",
-	OpLength: "length", OpArgMax: "argmax", OpDraw: "draw", OpUniform: "uniform", OpCell: "cell", OpLoad: "load",
+	OpLength: "length", OpGauss: "gauss", OpArgMax: "argmax", OpDraw: "draw", OpUniform: "uniform", OpCell: "cell", OpLoad: "load",
 	OpStore: "store", OpPut: "put", OpAccumulate: "accumulate", OpPush: "push", OpPop: "pop", OpFor: "for",
 	OpRound: "round", OpIf: "if", OpInvoke: "invoke", OpResult: "result", OpAssert: "assert", OpHost: "host",
 }

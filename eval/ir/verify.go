@@ -123,6 +123,8 @@ func wellFormed(v *Value) bool {
 		return n == 1 && v.Args[0].Op == OpInvoke && v.Number < len(v.Args[0].Callee.Outputs)
 	case OpAssert:
 		return n > 0 && v.Checked()
+	case OpGauss:
+		return detailed && v.Kernel != nil && v.Len > 0
 	case OpHost:
 		return detailed && v.Host != nil
 	}

@@ -75,6 +75,7 @@ const (
 	opGeneral opcode = iota
 	opFree           // dst is no longer needed
 	opKeep           // the table in a will last, so kernels may study it
+	opGauss
 	opReturn
 
 	// Control.

@@ -99,6 +99,8 @@ func (c *compiler) block(block *ir.Block) {
 		case ir.OpIf:
 			c.branch(v)
 		case ir.OpRound:
+		case ir.OpGauss:
+			c.emit(instruction{op: opGauss, value: v})
 		case ir.OpInvoke:
 			c.invoke(v)
 		default:

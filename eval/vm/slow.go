@@ -12,6 +12,8 @@ func (f *Frame) slow(in *instruction) error {
 	r := &f.registers[0]
 	dst, a, b := in.dst.in(r), in.a.in(r), in.b.in(r)
 	switch {
+	case in.op == opGauss:
+		return f.gauss(in.value)
 	case in.op.isArithmetic():
 		z := in.fn.Apply(a.number(), b.number())
 		if z.IsNaN() && in.value.Op == ir.OpMap && in.value.Checked() {

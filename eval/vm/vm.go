@@ -23,9 +23,10 @@ type Options struct {
 
 // A Machine is for one goroutine at a time. A Host may run another frame of the same machine.
 type Machine struct {
-	options Options
-	space   *tensor.Workspace
-	kernels map[*ir.Shape]*kernel
+	options   Options
+	space     *tensor.Workspace
+	kernels   map[*ir.Shape]*kernel
+	gaussians gaussians
 	// env and ctx are those of the innermost Run.
 	env *ir.Env
 	ctx context.Context

@@ -39,7 +39,7 @@ func flow(v *ir.Value) (to *ir.Value, from []*ir.Value) {
 		return v, v.Args[:min(len(v.Args), 2)]
 	case ir.OpScale, ir.OpNormalise, ir.OpSelect, ir.OpScatter, ir.OpLoad, ir.OpPop, ir.OpResult:
 		return v, v.Args[:1]
-	case ir.OpJoin, ir.OpInvoke:
+	case ir.OpJoin, ir.OpInvoke, ir.OpGauss:
 		return v, v.Args
 	case ir.OpMap:
 		if isSmooth(v.Fn) {

@@ -63,15 +63,28 @@ func (p *pass) reverseTable(v, dv *ir.Value) {
 	case ir.OpScatter:
 		p.gather(a, v.Shape, dv, p.primals(v.Args[1:]))
 	case ir.OpJoin:
-		offset := 0
-		for _, part := range v.Args {
-			if p.isActive(part) {
-				p.add(part, p.b.Select(ir.Run(part.Len, 1), dv, ir.Float(float64(offset))))
-			}
-			offset += part.Len
+		p.addParts(v.Args, dv)
+	case ir.OpGauss:
+		if v.Kernel.Reversed {
+			p.refuse(v, "the derivative of a Gaussian")
+			return
 		}
+		reversed := *v.Kernel
+		reversed.Reversed = true
+		p.addParts(v.Args, p.b.Gauss(&reversed, append(p.primals(v.Args), dv)...))
 	default:
 		p.refuse(v, "this instruction")
+	}
+}
+
+// addParts passes back a table that has the adjoints of some values, one after another.
+func (p *pass) addParts(parts []*ir.Value, adjoints *ir.Value) {
+	offset := 0
+	for _, part := range parts {
+		if p.isActive(part) {
+			p.add(part, p.b.Select(ir.Run(part.Len, 1), adjoints, ir.Float(float64(offset))))
+		}
+		offset += part.Len
 	}
 }
 
