@@ -20,7 +20,13 @@ var (
 	ErrNoValue = ir.ErrNoValue
 	// ErrImpossible is a kind of ErrNoValue.
 	ErrImpossible = errors.New("the evidence is impossible")
+	// ErrTooWide is the limit on work or on memory.
+	ErrTooWide = errors.New("too many wires are connected at once")
 )
+
+type tooWide struct{ error }
+
+func (e tooWide) Unwrap() []error { return []error{e.error, ErrTooWide} }
 
 func errNoValue(at *source.Site, format string, args ...any) error {
 	return ir.NoValue(at.Errorf(format, args...))
@@ -61,13 +67,13 @@ func amount(n float64) string {
 func (c *compiler) refuseMemory(what string, entries float64) {
 	err := source.Place{}.Errorf("%s has %s entries, more than fit in the memory limit of %s (--memory)",
 		what, amount(entries), humanize.Bytes(uint64(c.options.Memory)))
-	panic(abort{err.WithHint("ask for fewer wires at once, or raise --memory")})
+	panic(abort{tooWide{err.WithHint("ask for fewer wires at once, or raise --memory")}})
 }
 
 func (c *compiler) refuseWork(work float64) {
 	err := source.Place{}.Errorf("the best plan found takes %s operations, more than the limit of %s (--work)",
 		amount(work), amount(c.options.Work))
-	panic(abort{err.WithHint("too many wires are connected at once for time or memory; --work raises the limit")})
+	panic(abort{tooWide{err.WithHint("too many wires are connected at once for time or memory; --work raises the limit")}})
 }
 
 func errRange() error {

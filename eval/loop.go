@@ -19,6 +19,8 @@ type loop struct {
 	after, checks []*step
 	bindings      []binding
 	cells         []*cell
+	// stop, if it is not nil, is a cell that ends the loop after a round that leaves it other than 0.
+	stop *cell
 	// setUp computes the values of the bindings.
 	setUp, body schedule
 }
@@ -144,7 +146,11 @@ func (l *loop) emit(em *Emitter, _ *step, _ []*ir.Value) *ir.Value {
 			b.Store(cells[i], em.result(x.first).value)
 		}
 	}
-	b.For(ir.Loop{}, ir.Float(float64(l.count)), func(round *ir.Value) {
+	var how ir.Loop
+	if l.stop != nil {
+		how.Stop = cells[slices.Index(l.cells, l.stop)]
+	}
+	b.For(how, ir.Float(float64(l.count)), func(round *ir.Value) {
 		em.results.set(l.round, result{value: round})
 		em.emit(l.setUp.steps)
 		for _, bound := range l.bindings {

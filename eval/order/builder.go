@@ -223,7 +223,7 @@ func (b *builder) finish() *Plan {
 		b.multiply(tables)
 	}
 	if b.failed() {
-		return &Plan{Work: math.Inf(1), Cost: math.Inf(1)}
+		return &Plan{Work: math.Inf(1), Cost: math.Inf(1), problem: b.Problem}
 	}
 	return b.plan
 }

@@ -70,41 +70,59 @@ func Best(ctx context.Context, p *Problem) *Plan {
 	)
 	first := newBuilder(ctx, p, hopeless)
 	first.greedy(leastWork)
-	best, effort, tables := first.finish(), first.effort, len(p.Scopes)
-	left := func(part float64) float64 {
-		if ctx.Err() != nil {
-			return 0
-		}
-		return part*min(share*p.Passes*best.Cost, greatestEffort) - effort
-	}
-	if tables < 3 || left(1) < first.effort || best.readsOnce() {
+	best := first.finish()
+	budget := func(cost float64) float64 { return min(share*p.Passes*cost, greatestEffort) - first.effort }
+	if len(p.Scopes) < 3 || budget(best.Cost) < first.effort || best.readsOnce() {
 		return best
 	}
-	try := func(build func(*builder)) {
-		b := newBuilder(ctx, p, min(best.Cost, hopeless))
-		build(b)
-		if plan := b.finish(); plan.Cost < best.Cost {
-			best = plan
+	s := &search{ctx: ctx, best: best, bound: hopeless, lost: lost, random: rand.New(rand.NewPCG(1, 2))}
+	s.run(budget, first.effort)
+	return s.best
+}
+
+// A search looks for a better plan than its best.
+type search struct {
+	ctx  context.Context
+	best *Plan
+	// A plan is given up at the cost bound, and the search if the heuristics find none below the cost lost.
+	bound, lost float64
+	random      *rand.Rand
+	effort      float64
+}
+
+func (s *search) try(build func(*builder)) {
+	b := newBuilder(s.ctx, s.best.problem, min(s.best.Cost, s.bound))
+	build(b)
+	if plan := b.finish(); plan.Cost < s.best.Cost {
+		s.best = plan
+	}
+	s.effort += b.effort
+}
+
+// run spends the effort that the cost of the best plan is worth, but starts nothing with less than the least left.
+func (s *search) run(budget func(cost float64) float64, least float64) {
+	left := func(part float64) float64 {
+		if s.ctx.Err() != nil {
+			return 0
 		}
-		effort += b.effort
+		return part*budget(s.best.Cost) - s.effort
 	}
-	random := rand.New(rand.NewPCG(1, 2))
-	for i := 0; i < tables/4 && (i < heuristics && left(1) > first.effort || best.Cost < lost && left(0.3) > 0); i++ {
-		try(func(b *builder) { b.search(i, random) })
+	tables := len(s.best.problem.Scopes)
+	for i := 0; i < tables/4 && (i < heuristics && left(1) > least || s.best.Cost < s.lost && left(0.3) > 0); i++ {
+		s.try(func(b *builder) { b.search(i, s.random) })
 	}
-	for round := 0; round <= tables/8 && best.Cost < lost && left(1) > first.effort; round++ {
-		a := newAnnealer(best)
+	for round := 0; round <= tables/8 && s.best.Cost < s.lost && left(1) > least; round++ {
+		a := newAnnealer(s.best)
 		if len(a.movable) < 2 {
 			break
 		}
 		// Short rounds come first, since what they save also shortens the search.
 		n := float64(len(a.movable))
 		moves := min(left(1)/effortOfAMove, n*min(n*n/2, 32*math.Pow(2, float64(round))), 1<<19)
-		a.anneal(int(moves), random)
-		effort += moves * effortOfAMove
-		try(func(b *builder) { b.follow(a) })
+		a.anneal(int(moves), s.random)
+		s.effort += moves * effortOfAMove
+		s.try(func(b *builder) { b.follow(a) })
 	}
-	return best
 }
 
 // readsOnce reports whether p does little more than read each table, as along a chain, so that no plan is much better.

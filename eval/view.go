@@ -1,0 +1,159 @@
+package eval
+
+// This file moves tables between the rows of a cluster and the variables of the model that those rows stand for.
+
+import (
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+// A family is so many of a model's variables, of one size. Its tables have a row for each.
+type family struct{ rows, size int }
+
+func (f family) entries() float64 { return float64(f.rows) * float64(f.size) }
+
+// A view lists variables of a model, piece by piece.
+type view []piece
+
+// A piece is some rows of a family from the first on, or that one row repeated.
+type piece struct {
+	family, first, rows int
+	repeated            bool
+}
+
+func (v view) rows() (rows int) {
+	for _, p := range v {
+		rows += p.rows
+	}
+	return rows
+}
+
+// repeat returns a view of one variable, so many times.
+func (v view) repeat(rows int) view { return view{{v[0].family, v[0].first, rows, true}} }
+
+// part returns some rows of v.
+func (v view) part(first, rows int) (part view) {
+	for _, p := range v {
+		if skipped := min(first, p.rows); skipped < p.rows && rows > 0 {
+			if !p.repeated {
+				p.first += skipped
+			}
+			p.rows, first = min(p.rows-skipped, rows), 0
+			part, rows = append(part, p), rows-p.rows
+		} else {
+			first -= skipped
+		}
+	}
+	return part
+}
+
+// filled returns a table that has one number throughout.
+func (c *compiler) filled(x, entries float64) *step {
+	return c.broadcast(c.literal(tensor.NumberOf(x)), entries)
+}
+
+// slice returns some entries of the table of s.
+func (c *compiler) slice(s *step, first, entries float64) *step {
+	if entries == s.length() {
+		return s
+	}
+	op := selecting{c.shape(ir.Run(int(entries)).Axes, tensor.Sum, 1)}
+	return c.shared(op, entries, entries, s, c.integer(int(first)))
+}
+
+// padded returns the table of s among zeros.
+func (c *compiler) padded(s *step, first, entries float64) *step {
+	if entries == s.length() {
+		return s
+	}
+	op := scattering{c.shape(ir.Run(int(s.length())).Axes, tensor.Sum, 1)}
+	return c.step(op, entries, entries, s, c.integer(int(first)))
+}
+
+// gather returns the row for each variable of a view, given the table of each family.
+func (c *compiler) gather(m *clustered, v view, table func(family int) *step) *step {
+	parts := make([]*step, len(v))
+	for i, p := range v {
+		size := m.families[p.family].size
+		if !p.repeated {
+			parts[i] = c.slice(table(p.family), float64(p.first*size), float64(p.rows*size))
+			continue
+		}
+		row := c.slice(table(p.family), float64(p.first*size), float64(size))
+		parts[i] = c.laidOut([]int{p.rows, size}, operand{row, []Var{1}, one}, []Var{0, 1})
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return c.joined(parts)
+}
+
+// addInto adds to the table of a family, which may be nil, those rows of s that a view says belong to it.
+func (c *compiler) addInto(total *step, m *clustered, family int, v view, s *step) *step {
+	f, first := m.families[family], 0
+	for _, p := range v {
+		if first += p.rows; p.family != family {
+			continue
+		}
+		part := c.slice(s, float64((first-p.rows)*f.size), float64(p.rows*f.size))
+		if p.repeated {
+			part = c.multiply([]int{p.rows, f.size}, operand{part, []Var{0, 1}, one}, operand{scale: one}, []Var{1}, []Var{0}, tensor.Sum).step
+		}
+		total = c.plus(total, c.padded(part, float64(p.first*f.size), f.entries()))
+	}
+	return total
+}
+
+// plus returns the sum of two tables of one length, of which the first may be nil.
+func (c *compiler) plus(a, b *step) *step {
+	if a == nil {
+		return b
+	}
+	return c.apply(ir.Add, a, b)
+}
+
+// scaled returns a number times the table of s.
+func (c *compiler) scaled(s *step, by float64) *step {
+	return c.shared(scaling{tensor.NumberOf(by)}, s.length(), s.length(), s, nil)
+}
+
+// inRows returns the sum or the maximum of each row of the table of s.
+func (c *compiler) inRows(s *step, columns int, reduce tensor.Reduce) *step {
+	if columns == 1 {
+		return s
+	}
+	sizes := []int{int(s.length()) / columns, columns}
+	return c.multiply(sizes, operand{s, c.proper(sizes, []Var{0, 1}), one}, operand{scale: one}, c.proper(sizes, []Var{0}), []Var{1}, reduce).step
+}
+
+// total returns the sum of the entries of s.
+func (c *compiler) total(s *step) *step { return c.inRows(s, int(s.length()), tensor.Sum) }
+
+// distance returns the greatest difference between the entries of two tables.
+func (c *compiler) distance(a, b *step) *step {
+	return c.inRows(c.apply(ir.Abs, c.apply(ir.Sub, a, b), nil), int(a.length()), tensor.Max)
+}
+
+func (c *compiler) normalisedRows(s *step, columns int) *step {
+	return c.shared(normalising(columns), s.entries, s.entries, s, nil)
+}
+
+// softmax returns the exp of each row of scores, times a mask that may be nil, and normalised.
+func (c *compiler) softmax(scores, mask *step, columns int) *step {
+	s := c.shared(exponentiating(columns), scores.entries, scores.entries, scores, nil)
+	if mask != nil {
+		s = c.apply(ir.Mul, s, mask)
+	}
+	return c.normalisedRows(s, columns)
+}
+
+// choice returns a where a scalar is 1, and b where it is 0.
+func (c *compiler) choice(which, a, b *step) *step {
+	return c.mixed(c.broadcast(which, a.length()), a, b)
+}
+
+// mixed returns share·a + (1 − share)·b, entry by entry.
+func (c *compiler) mixed(share, a, b *step) *step {
+	rest := c.apply(ir.Sub, c.filled(1, a.length()), share)
+	return c.apply(ir.Add, c.apply(ir.Mul, share, a), c.apply(ir.Mul, rest, b))
+}
