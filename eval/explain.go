@@ -1,0 +1,136 @@
+package eval
+
+// This file looks for the greatest entry of a state of any width, by dual decomposition. Wires are cut as for
+// propagation, but the messages into the copies of a variable multiply to 1, so the greatest entry of what is cut is a
+// bound. Each round lowers the bound by bringing the copies nearer to agreement. It also tries an assignment: the
+// cut variables take the values that their copies favour, and the others are maximised exactly.
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"sdc/diagram"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+// A Best is an entry of a state, and a bound on all of them.
+type Best struct {
+	// Positions has one for each output. It means nothing if Weight is 0.
+	Positions     []int
+	Weight, Bound tensor.Number
+	Cuts          int
+	// Settled is set if the bound has met the weight.
+	Settled bool
+}
+
+// Best searches a state that is not negative, within the work of propagation. It maximises over all the variables of a
+// model, so they should all be outputs.
+func (e *Evaluator) Best(ctx context.Context, d *diagram.Diagram) (Best, error) {
+	var best Best
+	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
+		return em.budgeted().compile(ctx, ZeroIsError, func(c *compiler) (_ *form, roots []*step) {
+			m := c.clustered(d, false, true)
+			roots, best.Cuts = c.explain(m)
+			return &form{conditions: m.conditions}, roots
+		})
+	})
+	if err != nil {
+		return best, err
+	}
+	found, err := j.run(ctx)
+	if err != nil {
+		return best, err
+	}
+	best.Weight, best.Bound, best.Settled = found[0].At(0), found[1].At(0), !found[2].IsZero()
+	for i := 1; i < found[3].Len(); i++ {
+		best.Positions = append(best.Positions, int(found[3].At(i).Float()))
+	}
+	return best, nil
+}
+
+// explain returns the weight of the best entry found, the bound, whether they met, and a spare entry and the positions.
+func (c *compiler) explain(m *clustered) (roots []*step, cuts int) {
+	const (
+		passes = passesInARound + 1
+		// Weights this close, in proportion, are equal but for rounding.
+		gap = 1e-9
+	)
+	if len(m.clusters[0].tables) == 0 {
+		m.clusters[0].tables = []operand{{step: c.literal(one), scale: one}}
+	}
+	r, cuts := c.relax(m.clusters[0], c.options.Work/plannedRounds/passes, c.budget/2, func(view) bool { return false })
+	length := 1.0 // a spare entry makes a table even of no messages
+	for _, v := range r.ends {
+		length += float64(r.sizes[v])
+	}
+	split := func(all *step) (each []*step) {
+		offset := 0.0
+		for _, v := range r.ends {
+			each, offset = append(each, c.slice(all, offset, float64(r.sizes[v]))), offset+float64(r.sizes[v])
+		}
+		return each
+	}
+	l := c.newLoop(mostRounds)
+	logs, possible := l.carry(c.filled(0, length)), l.carry(c.filled(1, length))
+	s := c.newSweep(r, split(c.apply(ir.Mul, c.apply(ir.Exp, logs.current, nil), possible.current)), tensor.Max)
+	upper := c.weights(s)
+	moves, left, favoured := c.reconcile(m, s)
+	// Whole moves of all the messages at once would overshoot.
+	rate := c.apply(ir.Div, c.literal(tensor.NumberOf(dualRate)), c.apply(ir.Add, c.literal(one), c.scaled(l.round, dualDecay)))
+	logs.next = c.apply(ir.Add, logs.current, c.apply(ir.Mul, moves, c.broadcast(rate, length)))
+	possible.next = left
+
+	lower := c.weights(c.newSweep(r, split(favoured), tensor.Max))
+	bound, weight := l.carry(c.literal(tensor.NumberOf(math.Inf(1)))), l.carry(c.integer(0))
+	bound.next, weight.next = c.apply(ir.Min, bound.current, upper), c.apply(ir.Max, weight.current, lower)
+	chosen := l.result(favoured)
+	chosen.next = c.choice(c.apply(ir.Less, weight.current, lower), favoured, chosen.current)
+	const afterwards = 0.03 // the share of the work that is left for the last pass
+	met := c.iterate(l, c.apply(ir.LessEqual, bound.next, c.scaled(weight.next, 1+gap)), mostRounds, (1-afterwards)*c.options.Work)
+
+	at := make([]*step, len(r.sizes))
+	last := c.trace(c.newSweep(r, split(chosen.last), tensor.Max).tree, chooser{reduce: tensor.Max}, at, nil)
+	positions, own := []*step{c.integer(0)}, make([]*step, len(m.families))
+	for v, view := range r.views {
+		if r.holder[v] >= 0 {
+			own[view[0].family] = at[v]
+		}
+	}
+	for _, v := range m.outputs {
+		if v == nil {
+			positions = append(positions, c.integer(0))
+		} else {
+			positions = append(positions, own[v[0].family])
+		}
+	}
+	whole := func(s *step) *step { return c.unscaled(operand{step: s, scale: m.scale}).step }
+	return []*step{whole(weight.last), whole(c.apply(ir.Max, bound.last, weight.last)), met.last, c.joined(positions, last)}, cuts
+}
+
+const dualRate, dualDecay = 0.7, 0.02
+
+// reconcile returns three tables, with a part for each end of a sweep: the move of its log message that would make its
+// max-marginal the mean of its variable's, the values that are still possible, and a point on the best one.
+func (c *compiler) reconcile(m *clustered, s *sweep) (moves, possible, favoured *step) {
+	ends, copies := make([]*end, len(s.ends)), make([]float64, len(m.families))
+	for i, out := range c.back(s) {
+		v := s.ends[i]
+		ends[i] = &end{view: s.views[v], size: s.sizes[v], out: c.normalisedRows(c.apply(ir.Mul, out, s.messages[i].step), s.sizes[v])}
+		copies[s.views[v][0].family]++
+	}
+	pooled := c.pool(m, ends)
+	var parts [3][]*step
+	for _, e := range ends {
+		family, size := e.view[0].family, float64(e.size)
+		left := c.apply(ir.Not, pooled.zeros[family], nil)
+		move := c.apply(ir.Sub, c.scaled(pooled.logs[family], 1/copies[family]), c.apply(ir.FiniteLog, e.out, nil))
+		best := c.shared(maximising{e.size, 0}, 1, size, pooled.belief(family), nil)
+		for i, part := range [3]*step{c.apply(ir.Mul, move, left), left, c.step(scattering{ir.Run(1, 1)}, size, size, c.literal(one), best)} {
+			parts[i] = append(parts[i], part)
+		}
+	}
+	join := func(parts []*step) *step { return c.joined(append(slices.Clip(parts), c.integer(0))) }
+	return join(parts[0]), join(parts[1]), join(parts[2])
+}
