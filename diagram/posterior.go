@@ -8,12 +8,24 @@ import (
 	"sdc/eval/tensor"
 )
 
-// A Posterior is the layout of that table. Its first entry is the weight of the conditions.
+// A Posterior is the layout of that table. Its first entry is the weight of the conditions. Unless it was found
+// exactly, the next two are the number of cuts, and whether the messages settled.
 type Posterior struct {
+	Method Method
 	Stacks []Stack
 	// Starts remembers, for each family that has been read, where the marginal at each index starts.
 	Starts map[string]*tensor.Table
 }
+
+// A Method is a way to find marginals, by the name of its query.
+type Method string
+
+// The methods.
+const (
+	Exactly   Method = ""
+	MeanField Method = "mean_field"
+	Propagate Method = "propagate"
+)
 
 // A Stack is the marginals of Count variables, of Each entries, one after another from Start.
 type Stack struct {

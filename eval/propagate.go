@@ -29,12 +29,14 @@ const (
 	mostRounds                    = 2000
 )
 
-// budgeted returns an emitter into the same Func, that has a share of the work of propagation as its limit.
-func (em *Emitter) budgeted() *Emitter {
-	options := em.evaluator.options
+// Budgeted returns an evaluator that refuses more work than propagation takes.
+func (e *Evaluator) Budgeted() *Evaluator {
+	options := e.options
 	options.Work, options.NoReuse = min(options.Work, propagationWork), true
-	return New(em.evaluator.slots, options).Into(em.b, em.valueOf)
+	return New(e.slots, options)
 }
+
+func (em *Emitter) budgeted() *Emitter { return em.evaluator.Budgeted().Into(em.b, em.valueOf) }
 
 // Propagate emits the marginals of a state that is not negative: exactly if that is cheap enough, and else by messages.
 // The total is 0 only if the state is.

@@ -22,7 +22,8 @@ var (
 	wiringNames   = [...]string{"id", "swap", "copy", "discard", "cap", "merge", "cup", "ones"}
 	functionNames = [...]string{
 		"flip", "norm", "support", "repeat", "chain", "tensor", "sum", "total", "argmax", "sample",
-		"logbox", "log", "exp", "joint", "infer", "identify", "marginals", "expected_counts", "load", "gradient", "se",
+		"logbox", "log", "exp", "joint", "infer", "identify", "marginals", "mean_field", "propagate",
+		"expected_counts", "load", "gradient", "se",
 		"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma", "lgamma", "sin", "cos", "tanh",
 	}
 )
@@ -119,7 +120,7 @@ func (c *Checker) call(e *ast.Call) value {
 
 func (c *Checker) callOf(e *ast.Call, callee value, types []ast.Expr) value {
 	name, _ := callee.(builtin)
-	if name == "joint" || name == "infer" || name == "marginals" || name == "expected_counts" {
+	if name == "joint" || name == "infer" || name == "marginals" || name == "mean_field" || name == "propagate" || name == "expected_counts" {
 		return c.outsideFormula(func() value { return c.query(e, name) })
 	}
 	if name == "identify" {

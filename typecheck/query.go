@@ -1,6 +1,6 @@
 package typecheck
 
-// This file checks joint, infer, marginals and expected_counts.
+// This file checks joint, infer, marginals, mean_field, propagate and expected_counts.
 
 import (
 	"fmt"
@@ -54,7 +54,10 @@ func (c *Checker) query(e *ast.Call, name builtin) value {
 		in = q.unfed(in, r)
 	}
 	in = append(in, q.asked...)
-	q.In, q.Targets, q.Marginals = in.ranges(), out.ranges(), name == "marginals"
+	if method := diagram.Method(name); method == diagram.MeanField || method == diagram.Propagate {
+		q.Method = method
+	}
+	q.In, q.Targets, q.Marginals = in.ranges(), out.ranges(), name == "marginals" || q.Method != diagram.Exactly
 	t := c.operation(e, typed.OpJoint, signature{in: c.typeOf(e, in), signed: m.signed}, m)
 	if t.expr.Query = &q.Query; !q.Marginals {
 		t.out = c.typeOf(e, out)

@@ -15,13 +15,14 @@ import (
 )
 
 type inferCommand struct {
-	Network    string   `arg:"" help:"A network file, or a script, whose last model is taken."`
-	Variables  []string `arg:"" optional:"" name:"variable" help:"The variables to ask about (default: all)."`
-	Observe    []string `short:"e" sep:"none" placeholder:"VAR=VALUE" help:"Observe a variable."`
-	Do         []string `sep:"none" placeholder:"VAR=VALUE" help:"Intervene on a variable."`
-	Evidence   string   `placeholder:"FILE" help:"Read observations from a JSON object, or a UAI .evid file."`
-	MostLikely bool     `help:"Give the best joint value of the variables, and its probability."`
-	Output     string   `short:"o" placeholder:"FILE" help:"Save the answer as .csv or .json."`
+	Network     string   `arg:"" help:"A network file, or a script, whose last model is taken."`
+	Variables   []string `arg:"" optional:"" name:"variable" help:"The variables to ask about (default: all)."`
+	Observe     []string `short:"e" sep:"none" placeholder:"VAR=VALUE" help:"Observe a variable."`
+	Do          []string `sep:"none" placeholder:"VAR=VALUE" help:"Intervene on a variable."`
+	Evidence    string   `placeholder:"FILE" help:"Read observations from a JSON object, or a UAI .evid file."`
+	MostLikely  bool     `help:"Give the best joint value of the variables, and its probability."`
+	Approximate bool     `help:"Cut wires and pass messages, if the network is too wide for an exact answer."`
+	Output      string   `short:"o" placeholder:"FILE" help:"Save the answer as .csv or .json."`
 }
 
 func (inferCommand) Help() string {
@@ -36,7 +37,7 @@ func (c inferCommand) Run(a *app) (err error) {
 	if isGraphFile(c.Network) {
 		return a.work(func(ctx context.Context) error { return c.identify(ctx, a) })
 	}
-	question := script.Question{Variables: c.Variables, MostLikely: c.MostLikely}
+	question := script.Question{Variables: c.Variables, MostLikely: c.MostLikely, Approximate: c.Approximate}
 	if question.Evidence, err = a.evidence(c.Evidence, c.Observe); err != nil {
 		return err
 	}

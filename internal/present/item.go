@@ -91,17 +91,9 @@ func (p *Printer) block(item script.Item) []string {
 		for i, name := range item.Names {
 			g.add(label(name), label(item.Wires[i].Label(item.Positions[i])))
 		}
-		return append(g.lines(), "probability given the evidence: "+scalar(item.Probability), evidenceLine(item.Evidence))
+		return append(g.lines(), explanationLines(item)...)
 	}
 	return p.table(item.(*script.Value))
-}
-
-func evidenceLine(evidence tensor.Number) string {
-	const rounding = 1e-13
-	if math.Abs(evidence.Log()) < rounding {
-		evidence = tensor.NumberOf(1)
-	}
-	return fmt.Sprintf("probability of the evidence: %s (log %s)", scalar(evidence), scalar(tensor.NumberOf(evidence.Log())))
 }
 
 func (p *Printer) marginals(m *script.Marginals) []string {
@@ -121,7 +113,7 @@ func (p *Printer) marginals(m *script.Marginals) []string {
 			g.add(label(""), label(fmt.Sprintf("… %d more", left)))
 		}
 	}
-	return append(append(lines, g.lines()...), evidenceLine(m.Evidence))
+	return slices.Concat(lines, g.lines(), evidenceLines(m.Evidence, m.Approximation))
 }
 
 // table returns the lines of a labelled table.

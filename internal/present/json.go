@@ -129,9 +129,12 @@ func jsonItem(w *bufio.Writer, item script.Item, line int) object {
 	case *script.Explanation:
 		o := newObject("point", line).labels(item.Wires, item.Positions)
 		o = o.list("variables", len(item.Names), func(o object, i int) object { return o.quoted(item.Names[i]) })
-		return o.number("probability", item.Probability).logEvidence(item.Evidence)
+		if item.Approximation != nil {
+			o = o.number("log_weight", tensor.NumberOf(item.Weight.Log())).number("log_bound", tensor.NumberOf(item.Bound.Log()))
+		}
+		return o.number("probability", item.Probability).logEvidence(item.Evidence).approximation(item.Approximation)
 	case *script.Marginals:
-		o := append(newObject("marginals", line).logEvidence(item.Evidence).key("marginals"), '{')
+		o := append(newObject("marginals", line).logEvidence(item.Evidence).approximation(item.Approximation).key("marginals"), '{')
 		for m := range item.All {
 			o = append(o.key(m.Name), '{')
 			for i := range m.Table.Len() {

@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/diagram/expand"
+	"sdc/eval"
 	"sdc/eval/tensor"
 	"sdc/internal/formats/network"
 	"sdc/internal/source"
@@ -34,6 +35,8 @@ type Question struct {
 	Evidence, Interventions []network.Observation
 	// MostLikely asks for their best joint value instead.
 	MostLikely bool
+	// Approximate allows wires to be cut, if the model is too wide.
+	Approximate bool
 }
 
 // An inquiry is a model and what has been fixed in it.
@@ -99,13 +102,22 @@ func (s *Session) Infer(ctx context.Context, question Question) (Item, error) {
 	}
 	joint := q.joint(evidence, targets)
 	var answer Item
-	if question.MostLikely {
+	switch {
+	case question.Approximate:
+		answer, err = q.approximately(question, joint, evidence)
+	case question.MostLikely:
 		answer, err = q.mostLikely(joint, evidence)
-	} else {
+	default:
 		answer, err = q.marginals(joint, &typed.Query{})
 	}
+	if !question.Approximate {
+		err = suggesting(err, "--approximate answers for a network of any width")
+	}
 	if errors.Is(err, errImpossible) {
-		return nil, q.conflict(evidence)
+		if conflict := q.conflict(evidence); !errors.Is(conflict, eval.ErrTooWide) {
+			err = conflict
+		}
+		return nil, err
 	}
 	return answer, err
 }

@@ -15,6 +15,8 @@ import (
 type Marginals struct {
 	// Evidence is the weight of the conditions.
 	Evidence tensor.Number
+	// Approximation is nil unless messages were asked for. For the mean field, Evidence is a lower bound.
+	Approximation *Approximation
 
 	stacks []stack
 	// rows says where each variable is.
@@ -102,7 +104,7 @@ func (m *Marginals) place(r row, axes []diagram.Axis, position int) row {
 
 // marginalsOf names the marginals in a table.
 func marginalsOf(layout *diagram.Posterior, table *tensor.Table) *Marginals {
-	m, count := &Marginals{Evidence: table.At(0)}, 0
+	m, count := &Marginals{Evidence: table.At(0), Approximation: approximationOf(layout.Method, table)}, 0
 	for _, s := range layout.Stacks {
 		m.stacks, count = append(m.stacks, stack{s.Members, table.Part(s.Start, s.Start+s.Count*s.Each)}), count+s.Count
 	}

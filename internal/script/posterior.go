@@ -32,14 +32,14 @@ func (c *compiler) allMarginals(def *expand.Definition) (*ir.Value, error) {
 	if err := concrete(def.Joint); err != nil {
 		return nil, err
 	}
-	each, evidence, err := c.emit.Marginals(c.ctx, def.Joint)
+	each, parts, err := c.posteriors(def)
 	if err != nil {
 		return nil, err
 	}
-	c.requirePossible(evidence, def)
-	g, parts := def.Joint.Net, []*ir.Value{evidence}
-	def.Box.Posterior = &diagram.Posterior{}
-	listed, position, start := make([]bool, len(g.Wires)), 0, evidence.Len
+	c.requirePossible(parts[0], def)
+	g := def.Joint.Net
+	def.Box.Posterior = &diagram.Posterior{Method: def.Query.Method}
+	listed, position, start := make([]bool, len(g.Wires)), 0, len(parts)
 	for i, v := range g.Out {
 		if listed[v] { // a variable that is listed twice counts once
 			continue

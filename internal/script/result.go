@@ -52,6 +52,10 @@ type Explanation struct {
 	Point
 	// Probability is that of the value given the evidence, and Evidence the weight of the evidence.
 	Probability, Evidence tensor.Number
+	// Approximation is nil unless messages were asked for. Weight is then that of the value and the evidence together,
+	// and no value has more than Bound.
+	Approximation *Approximation
+	Weight, Bound tensor.Number
 }
 
 func (Text) item()       {}

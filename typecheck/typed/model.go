@@ -102,6 +102,7 @@ type Query struct {
 	All     bool
 	// Marginals is set if only the marginal of each target is wanted.
 	Marginals  bool
+	Method     diagram.Method
 	Conditions []Condition
 	// Text is how the query was written.
 	Text *diagram.Query
