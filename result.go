@@ -52,6 +52,10 @@ type Marginals struct {
 	Of map[string]*Table
 	// LogEvidence is the logarithm of the weight of the conditions.
 	LogEvidence float64
+	// Approximate is set for mean_field(…), and for propagate(…) if it cut any wire. Cuts counts those, and Converged says
+	// whether the messages across them settled.
+	Approximate, Converged bool
+	Cuts                   int
 }
 
 // A Fit is what minimise found.
@@ -121,6 +125,9 @@ func resultOf(item script.Item) Result {
 
 func marginalsOf(found *script.Marginals) *Marginals {
 	m := &Marginals{Of: make(map[string]*Table, found.Len()), LogEvidence: found.Evidence.Log()}
+	if m.Converged = true; found.Approximation.Approximate() {
+		m.Approximate, m.Converged, m.Cuts = true, found.Approximation.Converged, found.Approximation.Cuts
+	}
 	for v := range found.All {
 		m.Names, m.Of[v.Name] = append(m.Names, v.Name), &Table{out: diagram.Type{v.Wire}, entries: v.Table}
 	}

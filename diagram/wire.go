@@ -208,6 +208,8 @@ type Box struct {
 	Records map[string]*Diagram
 	// Posterior is set for a box that holds all the marginals of a query.
 	Posterior *Posterior
+	// Estimate is set for one marginal that was found by passing messages: it is the box that holds them all.
+	Estimate *Box
 	// Sampled is set for a point that was drawn at random.
 	Sampled bool
 	// Form, Terms and Curve say what the table holds if some wire is real. Curve is nil for most boxes.

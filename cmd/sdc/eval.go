@@ -60,6 +60,11 @@ func (a *app) deliver(ctx context.Context, item script.Item, path string) error 
 
 func (a *app) deliverAll(ctx context.Context, results []result, path string) error {
 	if path != "" {
+		for _, r := range results {
+			if how := script.ApproximationOf(r.item); how.Approximate() && source.Extension(path) != ".json" {
+				a.printer.Notice(fmt.Sprintf("what is saved in %s is %s", path, how))
+			}
+		}
 		return a.save(ctx, path, func(w io.Writer) error { return saveResults(w, path, results) })
 	}
 	for _, r := range results {
@@ -130,5 +135,9 @@ func saveMarginals(w io.Writer, path string, m *script.Marginals) error {
 			return table.SaveTable(w, path, diagram.Type{{Name: "variable", Size: m.Len()}}, diagram.Type{m.Wire(0)}, rows)
 		}
 	}
-	return table.SaveStates(w, path, m.Len(), func(i int) table.State { return table.State(m.At(i)) })
+	var remarks []table.Remark
+	if how := m.Approximation; how.Approximate() {
+		remarks = []table.Remark{{Name: "approximate", Text: "true"}, {Name: "cuts", Text: fmt.Sprint(how.Cuts)}, {Name: "converged", Text: fmt.Sprint(how.Converged)}}
+	}
+	return table.SaveStates(w, path, m.Len(), func(i int) table.State { return table.State(m.At(i)) }, remarks...)
 }

@@ -65,7 +65,11 @@ func Of(item script.Item, kind Kind) (*Plot, error) {
 		c, err := ofValue(item, kind)
 		return &Plot{charts: []chart{c}}, err
 	case *script.Marginals:
-		return ofMarginals(item, kind)
+		p, err := ofMarginals(item, kind)
+		if err == nil && item.Approximation.Approximate() {
+			p.note = strings.TrimPrefix(p.note+"; "+item.Approximation.String(), "; ")
+		}
+		return p, err
 	case *script.Point:
 		return ofPoint(item)
 	}

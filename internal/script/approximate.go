@@ -5,6 +5,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -41,6 +42,18 @@ func (a *Approximation) String() string {
 	return fmt.Sprintf("approximate, by %s: %s, and the messages %s", a.Method, english.Plural(a.Cuts, "cut", ""), outcome)
 }
 
+// ApproximationOf returns that of an item, or nil.
+func ApproximationOf(item Item) *Approximation {
+	switch item := item.(type) {
+	case *Marginals:
+		return item.Approximation
+	case *Explanation:
+		return item.Approximation
+	default:
+		return nil
+	}
+}
+
 // approximationOf reads the header of a table of marginals. It returns nil if they were asked for exactly.
 func approximationOf(method diagram.Method, table *tensor.Table) *Approximation {
 	if method == diagram.Exactly {
@@ -62,7 +75,49 @@ func (c *compiler) posteriors(def *expand.Definition) (each, header []*ir.Value,
 	case diagram.Propagate:
 		found, err = c.emit.Propagate(c.ctx, def.Joint)
 	}
-	return found.Each, []*ir.Value{found.Total, found.Cuts, found.Settled}, err
+	if err != nil {
+		return nil, nil, err
+	}
+	// What is computed from a result does not show that it had not settled, so that is always worth a notice.
+	place, once := c.place, &sync.Once{}
+	c.b.If(c.b.Map(ir.Not, found.Settled), func() {
+		c.b.Host("unsettled", 0, func(env *ir.Env, _ []*tensor.Table) (*tensor.Table, error) {
+			if env.Notice != nil && def.Site != nil {
+				once.Do(func() { env.Notice(place.Errorf("the messages of %s did not settle", def.Query.Method).Error()) })
+			}
+			return nil, nil
+		})
+	}, nil)
+	return found.Each, []*ir.Value{found.Total, found.Cuts, found.Settled}, nil
+}
+
+// estimatesIn returns the results of message passing from which some diagrams take single marginals.
+func estimatesIn(diagrams []*diagram.Diagram) (estimates []*diagram.Diagram) {
+	seen := map[*diagram.Box]bool{}
+	diagram.Walk(func(d *diagram.Diagram) {
+		if d.Op == diagram.OpBox && d.Box.Estimate != nil && !seen[d.Box.Estimate] {
+			estimates, seen[d.Box.Estimate] = append(estimates, diagram.Of(d.Box.Estimate)), true
+		}
+	}, diagrams...)
+	return estimates
+}
+
+// sayingApproximate returns what gives notice that the present statement shows a value made from some estimates. In a
+// loop, it speaks once for each outcome.
+func (c *compiler) sayingApproximate(estimates []*diagram.Diagram) func() {
+	place, said := c.place, map[Approximation]bool{}
+	return func() {
+		for _, d := range estimates {
+			table := c.slots.Table(d.Box)
+			if table == nil || c.options.Notice == nil {
+				continue
+			}
+			if a := approximationOf(d.Box.Posterior.Method, table); a.Approximate() && !said[*a] {
+				said[*a] = true
+				c.options.Notice(place.Errorf("this is %s", a).Error())
+			}
+		}
+	}
 }
 
 // suggesting gives a refusal for width another hint.

@@ -64,6 +64,9 @@ func (c *compiler) marginal(def *expand.Definition, u use) (*ir.Value, error) {
 		return nil, err
 	}
 	b, member, all := c.b, def.Member, c.valueOf(def.Of.Box)
+	if def.Of.Box.Posterior.Method != diagram.Exactly {
+		def.Box.Estimate = def.Of.Box
+	}
 	var index []*ir.Value
 	for _, n := range member.Index {
 		index = append(index, l.Number(n))

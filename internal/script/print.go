@@ -41,7 +41,10 @@ func (c *compiler) items(items []typed.Item, show func(source.Place, []Item)) er
 	place := c.place
 	return c.expand(printing, nil, exprs, func(e *expansion) error {
 		jobs := make([]job, len(items))
-		return c.effect("print", e.Diagrams, func() (err error) {
+		estimates := estimatesIn(e.Diagrams)
+		sayApproximate := c.sayingApproximate(estimates)
+		return c.effect("print", slices.Concat(e.Diagrams, estimates), func() (err error) {
+			sayApproximate()
 			shown, diagrams := make([]Item, len(items)), e.Diagrams
 			for i, item := range items {
 				switch {

@@ -54,19 +54,28 @@ type State struct {
 	Table *tensor.Table
 }
 
+// A Remark is a column that has the same text in every row.
+type Remark struct{ Name, Text string }
+
 // SaveStates saves a CSV row for each value of each of some variables.
-func SaveStates(w io.Writer, path string, count int, state func(int) State) error {
+func SaveStates(w io.Writer, path string, count int, state func(int) State, remarks ...Remark) error {
 	cells := newCSVWriter(w, path)
 	if cells == nil {
 		return textio.Errorf(path, onlyAsText)
 	}
 	cells.texts("variable", "value", "probability")
+	for _, remark := range remarks {
+		cells.texts(remark.Name)
+	}
 	cells.endLine()
 	for k := range count {
 		s := state(k)
 		for i := range s.Table.Len() {
 			cells.texts(s.Name, s.Wire.Label(i))
 			cells.number(s.Table.At(i))
+			for _, remark := range remarks {
+				cells.texts(remark.Text)
+			}
 			cells.endLine()
 		}
 	}
