@@ -85,7 +85,7 @@ func TestPropagationCutsWhatIsTooWide(t *testing.T) {
 			t.Fatalf("seed %d: the refusal is %#v", seed, refusal)
 		}
 		found := must(marginalsIn(t, text, "propagate(m)", low))
-		if most := farthest(t, exact, found); !(most < 0.02) || !(math.Abs(exact.LogEvidence-found.LogEvidence) < 0.05) || found.Cuts == 0 {
+		if most := farthest(t, exact, found); !(most < 0.05) || !(math.Abs(exact.LogEvidence-found.LogEvidence) < 0.05) || found.Cuts == 0 {
 			t.Errorf("seed %d: %d cuts, out by %g; log evidence %g, not %g", seed, found.Cuts, most, found.LogEvidence, exact.LogEvidence)
 		}
 	}

@@ -73,7 +73,7 @@ func (c *compiler) refuseMemory(what string, entries float64) {
 func (c *compiler) refuseWork(work float64) {
 	err := source.Place{}.Errorf("the best plan found takes %s operations, more than the limit of %s (--work)",
 		amount(work), amount(c.options.Work))
-	panic(abort{tooWide{err.WithHint("too many wires are connected at once for time or memory; --work raises the limit")}})
+	panic(abort{tooWide{err.WithHint("too many wires are connected at once for time or memory; --work raises the limit, and propagate(…) and mean_field(…) approximate marginals")}})
 }
 
 func errRange() error {
