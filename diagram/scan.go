@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"sdc/internal/grow"
 	"sdc/internal/source"
 )
 
@@ -81,15 +82,15 @@ func (t Type) Spread() Type {
 	if !t.Bundled() {
 		return t
 	}
-	wires := make(Type, 0, t.Width())
+	wires := Type(grow.Make[*Wire](t.Width())[:0])
 	for _, w := range t {
 		if w.Kind != BundleWire {
 			wires = append(wires, w)
 			continue
 		}
-		each := w.Of.Spread()
-		for range w.Copies {
-			wires = append(wires, each...)
+		start, each := len(wires), w.Of.Spread()
+		for end := start + w.Copies*len(each); len(wires) < end; each = wires[start:] {
+			wires = append(wires, each[:min(len(each), end-len(wires))]...)
 		}
 	}
 	return wires

@@ -29,6 +29,9 @@ func (p *parser) nextBatch() *lexer.PeekingLexer {
 }
 
 func (l *scriptLexer) Next() (lexer.Token, error) {
+	if l.count >= batchSize {
+		l.skipOperands()
+	}
 	t, prev := &l.last, l.last
 	for t.scan(l.text, t.End); t.kind == commentToken; {
 		t.scan(l.text, t.End)
@@ -48,6 +51,20 @@ func (l *scriptLexer) Next() (lexer.Token, error) {
 	}
 	l.count, l.depth = l.count+1, l.depth+t.nesting()
 	return next, nil
+}
+
+// skipOperands passes over the middle of a long chain such as f ; g ; h, which only a production reads.
+func (l *scriptLexer) skipOperands() {
+	var operand, operator token
+	for levelOf(l.last.op) >= sumLevel {
+		if operand.scan(l.text, l.last.End); operand.kind != nameToken && operand.kind != numberToken {
+			return
+		}
+		if operator.scan(l.text, operand.End); levelOf(operator.op) < sumLevel {
+			return
+		}
+		l.last = operator
+	}
 }
 
 // partsStatements reports whether two tokens are sure to be in different statements.

@@ -15,7 +15,7 @@ import (
 
 const (
 	// greatestTabulation is what stays in the nearest cache, in entries.
-	greatestTabulation = 1 << 12
+	greatestTabulation = 5 << 10
 	leastRepeats       = 200
 )
 
@@ -36,6 +36,7 @@ func tabulate(e *editor) {
 	}
 	e.rewrite(visit)
 	dropDead(e)
+	transpose(e)
 }
 
 func (v *Value) isProduct() bool { return v.Op == OpContract && len(v.Args) == 2 }
@@ -129,17 +130,14 @@ func (n *nest) sliceOf(v *Value, product *Shape) *slice {
 	if n.depths[v] < len(n.loops) {
 		return &slice{table: v, axes: product.Axes, choices: 1}
 	}
-	if v.Op != OpSelect || len(v.Args) != 2 || n.depths[v.Args[0]] == len(n.loops) || v.Shape.Strides[0] == 0 {
+	if v.Op != OpSelect || len(v.Args) != 2 || n.depths[v.Args[0]] == len(n.loops) {
 		return nil
 	}
-	through, room := product.through(v.Shape), v.Args[0].Len-1
-	for _, x := range v.Shape.Axes {
-		room -= (x.Size - 1) * x.A
-	}
-	if through == nil || room < 0 {
+	through := product.through(v.Shape)
+	if through == nil || v.choices() == 0 {
 		return nil
 	}
-	return &slice{v.Args[0], through.Axes, v.Args[1], room/v.Shape.Strides[0] + 1, v.Shape.Strides[0]}
+	return &slice{v.Args[0], through.Axes, v.Args[1], v.choices(), v.Shape.Strides[0]}
 }
 
 // joint returns the axes of M·x, and those of R times that, as one list. It returns nil if they do not match.

@@ -18,13 +18,29 @@ func Concat(tables []*Table) *Table {
 	if len(tables) == 1 {
 		return tables[0]
 	}
-	total := 0
+	all := NewWorkspace(1, 0).Join(tables)
+	all.Keep()
+	return all
+}
+
+// Join returns the entries of some tables, one table after another.
+func (w *Workspace) Join(tables []*Table) *Table {
+	total, alike := 0, true
 	for _, t := range tables {
-		total += t.Len()
+		total, alike = total+t.Len(), alike && t.exps == nil && t.exp == tables[0].exp
 	}
-	all := List{data: kernel.Make(total)[:0]}
+	if !alike || total == 0 {
+		all := List{data: kernel.Make(total)[:0]}
+		for _, t := range tables {
+			all.Push(t)
+		}
+		return all.Table()
+	}
+	all := w.lend(total)
+	rest := all.data
 	for _, t := range tables {
-		all.Push(t)
+		rest = rest[copy(rest, t.data):]
+		all.exp, all.lo, all.hi, all.infinite = t.exp, min(all.lo, t.lo), max(all.hi, t.hi), all.infinite || t.infinite
 	}
-	return all.Table()
+	return all
 }

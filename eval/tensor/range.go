@@ -13,7 +13,7 @@ func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 // bounds returns the tightest bounds for a narrow table, with lo > hi if it has only zeros and infinities.
 func (t *Table) bounds() (lo, hi int32, infinite bool) {
 	least, greatest := math.Inf(1), math.Inf(1)
-	if !t.infinite {
+	if !t.infinite || len(t.data) >= 16 && finite(kernel.Total(t.data)) {
 		least, greatest = kernel.Range(t.data)
 	}
 	if !finite(greatest) {

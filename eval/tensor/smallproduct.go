@@ -27,7 +27,11 @@ func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
 	if work >= leastForLine && (k.exchanged || !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.b != 0 || o.a != o.c })) {
 		k.line = kernel.ShortLineFor(len(k.outputs), reduce)
 	}
+	if len(k.terms) == 1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c || o.b != o.c }) {
+		k.loop = zipLoop(len(k.outputs))
+	}
 	switch {
+	case k.loop != nil:
 	case k.line != nil:
 		k.lineTerms = make([][2]int32, len(k.terms))
 		for i, t := range k.terms {
@@ -93,6 +97,15 @@ func loopFor(terms int, reduce Reduce) smallLoop {
 		return maximaOfFew
 	}
 	return maxima
+}
+
+// zipLoop returns the loop that multiplies two runs of n entries by vectors, or nil.
+func zipLoop(n int) smallLoop {
+	zip := kernel.ShortZipFor(n)
+	if zip == nil {
+		return nil
+	}
+	return func(_ *Small, c, a, b *float64) magnitudes { return between(zip(unsafe.Slice(c, n), a, b)) }
 }
 
 func products(k *Small, c, a, b *float64) (m magnitudes) {

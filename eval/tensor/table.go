@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"sdc/eval/tensor/kernel"
+	"sdc/internal/grow"
 )
 
 // reach bounds the exponents in a narrow table's data.
@@ -114,7 +115,7 @@ func (t *Table) Floats() (data []float64, exact bool) {
 	if t.exps == nil && t.exp == 0 {
 		return t.data, true
 	}
-	data = make([]float64, len(t.data))
+	data = kernel.Make(len(t.data))
 	if t.exps == nil && -reach <= t.exp && t.exp <= reach {
 		kernel.Scale(data, t.data, pow2(t.exp))
 		return data, true
@@ -125,6 +126,16 @@ func (t *Table) Floats() (data []float64, exact bool) {
 		data[i], exact = n.Float(), exact && n.fits()
 	}
 	return data, exact
+}
+
+// Positions returns the entries, which are whole numbers.
+func (t *Table) Positions() []int {
+	data, _ := t.Floats()
+	positions := grow.Make[int](len(data))
+	for i, x := range data {
+		positions[i] = int(x)
+	}
+	return positions
 }
 
 // Shaped returns the entries of t with these dims. From then on t never goes back to a Workspace.

@@ -13,7 +13,10 @@ func (w *Workspace) Zeros(n int) *Table {
 	if n == 0 {
 		return &Table{}
 	}
-	t := w.lend(n)
+	t := w.reuse(n)
+	if t == nil {
+		return fresh(n)
+	}
 	clear(t.data)
 	return t
 }

@@ -54,7 +54,15 @@ func class(n int) (index, capacity int) {
 
 // lend returns a narrow table whose entries are yet to be written.
 func (w *Workspace) lend(n int) *Table {
-	index, capacity := class(n)
+	if t := w.reuse(n); t != nil {
+		return t
+	}
+	return fresh(n)
+}
+
+// reuse is lend from the spare tables. It returns nil if none suits.
+func (w *Workspace) reuse(n int) *Table {
+	index, _ := class(n)
 	// A table up to twice as large costs less than fresh memory.
 	for i := index; i < min(index+5, len(w.spare)); i++ {
 		if last := len(w.spare[i]) - 1; last >= 0 {
@@ -66,10 +74,18 @@ func (w *Workspace) lend(n int) *Table {
 			return t
 		}
 	}
+	return nil
+}
+
+// fresh is lend from new memory, which holds zeros.
+func fresh(n int) *Table { return &Table{data: kernel.Make(capacityFor(n))[:n], lent: true} }
+
+func capacityFor(n int) int {
 	if n > greatestSpare/8 { // it is never lent again, so room to spare is waste
-		capacity = n
+		return n
 	}
-	return &Table{data: kernel.Make(capacity)[:n], lent: true}
+	_, capacity := class(n)
+	return capacity
 }
 
 // lendWide returns a wide table of zeros.

@@ -110,12 +110,7 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 		}
 		return c, nil
 	case ir.OpJoin:
-		var all tensor.List
-		all.Reserve(max(v.Len, 0))
-		for _, part := range args {
-			all.Push(part)
-		}
-		return all.Table(), nil
+		return w.Join(args), nil
 	case ir.OpLength:
 		return m.whole(a.Len()), nil
 	case ir.OpArgMax:

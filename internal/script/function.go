@@ -196,7 +196,7 @@ func (in *Instance) Call(ctx context.Context, args []Argument) (Item, error) {
 	table := results[0]
 	in.frames.Put(frame)
 	if in.isPoint {
-		return &Point{Wires: in.out, Positions: positionsOf(table)}, nil
+		return &Point{Wires: in.out, Positions: table.Positions()}, nil
 	}
 	return &Value{In: in.in, Out: in.out, Table: table.Shaped(in.dims)}, nil
 }

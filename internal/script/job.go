@@ -35,15 +35,7 @@ func (slots) Size(w *diagram.Wire) int { return w.Size }
 
 func (s slots) Table(b *diagram.Box) *tensor.Table { return cmp.Or(b.Table, s[b]) }
 
-func (s slots) Point(b *diagram.Box) []int { return positionsOf(s.Table(b)) }
-
-func positionsOf(table *tensor.Table) []int {
-	positions := make([]int, table.Len())
-	for i := range positions {
-		positions[i] = int(table.At(i).Float())
-	}
-	return positions
-}
+func (s slots) Point(b *diagram.Box) []int { return s.Table(b).Positions() }
 
 // A job is the plan for what is asked of one diagram.
 type job struct {

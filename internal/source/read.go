@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sdc/internal/grow"
 )
 
 // maxFileSize limits an input file, also once unpacked.
@@ -88,7 +90,7 @@ func readAll(r io.Reader, expected int64) ([]byte, error) {
 		}
 		return data, err
 	}
-	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	buffer := bytes.NewBuffer(grow.Make[byte](int(expected) + bytes.MinRead)[:0])
 	_, err := buffer.ReadFrom(io.LimitReader(r, maxFileSize))
 	return buffer.Bytes(), err
 }

@@ -2,19 +2,10 @@
 
 package kernel
 
-import "unsafe"
+import "sdc/internal/grow"
 
-// Make is make([]float64, n), but for a large n asks the system for huge pages.
-// The first touch of ordinary pages costs ten times a kernel's pass over them.
-func Make(n int) []float64 {
-	x := make([]float64, n)
-	if n >= 256<<10 {
-		adviseHugePages(x)
-	}
-	return x
-}
+// Make returns n zeros, on huge pages if they are many.
+func Make(n int) []float64 { return grow.Make[float64](n) }
 
 // MakeExps is Make for exponents.
-func MakeExps(n int) []int64 {
-	return unsafe.Slice((*int64)(unsafe.Pointer(unsafe.SliceData(Make(n)))), n)
-}
+func MakeExps(n int) []int64 { return grow.Make[int64](n) }

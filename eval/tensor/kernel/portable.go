@@ -14,6 +14,7 @@ type routineSet struct {
 	blocks                     [2][dots + 1]func(*block) // by Reduce and form
 	sparse                     [2]func(*block)
 	shortLine                  [2]ShortLine // or nil
+	shortZip                   ShortZip     // or nil
 	copyRuns, transposeSquares func(*block)
 	panel                      int // the columns that tile takes at once
 

@@ -24,8 +24,8 @@ var avx2 = routineSet{
 		Max: {scalarBlockMax, tileMaxAVX2, lineMaxAVX2, zipMaxAVX2, dotsMaxAVX2},
 	},
 	sparse:    [2]func(*block){sparseSumAVX2, sparseMaxAVX2},
-	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2},
-	copyRuns:  copyRunsAVX2, transposeSquares: transposeSquaresAVX2, panel: 8,
+	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2}, shortZip: shortZipAVX2,
+	copyRuns: copyRunsAVX2, transposeSquares: transposeSquaresAVX2, panel: 8,
 	total: totalAVX2, scale: scaleAVX2, addScaled: addScaledAVX2, bounds: boundsAVX2,
 	log: logAVX2, exp: expAVX2, rowsXLogY: rowsXLogYAVX2, columnsXLogX: columnsXLogXAVX2,
 	maxPlus: maxPlusAVX2, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX2, Max: gatherTileMaxAVX2},
@@ -43,6 +43,7 @@ func sparseSumAVX2(p *block)
 func sparseMaxAVX2(p *block)
 func shortLineSumAVX2(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)
 func shortLineMaxAVX2(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)
+func shortZipAVX2(c []float64, a, b *float64) (least, greatest float64)
 func copyRunsAVX2(p *block)
 func transposeSquaresAVX2(p *block)
 func totalAVX2(x []float64) float64
@@ -63,8 +64,8 @@ var avx512 = routineSet{
 		Max: {scalarBlockMax, tileMaxAVX512, lineMaxAVX512, zipMaxAVX512, dotsMaxAVX512},
 	},
 	sparse:    [2]func(*block){sparseSumAVX512, sparseMaxAVX512},
-	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2},
-	copyRuns:  copyRunsAVX512, transposeSquares: transposeSquaresAVX2, panel: 32,
+	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2}, shortZip: shortZipAVX2,
+	copyRuns: copyRunsAVX512, transposeSquares: transposeSquaresAVX2, panel: 32,
 	total: totalAVX512, scale: scaleAVX512, addScaled: addScaledAVX512, bounds: boundsAVX512,
 	log: logAVX512, exp: expAVX512, rowsXLogY: rowsXLogYAVX512, columnsXLogX: columnsXLogXAVX512,
 	maxPlus: maxPlusAVX512, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX512, Max: gatherTileMaxAVX512},

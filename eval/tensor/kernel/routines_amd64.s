@@ -4594,6 +4594,65 @@ TEXT ·gatherTileMaxAVX2(SB), NOSPLIT, $0-24
 	VZEROUPPER
 	RET
 
+// func shortZipAVX2(c []float64, a *float64, b *float64) (least float64, greatest float64)
+// Requires: AVX, SSE2
+TEXT ·shortZipAVX2(SB), NOSPLIT, $0-56
+	MOVQ         a+24(FP), AX
+	MOVQ         b+32(FP), CX
+	MOVQ         c_base+0(FP), DX
+	MOVQ         c_len+8(FP), BX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VBROADCASTSD const7ff0000000000000<>+0(SB), Y2
+	VXORPD       Y3, Y3, Y3
+	XORQ         SI, SI
+	JMP          test252
+
+loop251:
+	VMOVUPD   (AX)(SI*8), Y4
+	VMULPD    (CX)(SI*8), Y4, Y4
+	VMOVUPD   Y4, (DX)(SI*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y5
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y5, Y4, Y2, Y2
+	ADDQ      $0x04, SI
+
+test252:
+	LEAQ 3(SI), DI
+	CMPQ DI, BX
+	JLT  loop251
+	JMP  test254
+
+loop253:
+	LEAQ      -4(BX), SI
+	VMOVUPD   (AX)(SI*8), Y4
+	VMULPD    (CX)(SI*8), Y4, Y4
+	VMOVUPD   Y4, (DX)(SI*8)
+	VANDPD    Y1, Y4, Y4
+	VMAXPD    Y4, Y3, Y3
+	VCMPPD    $0x04, Y0, Y4, Y5
+	VMINPD    Y4, Y2, Y4
+	VBLENDVPD Y5, Y4, Y2, Y2
+	ADDQ      $0x04, SI
+
+test254:
+	CMPQ         SI, BX
+	JLT          loop253
+	VEXTRACTF128 $0x01, Y2, X0
+	VMINPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VMINPD       X0, X2, X2
+	MOVSD        X2, least+40(FP)
+	VEXTRACTF128 $0x01, Y3, X0
+	VMAXPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VMAXPD       X0, X3, X3
+	MOVSD        X3, greatest+48(FP)
+	VZEROUPPER
+	RET
+
 // func copyRunsAVX2(p *byte)
 // Requires: AVX, AVX2
 TEXT ·copyRunsAVX2(SB), NOSPLIT, $16-8
@@ -4605,9 +4664,9 @@ TEXT ·copyRunsAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test252
+	JMP    test256
 
-loop251:
+loop255:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -4615,18 +4674,18 @@ loop251:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test254
+	JMP  test258
 
-loop253:
+loop257:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test256
+	JMP  test260
 
-loop255:
+loop259:
 	VMOVUPD (DI)(R10*8), Y0
 	VMOVUPD 32(DI)(R10*8), Y1
 	VMOVUPD 64(DI)(R10*8), Y2
@@ -4637,13 +4696,13 @@ loop255:
 	VMOVUPD Y3, 96(R8)(R10*8)
 	ADDQ    $0x10, R10
 
-test256:
+test260:
 	LEAQ 15(R10), R11
 	CMPQ R11, R9
-	JLT  loop255
-	JMP  test258
+	JLT  loop259
+	JMP  test262
 
-loop257:
+loop261:
 	MOVQ         R9, R11
 	SUBQ         R10, R11
 	VMOVQ        R11, X0
@@ -4653,19 +4712,19 @@ loop257:
 	VMASKMOVPD   Y1, Y0, (R8)(R10*8)
 	ADDQ         $0x04, R10
 
-test258:
+test262:
 	CMPQ R10, R9
-	JLT  loop257
+	JLT  loop261
 	ADDQ $0x18, SI
 
-test254:
+test258:
 	CMPQ SI, (SP)
-	JLT  loop253
+	JLT  loop257
 	ADDQ $0x18, CX
 
-test252:
+test256:
 	CMPQ CX, 8(SP)
-	JLT  loop251
+	JLT  loop255
 	VZEROUPPER
 	RET
 
@@ -4679,9 +4738,9 @@ TEXT ·totalAVX2(SB), NOSPLIT, $0-32
 	VXORPD Y3, Y3, Y3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test260
+	JMP    test264
 
-loop259:
+loop263:
 	VMOVUPD (AX)(DX*8), Y4
 	VMOVUPD 32(AX)(DX*8), Y5
 	VMOVUPD 64(AX)(DX*8), Y6
@@ -4692,13 +4751,13 @@ loop259:
 	VADDPD  Y7, Y3, Y3
 	ADDQ    $0x10, DX
 
-test260:
+test264:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop259
-	JMP  test262
+	JLT  loop263
+	JMP  test266
 
-loop261:
+loop265:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X4
@@ -4708,9 +4767,9 @@ loop261:
 	VADDPD       Y4, Y0, Y0
 	ADDQ         $0x04, DX
 
-test262:
+test266:
 	CMPQ         DX, CX
-	JLT          loop261
+	JLT          loop265
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
@@ -4731,9 +4790,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test264
+	JMP          test268
 
-loop263:
+loop267:
 	VMOVUPD (CX)(BX*8), Y1
 	VMOVUPD 32(CX)(BX*8), Y2
 	VMOVUPD 64(CX)(BX*8), Y3
@@ -4748,13 +4807,13 @@ loop263:
 	VMOVUPD Y4, 96(AX)(BX*8)
 	ADDQ    $0x10, BX
 
-test264:
+test268:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop263
-	JMP  test266
+	JLT  loop267
+	JMP  test270
 
-loop265:
+loop269:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -4765,9 +4824,9 @@ loop265:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test266:
+test270:
 	CMPQ BX, DX
-	JLT  loop265
+	JLT  loop269
 	VZEROUPPER
 	RET
 
@@ -4780,9 +4839,9 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test268
+	JMP          test272
 
-loop267:
+loop271:
 	VMOVUPD     (CX)(BX*8), Y1
 	VMOVUPD     32(CX)(BX*8), Y2
 	VMOVUPD     64(CX)(BX*8), Y3
@@ -4801,13 +4860,13 @@ loop267:
 	VMOVUPD     Y4, 96(AX)(BX*8)
 	ADDQ        $0x10, BX
 
-test268:
+test272:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop267
-	JMP  test270
+	JLT  loop271
+	JMP  test274
 
-loop269:
+loop273:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -4819,9 +4878,9 @@ loop269:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test270:
+test274:
 	CMPQ BX, DX
-	JLT  loop269
+	JLT  loop273
 	VZEROUPPER
 	RET
 
@@ -4841,9 +4900,9 @@ TEXT ·boundsAVX2(SB), NOSPLIT, $0-40
 	VXORPD       Y9, Y9, Y9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test272
+	JMP          test276
 
-loop271:
+loop275:
 	VMOVUPD   (AX)(DX*8), Y10
 	VANDPD    Y1, Y10, Y10
 	VMAXPD    Y10, Y6, Y6
@@ -4870,13 +4929,13 @@ loop271:
 	VBLENDVPD Y11, Y10, Y5, Y5
 	ADDQ      $0x10, DX
 
-test272:
+test276:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop271
-	JMP  test274
+	JLT  loop275
+	JMP  test278
 
-loop273:
+loop277:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X10
@@ -4890,9 +4949,9 @@ loop273:
 	VBLENDVPD    Y11, Y10, Y2, Y2
 	ADDQ         $0x04, DX
 
-test274:
+test278:
 	CMPQ         DX, CX
-	JLT          loop273
+	JLT          loop277
 	VMINPD       Y3, Y2, Y2
 	VMINPD       Y5, Y4, Y4
 	VMINPD       Y4, Y2, Y2
@@ -4919,9 +4978,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test276
+	JMP  test280
 
-loop275:
+loop279:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const0010000000000000<>+0(SB), Y2
@@ -5036,13 +5095,13 @@ loop275:
 	VMOVUPD      Y1, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test276:
+test280:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop275
-	JMP  test278
+	JLT  loop279
+	JMP  test282
 
-loop277:
+loop281:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -5109,9 +5168,9 @@ loop277:
 	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test278:
+test282:
 	CMPQ BX, DX
-	JLT  loop277
+	JLT  loop281
 	VZEROUPPER
 	RET
 
@@ -5173,9 +5232,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test280
+	JMP  test284
 
-loop279:
+loop283:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const4086300000000000<>+0(SB), Y2
@@ -5269,13 +5328,13 @@ loop279:
 	VMOVUPD      Y5, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test280:
+test284:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop279
-	JMP  test282
+	JLT  loop283
+	JMP  test286
 
-loop281:
+loop285:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -5335,9 +5394,9 @@ loop281:
 	VMASKMOVPD   Y3, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test282:
+test286:
 	CMPQ BX, DX
-	JLT  loop281
+	JLT  loop285
 	VZEROUPPER
 	RET
 
@@ -5397,15 +5456,15 @@ TEXT ·rowsXLogYAVX2(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Y0
 	XORQ         DI, DI
-	JMP          test284
+	JMP          test288
 
-loop283:
+loop287:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	XORQ   R8, R8
-	JMP    test286
+	JMP    test290
 
-loop285:
+loop289:
 	VMOVUPD      (BX)(R8*8), Y3
 	VMOVUPD      32(BX)(R8*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5530,13 +5589,13 @@ loop285:
 	VFMADD231PD  Y3, Y4, Y2
 	ADDQ         $0x08, R8
 
-test286:
+test290:
 	LEAQ 7(R8), R9
 	CMPQ R9, SI
-	JLT  loop285
-	JMP  test288
+	JLT  loop289
+	JMP  test292
 
-loop287:
+loop291:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	VMOVQ        R9, X3
@@ -5608,9 +5667,9 @@ loop287:
 	VFMADD231PD  Y3, Y4, Y1
 	ADDQ         $0x04, R8
 
-test288:
+test292:
 	CMPQ         R8, SI
-	JLT          loop287
+	JLT          loop291
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
@@ -5621,9 +5680,9 @@ test288:
 	LEAQ         (BX)(SI*8), BX
 	INCQ         DI
 
-test284:
+test288:
 	CMPQ DI, CX
-	JLT  loop283
+	JLT  loop287
 	VZEROUPPER
 	RET
 
@@ -5638,15 +5697,15 @@ TEXT ·columnsXLogXAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Y0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test290
+	JMP          test294
 
-loop289:
+loop293:
 	VMOVUPD (AX)(SI*8), Y1
 	VMOVUPD 32(AX)(SI*8), Y2
 	MOVQ    DX, DI
-	JMP     test292
+	JMP     test296
 
-loop291:
+loop295:
 	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      32(DI)(SI*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5771,20 +5830,20 @@ loop291:
 	VFMADD231PD  Y3, Y4, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test292:
+test296:
 	CMPQ    DI, BX
-	JLT     loop291
+	JLT     loop295
 	VMOVUPD Y1, (AX)(SI*8)
 	VMOVUPD Y2, 32(AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test290:
+test294:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop289
-	JMP  test294
+	JLT  loop293
+	JMP  test298
 
-loop293:
+loop297:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X1
@@ -5792,9 +5851,9 @@ loop293:
 	VPCMPGTQ     laneNumbers<>+0(SB), Y1, Y1
 	VMASKMOVPD   (AX)(SI*8), Y1, Y2
 	MOVQ         DX, DI
-	JMP          test296
+	JMP          test300
 
-loop295:
+loop299:
 	VMASKMOVPD   (DI)(SI*8), Y1, Y3
 	VBROADCASTSD const0010000000000000<>+0(SB), Y4
 	VCMPPD       $0x01, Y4, Y3, Y4
@@ -5861,15 +5920,15 @@ loop295:
 	VFMADD231PD  Y4, Y3, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test296:
+test300:
 	CMPQ       DI, BX
-	JLT        loop295
+	JLT        loop299
 	VMASKMOVPD Y2, Y1, (AX)(SI*8)
 	ADDQ       $0x04, SI
 
-test294:
+test298:
 	CMPQ SI, CX
-	JLT  loop293
+	JLT  loop297
 	VZEROUPPER
 	RET
 
@@ -5881,9 +5940,9 @@ TEXT ·maxPlusAVX2(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test298
+	JMP  test302
 
-loop297:
+loop301:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Y0
 	VMOVUPD      (DI)(SI*8), Y1
@@ -5967,13 +6026,13 @@ loop297:
 	VMOVUPD      Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test298:
+test302:
 	LEAQ 3(SI), DI
 	CMPQ DI, CX
-	JLT  loop297
-	JMP  test300
+	JLT  loop301
+	JMP  test304
 
-loop299:
+loop303:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X0
@@ -6062,9 +6121,9 @@ loop299:
 	VMASKMOVPD   Y1, Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test300:
+test304:
 	CMPQ SI, CX
-	JLT  loop299
+	JLT  loop303
 	VZEROUPPER
 	RET
 
@@ -6079,14 +6138,14 @@ TEXT ·tileSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test302
+	JMP    test306
 
-loop301:
+loop305:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test304
+	JMP  test308
 
-loop303:
+loop307:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6130,9 +6189,9 @@ loop303:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test306
+	JMP    test310
 
-loop305:
+loop309:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -6171,9 +6230,9 @@ loop305:
 	VFMADD231PD  Z28, Z27, Z23
 	ADDQ         $0x18, R12
 
-test306:
+test310:
 	CMPQ    R12, 8(SP)
-	JLT     loop305
+	JLT     loop309
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6193,7 +6252,7 @@ test306:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite307
+	JEQ     overwrite311
 	VMOVUPD (SI)(BX*8), Z24
 	VADDPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -6243,7 +6302,7 @@ test306:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VADDPD  Z24, Z23, Z23
 
-overwrite307:
+overwrite311:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6272,13 +6331,13 @@ overwrite307:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test304:
+test308:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop303
-	JMP  test309
+	JLT  loop307
+	JMP  test313
 
-loop308:
+loop312:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6310,9 +6369,9 @@ loop308:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test311
+	JMP    test315
 
-loop310:
+loop314:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -6337,9 +6396,9 @@ loop310:
 	VFMADD231PD  Z14, Z13, Z11
 	ADDQ         $0x18, R12
 
-test311:
+test315:
 	CMPQ    R12, 8(SP)
-	JLT     loop310
+	JLT     loop314
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6359,7 +6418,7 @@ test311:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite312
+	JEQ     overwrite316
 	VMOVUPD (SI)(BX*8), Z12
 	VADDPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -6385,7 +6444,7 @@ test311:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VADDPD  Z12, Z11, Z11
 
-overwrite312:
+overwrite316:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6401,13 +6460,13 @@ overwrite312:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test309:
+test313:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop308
-	JMP  test314
+	JLT  loop312
+	JMP  test318
 
-loop313:
+loop317:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6438,9 +6497,9 @@ loop313:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test316
+	JMP    test320
 
-loop315:
+loop319:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -6458,9 +6517,9 @@ loop315:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x18, R12
 
-test316:
+test320:
 	CMPQ      R12, 8(SP)
-	JLT       loop315
+	JLT       loop319
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6480,7 +6539,7 @@ test316:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite317
+	JEQ       overwrite321
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VADDPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -6494,7 +6553,7 @@ test316:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VADDPD    Z6, Z5, Z5
 
-overwrite317:
+overwrite321:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6504,23 +6563,23 @@ overwrite317:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test314:
+test318:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop313
+	JLT  loop317
 	ADDQ $0x00000090, CX
 
-test302:
+test306:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop301
-	JMP  test319
+	JLT  loop305
+	JMP  test323
 
-loop318:
+loop322:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test321
+	JMP  test325
 
-loop320:
+loop324:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6550,9 +6609,9 @@ loop320:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test323
+	JMP    test327
 
-loop322:
+loop326:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -6581,9 +6640,9 @@ loop322:
 	VFMADD231PD  Z20, Z19, Z15
 	ADDQ         $0x18, R10
 
-test323:
+test327:
 	CMPQ    R10, 8(SP)
-	JLT     loop322
+	JLT     loop326
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6597,7 +6656,7 @@ test323:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite324
+	JEQ     overwrite328
 	VMOVUPD (SI)(BX*8), Z16
 	VADDPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -6631,7 +6690,7 @@ test323:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VADDPD  Z16, Z15, Z15
 
-overwrite324:
+overwrite328:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6652,13 +6711,13 @@ overwrite324:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test321:
+test325:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop320
-	JMP  test326
+	JLT  loop324
+	JMP  test330
 
-loop325:
+loop329:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6680,9 +6739,9 @@ loop325:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test328
+	JMP    test332
 
-loop327:
+loop331:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -6701,9 +6760,9 @@ loop327:
 	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $0x18, R10
 
-test328:
+test332:
 	CMPQ    R10, 8(SP)
-	JLT     loop327
+	JLT     loop331
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6717,7 +6776,7 @@ test328:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite329
+	JEQ     overwrite333
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -6735,7 +6794,7 @@ test328:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite329:
+overwrite333:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6747,13 +6806,13 @@ overwrite329:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test326:
+test330:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop325
-	JMP  test331
+	JLT  loop329
+	JMP  test335
 
-loop330:
+loop334:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6776,9 +6835,9 @@ loop330:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test333
+	JMP    test337
 
-loop332:
+loop336:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -6792,9 +6851,9 @@ loop332:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x18, R10
 
-test333:
+test337:
 	CMPQ      R10, 8(SP)
-	JLT       loop332
+	JLT       loop336
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6808,7 +6867,7 @@ test333:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite334
+	JEQ       overwrite338
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -6818,7 +6877,7 @@ test333:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VADDPD    Z4, Z3, Z3
 
-overwrite334:
+overwrite338:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6826,23 +6885,23 @@ overwrite334:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test331:
+test335:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop330
+	JLT  loop334
 	ADDQ $0x00000060, CX
 
-test319:
+test323:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop318
-	JMP  test336
+	JLT  loop322
+	JMP  test340
 
-loop335:
+loop339:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test338
+	JMP  test342
 
-loop337:
+loop341:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6858,9 +6917,9 @@ loop337:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test340
+	JMP    test344
 
-loop339:
+loop343:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -6879,9 +6938,9 @@ loop339:
 	VFMADD231PD  Z12, Z11, Z7
 	ADDQ         $0x18, R8
 
-test340:
+test344:
 	CMPQ    R8, 8(SP)
-	JLT     loop339
+	JLT     loop343
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6889,7 +6948,7 @@ test340:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite341
+	JEQ     overwrite345
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -6907,7 +6966,7 @@ test340:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite341:
+overwrite345:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6920,13 +6979,13 @@ overwrite341:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test338:
+test342:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop337
-	JMP  test343
+	JLT  loop341
+	JMP  test347
 
-loop342:
+loop346:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6938,9 +6997,9 @@ loop342:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test345
+	JMP    test349
 
-loop344:
+loop348:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -6953,9 +7012,9 @@ loop344:
 	VFMADD231PD  Z6, Z5, Z3
 	ADDQ         $0x18, R8
 
-test345:
+test349:
 	CMPQ    R8, 8(SP)
-	JLT     loop344
+	JLT     loop348
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6963,7 +7022,7 @@ test345:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite346
+	JEQ     overwrite350
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -6973,7 +7032,7 @@ test345:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite346:
+overwrite350:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6981,13 +7040,13 @@ overwrite346:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test343:
+test347:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop342
-	JMP  test348
+	JLT  loop346
+	JMP  test352
 
-loop347:
+loop351:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7002,9 +7061,9 @@ loop347:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test350
+	JMP    test354
 
-loop349:
+loop353:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -7014,9 +7073,9 @@ loop349:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x18, R8
 
-test350:
+test354:
 	CMPQ      R8, 8(SP)
-	JLT       loop349
+	JLT       loop353
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -7024,35 +7083,35 @@ test350:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite351
+	JEQ       overwrite355
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VADDPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VADDPD    Z2, Z1, Z1
 
-overwrite351:
+overwrite355:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test348:
+test352:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop347
+	JLT  loop351
 	ADDQ $0x00000030, CX
 
-test336:
+test340:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop335
-	JMP  test353
+	JLT  loop339
+	JMP  test357
 
-loop352:
+loop356:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test355
+	JMP  test359
 
-loop354:
+loop358:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7061,9 +7120,9 @@ loop354:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test357
+	JMP    test361
 
-loop356:
+loop360:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -7077,14 +7136,14 @@ loop356:
 	VFMADD231PD  Z8, Z7, Z3
 	ADDQ         $0x18, DI
 
-test357:
+test361:
 	CMPQ    DI, 8(SP)
-	JLT     loop356
+	JLT     loop360
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite358
+	JEQ     overwrite362
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -7094,7 +7153,7 @@ test357:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite358:
+overwrite362:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -7103,22 +7162,22 @@ overwrite358:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test355:
+test359:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop354
-	JMP  test360
+	JLT  loop358
+	JMP  test364
 
-loop359:
+loop363:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test362
+	JMP    test366
 
-loop361:
+loop365:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -7128,32 +7187,32 @@ loop361:
 	VFMADD231PD  Z4, Z3, Z1
 	ADDQ         $0x18, DI
 
-test362:
+test366:
 	CMPQ    DI, 8(SP)
-	JLT     loop361
+	JLT     loop365
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite363
+	JEQ     overwrite367
 	VMOVUPD (SI)(BX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite363:
+overwrite367:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test360:
+test364:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop359
-	JMP  test365
+	JLT  loop363
+	JMP  test369
 
-loop364:
+loop368:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7164,9 +7223,9 @@ loop364:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test367
+	JMP    test371
 
-loop366:
+loop370:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -7174,31 +7233,31 @@ loop366:
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $0x18, DI
 
-test367:
+test371:
 	CMPQ      DI, 8(SP)
-	JLT       loop366
+	JLT       loop370
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite368
+	JEQ       overwrite372
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite368:
+overwrite372:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test365:
+test369:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop364
+	JLT  loop368
 	ADDQ $0x00000018, CX
 
-test353:
+test357:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop352
+	JLT  loop356
 	VZEROUPPER
 	RET
 
@@ -7213,13 +7272,13 @@ TEXT ·lineSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test370
+	JMP    test374
 
-loop369:
+loop373:
 	XORQ DX, DX
-	JMP  test372
+	JMP  test376
 
-loop371:
+loop375:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7236,9 +7295,9 @@ loop371:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test374
+	JMP    test378
 
-loop373:
+loop377:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -7260,14 +7319,14 @@ loop373:
 	VFMADD231PD  Z8, Z9, Z7
 	ADDQ         $0x18, DI
 
-test374:
+test378:
 	CMPQ    DI, (SP)
-	JLT     loop373
+	JLT     loop377
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite375
+	JEQ     overwrite379
 	VMOVUPD (BX)(DX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -7285,7 +7344,7 @@ test374:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite375:
+overwrite379:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -7296,13 +7355,13 @@ overwrite375:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test372:
+test376:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop371
-	JMP  test377
+	JLT  loop375
+	JMP  test381
 
-loop376:
+loop380:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7315,9 +7374,9 @@ loop376:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test379
+	JMP    test383
 
-loop378:
+loop382:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -7331,14 +7390,14 @@ loop378:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, DI
 
-test379:
+test383:
 	CMPQ    DI, (SP)
-	JLT     loop378
+	JLT     loop382
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite380
+	JEQ     overwrite384
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7348,20 +7407,20 @@ test379:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite380:
+overwrite384:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test377:
+test381:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop376
-	JMP  test382
+	JLT  loop380
+	JMP  test386
 
-loop381:
+loop385:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -7372,9 +7431,9 @@ loop381:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test384
+	JMP    test388
 
-loop383:
+loop387:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -7384,31 +7443,31 @@ loop383:
 	VFMADD231PD  Z2, Z3, Z1
 	ADDQ         $0x18, DI
 
-test384:
+test388:
 	CMPQ    DI, (SP)
-	JLT     loop383
+	JLT     loop387
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite385
+	JEQ     overwrite389
 	VMOVUPD (BX)(DX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite385:
+overwrite389:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test382:
+test386:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop381
-	JMP  test387
+	JLT  loop385
+	JMP  test391
 
-loop386:
+loop390:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7423,9 +7482,9 @@ loop386:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test389
+	JMP    test393
 
-loop388:
+loop392:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -7433,29 +7492,29 @@ loop388:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, DI
 
-test389:
+test393:
 	CMPQ      DI, (SP)
-	JLT       loop388
+	JLT       loop392
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite390
+	JEQ       overwrite394
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite390:
+overwrite394:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test387:
+test391:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop386
+	JLT  loop390
 	ADDQ $0x18, CX
 
-test370:
+test374:
 	CMPQ CX, 8(SP)
-	JLT  loop369
+	JLT  loop373
 	VZEROUPPER
 	RET
 
@@ -7467,13 +7526,13 @@ TEXT ·sparseSumAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test392
+	JMP    test396
 
-loop391:
+loop395:
 	XORQ DX, DX
-	JMP  test394
+	JMP  test398
 
-loop393:
+loop397:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7485,9 +7544,9 @@ loop393:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test396
+	JMP    test400
 
-loop395:
+loop399:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -7501,14 +7560,14 @@ loop395:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, SI
 
-test396:
+test400:
 	CMPQ    SI, DI
-	JLT     loop395
+	JLT     loop399
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite397
+	JEQ     overwrite401
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7518,20 +7577,20 @@ test396:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite397:
+overwrite401:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test394:
+test398:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop393
-	JMP  test399
+	JLT  loop397
+	JMP  test403
 
-loop398:
+loop402:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7545,9 +7604,9 @@ loop398:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test401
+	JMP    test405
 
-loop400:
+loop404:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -7555,29 +7614,29 @@ loop400:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, SI
 
-test401:
+test405:
 	CMPQ      SI, DI
-	JLT       loop400
+	JLT       loop404
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite402
+	JEQ       overwrite406
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite402:
+overwrite406:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test399:
+test403:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop398
+	JLT  loop402
 	ADDQ $0x18, CX
 
-test392:
+test396:
 	CMPQ CX, (SP)
-	JLT  loop391
+	JLT  loop395
 	VZEROUPPER
 	RET
 
@@ -7592,13 +7651,13 @@ TEXT ·zipSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test404
+	JMP    test408
 
-loop403:
+loop407:
 	XORQ DX, DX
-	JMP  test406
+	JMP  test410
 
-loop405:
+loop409:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7612,9 +7671,9 @@ loop405:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test408
+	JMP    test412
 
-loop407:
+loop411:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7631,14 +7690,14 @@ loop407:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
-test408:
+test412:
 	CMPQ    DI, (SP)
-	JLT     loop407
+	JLT     loop411
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite409
+	JEQ     overwrite413
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7648,20 +7707,20 @@ test408:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite409:
+overwrite413:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test406:
+test410:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop405
-	JMP  test411
+	JLT  loop409
+	JMP  test415
 
-loop410:
+loop414:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7677,9 +7736,9 @@ loop410:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test413
+	JMP    test417
 
-loop412:
+loop416:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z1
@@ -7687,29 +7746,29 @@ loop412:
 	VFMADD231PD Z1, Z2, Z0
 	ADDQ        $0x18, DI
 
-test413:
+test417:
 	CMPQ      DI, (SP)
-	JLT       loop412
+	JLT       loop416
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite414
+	JEQ       overwrite418
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite414:
+overwrite418:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test411:
+test415:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop410
+	JLT  loop414
 	ADDQ $0x18, CX
 
-test404:
+test408:
 	CMPQ CX, 8(SP)
-	JLT  loop403
+	JLT  loop407
 	VZEROUPPER
 	RET
 
@@ -7724,55 +7783,15 @@ TEXT ·dotsSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test416
+	JMP    test420
 
-loop415:
+loop419:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test418
-
-loop417:
-	MOVQ offset_a+0(CX), BX
-	SHLQ $0x03, BX
-	ADDQ block_a+0(AX), BX
-	LEAQ (BX)(DX*8), BX
-	MOVQ offset_b+0(CX), SI
-	SHLQ $0x03, SI
-	ADDQ block_b+0(AX), SI
-	LEAQ (SI)(DX*8), SI
-	MOVQ block_terms+0(AX), DI
-	JMP  test420
-
-loop419:
-	MOVQ        offset_a+0(DI), R8
-	MOVQ        offset_b+0(DI), R9
-	VMOVUPD     (BX)(R8*8), Z4
-	VMOVUPD     (SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z0
-	VMOVUPD     64(BX)(R8*8), Z4
-	VMOVUPD     64(SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z1
-	VMOVUPD     128(BX)(R8*8), Z4
-	VMOVUPD     128(SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z2
-	VMOVUPD     192(BX)(R8*8), Z4
-	VMOVUPD     192(SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z3
-	ADDQ        $0x18, DI
-
-test420:
-	CMPQ DI, (SP)
-	JLT  loop419
-	ADDQ $0x20, DX
-
-test418:
-	LEAQ 31(DX), BX
-	CMPQ BX, block_cols+0(AX)
-	JLT  loop417
-	JMP  test422
+	JMP    test422
 
 loop421:
 	MOVQ offset_a+0(CX), BX
@@ -7795,20 +7814,60 @@ loop423:
 	VMOVUPD     64(BX)(R8*8), Z4
 	VMOVUPD     64(SI)(R9*8), Z5
 	VFMADD231PD Z4, Z5, Z1
+	VMOVUPD     128(BX)(R8*8), Z4
+	VMOVUPD     128(SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z2
+	VMOVUPD     192(BX)(R8*8), Z4
+	VMOVUPD     192(SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
 test424:
 	CMPQ DI, (SP)
 	JLT  loop423
-	ADDQ $0x10, DX
+	ADDQ $0x20, DX
 
 test422:
-	LEAQ 15(DX), BX
+	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
 	JLT  loop421
 	JMP  test426
 
 loop425:
+	MOVQ offset_a+0(CX), BX
+	SHLQ $0x03, BX
+	ADDQ block_a+0(AX), BX
+	LEAQ (BX)(DX*8), BX
+	MOVQ offset_b+0(CX), SI
+	SHLQ $0x03, SI
+	ADDQ block_b+0(AX), SI
+	LEAQ (SI)(DX*8), SI
+	MOVQ block_terms+0(AX), DI
+	JMP  test428
+
+loop427:
+	MOVQ        offset_a+0(DI), R8
+	MOVQ        offset_b+0(DI), R9
+	VMOVUPD     (BX)(R8*8), Z4
+	VMOVUPD     (SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z0
+	VMOVUPD     64(BX)(R8*8), Z4
+	VMOVUPD     64(SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z1
+	ADDQ        $0x18, DI
+
+test428:
+	CMPQ DI, (SP)
+	JLT  loop427
+	ADDQ $0x10, DX
+
+test426:
+	LEAQ 15(DX), BX
+	CMPQ BX, block_cols+0(AX)
+	JLT  loop425
+	JMP  test430
+
+loop429:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -7823,9 +7882,9 @@ loop425:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test428
+	JMP   test432
 
-loop427:
+loop431:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z4
@@ -7833,14 +7892,14 @@ loop427:
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x18, DI
 
-test428:
+test432:
 	CMPQ DI, (SP)
-	JLT  loop427
+	JLT  loop431
 	ADDQ $0x08, DX
 
-test426:
+test430:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop425
+	JLT           loop429
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -7854,17 +7913,17 @@ test426:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite429
+	JEQ           overwrite433
 	VMOVSD        (DX), X1
 	VADDPD        X1, X0, X0
 
-overwrite429:
+overwrite433:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test416:
+test420:
 	CMPQ CX, 8(SP)
-	JLT  loop415
+	JLT  loop419
 	VZEROUPPER
 	RET
 
@@ -8232,14 +8291,14 @@ TEXT ·tileMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test431
+	JMP    test435
 
-loop430:
+loop434:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test433
+	JMP  test437
 
-loop432:
+loop436:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8283,9 +8342,9 @@ loop432:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test435
+	JMP    test439
 
-loop434:
+loop438:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -8348,9 +8407,9 @@ loop434:
 	VMAXPD       Z24, Z23, Z23
 	ADDQ         $0x18, R12
 
-test435:
+test439:
 	CMPQ    R12, 8(SP)
-	JLT     loop434
+	JLT     loop438
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8370,7 +8429,7 @@ test435:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite436
+	JEQ     overwrite440
 	VMOVUPD (SI)(BX*8), Z24
 	VMAXPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -8420,7 +8479,7 @@ test435:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VMAXPD  Z24, Z23, Z23
 
-overwrite436:
+overwrite440:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8449,13 +8508,13 @@ overwrite436:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test433:
+test437:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop432
-	JMP  test438
+	JLT  loop436
+	JMP  test442
 
-loop437:
+loop441:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8487,9 +8546,9 @@ loop437:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test440
+	JMP    test444
 
-loop439:
+loop443:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -8526,9 +8585,9 @@ loop439:
 	VMAXPD       Z12, Z11, Z11
 	ADDQ         $0x18, R12
 
-test440:
+test444:
 	CMPQ    R12, 8(SP)
-	JLT     loop439
+	JLT     loop443
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8548,7 +8607,7 @@ test440:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite441
+	JEQ     overwrite445
 	VMOVUPD (SI)(BX*8), Z12
 	VMAXPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -8574,7 +8633,7 @@ test440:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VMAXPD  Z12, Z11, Z11
 
-overwrite441:
+overwrite445:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8590,13 +8649,13 @@ overwrite441:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test438:
+test442:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop437
-	JMP  test443
+	JLT  loop441
+	JMP  test447
 
-loop442:
+loop446:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8627,9 +8686,9 @@ loop442:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test445
+	JMP    test449
 
-loop444:
+loop448:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -8653,9 +8712,9 @@ loop444:
 	VMAXPD       Z6, Z5, Z5
 	ADDQ         $0x18, R12
 
-test445:
+test449:
 	CMPQ      R12, 8(SP)
-	JLT       loop444
+	JLT       loop448
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -8675,7 +8734,7 @@ test445:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite446
+	JEQ       overwrite450
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VMAXPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -8689,7 +8748,7 @@ test445:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VMAXPD    Z6, Z5, Z5
 
-overwrite446:
+overwrite450:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -8699,23 +8758,23 @@ overwrite446:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test443:
+test447:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop442
+	JLT  loop446
 	ADDQ $0x00000090, CX
 
-test431:
+test435:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop430
-	JMP  test448
+	JLT  loop434
+	JMP  test452
 
-loop447:
+loop451:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test450
+	JMP  test454
 
-loop449:
+loop453:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8745,9 +8804,9 @@ loop449:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test452
+	JMP    test456
 
-loop451:
+loop455:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -8792,9 +8851,9 @@ loop451:
 	VMAXPD       Z16, Z15, Z15
 	ADDQ         $0x18, R10
 
-test452:
+test456:
 	CMPQ    R10, 8(SP)
-	JLT     loop451
+	JLT     loop455
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8808,7 +8867,7 @@ test452:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite453
+	JEQ     overwrite457
 	VMOVUPD (SI)(BX*8), Z16
 	VMAXPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -8842,7 +8901,7 @@ test452:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VMAXPD  Z16, Z15, Z15
 
-overwrite453:
+overwrite457:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8863,13 +8922,13 @@ overwrite453:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test450:
+test454:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop449
-	JMP  test455
+	JLT  loop453
+	JMP  test459
 
-loop454:
+loop458:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8891,9 +8950,9 @@ loop454:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test457
+	JMP    test461
 
-loop456:
+loop460:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -8920,9 +8979,9 @@ loop456:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R10
 
-test457:
+test461:
 	CMPQ    R10, 8(SP)
-	JLT     loop456
+	JLT     loop460
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8936,7 +8995,7 @@ test457:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite458
+	JEQ     overwrite462
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -8954,7 +9013,7 @@ test457:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite458:
+overwrite462:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8966,13 +9025,13 @@ overwrite458:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test455:
+test459:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop454
-	JMP  test460
+	JLT  loop458
+	JMP  test464
 
-loop459:
+loop463:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8995,9 +9054,9 @@ loop459:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test462
+	JMP    test466
 
-loop461:
+loop465:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -9015,9 +9074,9 @@ loop461:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R10
 
-test462:
+test466:
 	CMPQ      R10, 8(SP)
-	JLT       loop461
+	JLT       loop465
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9031,7 +9090,7 @@ test462:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite463
+	JEQ       overwrite467
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VMAXPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -9041,7 +9100,7 @@ test462:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VMAXPD    Z4, Z3, Z3
 
-overwrite463:
+overwrite467:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -9049,23 +9108,23 @@ overwrite463:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test460:
+test464:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop459
+	JLT  loop463
 	ADDQ $0x00000060, CX
 
-test448:
+test452:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop447
-	JMP  test465
+	JLT  loop451
+	JMP  test469
 
-loop464:
+loop468:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test467
+	JMP  test471
 
-loop466:
+loop470:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9081,9 +9140,9 @@ loop466:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test469
+	JMP    test473
 
-loop468:
+loop472:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -9110,9 +9169,9 @@ loop468:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R8
 
-test469:
+test473:
 	CMPQ    R8, 8(SP)
-	JLT     loop468
+	JLT     loop472
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9120,7 +9179,7 @@ test469:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite470
+	JEQ     overwrite474
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -9138,7 +9197,7 @@ test469:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite470:
+overwrite474:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9151,13 +9210,13 @@ overwrite470:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test467:
+test471:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop466
-	JMP  test472
+	JLT  loop470
+	JMP  test476
 
-loop471:
+loop475:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9169,9 +9228,9 @@ loop471:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test474
+	JMP    test478
 
-loop473:
+loop477:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -9188,9 +9247,9 @@ loop473:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R8
 
-test474:
+test478:
 	CMPQ    R8, 8(SP)
-	JLT     loop473
+	JLT     loop477
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9198,7 +9257,7 @@ test474:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite475
+	JEQ     overwrite479
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9208,7 +9267,7 @@ test474:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite475:
+overwrite479:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -9216,13 +9275,13 @@ overwrite475:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test472:
+test476:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop471
-	JMP  test477
+	JLT  loop475
+	JMP  test481
 
-loop476:
+loop480:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9237,9 +9296,9 @@ loop476:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test479
+	JMP    test483
 
-loop478:
+loop482:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -9251,9 +9310,9 @@ loop478:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, R8
 
-test479:
+test483:
 	CMPQ      R8, 8(SP)
-	JLT       loop478
+	JLT       loop482
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9261,35 +9320,35 @@ test479:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite480
+	JEQ       overwrite484
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z1, Z1
 
-overwrite480:
+overwrite484:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test477:
+test481:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop476
+	JLT  loop480
 	ADDQ $0x00000030, CX
 
-test465:
+test469:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop464
-	JMP  test482
+	JLT  loop468
+	JMP  test486
 
-loop481:
+loop485:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test484
+	JMP  test488
 
-loop483:
+loop487:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9298,9 +9357,9 @@ loop483:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test486
+	JMP    test490
 
-loop485:
+loop489:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -9318,14 +9377,14 @@ loop485:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test486:
+test490:
 	CMPQ    DI, 8(SP)
-	JLT     loop485
+	JLT     loop489
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite487
+	JEQ     overwrite491
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9335,7 +9394,7 @@ test486:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite487:
+overwrite491:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9344,22 +9403,22 @@ overwrite487:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test484:
+test488:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop483
-	JMP  test489
+	JLT  loop487
+	JMP  test493
 
-loop488:
+loop492:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test491
+	JMP    test495
 
-loop490:
+loop494:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -9371,32 +9430,32 @@ loop490:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test491:
+test495:
 	CMPQ    DI, 8(SP)
-	JLT     loop490
+	JLT     loop494
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite492
+	JEQ     overwrite496
 	VMOVUPD (SI)(BX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite492:
+overwrite496:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test489:
+test493:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop488
-	JMP  test494
+	JLT  loop492
+	JMP  test498
 
-loop493:
+loop497:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9407,9 +9466,9 @@ loop493:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test496
+	JMP    test500
 
-loop495:
+loop499:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -9418,31 +9477,31 @@ loop495:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test496:
+test500:
 	CMPQ      DI, 8(SP)
-	JLT       loop495
+	JLT       loop499
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite497
+	JEQ       overwrite501
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite497:
+overwrite501:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test494:
+test498:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop493
+	JLT  loop497
 	ADDQ $0x00000018, CX
 
-test482:
+test486:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop481
+	JLT  loop485
 	VZEROUPPER
 	RET
 
@@ -9457,13 +9516,13 @@ TEXT ·lineMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test499
+	JMP    test503
 
-loop498:
+loop502:
 	XORQ DX, DX
-	JMP  test501
+	JMP  test505
 
-loop500:
+loop504:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9480,9 +9539,9 @@ loop500:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test503
+	JMP    test507
 
-loop502:
+loop506:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -9512,14 +9571,14 @@ loop502:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, DI
 
-test503:
+test507:
 	CMPQ    DI, (SP)
-	JLT     loop502
+	JLT     loop506
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite504
+	JEQ     overwrite508
 	VMOVUPD (BX)(DX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -9537,7 +9596,7 @@ test503:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite504:
+overwrite508:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -9548,13 +9607,13 @@ overwrite504:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test501:
+test505:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop500
-	JMP  test506
+	JLT  loop504
+	JMP  test510
 
-loop505:
+loop509:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9567,9 +9626,9 @@ loop505:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test508
+	JMP    test512
 
-loop507:
+loop511:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -9587,14 +9646,14 @@ loop507:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test508:
+test512:
 	CMPQ    DI, (SP)
-	JLT     loop507
+	JLT     loop511
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite509
+	JEQ     overwrite513
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9604,20 +9663,20 @@ test508:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite509:
+overwrite513:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test506:
+test510:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop505
-	JMP  test511
+	JLT  loop509
+	JMP  test515
 
-loop510:
+loop514:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -9628,9 +9687,9 @@ loop510:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test513
+	JMP    test517
 
-loop512:
+loop516:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -9642,31 +9701,31 @@ loop512:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test513:
+test517:
 	CMPQ    DI, (SP)
-	JLT     loop512
+	JLT     loop516
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite514
+	JEQ     overwrite518
 	VMOVUPD (BX)(DX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite514:
+overwrite518:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test511:
+test515:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop510
-	JMP  test516
+	JLT  loop514
+	JMP  test520
 
-loop515:
+loop519:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9681,9 +9740,9 @@ loop515:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test518
+	JMP    test522
 
-loop517:
+loop521:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -9692,29 +9751,29 @@ loop517:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test518:
+test522:
 	CMPQ      DI, (SP)
-	JLT       loop517
+	JLT       loop521
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite519
+	JEQ       overwrite523
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite519:
+overwrite523:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test516:
+test520:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop515
+	JLT  loop519
 	ADDQ $0x18, CX
 
-test499:
+test503:
 	CMPQ CX, 8(SP)
-	JLT  loop498
+	JLT  loop502
 	VZEROUPPER
 	RET
 
@@ -9726,13 +9785,13 @@ TEXT ·sparseMaxAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test521
+	JMP    test525
 
-loop520:
+loop524:
 	XORQ DX, DX
-	JMP  test523
+	JMP  test527
 
-loop522:
+loop526:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9744,9 +9803,9 @@ loop522:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test525
+	JMP    test529
 
-loop524:
+loop528:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -9764,14 +9823,14 @@ loop524:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, SI
 
-test525:
+test529:
 	CMPQ    SI, DI
-	JLT     loop524
+	JLT     loop528
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite526
+	JEQ     overwrite530
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9781,20 +9840,20 @@ test525:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite526:
+overwrite530:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test523:
+test527:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop522
-	JMP  test528
+	JLT  loop526
+	JMP  test532
 
-loop527:
+loop531:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9808,9 +9867,9 @@ loop527:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test530
+	JMP    test534
 
-loop529:
+loop533:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -9819,29 +9878,29 @@ loop529:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, SI
 
-test530:
+test534:
 	CMPQ      SI, DI
-	JLT       loop529
+	JLT       loop533
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite531
+	JEQ       overwrite535
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite531:
+overwrite535:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test528:
+test532:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop527
+	JLT  loop531
 	ADDQ $0x18, CX
 
-test521:
+test525:
 	CMPQ CX, (SP)
-	JLT  loop520
+	JLT  loop524
 	VZEROUPPER
 	RET
 
@@ -9856,13 +9915,13 @@ TEXT ·zipMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test533
+	JMP    test537
 
-loop532:
+loop536:
 	XORQ DX, DX
-	JMP  test535
+	JMP  test539
 
-loop534:
+loop538:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9876,9 +9935,9 @@ loop534:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test537
+	JMP    test541
 
-loop536:
+loop540:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -9899,14 +9958,14 @@ loop536:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
-test537:
+test541:
 	CMPQ    DI, (SP)
-	JLT     loop536
+	JLT     loop540
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite538
+	JEQ     overwrite542
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9916,20 +9975,20 @@ test537:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite538:
+overwrite542:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test535:
+test539:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop534
-	JMP  test540
+	JLT  loop538
+	JMP  test544
 
-loop539:
+loop543:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9945,9 +10004,9 @@ loop539:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test542
+	JMP    test546
 
-loop541:
+loop545:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z1
@@ -9956,29 +10015,29 @@ loop541:
 	VMAXPD    Z1, Z0, Z0
 	ADDQ      $0x18, DI
 
-test542:
+test546:
 	CMPQ      DI, (SP)
-	JLT       loop541
+	JLT       loop545
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite543
+	JEQ       overwrite547
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite543:
+overwrite547:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test540:
+test544:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop539
+	JLT  loop543
 	ADDQ $0x18, CX
 
-test533:
+test537:
 	CMPQ CX, 8(SP)
-	JLT  loop532
+	JLT  loop536
 	VZEROUPPER
 	RET
 
@@ -9993,59 +10052,15 @@ TEXT ·dotsMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test545
+	JMP    test549
 
-loop544:
+loop548:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test547
-
-loop546:
-	MOVQ offset_a+0(CX), BX
-	SHLQ $0x03, BX
-	ADDQ block_a+0(AX), BX
-	LEAQ (BX)(DX*8), BX
-	MOVQ offset_b+0(CX), SI
-	SHLQ $0x03, SI
-	ADDQ block_b+0(AX), SI
-	LEAQ (SI)(DX*8), SI
-	MOVQ block_terms+0(AX), DI
-	JMP  test549
-
-loop548:
-	MOVQ    offset_a+0(DI), R8
-	MOVQ    offset_b+0(DI), R9
-	VMOVUPD (BX)(R8*8), Z4
-	VMOVUPD (SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z0, Z0
-	VMOVUPD 64(BX)(R8*8), Z4
-	VMOVUPD 64(SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z1, Z1
-	VMOVUPD 128(BX)(R8*8), Z4
-	VMOVUPD 128(SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z2, Z2
-	VMOVUPD 192(BX)(R8*8), Z4
-	VMOVUPD 192(SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z3, Z3
-	ADDQ    $0x18, DI
-
-test549:
-	CMPQ DI, (SP)
-	JLT  loop548
-	ADDQ $0x20, DX
-
-test547:
-	LEAQ 31(DX), BX
-	CMPQ BX, block_cols+0(AX)
-	JLT  loop546
-	JMP  test551
+	JMP    test551
 
 loop550:
 	MOVQ offset_a+0(CX), BX
@@ -10070,20 +10085,64 @@ loop552:
 	VMOVUPD 64(SI)(R9*8), Z5
 	VMULPD  Z4, Z5, Z4
 	VMAXPD  Z4, Z1, Z1
+	VMOVUPD 128(BX)(R8*8), Z4
+	VMOVUPD 128(SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z2, Z2
+	VMOVUPD 192(BX)(R8*8), Z4
+	VMOVUPD 192(SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
 test553:
 	CMPQ DI, (SP)
 	JLT  loop552
-	ADDQ $0x10, DX
+	ADDQ $0x20, DX
 
 test551:
-	LEAQ 15(DX), BX
+	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
 	JLT  loop550
 	JMP  test555
 
 loop554:
+	MOVQ offset_a+0(CX), BX
+	SHLQ $0x03, BX
+	ADDQ block_a+0(AX), BX
+	LEAQ (BX)(DX*8), BX
+	MOVQ offset_b+0(CX), SI
+	SHLQ $0x03, SI
+	ADDQ block_b+0(AX), SI
+	LEAQ (SI)(DX*8), SI
+	MOVQ block_terms+0(AX), DI
+	JMP  test557
+
+loop556:
+	MOVQ    offset_a+0(DI), R8
+	MOVQ    offset_b+0(DI), R9
+	VMOVUPD (BX)(R8*8), Z4
+	VMOVUPD (SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z0, Z0
+	VMOVUPD 64(BX)(R8*8), Z4
+	VMOVUPD 64(SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z1, Z1
+	ADDQ    $0x18, DI
+
+test557:
+	CMPQ DI, (SP)
+	JLT  loop556
+	ADDQ $0x10, DX
+
+test555:
+	LEAQ 15(DX), BX
+	CMPQ BX, block_cols+0(AX)
+	JLT  loop554
+	JMP  test559
+
+loop558:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -10098,9 +10157,9 @@ loop554:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test557
+	JMP   test561
 
-loop556:
+loop560:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z4
@@ -10109,14 +10168,14 @@ loop556:
 	VMAXPD    Z4, Z0, Z0
 	ADDQ      $0x18, DI
 
-test557:
+test561:
 	CMPQ DI, (SP)
-	JLT  loop556
+	JLT  loop560
 	ADDQ $0x08, DX
 
-test555:
+test559:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop554
+	JLT           loop558
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z2
 	VMAXPD        Z2, Z0, Z0
@@ -10130,17 +10189,17 @@ test555:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite558
+	JEQ           overwrite562
 	VMOVSD        (DX), X1
 	VMAXPD        X1, X0, X0
 
-overwrite558:
+overwrite562:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test545:
+test549:
 	CMPQ CX, 8(SP)
-	JLT  loop544
+	JLT  loop548
 	VZEROUPPER
 	RET
 
@@ -10540,9 +10599,9 @@ TEXT ·copyRunsAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test560
+	JMP    test564
 
-loop559:
+loop563:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -10550,18 +10609,18 @@ loop559:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test562
+	JMP  test566
 
-loop561:
+loop565:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test564
+	JMP  test568
 
-loop563:
+loop567:
 	VMOVUPD (DI)(R10*8), Z0
 	VMOVUPD 64(DI)(R10*8), Z1
 	VMOVUPD 128(DI)(R10*8), Z2
@@ -10572,13 +10631,13 @@ loop563:
 	VMOVUPD Z3, 192(R8)(R10*8)
 	ADDQ    $0x20, R10
 
-test564:
+test568:
 	LEAQ 31(R10), R11
 	CMPQ R11, R9
-	JLT  loop563
-	JMP  test566
+	JLT  loop567
+	JMP  test570
 
-loop565:
+loop569:
 	MOVQ      R9, R11
 	SUBQ      R10, R11
 	MOVL      $0x000000ff, R12
@@ -10588,19 +10647,19 @@ loop565:
 	VMOVUPD   Z0, K1, (R8)(R10*8)
 	ADDQ      $0x08, R10
 
-test566:
+test570:
 	CMPQ R10, R9
-	JLT  loop565
+	JLT  loop569
 	ADDQ $0x18, SI
 
-test562:
+test566:
 	CMPQ SI, (SP)
-	JLT  loop561
+	JLT  loop565
 	ADDQ $0x18, CX
 
-test560:
+test564:
 	CMPQ CX, 8(SP)
-	JLT  loop559
+	JLT  loop563
 	VZEROUPPER
 	RET
 
@@ -10614,9 +10673,9 @@ TEXT ·totalAVX512(SB), NOSPLIT, $0-32
 	VXORPD Z3, Z3, Z3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test568
+	JMP    test572
 
-loop567:
+loop571:
 	VMOVUPD (AX)(DX*8), Z4
 	VMOVUPD 64(AX)(DX*8), Z5
 	VMOVUPD 128(AX)(DX*8), Z6
@@ -10627,13 +10686,13 @@ loop567:
 	VADDPD  Z7, Z3, Z3
 	ADDQ    $0x20, DX
 
-test568:
+test572:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop567
-	JMP  test570
+	JLT  loop571
+	JMP  test574
 
-loop569:
+loop573:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10643,9 +10702,9 @@ loop569:
 	VADDPD    Z4, Z0, Z0
 	ADDQ      $0x08, DX
 
-test570:
+test574:
 	CMPQ          DX, CX
-	JLT           loop569
+	JLT           loop573
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -10668,9 +10727,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test572
+	JMP          test576
 
-loop571:
+loop575:
 	VMOVUPD (CX)(BX*8), Z1
 	VMOVUPD 64(CX)(BX*8), Z2
 	VMOVUPD 128(CX)(BX*8), Z3
@@ -10685,13 +10744,13 @@ loop571:
 	VMOVUPD Z4, 192(AX)(BX*8)
 	ADDQ    $0x20, BX
 
-test572:
+test576:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop571
-	JMP  test574
+	JLT  loop575
+	JMP  test578
 
-loop573:
+loop577:
 	MOVQ      DX, SI
 	SUBQ      BX, SI
 	MOVL      $0x000000ff, DI
@@ -10702,9 +10761,9 @@ loop573:
 	VMOVUPD   Z1, K1, (AX)(BX*8)
 	ADDQ      $0x08, BX
 
-test574:
+test578:
 	CMPQ BX, DX
-	JLT  loop573
+	JLT  loop577
 	VZEROUPPER
 	RET
 
@@ -10717,9 +10776,9 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test576
+	JMP          test580
 
-loop575:
+loop579:
 	VMOVUPD     (CX)(BX*8), Z1
 	VMOVUPD     64(CX)(BX*8), Z2
 	VMOVUPD     128(CX)(BX*8), Z3
@@ -10738,13 +10797,13 @@ loop575:
 	VMOVUPD     Z4, 192(AX)(BX*8)
 	ADDQ        $0x20, BX
 
-test576:
+test580:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop575
-	JMP  test578
+	JLT  loop579
+	JMP  test582
 
-loop577:
+loop581:
 	MOVQ        DX, SI
 	SUBQ        BX, SI
 	MOVL        $0x000000ff, DI
@@ -10756,9 +10815,9 @@ loop577:
 	VMOVUPD     Z1, K1, (AX)(BX*8)
 	ADDQ        $0x08, BX
 
-test578:
+test582:
 	CMPQ BX, DX
-	JLT  loop577
+	JLT  loop581
 	VZEROUPPER
 	RET
 
@@ -10778,9 +10837,9 @@ TEXT ·boundsAVX512(SB), NOSPLIT, $0-40
 	VXORPD       Z9, Z9, Z9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test580
+	JMP          test584
 
-loop579:
+loop583:
 	VMOVUPD (AX)(DX*8), Z10
 	VANDPD  Z1, Z10, Z10
 	VMAXPD  Z10, Z6, Z6
@@ -10803,13 +10862,13 @@ loop579:
 	VMINPD  Z10, Z5, K1, Z5
 	ADDQ    $0x20, DX
 
-test580:
+test584:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop579
-	JMP  test582
+	JLT  loop583
+	JMP  test586
 
-loop581:
+loop585:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10822,9 +10881,9 @@ loop581:
 	VMINPD    Z10, Z2, K1, Z2
 	ADDQ      $0x08, DX
 
-test582:
+test586:
 	CMPQ          DX, CX
-	JLT           loop581
+	JLT           loop585
 	VMINPD        Z3, Z2, Z2
 	VMINPD        Z5, Z4, Z4
 	VMINPD        Z4, Z2, Z2
@@ -10855,9 +10914,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test584
+	JMP  test588
 
-loop583:
+loop587:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -10966,13 +11025,13 @@ loop583:
 	VMOVUPD      Z12, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test584:
+test588:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop583
-	JMP  test586
+	JLT  loop587
+	JMP  test590
 
-loop585:
+loop589:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11011,9 +11070,9 @@ loop585:
 	VMOVUPD      Z3, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test586:
+test590:
 	CMPQ BX, DX
-	JLT  loop585
+	JLT  loop589
 	VZEROUPPER
 	RET
 
@@ -11024,9 +11083,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test588
+	JMP  test592
 
-loop587:
+loop591:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -11154,13 +11213,13 @@ loop587:
 	VMOVUPD      Z11, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test588:
+test592:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop587
-	JMP  test590
+	JLT  loop591
+	JMP  test594
 
-loop589:
+loop593:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11209,9 +11268,9 @@ loop589:
 	VMOVUPD      Z2, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test590:
+test594:
 	CMPQ BX, DX
-	JLT  loop589
+	JLT  loop593
 	VZEROUPPER
 	RET
 
@@ -11226,17 +11285,17 @@ TEXT ·rowsXLogYAVX512(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Z0
 	XORQ         DI, DI
-	JMP          test592
+	JMP          test596
 
-loop591:
+loop595:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	XORQ   R8, R8
-	JMP    test594
+	JMP    test598
 
-loop593:
+loop597:
 	VMOVUPD      (BX)(R8*8), Z5
 	VMOVUPD      64(BX)(R8*8), Z6
 	VMOVUPD      128(BX)(R8*8), Z7
@@ -11361,13 +11420,13 @@ loop593:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	ADDQ         $0x20, R8
 
-test594:
+test598:
 	LEAQ 31(R8), R9
 	CMPQ R9, SI
-	JLT  loop593
-	JMP  test596
+	JLT  loop597
+	JMP  test600
 
-loop595:
+loop599:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	MOVL         $0x000000ff, R10
@@ -11410,9 +11469,9 @@ loop595:
 	VFMADD231PD  Z6, Z5, K1, Z1
 	ADDQ         $0x08, R8
 
-test596:
+test600:
 	CMPQ          R8, SI
-	JLT           loop595
+	JLT           loop599
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z4, Z3, Z3
 	VADDPD        Z3, Z1, Z1
@@ -11427,9 +11486,9 @@ test596:
 	LEAQ          (BX)(SI*8), BX
 	INCQ          DI
 
-test592:
+test596:
 	CMPQ DI, CX
-	JLT  loop591
+	JLT  loop595
 	VZEROUPPER
 	RET
 
@@ -11444,17 +11503,17 @@ TEXT ·columnsXLogXAVX512(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Z0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test598
+	JMP          test602
 
-loop597:
+loop601:
 	VMOVUPD (AX)(SI*8), Z1
 	VMOVUPD 64(AX)(SI*8), Z2
 	VMOVUPD 128(AX)(SI*8), Z3
 	VMOVUPD 192(AX)(SI*8), Z4
 	MOVQ    DX, DI
-	JMP     test600
+	JMP     test604
 
-loop599:
+loop603:
 	VMOVUPD      (DI)(SI*8), Z5
 	VMOVUPD      64(DI)(SI*8), Z6
 	VMOVUPD      128(DI)(SI*8), Z7
@@ -11579,22 +11638,22 @@ loop599:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	LEAQ         (DI)(CX*8), DI
 
-test600:
+test604:
 	CMPQ    DI, BX
-	JLT     loop599
+	JLT     loop603
 	VMOVUPD Z1, (AX)(SI*8)
 	VMOVUPD Z2, 64(AX)(SI*8)
 	VMOVUPD Z3, 128(AX)(SI*8)
 	VMOVUPD Z4, 192(AX)(SI*8)
 	ADDQ    $0x20, SI
 
-test598:
+test602:
 	LEAQ 31(SI), DI
 	CMPQ DI, CX
-	JLT  loop597
-	JMP  test602
+	JLT  loop601
+	JMP  test606
 
-loop601:
+loop605:
 	MOVQ      CX, DI
 	SUBQ      SI, DI
 	MOVL      $0x000000ff, R8
@@ -11602,9 +11661,9 @@ loop601:
 	KMOVW     R8, K1
 	VMOVUPD.Z (AX)(SI*8), K1, Z1
 	MOVQ      DX, DI
-	JMP       test604
+	JMP       test608
 
-loop603:
+loop607:
 	VMOVUPD.Z    (DI)(SI*8), K1, Z2
 	VGETMANTPD   $0x0c, Z2, Z3
 	VGETEXPPD    Z2, Z2
@@ -11642,15 +11701,15 @@ loop603:
 	VFMADD231PD  Z3, Z2, K2, Z1
 	LEAQ         (DI)(CX*8), DI
 
-test604:
+test608:
 	CMPQ    DI, BX
-	JLT     loop603
+	JLT     loop607
 	VMOVUPD Z1, K1, (AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test602:
+test606:
 	CMPQ SI, CX
-	JLT  loop601
+	JLT  loop605
 	VZEROUPPER
 	RET
 
@@ -11662,9 +11721,9 @@ TEXT ·maxPlusAVX512(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test606
+	JMP  test610
 
-loop605:
+loop609:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Z0
 	VMOVUPD      (DI)(SI*8), Z1
@@ -11748,13 +11807,13 @@ loop605:
 	VMOVUPD      Z0, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test606:
+test610:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop605
-	JMP  test608
+	JLT  loop609
+	JMP  test612
 
-loop607:
+loop611:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	MOVL         $0x000000ff, R8
@@ -11843,9 +11902,9 @@ loop607:
 	VMOVUPD      Z0, K1, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test608:
+test612:
 	CMPQ SI, CX
-	JLT  loop607
+	JLT  loop611
 	VZEROUPPER
 	RET
 
@@ -11860,9 +11919,9 @@ TEXT ·transposeSquaresAVX2(SB), NOSPLIT, $16-8
 	ADDQ   block_rows+0(AX), CX
 	MOVQ   CX, 8(SP)
 	MOVQ   block_rows+0(AX), CX
-	JMP    test610
+	JMP    test614
 
-loop609:
+loop613:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -11879,9 +11938,9 @@ loop609:
 	SHLQ $0x03, R8
 	ADDQ block_c+0(AX), R8
 	MOVQ block_terms+0(AX), R9
-	JMP  test612
+	JMP  test616
 
-loop611:
+loop615:
 	MOVQ        offset_a+0(R9), R10
 	MOVQ        offset_a+24(R9), R11
 	MOVQ        offset_a+48(R9), R12
@@ -11906,14 +11965,14 @@ loop611:
 	ADDQ        $0x48, R9
 	ADDQ        $0x18, R9
 
-test612:
+test616:
 	CMPQ R9, (SP)
-	JLT  loop611
+	JLT  loop615
 	ADDQ $0x48, CX
 	ADDQ $0x18, CX
 
-test610:
+test614:
 	CMPQ CX, 8(SP)
-	JLT  loop609
+	JLT  loop613
 	VZEROUPPER
 	RET

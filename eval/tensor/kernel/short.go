@@ -1,4 +1,4 @@
-// This file holds the product of a vector and a matrix that is too small to pay for a plan.
+// This file holds the products that are too small to pay for a plan.
 
 package kernel
 
@@ -8,8 +8,19 @@ type ShortLine func(c []float64, matrix, vector *float64, terms [][2]int32) (lea
 
 // ShortLineFor returns the routine for so many columns, or nil if this processor has none that suits.
 func ShortLineFor(columns int, reduce Reduce) ShortLine {
-	if columns < 4 || columns > 32 {
+	if columns < 4 || columns > 64 {
 		return nil
 	}
 	return routines().shortLine[reduce]
+}
+
+// A ShortZip sets c[i] to a[i]·b[i], and returns Range(c). It checks no bounds.
+type ShortZip func(c []float64, a, b *float64) (least, greatest float64)
+
+// ShortZipFor returns the routine for so many entries, or nil if this processor has none that suits.
+func ShortZipFor(entries int) ShortZip {
+	if entries < 8 {
+		return nil
+	}
+	return routines().shortZip
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 
 	"sdc/eval/tensor"
 	"sdc/internal/formats/internal/textio"
@@ -42,7 +41,7 @@ func SaveContraction(w io.Writer, path string, c *Contraction) error {
 		}
 		to, err := member(fmt.Sprintf("table_%d.npy", i))
 		if err == nil {
-			err = writeNpy(to, path, "<f8", table.Dims(), len(data), func(i int) uint64 { return math.Float64bits(data[i]) })
+			err = writeNpy(to, path, "<f8", table.Dims(), data)
 		}
 		if err != nil {
 			return err

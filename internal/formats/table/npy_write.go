@@ -7,8 +7,10 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
@@ -39,7 +41,7 @@ func saveTableAsArray(w io.Writer, path string, in, out diagram.Type, t *tensor.
 			return outsideFloat64(path, "all of "+dense.RowName(in, start/width))
 		}
 	}
-	return writeNpy(w, path, "<f8", slices.Concat(in, out).Sizes(), len(data), func(i int) uint64 { return math.Float64bits(data[i]) })
+	return writeNpy(w, path, "<f8", slices.Concat(in, out).Sizes(), data)
 }
 
 // savePointAsArray writes a path as its positions: integers, or floats with NaN if one is missing. Another point is its table.
@@ -48,14 +50,15 @@ func savePointAsArray(w io.Writer, path string, wires diagram.Type, positions []
 	shape, hasGap := []int{len(positions)}, slices.Contains(positions, missingValue)
 	switch {
 	case isPath(wires) && !hasGap:
-		return writeNpy(w, path, "<i8", shape, len(positions), func(i int) uint64 { return uint64(positions[i]) })
+		return writeNpy(w, path, "<i8", shape, positions)
 	case isPath(wires):
-		return writeNpy(w, path, "<f8", shape, len(positions), func(i int) uint64 {
-			if positions[i] == missingValue {
-				return math.Float64bits(math.NaN())
+		floats := make([]float64, len(positions))
+		for i, position := range positions {
+			if floats[i] = float64(position); position == missingValue {
+				floats[i] = math.NaN()
 			}
-			return math.Float64bits(float64(positions[i]))
-		})
+		}
+		return writeNpy(w, path, "<f8", shape, floats)
 	case hasGap || wires.Entries() > mostEntries:
 		return textio.Errorf(path, onlyAsText)
 	}
@@ -63,16 +66,13 @@ func savePointAsArray(w io.Writer, path string, wires diagram.Type, positions []
 	for i, wire := range wires {
 		flat = flat*wire.Size + positions[i]
 	}
-	return writeNpy(w, path, "<f8", wires.Sizes(), int(wires.Entries()), func(i int) uint64 {
-		if i == flat {
-			return math.Float64bits(1)
-		}
-		return 0
-	})
+	entries := make([]float64, int(wires.Entries()))
+	entries[flat] = 1
+	return writeNpy(w, path, "<f8", wires.Sizes(), entries)
 }
 
-// writeNpy writes an array of so many elements of 8 bytes.
-func writeNpy(to io.Writer, path, dtype string, shape []int, count int, element func(i int) uint64) error {
+// writeNpy writes an array whose elements take 8 bytes each.
+func writeNpy[T int | float64](to io.Writer, path, dtype string, shape []int, elements []T) error {
 	const mostAxes, alignment, prefix = 64, 64, len(npyMagic) + 4
 	if len(shape) > mostAxes {
 		return textio.Errorf(path, "NumPy holds at most %d axes, and this table has %d", mostAxes, len(shape)).
@@ -83,13 +83,23 @@ func writeNpy(to io.Writer, path, dtype string, shape []int, count int, element 
 	w := bufio.NewWriter(to)
 	w.Write(binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(header))))
 	w.WriteString(header)
-	var encoded []byte
-	for start := 0; start < count; start += textio.WriteBuffer / 8 {
-		encoded = encoded[:0]
-		for i := start; i < min(start+textio.WriteBuffer/8, count); i++ {
-			encoded = binary.LittleEndian.AppendUint64(encoded, element(i))
-		}
-		w.Write(encoded)
-	}
+	w.Write(littleEndian(elements))
 	return w.Flush()
 }
+
+// littleEndian returns 8 bytes for each element. On most processors those are its own memory.
+func littleEndian[T int | float64](elements []T) (encoded []byte) {
+	if isLittleEndian() && bits.UintSize == 64 {
+		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(elements))), 8*len(elements))
+	}
+	for _, x := range elements {
+		word := uint64(x)
+		if float, ok := any(x).(float64); ok {
+			word = math.Float64bits(float)
+		}
+		encoded = binary.LittleEndian.AppendUint64(encoded, word)
+	}
+	return encoded
+}
+
+func isLittleEndian() bool { return binary.NativeEndian.Uint16([]byte{1, 0}) == 1 }

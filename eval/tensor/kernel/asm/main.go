@@ -22,6 +22,9 @@ func main() {
 			}
 			r.gatherTile()
 		}
+		if !v.wide() {
+			v.shortZip()
+		}
 		v.copyRuns()
 		v.total()
 		v.scale()
