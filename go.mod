@@ -19,7 +19,6 @@ require (
 	github.com/posener/complete v1.2.3
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/russross/blackfriday/v2 v2.1.0
-	github.com/thedatashed/xlsxreader v1.2.8
 	github.com/willabides/kongplete v0.4.0
 	github.com/x448/float16 v0.8.4
 	go.lsp.dev/jsonrpc2 v1.0.1

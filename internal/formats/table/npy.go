@@ -73,6 +73,9 @@ func parseNpy(path string, contents []byte) (array, error) {
 		return array{}, textio.Errorf(path, "the header claims shape %s, which takes %.0f bytes, but the file holds %d",
 			tuple(a.shape), needed, len(body))
 	}
+	if len(body)/width > dense.MaxEntries {
+		return array{}, textio.Errorf(path, "the array has shape %s, and as float64 it is past the limit of 1 GB", tuple(a.shape))
+	}
 	a.data = decodeAll(dtype, body, width, decode)
 	if fortran {
 		a.data = dense.ReverseAxes(a.data, a.shape)
