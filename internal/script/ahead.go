@@ -8,9 +8,11 @@ package script
 import (
 	"context"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"sdc/diagram/expand"
 	"sdc/eval/formula"
@@ -34,6 +36,8 @@ type lookahead struct {
 // An earlyFit has its result once done is closed.
 type earlyFit struct {
 	problem
+	// share has the bits of how much of it is done.
+	share  atomic.Uint64
 	done   chan struct{}
 	result *fit.Result
 	err    error
@@ -94,6 +98,7 @@ func (l *lookahead) advance(r *runner, outer *formula.Scope, index *typed.Index,
 func (l *lookahead) start(a *typed.Minimise, p problem) {
 	early := &earlyFit{problem: p, done: make(chan struct{})}
 	l.rounds[len(l.rounds)-1][a], p.Threads = early, l.threads
+	p.Progress = func(done, total float64) { early.share.Store(math.Float64bits(done / total)) }
 	l.running.Go(func() {
 		l.cores <- struct{}{}
 		early.result, early.err = p.solve(l.ctx)

@@ -105,7 +105,7 @@ func (c *compiler) solve(a *typed.Minimise, p problem) (*fit.Result, error) {
 		case <-early.done:
 			return early.result, early.err
 		case <-time.After(betweenReports):
-			report(0, 1)
+			report(math.Float64frombits(early.share.Load()), 1)
 		}
 	}
 }
