@@ -44,6 +44,8 @@ type unit struct {
 	rigour  rigour
 	// written counts the rounds of loops that have been written out.
 	written int
+	// counted is the last pass that expected_counts made, or nil.
+	counted *countingPass
 }
 
 // An output is a value of the Func, or a cell that is read at its end, and what takes its table.

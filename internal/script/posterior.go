@@ -1,6 +1,6 @@
 package script
 
-// This file compiles what one pass over a query gives: its marginals, and the expected counts of a box.
+// This file compiles what one pass over a query gives: its marginals.
 
 import (
 	"slices"
@@ -8,7 +8,6 @@ import (
 	"sdc/diagram"
 	"sdc/diagram/expand"
 	"sdc/eval/ir"
-	"sdc/eval/ir/gradient"
 	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
@@ -125,38 +124,4 @@ func startsOf(p *diagram.Posterior, member *typed.Member) *tensor.Table {
 	}
 	p.Starts[member.Family] = tensor.New([]int{len(starts)}, starts)
 	return p.Starts[member.Family]
-}
-
-// expectedCounts returns B times the derivative of the log evidence by B, entry by entry.
-func (c *compiler) expectedCounts(def *expand.Definition, u use) (*ir.Value, error) {
-	table, err := c.emitTable(def.Of, u)
-	if err != nil {
-		return nil, err
-	}
-	// A plain box is never summed away, as a channel is where nothing below it is observed.
-	f, free := c.newCallee("counts"), &diagram.Box{Name: def.Box.Name, In: def.Of.In, Out: def.Of.Out}
-	joint := diagram.Replace(def.Joint, def.Of, f.input(free).Diagram)
-	if joint == def.Joint && hasNamesake(joint, def.Of) {
-		return nil, def.Site.Errorf("this model keeps an earlier value of %s", def.Of.Box.Name).
-			WithHint("one that is declared with model, and not with let, follows its vars")
-	}
-	evidence, err := f.emitTable(joint, u)
-	if err != nil {
-		return nil, err
-	}
-	f.requirePossible(evidence, def)
-	derivative, err := gradient.Of(hoisted(f.b.Finish(f.b.Map(ir.Log, evidence))), []int{0}, gradient.Options{})
-	if err != nil {
-		return nil, err
-	}
-	slopes := c.b.Invoke(derivative, append([]*ir.Value{table}, f.captured(c)...)...)[1]
-	return c.b.Map(ir.Mul, table, slopes), nil
-}
-
-// hasNamesake reports whether d has a box with the name of another.
-func hasNamesake(d, box *diagram.Diagram) (found bool) {
-	diagram.Walk(func(part *diagram.Diagram) {
-		found = found || part.Op == diagram.OpBox && box.Op == diagram.OpBox && part.Box.Name == box.Box.Name
-	}, d)
-	return found
 }

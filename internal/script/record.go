@@ -100,7 +100,8 @@ func (c *compiler) require(a *typed.Require) error {
 		if a.Data.Wire != nil {
 			positions, ok := table.Points(record.In, record.Out, record.Box.Table)
 			if !ok {
-				return a.Record.Place.Errorf("%s is no record of points, so it cannot stand for data", a.Data.Name)
+				return a.Record.Place.Errorf("%s is no record of points, so it cannot stand for data", a.Data.Name).
+					WithHint("to read each round, write: for r in " + a.Data.Name + ".round { … r ; " + a.Data.Name + " … }")
 			}
 			values, exact = typecheck.Positions(positions).Floats()
 		}
