@@ -122,7 +122,7 @@ func (c *Checker) describeTable(table *typed.Table, e ast.Expr, s signature) {
 	if !late {
 		data := make([]float64, int(wires.Entries()))
 		if b.fill(e, 0, data); !b.unknown {
-			c.fit(e, box, tensor.New(wires.Sizes(), data), nil)
+			c.fit(e, box, tensor.New(wires.Sizes(), data), dense.WrittenIn(c.place(e).Text()))
 			return
 		}
 	}

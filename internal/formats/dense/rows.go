@@ -5,9 +5,11 @@ package dense
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sdc/diagram"
 	"sdc/internal/formats/internal/textio"
@@ -21,10 +23,8 @@ const RowTolerance = 0.003 + 1e-12
 type Slack func(index int, row []float64) float64
 
 // Rounding returns how far a number may be from the one that was rounded to it: half a unit of its last digit.
-// A whole number is exact, and 0.5 counts as 0.500, since nobody rounds a probability more coarsely and
-// expects its row to be mended.
+// A whole number is exact, and 0.0 counts as 0.000, since programs write an exact 0 so.
 func Rounding(decimal string) float64 {
-	const fewestDecimals = 3
 	decimals, exponent := 0, 0
 	if e := strings.IndexAny(decimal, "eE"); e >= 0 {
 		exponent, _ = strconv.Atoi(decimal[e+1:])
@@ -36,13 +36,44 @@ func Rounding(decimal string) float64 {
 	if decimals <= exponent {
 		return 0
 	}
-	return math.Pow10(-max(decimals-exponent, fewestDecimals)) / 2
+	rounding := math.Pow10(exponent-decimals) / 2
+	if strings.Trim(decimal, "+-0.") == "" {
+		return min(rounding, threeDecimals)
+	}
+	return rounding
 }
 
-// ShortestDigits is the Slack of numbers whose text is not known: each is taken as written with the fewest digits.
+const threeDecimals = 0.0005
+
+// WrittenIn returns the Slack of a table whose numbers stand in some text.
+func WrittenIn(text string) Slack {
+	roundings := sync.OnceValue(func() map[float64]float64 {
+		least := map[float64]float64{}
+		for _, decimal := range regexp.MustCompile(`[0-9.]+([eE][-+]?[0-9]+)?`).FindAllString(text, -1) {
+			x, _ := strconv.ParseFloat(decimal, 64)
+			if known, ok := least[x]; !ok || Rounding(decimal) < known {
+				least[x] = Rounding(decimal)
+			}
+		}
+		return least
+	})
+	return func(index int, row []float64) (slack float64) {
+		for i, x := range row {
+			rounding, written := roundings()[x]
+			if !written {
+				rounding = ShortestDigits(index, row[i:i+1])
+			}
+			slack += rounding
+		}
+		return slack
+	}
+}
+
+// ShortestDigits is the Slack of numbers whose text is not known: each is taken as written with the fewest digits,
+// but with three decimals or more.
 func ShortestDigits(_ int, row []float64) (slack float64) {
 	for _, x := range row {
-		slack += Rounding(shortest(x))
+		slack += min(Rounding(shortest(x)), threeDecimals)
 	}
 	return slack
 }
