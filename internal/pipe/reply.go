@@ -112,7 +112,7 @@ func (out *reply) table(t *sdc.Table) result {
 // marginals describes a run of variables that are alike only once.
 func (out *reply) marginals(m *sdc.Marginals) result {
 	r := result{Kind: "marginals", Names: m.Names}
-	out.numbers(m.LogEvidence)
+	out.numbers(m.LogEvidence, truth(m.Approximate), truth(m.Converged), float64(m.Cuts))
 	for _, name := range m.Names {
 		r.Parts = appendRun(r.Parts, out.table(m.Of[name]))
 	}
@@ -128,15 +128,19 @@ func appendRun(runs []result, next result) []result {
 }
 
 func (out *reply) fit(f *sdc.Fit) result {
-	r, converged := result{Kind: "fit"}, 0.0
-	if f.Converged {
-		converged = 1
-	}
-	out.numbers(f.Value, f.Evidence, float64(f.Free), converged)
+	r := result{Kind: "fit"}
+	out.numbers(f.Value, f.Evidence, float64(f.Free), truth(f.Converged))
 	for _, e := range f.Estimates {
 		r.Names, r.Parts = append(r.Names, e.Name), append(r.Parts, out.table(e.Values), out.table(e.StandardErrors))
 	}
 	return r
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 type fault struct {

@@ -118,13 +118,14 @@ def _point(d: Description) -> Reader:
 
 def _marginals(d: Description) -> Reader:
     def read(numbers: Numbers) -> Marginals:
-        log_evidence, stacks, wires = float(numbers.take(1)[0]), [], dict[Wire, Wire]()
+        log_evidence, approximate, converged, cuts = numbers.take(4).tolist()
+        stacks, wires = [], dict[Wire, Wire]()
         for part in d.get("parts", ()):
             wire = _wire(part["outputs"][0])
             shape = 1 + part.get("repeats", 0), 2 if "logs" in part else 1, wire.size
             rows = numbers.take(math.prod(shape)).reshape(shape)
             stacks.append(Stack(wires.setdefault(wire, wire), rows[:, 0], rows[:, 1] if "logs" in part else None))
-        return Marginals(d.get("names", []), stacks, log_evidence)
+        return Marginals(d.get("names", []), stacks, log_evidence, bool(approximate), bool(converged), int(cuts))
 
     return read
 

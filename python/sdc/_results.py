@@ -27,10 +27,24 @@ class Stack:
 
 
 class Marginals(Mapping[str, Table]):
-    """The posterior of each variable of a model, by names such as "s[1]"."""
+    """The posterior of each variable of a model, by names such as "s[1]".
 
-    def __init__(self, names: Sequence[str], stacks: Sequence[Stack], log_evidence: float) -> None:
+    If they are `approximate`, `cuts` counts the wires that were cut, and `converged` says whether the messages settled.
+    """
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        stacks: Sequence[Stack],
+        log_evidence: float,
+        approximate: bool,
+        converged: bool,
+        cuts: int,
+    ) -> None:
         self.log_evidence = log_evidence
+        self.approximate = approximate
+        self.converged = converged
+        self.cuts = cuts
         self._names = names
         self._stacks = stacks
         self._starts = list(itertools.accumulate((len(stack.entries) for stack in stacks), initial=0))
@@ -87,10 +101,15 @@ class Marginals(Mapping[str, Table]):
         )
 
     def __repr__(self) -> str:
-        return f"<Marginals of {len(self)} variables, log evidence {self.log_evidence:.6g}>"
+        return f"<Marginals of {len(self)} variables, {self._summary()}>"
 
     def _repr_html_(self) -> str | None:
-        return html_of(self)
+        table = html_of(self)
+        return table and f"{table}<p>{self._summary()}</p>"
+
+    def _summary(self) -> str:
+        how = f", approximate, with {self.cuts} cuts, {'settled' if self.converged else 'not settled'}"
+        return f"log evidence {self.log_evidence:.6g}{how if self.approximate else ''}"
 
 
 @dataclass(frozen=True)

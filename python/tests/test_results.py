@@ -54,6 +54,14 @@ def test_marginals(session):
     assert math.isnan(everything.loc["o[2]", "sun"])
 
 
+def test_approximate_marginals_say_so(session):
+    exact, rough = (session.eval(f"{query}(hmm | o = seen)") for query in ("marginals", "mean_field"))
+    assert (exact.approximate, rough.approximate, rough.converged) == (False, True, True)
+    assert rough.log_evidence < exact.log_evidence
+    assert "approximate" in repr(rough)
+    assert "approximate" in rough._repr_html_()
+
+
 def test_a_record_is_indexed_by_its_loops(session):
     session.run("for s in S { for t in 1..3 { record h = s ; repeat(t, drift)  record path = s } }")
     history = session.eval("h").to_pandas()
