@@ -117,7 +117,7 @@ func (em *Emitter) emit(steps []*step) {
 		switch op := s.op.(type) {
 		case reading:
 			constant = em.evaluator.options.knows(op.box)
-		case drawing:
+		case drawing, noise:
 			constant = false
 		}
 		args = args[:0]

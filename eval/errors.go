@@ -70,6 +70,19 @@ func (c *compiler) refuseMemory(what string, entries float64) {
 	panic(abort{tooWide{err.WithHint("ask for fewer wires at once, or raise --memory")}})
 }
 
+// refuseMixture stops the compiler, which has come to so many Gaussians at once.
+func (c *compiler) refuseMixture(count float64) {
+	err := source.Place{}.Errorf("a mixture that this needs has %s Gaussians, more than fit in the memory limit of %s (--memory)",
+		amount(count), humanize.Bytes(uint64(c.options.Memory)))
+	panic(abort{err.WithHint("filter in a loop, and use collapse to keep one Gaussian for each value of the finite wires")})
+}
+
+// errMixture says that something cannot be done to a mixture.
+func errMixture(at *source.Site, doing string) error {
+	return at.Errorf("%s a mixture of Gaussians, which has no closed form", doing).
+		WithHint("take it at a point, or use collapse to put one Gaussian in its place")
+}
+
 func (c *compiler) refuseWork(work float64) {
 	err := source.Place{}.Errorf("the best plan found takes %s operations, more than the limit of %s (--work)",
 		amount(work), amount(c.options.Work))

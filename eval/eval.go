@@ -96,16 +96,18 @@ type compiler struct {
 	// Past greatestWeight it is replaced.
 	weight, cachedBytes, greatestWeight float64
 
-	uses     map[*diagram.Diagram]int32
-	forms    map[*diagram.Diagram]*form
-	boxes    map[*diagram.Box][]*node
-	items    map[*diagram.Box]item
-	points   map[[2]int]*node
-	nodes    map[string]*node
-	signs    map[*node]factor
-	picks    map[string]partial
-	shapes   map[string]*ir.Shape
-	literals map[tensor.Number]*step
+	uses      map[*diagram.Diagram]int32
+	forms     map[*diagram.Diagram]*form
+	boxes     map[*diagram.Box][]*node
+	items     map[*diagram.Box]item
+	points    map[[2]int]*node
+	nodes     map[string]*node
+	signs     map[*node]factor
+	picks     map[string]partial
+	shapes    map[string]*ir.Shape
+	literals  map[tensor.Number]*step
+	realForms map[*diagram.Diagram][]*hybrid
+	realBoxes map[*diagram.Box][]*hybrid
 
 	// count numbers nodes, steps, loops and passes over steps.
 	count int32
@@ -130,6 +132,7 @@ func newCompiler(slots Slots, options Options) *compiler {
 		uses: map[*diagram.Diagram]int32{}, forms: map[*diagram.Diagram]*form{}, boxes: map[*diagram.Box][]*node{},
 		points: map[[2]int]*node{}, nodes: map[string]*node{}, picks: map[string]partial{}, shapes: map[string]*ir.Shape{},
 		signs: map[*node]factor{}, literals: map[tensor.Number]*step{},
+		realForms: map[*diagram.Diagram][]*hybrid{}, realBoxes: map[*diagram.Box][]*hybrid{},
 	}
 }
 

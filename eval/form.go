@@ -101,6 +101,8 @@ func (c *compiler) newForm(d *diagram.Diagram) *form {
 		return c.sumOver(d)
 	case diagram.OpSpread:
 		return c.spreadForm(d)
+	case diagram.OpMean, diagram.OpCov:
+		return c.moment(d)
 	default:
 	}
 	return c.composite(d)
@@ -114,6 +116,9 @@ type assembly struct {
 }
 
 func (c *compiler) composite(d *diagram.Diagram) *form {
+	if d.Continuous {
+		return c.integrated(d)
+	}
 	g := c.graph(d)
 	a := assembly{network: network{c.sizesOf(g.Wires), product{one, make([]factor, 0, len(g.Edges))}, slices.Concat(g.In, g.Out)}}
 	var ports []Var
@@ -124,6 +129,11 @@ func (c *compiler) composite(d *diagram.Diagram) *form {
 			panic(abort{errTooLarge()})
 		}
 	}
+	return c.finish(&a)
+}
+
+// finish returns the form of an assembly, which it uses up.
+func (c *compiler) finish(a *assembly) *form {
 	if a.joined != nil {
 		c.merge(&a.network, a.joined)
 	}
@@ -172,20 +182,23 @@ func (c *compiler) attach(a *assembly, d *diagram.Diagram, ports []Var) {
 			a.factors, vars = grow.Append(a.factors, factor{n, vars[:n.axes:n.axes]}), vars[n.axes:]
 		}
 	default:
-		f := c.form(d)
-		a.scale = c.times(a.scale, f.scale)
-		a.factors = slices.Grow(a.factors, len(f.factors))
-		for _, part := range f.factors {
-			a.factors = grow.Append(a.factors, c.through(part, ports))
+		c.attachForm(a, c.form(d), ports)
+	}
+}
+
+func (c *compiler) attachForm(a *assembly, f *form, ports []Var) {
+	a.scale = c.times(a.scale, f.scale)
+	a.factors = slices.Grow(a.factors, len(f.factors))
+	for _, part := range f.factors {
+		a.factors = grow.Append(a.factors, c.through(part, ports))
+	}
+	for i, v := range f.ports {
+		if v != Var(i) {
+			a.join(ports[i], ports[v])
 		}
-		for i, v := range f.ports {
-			if v != Var(i) {
-				a.join(ports[i], ports[v])
-			}
-		}
-		if f.conditions != (conditions{}) {
-			a.parts = append(a.parts, f.conditions)
-		}
+	}
+	if f.conditions != (conditions{}) {
+		a.parts = append(a.parts, f.conditions)
 	}
 }
 

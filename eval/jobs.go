@@ -25,7 +25,9 @@ type job struct {
 func (e *Evaluator) newJob(emit func(*Emitter) ([]*ir.Value, error)) (*job, error) {
 	j, b := &job{evaluator: e}, ir.NewBuilder("job")
 	em := e.Into(b, func(box *diagram.Box) *ir.Value {
-		if j.boxes = append(j.boxes, box); box.IsPoint() {
+		if j.boxes = append(j.boxes, box); box.Continuous() {
+			return b.Input(box.Name, box.Length())
+		} else if box.IsPoint() {
 			return b.Input(box.Name, len(box.Out))
 		}
 		return b.Input(box.Name, int(entriesOf(sizesOf(e.slots, box.In, box.Out))))
@@ -46,7 +48,7 @@ func (j *job) Work() float64 { return j.work }
 func (j *job) run(ctx context.Context, random ...*rand.Rand) ([]*tensor.Table, error) {
 	slots, inputs := j.evaluator.slots, make([]*tensor.Table, len(j.boxes))
 	for i, box := range j.boxes {
-		if !box.IsPoint() {
+		if !box.IsPoint() || box.Continuous() {
 			inputs[i] = slots.Table(box)
 			continue
 		}
@@ -91,6 +93,9 @@ func (e *Evaluator) Table(ctx context.Context, d *diagram.Diagram, zero Zero) (*
 	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) { return alone(em.Table(ctx, d, zero)) })
 	if err != nil {
 		return nil, err
+	}
+	if hasRealEnd(d) {
+		return &TableJob{job: j}, nil
 	}
 	return &TableJob{j, sizesOf(e.slots, d.In, d.Out.Spread())}, nil
 }

@@ -13,10 +13,13 @@ import (
 )
 
 // Marginals emits the sum of a state that is not negative, and the marginal of each output, normalised unless that
-// sum is 0. The marginal of a bundle is those of its wires, one after another.
+// sum is 0. The marginal of a bundle is those of its wires, one after another. That of a real wire is its mean
+// and then its covariance.
 func (em *Emitter) Marginals(ctx context.Context, d *diagram.Diagram) (each []*ir.Value, total *ir.Value, err error) {
 	values, err := em.compile(ctx, ZeroIsError, func(c *compiler) (*form, []*step) {
-		c.countUses(d)
+		if c.countUses(d); hasRealEnd(d) {
+			return c.realMarginals(d)
+		}
 		s := c.state(d, tensor.Sum)
 		byVar, total := c.normalisedMarginals(s.open(), nil)
 		marginals, first := stepsAt(byVar, s.ports), total

@@ -20,28 +20,41 @@ type item struct {
 
 // bodyOf returns the form of the body of a rolled loop, whose guards hold at every step.
 func (c *compiler) bodyOf(d *diagram.Diagram) (*form, conditions) {
-	for _, read := range d.Loop.Reads {
-		if _, known := c.items[read.Box]; !known {
-			c.items[read.Box] = item{c.parameter(c.itemLength(read)), read.Gaps}
-		}
-	}
+	c.noteReads(d.Loop)
 	c.bodies++
 	body := c.form(d.Parts[0])
 	c.bodies--
+	return body, c.atEveryStep(d.Loop, body.conditions)
+}
+
+// noteReads gives each box that a loop reads its item. On a real wire, the components themselves mark the gaps.
+func (c *compiler) noteReads(steps *diagram.Loop) {
+	for _, read := range steps.Reads {
+		if _, known := c.items[read.Box]; !known {
+			c.items[read.Box] = item{c.parameter(c.itemLength(read)), read.Gaps && !read.Box.Continuous()}
+		}
+	}
+}
+
+// atEveryStep returns the conditions of a loop, given those of its body.
+func (c *compiler) atEveryStep(steps *diagram.Loop, body conditions) conditions {
 	when := conditions{sum: body.sum}
 	for zero, g := range body.guards {
 		if g != nil {
 			when.require(func() []*step {
-				l, _ := c.overSteps(d.Loop, false)
+				l, _ := c.overSteps(steps, false)
 				l.checks = c.guardSteps(g)
 				return []*step{l.close()}
 			}, Zero(zero))
 		}
 	}
-	return body, when
+	return when
 }
 
 func (c *compiler) itemLength(read diagram.Read) float64 {
+	if read.Box.Continuous() {
+		return float64(read.Box.Length())
+	}
 	if read.Gaps || read.Box.IsPoint() {
 		return float64(len(read.Box.Out))
 	}
@@ -109,6 +122,8 @@ func (c *compiler) dataOf(steps *diagram.Loop, s *step) (d data, few bool) {
 		switch {
 		case !s.dependsOn(it.parameter):
 			continue
+		case read.Box.Continuous():
+			return d, false
 		case read.Gaps:
 			d.sizes = append(d.sizes, c.sizesOf(read.Box.Out)[0]+1)
 		case read.Box.IsPoint():

@@ -23,9 +23,13 @@ func (em *Emitter) compileOne(ctx context.Context, zero Zero, lower func(*compil
 	return values[0], nil
 }
 
-// Table emits the table of d, with an axis for each input and then for each output.
+// Table emits the table of d, with an axis for each input and then for each output. If one of those is real,
+// it is the table that diagram.Holding describes.
 func (em *Emitter) Table(ctx context.Context, d *diagram.Diagram, zero Zero) (*ir.Value, error) {
 	return em.compileOne(ctx, zero, func(c *compiler) (*form, *step) {
+		if hasRealEnd(d) {
+			return c.realTable(d)
+		}
 		if entries := d.In.Entries() * d.Out.Entries(); d.Rolled && entries > 2*c.budget {
 			c.refuseMemory("the result", entries) // before any time is spent on unrolling
 		}
@@ -52,6 +56,12 @@ func (c *compiler) table(f *form) *step {
 // Sample emits a draw from norm(d), for a state d that is not negative: a position for each output, from one of the
 // random streams of ir.Env. It builds no table of d.
 func (em *Emitter) Sample(ctx context.Context, d *diagram.Diagram, zero Zero, stream int) (*ir.Value, error) {
+	how := chooser{tensor.Sum, stream, func([]*tensor.Table) error {
+		return errNoValue(nil, "it is impossible to sample from a state whose entries are all 0")
+	}}
+	if hasRealEnd(d) {
+		return em.compileOne(ctx, zero, func(c *compiler) (*form, *step) { return c.realSample(d, how) })
+	}
 	sample := func(unroll bool) (*ir.Value, error) {
 		return em.compileOne(ctx, zero, func(c *compiler) (*form, *step) {
 			of := d
@@ -60,9 +70,7 @@ func (em *Emitter) Sample(ctx context.Context, d *diagram.Diagram, zero Zero, st
 			}
 			c.countUses(of)
 			s := c.state(of, tensor.Sum)
-			return s.form, c.choosePorts(s, chooser{tensor.Sum, stream, func([]*tensor.Table) error {
-				return errNoValue(nil, "it is impossible to sample from a state whose entries are all 0")
-			}})
+			return s.form, c.choosePorts(s, how)
 		})
 	}
 	// What a seed draws follows the plan. It must not depend on whether a loop is rolled, so long as it could be unrolled.
@@ -81,6 +89,9 @@ func (em *Emitter) Point(ctx context.Context, d *diagram.Diagram, zero Zero) (*i
 		best = best.Parts[0]
 	}
 	return em.compileOne(ctx, zero, func(c *compiler) (*form, *step) {
+		if hasRealEnd(d) {
+			return c.realPointTable(d)
+		}
 		if best.Op == diagram.OpArgmax { // alone, it needs no node for each of its outputs
 			c.countUses(best.Parts[0])
 			inside := c.state(best.Parts[0], tensor.Max)
@@ -106,7 +117,7 @@ func keepsPoints(d *diagram.Diagram, known map[*diagram.Diagram]bool) bool {
 	case diagram.OpID, diagram.OpSwap, diagram.OpCopy, diagram.OpDiscard, diagram.OpPoint:
 		return true
 	case diagram.OpBox:
-		return d.Box.IsPoint()
+		return d.Box.IsPoint() || d.Box.Form == diagram.Affine && d.In.Entries() == 1
 	case diagram.OpArgmax:
 		return len(d.In) == 0
 	case diagram.OpSeq, diagram.OpPar, diagram.OpRepeat, diagram.OpNamed, diagram.OpSpread:

@@ -1,0 +1,405 @@
+package eval
+
+// This file has hybrid networks, which have real variables beside the finite ones, and their cheap laws.
+//
+// A hybrid network is a finite one times Gaussian factors, whose batch axes are finite variables. Real variables are
+// integrated out first (eliminate.go). That leaves weights on finite variables, which the rest of this package sums.
+
+import (
+	"slices"
+
+	"sdc/diagram"
+	"sdc/eval/gauss"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+// A hybrid is a product, summed and integrated over its private variables. A real variable has size 1.
+type hybrid struct {
+	assembly
+	// dimensions has 0 for a finite variable, and for a real one that has been integrated out.
+	dimensions []int
+	gaussians  []gaussian
+	scans      []realScan
+	// quadratic is nil, or the one signed factor that has real variables.
+	quadratic *quadratic
+}
+
+// A slot says what some columns of a Gaussian or a quadratic stand for: a real variable, or else known numbers.
+type slot struct {
+	v         Var
+	dimension int
+	known     *step
+	// out marks the outputs of a channel.
+	out bool
+}
+
+// A gaussian is a factor of package gauss for each value of its batch. Its slots are never changed.
+type gaussian struct {
+	records
+	rows  int
+	slots []slot
+	// point has the components, if the factor is a point on its one slot.
+	point *step
+}
+
+// A quadratic is (A z)·(B z), where z is the numbers of its slots and then 1.
+type quadratic struct {
+	a, b  matrices
+	slots []slot
+}
+
+func dimensionOf(slots []slot) (n int) {
+	for _, s := range slots {
+		n += s.dimension
+	}
+	return n
+}
+
+// freeIn returns the distinct variables of some slots.
+func freeIn(slots []slot) (vars []Var) {
+	for _, s := range slots {
+		if s.known == nil && !slices.Contains(vars, s.v) {
+			vars = append(vars, s.v)
+		}
+	}
+	return vars
+}
+
+func (g gaussian) shape() gauss.Shape { return gauss.Shape{Rows: g.rows, N: dimensionOf(g.slots)} }
+
+// isWeight reports whether g has no real variable left.
+func (g gaussian) isWeight() bool {
+	return !slices.ContainsFunc(g.slots, func(s slot) bool { return s.known == nil })
+}
+
+// newHybrid returns the product of nothing, with a port for each wire.
+func (c *compiler) newHybrid(types ...diagram.Type) *hybrid {
+	wires := slices.Concat(types...)
+	h := &hybrid{assembly: assembly{network: network{c.sizesOf(wires), productOf(), newClasses(len(wires))}}}
+	for _, w := range wires {
+		h.dimensions = append(h.dimensions, w.Dimension())
+	}
+	return h
+}
+
+func (h *hybrid) clone() *hybrid {
+	return &hybrid{
+		assembly{*h.network.clone(), slices.Clone(h.joined), slices.Clip(h.parts)},
+		slices.Clone(h.dimensions), slices.Clone(h.gaussians), slices.Clone(h.scans), h.quadratic,
+	}
+}
+
+func (h *hybrid) add(size, dimension int) Var {
+	v := h.newVar(size)
+	if h.dimensions = append(h.dimensions, dimension); h.joined != nil {
+		h.joined = append(h.joined, v)
+	}
+	return v
+}
+
+// catchUp gives h a place for each variable that a clone of it has gained.
+func (h *hybrid) catchUp(clone *hybrid) {
+	for len(h.sizes) < len(clone.sizes) {
+		h.add(1, 0)
+	}
+}
+
+// reals returns those of vars that are real.
+func (h *hybrid) reals(vars []Var) []Var {
+	return slices.DeleteFunc(slices.Clone(vars), func(v Var) bool { return h.dimensions[v] == 0 })
+}
+
+func (h *hybrid) slotsOf(vars []Var) []slot {
+	slots := make([]slot, len(vars))
+	for i, v := range vars {
+		slots[i] = slot{v: v, dimension: h.dimensions[v]}
+	}
+	return slots
+}
+
+func (h *hybrid) dimensionAt(vars []Var) (n int) {
+	for _, v := range vars {
+		n += h.dimensions[v]
+	}
+	return n
+}
+
+// batch returns the finite variables that the Gaussians depend on.
+func (h *hybrid) batch() (vars []Var) {
+	for _, g := range h.gaussians {
+		vars = append(vars, g.batch...)
+	}
+	return distinctOf(vars, len(h.sizes))
+}
+
+func renamed(vars, to []Var) []Var {
+	vars = slices.Clone(vars)
+	for i, v := range vars {
+		vars[i] = to[v]
+	}
+	return vars
+}
+
+func renamedSlots(slots []slot, to []Var) []slot {
+	slots = slices.Clone(slots)
+	for i, s := range slots {
+		if s.known == nil {
+			slots[i].v = to[s.v]
+		}
+	}
+	return slots
+}
+
+// takeReals adds the real factors of a part to h, with each variable v as to[v].
+func (h *hybrid) takeReals(part *hybrid, to []Var) {
+	for _, g := range part.gaussians {
+		g.batch, g.slots = renamed(g.batch, to), renamedSlots(g.slots, to)
+		h.gaussians = append(h.gaussians, g)
+	}
+	for _, s := range part.scans {
+		s.vars = renamed(s.vars, to)
+		h.scans = append(h.scans, s)
+	}
+	if part.quadratic != nil {
+		q := *part.quadratic
+		q.a.batch, q.b.batch, q.slots = renamed(q.a.batch, to), renamed(q.b.batch, to), renamedSlots(q.slots, to)
+		h.quadratic = &q
+	}
+}
+
+// include multiplies h by a part, whose ports go to some variables.
+func (c *compiler) include(h, part *hybrid, ports []Var) {
+	to := slices.Repeat([]Var{-1}, len(part.sizes))
+	for i, v := range part.ports {
+		if to[v] >= 0 {
+			h.join(to[v], ports[i])
+		}
+		to[v] = ports[i]
+	}
+	for v := range to {
+		if to[v] < 0 {
+			to[v] = h.add(part.sizes[v], part.dimensions[v])
+		}
+	}
+	h.scale, h.parts = c.times(h.scale, part.scale), append(h.parts, part.parts...)
+	for _, f := range part.factors {
+		h.factors = append(h.factors, c.through(f, to))
+	}
+	if h.takeReals(part, to); len(h.gaussians)+len(h.factors) > diagram.Limit {
+		panic(abort{errTooLarge()})
+	}
+}
+
+// mergeJoined makes one variable of those that have been joined.
+func (c *compiler) mergeJoined(h *hybrid) {
+	if h.joined == nil {
+		return
+	}
+	c.merge(&h.network, h.joined)
+	for v, head := range h.joined {
+		if head != Var(v) {
+			h.dimensions[v] = 0
+		}
+	}
+	before := *h
+	h.gaussians, h.scans, h.joined = nil, nil, nil
+	h.takeReals(&before, before.joined)
+}
+
+// applyRealPoints puts the value of each variable that has a point into the Gaussians, which then no longer connect
+// through it. The point stays only if something else needs the variable.
+func (c *compiler) applyRealPoints(h *hybrid) {
+	finite, known, needed := make([]*node, len(h.sizes)), make([]*step, len(h.sizes)), h.needed()
+	for _, f := range h.factors {
+		if f.kind == kindPoint {
+			finite[f.vars[0]] = f.node
+		}
+	}
+	position := func(v Var) *step {
+		if finite[v] == nil {
+			return nil
+		}
+		return finite[v].position()
+	}
+	var kept []gaussian
+	h.gaussians = slices.DeleteFunc(h.gaussians, func(g gaussian) bool {
+		if g.point == nil || known[g.slots[0].v] != nil {
+			return false
+		}
+		v := g.slots[0].v
+		if known[v] = g.point; needed[v] {
+			kept = append(kept, g)
+		} else {
+			h.dimensions[v] = 0
+		}
+		return true
+	})
+	for i, g := range h.gaussians {
+		g.records = c.chosen(h.sizes, g.records, position)
+		h.gaussians[i] = g.given(known)
+	}
+	h.gaussians = append(h.gaussians, kept...)
+}
+
+// given returns g with the numbers of those variables that are known.
+func (g gaussian) given(known []*step) gaussian {
+	isKnown := func(s slot) bool { return s.known == nil && known[s.v] != nil }
+	if !slices.ContainsFunc(g.slots, isKnown) {
+		return g
+	}
+	channel := !slices.ContainsFunc(g.slots, func(s slot) bool { return s.out && isKnown(s) })
+	g.slots, g.point = slices.Clone(g.slots), nil
+	for i, s := range g.slots {
+		if g.slots[i].out = s.out && channel; isKnown(s) {
+			g.slots[i].known = known[s.v]
+		}
+	}
+	return g
+}
+
+// needed reports, for each variable, whether something other than a Gaussian or a finite factor has it.
+func (h *hybrid) needed() []bool {
+	needed := h.isPort()
+	for _, s := range h.scans {
+		for _, v := range s.vars {
+			needed[v] = true
+		}
+	}
+	if h.quadratic != nil {
+		for _, s := range h.quadratic.slots {
+			needed[s.v] = true
+		}
+	}
+	return needed
+}
+
+// pruneReals removes each Gaussian channel whose outputs nothing else has, and returns them, parents first.
+func (h *hybrid) pruneReals(needed []bool) (barren []gaussian) {
+	uses, setBy := make([]int, len(h.sizes)), make([]int, len(h.sizes))
+	var waiting []int
+	for i, g := range h.gaussians {
+		for _, s := range g.slots {
+			if s.known == nil {
+				uses[s.v]++
+			}
+			if s.out {
+				setBy[s.v], waiting = i, append(waiting, i)
+			}
+		}
+	}
+	for len(waiting) > 0 {
+		i := waiting[len(waiting)-1]
+		g := h.gaussians[i]
+		waiting = waiting[:len(waiting)-1]
+		if !slices.ContainsFunc(g.slots, func(s slot) bool { return s.out }) ||
+			slices.ContainsFunc(g.slots, func(s slot) bool { return s.out && (needed[s.v] || uses[s.v] > 1) }) {
+			continue
+		}
+		barren, h.gaussians[i] = append(barren, g), gaussian{}
+		for _, s := range g.slots {
+			if s.out {
+				h.dimensions[s.v] = 0
+			} else if s.known == nil {
+				uses[s.v]--
+				waiting = append(waiting, setBy[s.v])
+			}
+		}
+	}
+	h.gaussians = slices.DeleteFunc(h.gaussians, func(g gaussian) bool { return g.table == nil })
+	slices.Reverse(barren)
+	return barren
+}
+
+// untied returns vars with no real variable twice. A new one that equals it takes the place of each repeat.
+func (c *compiler) untied(h *hybrid, vars []Var) []Var {
+	vars, seen := slices.Clone(vars), make([]bool, len(h.sizes))
+	for i, v := range vars {
+		if n := h.dimensions[v]; n > 0 && seen[v] {
+			vars[i] = h.add(1, n)
+			identity := c.numbers(diagonal(n, n+1))
+			h.gaussians = append(h.gaussians, c.affine(h.sizes, identity, h.slotsOf([]Var{v}), h.slotsOf(vars[i:i+1]), diagram.Affine))
+		}
+		seen[v] = true
+	}
+	return vars
+}
+
+// diagonal returns a matrix that has 1 where the row and the column agree.
+func diagonal(rows, columns int) []float64 {
+	entries := make([]float64, rows*columns)
+	for i := range min(rows, columns) {
+		entries[i*columns+i] = 1
+	}
+	return entries
+}
+
+// weighing returns records of one number as a finite factor.
+func (c *compiler) weighing(sizes []int, r records, signed bool) factor {
+	f := c.factorOf(r.table, sizes, c.proper(sizes, r.batch))
+	f.signed, f.infinite = signed, signed
+	return f
+}
+
+// weigh makes finite factors of the Gaussians that have no real variable left.
+func (c *compiler) weigh(h *hybrid) {
+	var logs []records
+	h.gaussians = slices.DeleteFunc(h.gaussians, func(g gaussian) bool {
+		if !g.isWeight() {
+			return false
+		}
+		if g.slots != nil {
+			g, _ = c.combine(h, []gaussian{g}, nil, nil, false)
+		}
+		if last := len(logs) - 1; last >= 0 && slices.Equal(logs[last].batch, g.batch) {
+			logs[last].table = c.apply(ir.Add, logs[last].table, g.table)
+		} else {
+			logs = append(logs, g.records)
+		}
+		return true
+	})
+	for _, log := range logs {
+		log.table = c.apply(ir.Exp, log.table, nil)
+		h.factors = append(h.factors, c.weighing(h.sizes, log, false))
+	}
+}
+
+// finitePart returns the finite factors of h as a diagram on some inputs and outputs, for the operations on finite
+// diagrams to work on. A real variable stands in it as a wire with one value.
+func (c *compiler) finitePart(h *hybrid, in, out []Var) *diagram.Diagram {
+	a := assembly{network: *h.network.clone(), parts: h.parts}
+	a.ports = slices.Concat(in, out)
+	wires, made := make(diagram.Type, len(a.ports)), map[int]*diagram.Wire{}
+	for i, v := range a.ports {
+		if made[h.sizes[v]] == nil {
+			made[h.sizes[v]] = &diagram.Wire{Size: h.sizes[v]}
+		}
+		wires[i] = made[h.sizes[v]]
+	}
+	d := diagram.Of(&diagram.Box{In: wires[:len(in)], Out: wires[len(in):]})
+	d.Signed = h.scale.Frac < 0 || h.scale.IsInf() || slices.ContainsFunc(h.factors, func(f factor) bool { return f.signed })
+	c.forms[d] = c.finish(&a)
+	return d
+}
+
+// setFinitePart replaces the finite factors of h by a diagram on some variables, which are all that it keeps.
+func (c *compiler) setFinitePart(h *hybrid, d *diagram.Diagram, vars []Var) {
+	sizes := slices.Repeat([]int{1}, len(h.sizes))
+	for _, v := range vars {
+		sizes[v] = h.sizes[v]
+	}
+	h.sizes, h.product, h.parts = sizes, productOf(), nil
+	c.attachForm(&h.assembly, c.form(d), vars)
+	c.mergeJoined(h)
+}
+
+// weightsOn returns the finite factors of h, summed over all but some variables.
+func (c *compiler) weightsOn(h *hybrid, vars []Var) records {
+	every := make([]Var, len(h.sizes))
+	for v := range every {
+		every[v] = Var(v)
+	}
+	vars = c.proper(h.sizes, vars)
+	table := c.reduced(h.sizes, h.product, vars, every, tensor.Sum)
+	return records{table, vars, 1}
+}
