@@ -84,8 +84,8 @@ func (c *compiler) eliminated(h *hybrid, e *gauss.Elimination, args []records, g
 	return marginal, given
 }
 
-// padded returns the product of some factors as one on some variables, with room for a full set of rows.
-func (c *compiler) padded(h *hybrid, factors []gaussian, vars []Var) gaussian {
+// wholeProduct returns the product of some factors as one on some variables, with room for a full set of rows.
+func (c *compiler) wholeProduct(h *hybrid, factors []gaussian, vars []Var) gaussian {
 	e, args := elimination(h, factors, nil, vars)
 	e.Rows = e.Kept
 	product, _ := c.eliminated(h, e, args, nil, vars)

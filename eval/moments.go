@@ -18,9 +18,9 @@ func (c *compiler) momentsOf(h *hybrid, factors []gaussian, vars []Var) (moments
 	return c.routine(h.sizes, gauss.Moments(state.rows), state.records), total
 }
 
-// mixed returns, for each value of some variables, the moments of a mixture on n numbers. The weights of its terms are
+// mixMoments returns, for each value of some variables, the moments of a mixture on n numbers. The weights of its terms are
 // on those variables and then on others.
-func (c *compiler) mixed(sizes []int, vars []Var, weights, moments records, n int) records {
+func (c *compiler) mixMoments(sizes []int, vars []Var, weights, moments records, n int) records {
 	weights.table = c.step(normalising(entriesAt(sizes, weights.batch[len(vars):])), weights.table.length(), weights.table.length(), weights.table)
 	average := func(r records) records { return c.productOn(sizes, vars, r, weights, run(r.length)) }
 	if len(c.except(moments.batch, vars)) == 0 {
@@ -29,9 +29,9 @@ func (c *compiler) mixed(sizes []int, vars []Var, weights, moments records, n in
 	means := c.part(sizes, moments, 0, run(n))
 	mean := average(means)
 	// Squares are taken about the mean, which may be far from 0.
-	apart := c.plus(sizes, means, mean, -1)
+	apart := c.addRecords(sizes, means, mean, -1)
 	squares := c.productOn(sizes, apart.batch, apart, apart, tensor.Axis{Size: n, A: 1, C: n}, tensor.Axis{Size: n, B: 1, C: 1})
-	return c.sideBySide(sizes, vars, mean, average(c.plus(sizes, c.part(sizes, moments, n, run(n*n)), squares, 1)))
+	return c.sideBySide(sizes, vars, mean, average(c.addRecords(sizes, c.part(sizes, moments, n, run(n*n)), squares, 1)))
 }
 
 // mixedMoments returns the moments of the real ports of h, for each value of the finite ones. It leaves in h only the
@@ -44,7 +44,7 @@ func (c *compiler) mixedMoments(h *hybrid) (moments records, finite []Var) {
 	h.gaussians = []gaussian{total}
 	c.weigh(h)
 	weights := c.weightsOn(h, slices.Concat(finite, c.except(moments.batch, finite)))
-	return c.mixed(h.sizes, finite, weights, moments, h.dimensionAt(reals)), finite
+	return c.mixMoments(h.sizes, finite, weights, moments, h.dimensionAt(reals)), finite
 }
 
 // moment returns the form of mean(f) or cov(f), where f has finite inputs.
@@ -80,7 +80,7 @@ func (c *compiler) collapse(d *diagram.Diagram, known []*step) *hybrid {
 	empty := c.weightsOn(h, finite)
 	empty.table = c.apply(ir.Not, empty.table, nil)
 	standard := c.numbers(append(make([]float64, n), diagonal(n, n)...))
-	moments = c.plus(h.sizes, moments, c.productOn(h.sizes, finite, standard, empty, run(standard.length)), 1)
+	moments = c.addRecords(h.sizes, moments, c.productOn(h.sizes, finite, standard, empty, run(standard.length)), 1)
 	h.gaussians = []gaussian{c.affine(h.sizes, moments, nil, h.slotsOf(reals), diagram.NormalCov)}
 	c.setFinitePart(h, c.finitePart(h, nil, h.ports), h.ports)
 	return h

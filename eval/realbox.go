@@ -155,7 +155,7 @@ type sized struct {
 func (c *compiler) packed(h *hybrid) (weights sized, factors records) {
 	h.ports = c.untied(h, h.ports)
 	c.integrate(h, h.isPort())
-	whole := c.padded(h, h.gaussians, h.reals(h.ports))
+	whole := c.wholeProduct(h, h.gaussians, h.reals(h.ports))
 	vars := append(c.proper(h.sizes, h.ports), c.except(whole.batch, h.ports)...)
 	c.checkMixture(entriesAt(h.sizes, vars), whole.length+1)
 	factors = whole.records
@@ -173,5 +173,5 @@ func (c *compiler) storedQuadratic(terms []*hybrid) (*form, *step) {
 	count := int(entriesOf(sum.sizes)) / (n * n)
 	q := records{c.table(sum), []Var{0}, n * n}
 	flipped := c.productOn([]int{count}, q.batch, q, records{}, tensor.Axis{Size: n, A: 1, C: n}, tensor.Axis{Size: n, A: n, C: 1})
-	return sum, c.unscaled(operand{c.plus([]int{count}, q, flipped, 1).table, nil, tensor.NumberOf(0.5)}).step
+	return sum, c.unscaled(operand{c.addRecords([]int{count}, q, flipped, 1).table, nil, tensor.NumberOf(0.5)}).step
 }

@@ -134,7 +134,7 @@ func (c *compiler) realComposite(d *diagram.Diagram, known []*step) []*hybrid {
 	for _, points := range [2]bool{true, false} {
 		for _, e := range g.Edges {
 			if isPointAtom(e.Of) == points {
-				c.gather(all, e.Of, slices.Concat(e.In, e.Out))
+				c.gatherPart(all, e.Of, slices.Concat(e.In, e.Out))
 			}
 		}
 	}
@@ -159,8 +159,8 @@ func isPointAtom(d *diagram.Diagram) bool {
 	return len(d.In) == 0 && (d.Op == diagram.OpArgmax || d.Op == diagram.OpBox && d.Box.IsPoint())
 }
 
-// gather adds the factors of a part at some ports.
-func (c *compiler) gather(all *gathering, d *diagram.Diagram, ports []Var) {
+// gatherPart adds the factors of a part at some ports.
+func (c *compiler) gatherPart(all *gathering, d *diagram.Diagram, ports []Var) {
 	if !hasRealEnd(d) {
 		c.attach(&all.assembly, d, ports)
 		return

@@ -44,7 +44,7 @@ func (c *compiler) realMarginals(d *diagram.Diagram) (*form, []*step) {
 		if m := b.moments[v]; m.table != nil && m.batch == nil {
 			marginals[i] = m.table
 		} else if m.table != nil {
-			marginals[i] = c.mixed(h.sizes, nil, c.weightsOn(h, m.batch), m, wires[i].Dimension()).table
+			marginals[i] = c.mixMoments(h.sizes, nil, c.weightsOn(h, m.batch), m, wires[i].Dimension()).table
 		}
 	}
 	if ifZero != nil {
@@ -143,7 +143,7 @@ func (b *beliefs) backAlong(p *realPass, end []gaussian) []gaussian {
 	cliques := cloneCliques(p.cliques)
 	eachTable(cliques, func(table **step) { *table = c.row(*table, number, (*table).entries/float64(p.steps.Steps)) })
 
-	first := c.padded(h, end, nil)
+	first := c.wholeProduct(h, end, nil)
 	if len(p.after) > 0 {
 		first = b.atEnd(p, end[0])
 	}
@@ -184,7 +184,7 @@ func (b *beliefs) atEnd(p *realPass, belief gaussian) gaussian {
 	h := b.h.clone()
 	h.gaussians = []gaussian{belief}
 	vars := b.untied(h, slices.Concat(p.lasting, p.to))
-	return b.padded(h, h.gaussians, vars)
+	return b.wholeProduct(h, h.gaussians, vars)
 }
 
 // before returns the table of the belief about the variables before a step, given that about its last clique.

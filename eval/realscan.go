@@ -152,7 +152,7 @@ func (c *compiler) passRealMessage(h *hybrid, kept []bool, conditionals bool) cl
 	initial := c.untied(h, slices.Concat(p.lasting, p.from))
 	start, h.gaussians = append(start, h.gaussians[count:]...), h.gaussians[:count]
 	p.from = initial[len(p.lasting):]
-	first := c.padded(h, start, initial)
+	first := c.wholeProduct(h, start, initial)
 
 	sharedOutside := p.vars[p.steps.Carried:][:p.shared]
 	batch := distinct(slices.Concat(first.batch, c.proper(h.sizes, sharedOutside)))

@@ -102,8 +102,8 @@ func (c *compiler) productOn(sizes []int, batch []Var, a, b records, within ...t
 	return c.recordsBy(contraction{shape}, shape, batch, length, a.table, b.table)
 }
 
-// plus returns a + times·b, whose records have one length.
-func (c *compiler) plus(sizes []int, a, b records, times float64) records {
+// addRecords returns a + times·b, whose records have one length.
+func (c *compiler) addRecords(sizes []int, a, b records, times float64) records {
 	batch := batchOf(a, b)
 	axes, length := along(sizes, a, b, batch, []tensor.Axis{{Size: a.length, A: 1, B: 1, C: 1}})
 	shape := c.shape(axes, tensor.Sum)
