@@ -149,10 +149,14 @@ func (c *Checker) Unused(scope *Scope) error {
 	var errs source.Errors
 	report := func(what string, names []string, fits func(value) bool) {
 		for _, name := range names {
-			if !c.supplied[name] {
-				errs = append(errs, source.Place{}.Errorf("cannot set %s: the script has no %s of that name", name, what).
-					WithHint(source.Suggest(name, scope.names(fits))))
+			if c.supplied[name] {
+				continue
 			}
+			hint := source.Suggest(name, scope.names(fits))
+			if b := scope.lookup(name); b != nil && fits(b.value) {
+				hint = "that at " + b.place.String() + " is worked out, or was declared earlier"
+			}
+			errs = append(errs, source.Place{}.Errorf("cannot set %s: the script has no %s of that name", name, what).WithHint(hint))
 		}
 	}
 	report("const", slices.Sorted(maps.Keys(c.options.Set)), func(v value) bool { return is[*number](v) || is[text](v) || is[variable](v) })
