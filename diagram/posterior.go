@@ -8,8 +8,8 @@ import (
 	"sdc/eval/tensor"
 )
 
-// A Posterior is the layout of that table. Its first entry is the weight of the conditions. Unless it was found
-// exactly, the next two are the number of cuts, and whether the messages settled.
+// A Posterior is the layout of that table. It starts with the weight of the conditions, as a factor and a power
+// of two. Unless it was found exactly, the next two entries are the number of cuts, and whether the messages settled.
 type Posterior struct {
 	Method Method
 	Stacks []Stack

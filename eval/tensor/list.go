@@ -46,7 +46,7 @@ func (l *List) lastRun() run {
 
 // move gives the list new memory, for so many entries.
 func (l *List) move(capacity int) {
-	l.data, l.seen = append(kernel.Make(capacity)[:0], l.data...), Table{}
+	l.data, l.seen = append(kernel.Make(capacityFor(max(capacity, 1)))[:0], l.data...), Table{}
 }
 
 // Reserve makes room for n more entries.
@@ -56,10 +56,15 @@ func (l *List) Reserve(n int) {
 	}
 }
 
-// Clear empties the list. It holds on to its memory only if that is little.
-func (l *List) Clear() {
+// Clear empties a list, which holds on to its memory only if that is little.
+func (w *Workspace) Clear(l *List) {
 	const little = 1 << 16
-	if l.data, l.runs, l.exps = l.data[:0], l.runs[:0], l.exps[:0]; cap(l.data) > little || l.seen.data != nil {
+	l.data, l.runs, l.exps = l.data[:0], l.runs[:0], l.exps[:0]
+	switch {
+	case l.seen.data != nil:
+		*l = List{}
+	case cap(l.data) > little:
+		w.Free(&Table{data: l.data, lent: true})
 		*l = List{}
 	}
 }
@@ -89,7 +94,7 @@ func (l *List) Push(t *Table) {
 func (l *List) pushWide(data []float64, exps []int64) {
 	copy(l.extend(len(data), ownExps), data)
 	if len(l.exps)+len(exps) > cap(l.exps) {
-		l.exps = slices.Grow(l.exps, len(exps)+cap(l.data)-len(l.data))
+		l.exps = append(kernel.MakeExps(len(l.exps) + len(exps) + cap(l.data) - len(l.data))[:0], l.exps...)
 	}
 	l.exps = append(l.exps, exps...)
 }

@@ -1,7 +1,5 @@
 package tensor
 
-import "sdc/eval/tensor/kernel"
-
 // Part returns the entries of t from one offset up to another, as a table of one axis that shares them.
 func (t *Table) Part(from, to int) *Table {
 	t.Keep()
@@ -25,22 +23,33 @@ func Concat(tables []*Table) *Table {
 
 // Join returns the entries of some tables, one table after another.
 func (w *Workspace) Join(tables []*Table) *Table {
-	total, alike := 0, true
+	total, alike, someWide := 0, true, false
 	for _, t := range tables {
-		total, alike = total+t.Len(), alike && t.exps == nil && t.exp == tables[0].exp
+		total, alike, someWide = total+t.Len(), alike && t.exp == tables[0].exp, someWide || t.exps != nil
 	}
-	if !alike || total == 0 {
-		all := List{data: kernel.Make(total)[:0]}
-		for _, t := range tables {
-			all.Push(t)
+	if total == 0 {
+		return &Table{}
+	}
+	all, start := w.lend(total), 0
+	if someWide || !alike {
+		all.exps = w.lendExps(total)
+	}
+	for _, t := range tables {
+		copy(all.data[start:], t.data)
+		switch {
+		case all.exps == nil:
+			all.exp, all.lo, all.hi = t.exp, min(all.lo, t.lo), max(all.hi, t.hi)
+		case t.exps != nil:
+			copy(all.exps[start:], t.exps)
+		default:
+			for i := range t.data {
+				all.exps[start+i] = t.exp
+			}
 		}
-		return all.Table()
+		start, all.infinite = start+t.Len(), all.infinite || t.infinite
 	}
-	all := w.lend(total)
-	rest := all.data
-	for _, t := range tables {
-		rest = rest[copy(rest, t.data):]
-		all.exp, all.lo, all.hi, all.infinite = t.exp, min(all.lo, t.lo), max(all.hi, t.hi), all.infinite || t.infinite
+	if all.exps != nil {
+		all.narrow()
 	}
 	return all
 }

@@ -76,9 +76,14 @@ func (w *Workspace) resettle(t *Table) bool {
 
 // seal finishes a table whose data have been written, and stand for 2^exp times themselves.
 func (w *Workspace) seal(c *Table, exp int64) bool {
+	const leastForVectors = 24
 	var m magnitudes
-	for _, x := range c.data {
-		m = m.with(x)
+	if len(c.data) >= leastForVectors && finite(kernel.Total(c.data)) {
+		m = between(kernel.Range(c.data))
+	} else {
+		for _, x := range c.data {
+			m = m.with(x)
+		}
 	}
 	c.exp = exp
 	return c.bound(m) || w.resettle(c)
@@ -162,6 +167,8 @@ type Small struct {
 	// Each of outputs is combined with each of terms, which are the axes that the result lacks.
 	outputs, terms []offset
 	last           offset
+	// run is set if the entries of a are adjacent, and in the result's order.
+	run bool
 	// inOrder is set if each entry of a goes to the same place in the result.
 	inOrder bool
 	// A contraction has a loop, or else vectors if it is large enough to gain from them.
@@ -181,6 +188,7 @@ func NewSmall(axes []Axis) *Small {
 	k := &Small{outputs: offsetsOf(axes, true), terms: offsetsOf(axes, false)}
 	output, term := k.outputs[len(k.outputs)-1], k.terms[len(k.terms)-1]
 	k.last = offset{output.a + term.a, output.b + term.b, output.c}
+	k.run = int(output.c) == len(k.outputs)-1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c })
 	k.inOrder = int(output.c) == len(k.outputs)-1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c })
 	return k
 }
@@ -276,6 +284,11 @@ func (w *Workspace) UpdateInto(t *Table, offset int, k *Small, a *Table, add boo
 		lo, hi := between(kernel.Range(to)).bounds()
 		t.lo, t.hi = min(t.lo, lo), max(t.hi, hi)
 		return t.lo >= -reach && t.hi <= reach || w.resettle(t)
+	}
+	if !add && shift == 0 && k.run && !a.infinite {
+		copyFew(t.data[offset:], a.data[:len(k.outputs)])
+		t.lo, t.hi = min(t.lo, a.lo), max(t.hi, a.hi)
+		return true
 	}
 	var m magnitudes
 	factor, rest := pow2(shift), k.outputs

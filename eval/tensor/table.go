@@ -120,10 +120,15 @@ func (t *Table) Floats() (data []float64, exact bool) {
 		kernel.Scale(data, t.data, pow2(t.exp))
 		return data, true
 	}
+	const farBelowFloats = -1100
 	exact = true
 	for i := range data {
 		n := t.At(i)
-		data[i], exact = n.Float(), exact && n.fits()
+		if n.Exp < farBelowFloats {
+			data[i], exact = math.Copysign(0, n.Frac), false
+		} else {
+			data[i], exact = n.Float(), exact && n.fits()
+		}
 	}
 	return data, exact
 }

@@ -50,7 +50,7 @@ func (f *Frame) release(v *ir.Value) {
 	r := f.home(v)
 	f.space.Free(r.table)
 	if r.table = nil; r.list != nil {
-		r.list.Clear()
+		f.space.Clear(r.list)
 	}
 	if v.Op == ir.OpInvoke {
 		f.callees[v].releaseOutputs()

@@ -5,6 +5,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/dustin/go-humanize/english"
@@ -59,7 +60,22 @@ func approximationOf(method diagram.Method, table *tensor.Table) *Approximation 
 	if method == diagram.Exactly {
 		return nil
 	}
-	return &Approximation{method, int(table.At(1).Float()), !table.At(2).IsZero()}
+	return &Approximation{method, int(table.At(2).Float()), !table.At(3).IsZero()}
+}
+
+// headerOf returns the weight of some conditions as a factor and a power of two, and then some more entries. As one
+// entry, the weight of a long log would be so small that each marginal beside it needed an exponent of its own.
+func (c *compiler) headerOf(evidence *ir.Value, more ...*ir.Value) []*ir.Value {
+	const farthest = 1 << 40
+	b, two := c.b, ir.Float(2)
+	near := b.Map(ir.Min, b.Map(ir.Max, evidence, b.Map(ir.Pow, two, ir.Float(-farthest))), b.Map(ir.Pow, two, ir.Float(farthest)))
+	power := b.Map(ir.Floor, b.Map(ir.Div, b.Map(ir.Log, near), ir.Float(math.Ln2)))
+	return append([]*ir.Value{b.Map(ir.Div, evidence, b.Map(ir.Pow, two, power)), power}, more...)
+}
+
+// evidenceIn reads the weight of the conditions from the header of a table of marginals.
+func evidenceIn(table *tensor.Table) tensor.Number {
+	return table.At(0).Mul(tensor.NumberOf(2).Pow(table.At(1)))
 }
 
 // posteriors returns the marginals of a query by its method, and the header of their table, which starts with the
@@ -68,8 +84,10 @@ func (c *compiler) posteriors(def *expand.Definition) (each, header []*ir.Value,
 	var found eval.Approximation
 	switch def.Query.Method {
 	case diagram.Exactly:
-		found.Each, found.Total, err = c.emit.Marginals(c.ctx, def.Joint)
-		return found.Each, []*ir.Value{found.Total}, suggesting(err, "propagate(…) and mean_field(…) approximate the marginals of a model of any width")
+		if found.Each, found.Total, err = c.emit.Marginals(c.ctx, def.Joint); err == nil {
+			return found.Each, c.headerOf(found.Total), nil
+		}
+		err = suggesting(err, "propagate(…) and mean_field(…) approximate the marginals of a model of any width")
 	case diagram.MeanField:
 		found, err = c.emit.MeanField(c.ctx, def.Joint)
 	case diagram.Propagate:
@@ -88,7 +106,7 @@ func (c *compiler) posteriors(def *expand.Definition) (each, header []*ir.Value,
 			return nil, nil
 		})
 	}, nil)
-	return found.Each, []*ir.Value{found.Total, found.Cuts, found.Settled}, nil
+	return found.Each, c.headerOf(found.Total, found.Cuts, found.Settled), nil
 }
 
 // estimatesIn returns the results of message passing from which some diagrams take single marginals.

@@ -8,6 +8,7 @@ import (
 	"sdc/diagram"
 	"sdc/diagram/expand"
 	"sdc/eval/tensor"
+	"sdc/internal/grow"
 	"sdc/typecheck/typed"
 )
 
@@ -18,6 +19,8 @@ type Marginals struct {
 	// Approximation is nil unless messages were asked for. For the mean field, Evidence is a lower bound.
 	Approximation *Approximation
 
+	// table has all the stacks.
+	table  *tensor.Table
 	stacks []stack
 	// rows says where each variable is.
 	rows []row
@@ -27,6 +30,8 @@ type Marginals struct {
 type stack struct {
 	diagram.Members
 	table *tensor.Table
+	// start is where that is in the table of all the stacks.
+	start int
 }
 
 type row struct{ stack, number int32 }
@@ -58,7 +63,8 @@ func (m *Marginals) Probability(variable, position int) tensor.Number {
 
 // At returns the posterior of a variable.
 func (m *Marginals) At(variable int) Marginal {
-	return Marginal{m.Name(variable), m.Wire(variable), m.adjacent(variable, 1)}
+	s, number := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)
+	return Marginal{m.Name(variable), s.Wire, s.table.Part(number*s.Wire.Size, (number+1)*s.Wire.Size)}
 }
 
 // All yields the posterior of each variable.
@@ -70,24 +76,22 @@ func (m *Marginals) All(yield func(Marginal) bool) {
 	}
 }
 
-// adjacent returns the entries of some rows of a stack, from that of a variable on.
-func (m *Marginals) adjacent(variable, count int) *tensor.Table {
-	s, first := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)
-	return s.table.Part(first*s.Wire.Size, (first+count)*s.Wire.Size)
-}
-
 // Stacked returns one table with a row for each variable, or nil unless all are on one wire.
 func (m *Marginals) Stacked() *tensor.Table {
 	if m.Len() == 0 || slices.ContainsFunc(m.stacks, func(s stack) bool { return s.Wire != m.stacks[0].Wire }) {
 		return nil
 	}
 	var parts []*tensor.Table
-	for first, next := 0, 1; first < m.Len(); next++ {
-		if r := m.rows[next-1]; next == m.Len() || m.rows[next] != (row{r.stack, r.number + 1}) {
-			parts, first = append(parts, m.adjacent(first, next-first)), next
+	size := m.Wire(0).Size
+	from := m.stacks[m.rows[0].stack].start + int(m.rows[0].number)*size
+	to := from
+	for _, r := range m.rows {
+		if start := m.stacks[r.stack].start + int(r.number)*size; start != to {
+			parts, from, to = append(parts, m.table.Part(from, to)), start, start
 		}
+		to += size
 	}
-	return tensor.Concat(parts).Shaped([]int{m.Len(), m.Wire(0).Size})
+	return tensor.Concat(append(parts, m.table.Part(from, to))).Shaped([]int{m.Len(), size})
 }
 
 // place notes the rows of a stack along some of its axes, from a position on. It returns the next row.
@@ -104,11 +108,11 @@ func (m *Marginals) place(r row, axes []diagram.Axis, position int) row {
 
 // marginalsOf names the marginals in a table.
 func marginalsOf(layout *diagram.Posterior, table *tensor.Table) *Marginals {
-	m, count := &Marginals{Evidence: table.At(0), Approximation: approximationOf(layout.Method, table)}, 0
+	m, count := &Marginals{Evidence: evidenceIn(table), Approximation: approximationOf(layout.Method, table), table: table}, 0
 	for _, s := range layout.Stacks {
-		m.stacks, count = append(m.stacks, stack{s.Members, table.Part(s.Start, s.Start+s.Count*s.Each)}), count+s.Count
+		m.stacks, count = append(m.stacks, stack{s.Members, table.Part(s.Start, s.Start+s.Count*s.Each), s.Start}), count+s.Count
 	}
-	m.rows = make([]row, count)
+	m.rows = grow.Make[row](count)
 	for i, s := range m.stacks {
 		m.place(row{stack: int32(i)}, s.Axes, s.Position)
 	}
