@@ -33,7 +33,7 @@ func (s *Session) Function(ctx context.Context, name string) (*Function, error) 
 	return f, nil
 }
 
-// An Argument is a *Table, Values, a Label, Labels, a Number or an Array.
+// An Argument is a *Table, *Gaussians, a *RealPoint, Values, a Label, Labels, a Number or an Array.
 type Argument interface{ argument() script.Argument }
 
 type (
@@ -95,6 +95,7 @@ func (f *Function) compile(ctx context.Context, args []script.Argument) (instanc
 func (f *Function) Parameters() []string { return f.def.Parameters() }
 
 // Value returns the def at some arguments: a *Point if it gives one, and else a *Table.
+// With a real wire it is a *RealPoint, or else *Gaussians.
 func (f *Function) Value(ctx context.Context, args ...Argument) (Result, error) {
 	item, err := f.call(ctx, args)
 	if err != nil {
@@ -112,9 +113,9 @@ func (f *Function) Call(ctx context.Context, args ...Argument) (*Table, error) {
 	if v, ok := item.(*script.Value); ok {
 		return &Table{in: v.In, out: v.Out, entries: v.Table}, nil
 	}
-	point := item.(*script.Point)
+	point, isPoint := item.(*script.Point)
 	const mostBytes = 1 << 30
-	if typecheck.Affordable(point.Wires.Entries(), mostBytes) != nil {
+	if !isPoint || typecheck.Affordable(point.Wires.Entries(), mostBytes) != nil {
 		return nil, wrongKind(f.name, "a table", item)
 	}
 	entries, flat := make([]float64, int(point.Wires.Entries())), 0

@@ -10,7 +10,7 @@ import (
 	"sdc/internal/script"
 )
 
-// A Result is a *Table, a *Point, *Marginals, a *Fit, a *Verdict or a Text.
+// A Result is a *Table, a *Point, *Gaussians, a *RealPoint, *Marginals, a *Fit, a *Verdict or a Text.
 type Result interface{ result() }
 
 func (*Table) result()     {}
@@ -48,8 +48,9 @@ func (p *Point) Labels() []string {
 type Marginals struct {
 	// Names are in the model's order, and written as in s[1].
 	Names []string
-	// Of has the posterior of each name.
-	Of map[string]*Table
+	// Of has the posterior of each name on a finite wire, and Normals the mean and covariance of each on a real one.
+	Of      map[string]*Table
+	Normals map[string]Normal
 	// LogEvidence is the logarithm of the weight of the conditions.
 	LogEvidence float64
 	// Approximate is set for mean_field(…), and for propagate(…) if it cut any wire. Cuts counts those, and Converged says
@@ -114,6 +115,10 @@ func resultOf(item script.Item) Result {
 		return &Table{in: item.In, out: item.Out, entries: item.Table}
 	case *script.Point:
 		return &Point{axesOf(item.Wires), item.Positions}
+	case *script.Gaussians:
+		return gaussiansOf(item)
+	case *script.RealPoint:
+		return realPointOf(item)
 	case *script.Marginals:
 		return marginalsOf(item)
 	case *script.Fit:
@@ -124,12 +129,17 @@ func resultOf(item script.Item) Result {
 }
 
 func marginalsOf(found *script.Marginals) *Marginals {
-	m := &Marginals{Of: make(map[string]*Table, found.Len()), LogEvidence: found.Evidence.Log()}
+	m := &Marginals{Of: make(map[string]*Table, found.Len()), Normals: map[string]Normal{}, LogEvidence: found.Evidence.Log()}
 	if m.Converged = true; found.Approximation.Approximate() {
 		m.Approximate, m.Converged, m.Cuts = true, found.Approximation.Converged, found.Approximation.Cuts
 	}
 	for v := range found.All {
-		m.Names, m.Of[v.Name] = append(m.Names, v.Name), &Table{out: diagram.Type{v.Wire}, entries: v.Table}
+		if m.Names = append(m.Names, v.Name); v.Wire.Kind == diagram.RealWire {
+			mean, cov := v.Moments()
+			m.Normals[v.Name] = Normal{mean, cov}
+		} else {
+			m.Of[v.Name] = &Table{out: diagram.Type{v.Wire}, entries: v.Table}
+		}
 	}
 	return m
 }

@@ -141,6 +141,10 @@ func wrongKind(expr, wanted string, item script.Item) error {
 		e.Message += ": read it with Eval"
 	case *script.Point:
 		e.Message += ": read it with Labels"
+	case *script.Gaussians:
+		e.Message += ": read it with Gaussians"
+	case *script.RealPoint:
+		e.Message += ": read it with Value"
 	case *script.Marginals:
 		e.Message += ": read it with Marginals"
 	case *script.Fit:

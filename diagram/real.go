@@ -145,3 +145,24 @@ func Moment(at *source.Site, op Op, f *Diagram) *Diagram {
 
 // Collapse returns collapse(f).
 func Collapse(at *source.Site, f *Diagram) *Diagram { return frame(OpCollapse, at, f) }
+
+// Axes returns the wire of the components of a real wire, or no wire if it is one number.
+func (w *Wire) Axes() Type {
+	if w.Axis == nil {
+		return nil
+	}
+	return Type{w.Axis}
+}
+
+// Reals returns the real wires of t.
+func (t Type) Reals() Type {
+	return slices.DeleteFunc(slices.Clone(t), func(w *Wire) bool { return w.Kind != RealWire })
+}
+
+// Finite returns the other wires of t.
+func (t Type) Finite() Type {
+	return slices.DeleteFunc(slices.Clone(t), func(w *Wire) bool { return w.Kind == RealWire })
+}
+
+// HasRealEnd reports whether d has a real wire at an end, so that its value is no table of entries.
+func (d *Diagram) HasRealEnd() bool { return d.Continuous && (d.In.Continuous() || d.Out.Continuous()) }

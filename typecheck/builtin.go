@@ -23,7 +23,7 @@ var (
 	functionNames = [...]string{
 		"flip", "norm", "support", "repeat", "chain", "tensor", "sum", "total", "argmax", "sample",
 		"logbox", "log", "exp", "joint", "infer", "identify", "marginals", "mean_field", "propagate",
-		"expected_counts", "load", "gradient", "se",
+		"expected_counts", "load", "gradient", "se", "normal", "mean", "cov", "collapse", "linearise",
 		"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma", "lgamma", "sin", "cos", "tanh",
 	}
 )
@@ -222,7 +222,9 @@ func (c *Checker) logOrExp(e *ast.Call, name builtin) value {
 
 func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 	switch name {
-	case "load":
+	case "linearise":
+		return c.linearise(e)
+	case "load", "normal":
 		return &literal{node: e, home: c.frozen()}
 	case "gradient", "se":
 		return c.analysis(e, name)
@@ -250,6 +252,10 @@ func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 	switch name {
 	case "norm":
 		return c.operation(e, typed.OpNorm, f.signature, f)
+	case "mean", "cov":
+		return c.moment(e, name, f)
+	case "collapse":
+		return c.operation(e, typed.OpCollapse, f.signature, f)
 	case "support":
 		return c.operation(e, typed.OpSupport, f.signature, f)
 	case "logbox":

@@ -55,6 +55,9 @@ func (c *Checker) joinOnce(e *ast.Comprehension, join typed.Op, s span, i *index
 	open, waiting := len(c.open), len(c.waiting)
 	body, length := c.expr(e.Body), c.length(s)
 	body = c.asValue(e.Body, body)
+	if join == typed.OpSum && c.hasArrays() {
+		return mapped(c.array(e.Body, body, 0), func(_ int, n *number) *number { return c.sumOfNumbers(e, s, i, n, length) })
+	}
 	if join == typed.OpSum && (c.formula != nil || is[*number](body)) {
 		return c.sumOfNumbers(e, s, i, c.asNumber(e.Body, body), length)
 	}

@@ -61,6 +61,12 @@ func (c *Checker) itemType(e ast.Expr) diagram.Type {
 func (c *Checker) dataStmt(s *ast.Data) typed.Action {
 	data := &typed.Data{Name: s.Name.Name}
 	t := c.itemType(s.Wire)
+	if w := c.oneReal(t); w != nil {
+		declared := c.realData(s, w)
+		declared.out = t
+		c.declare(s.Name, declared)
+		return nil
+	}
 	if t != nil {
 		data.Wire = c.sized(s.Wire, t, "data")[0]
 	}
@@ -125,6 +131,9 @@ func (c *Checker) writtenData(e ast.Expr, data *typed.Data) []float64 {
 		}
 		return values
 	case *ast.Call:
+		if !calls(e, "load") {
+			break
+		}
 		values, err := c.options.Loader.Series(c.ref(e, e.Args), data.Wire)
 		c.must(e, err)
 		return values
@@ -189,11 +198,11 @@ func (c *Checker) recordedData(e ast.Expr, r *record) series {
 
 // part returns some items of data, which depend on some numbers. The length may be nil.
 func (c *Checker) part(e ast.Expr, of series, part *typed.Part, length *number, needs ...*number) series {
-	s := c.runningData(e, &typed.Data{Name: c.source(e), Wire: of.Wire, Part: part}, length, append(needs, of.needs)...)
+	s := c.runningData(e, &typed.Data{Name: c.source(e), Wire: of.Wire, Part: part, Whole: of.Data}, length, append(needs, of.needs)...)
 	if len(s.needs.free) == 0 && !s.needs.late {
 		values, _, err := formula.Values(c.ctx, s.Data, nil, c.site(e))
 		c.must(e, err)
-		s = c.knownData(&typed.Data{Name: s.Name, Wire: s.Wire, Values: values})
+		s = c.knownData(&typed.Data{Name: s.Name, Wire: s.Wire, Values: values, Whole: of.Data})
 	}
 	s.out = of.out
 	return s
@@ -207,7 +216,7 @@ func (c *Checker) slice(e *ast.Index, data series, span *ast.Interval) series {
 		from, to = c.placed(span.From, from), c.placed(span.To, to)
 		return c.part(e, data, &typed.Part{Of: data.Data, From: &from.Num, To: &to.Num}, length, from, to)
 	}
-	part := &typed.Data{Name: c.source(e), Wire: data.Wire}
+	part := &typed.Data{Name: c.source(e), Wire: data.Wire, Whole: data.Data}
 	if from.float() <= to.float() {
 		c.datum(span.From, data, from.Value)
 		c.datum(span.To, data, to.Value)

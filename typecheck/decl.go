@@ -24,8 +24,10 @@ func (c *Checker) wireStmt(s *ast.Wire) typed.Action {
 			w.Size, w.Labels, err = given.Wire(a)
 			c.mustTake(name, name.Name, err)
 		case s.Labels != nil:
-			w.Labels = c.wireLabels(s)
+			w.Labels = c.wireLabels(s.Labels)
 			w.Size = len(w.Labels)
+		case c.isRealWire(s.Value):
+			c.makeReal(w, s.Value)
 		case s.Value == nil:
 			w.Kind = diagram.AbstractWire
 		case c.isLoad(s.Value):
@@ -45,18 +47,11 @@ func (c *Checker) wireStmt(s *ast.Wire) typed.Action {
 	return nil
 }
 
-func (c *Checker) isLoad(e ast.Expr) bool {
-	call, ok := e.(*ast.Call)
-	if !ok {
-		return false
-	}
-	name, ok := call.Fun.(*ast.Ident)
-	return ok && name.Name == "load" && c.scope.lookup(name.Name) == nil
-}
+func (c *Checker) isLoad(e ast.Expr) bool { return c.isBuiltinCall(e, "load") }
 
-func (c *Checker) wireLabels(s *ast.Wire) []string {
-	labels, seen := make([]string, len(s.Labels)), make(map[string]bool, len(s.Labels))
-	for i, e := range s.Labels {
+func (c *Checker) wireLabels(written []ast.Expr) []string {
+	labels, seen := make([]string, len(written)), make(map[string]bool, len(written))
+	for i, e := range written {
 		if isWildcard(e) {
 			c.fail(c.errorf(e, "_ stands for any label, so it cannot be one").WithHint(`write it as a string: "_"`))
 		}
@@ -160,23 +155,27 @@ func (c *Checker) tableValue(name *ast.Ident, e ast.Expr, s signature, box *diag
 		box.Abstract = true
 		return &typed.Expr{Op: typed.OpReady, Place: c.place(name), Diagram: diagram.Of(box)}
 	}
-	all := c.sized(e, slices.Concat(s.in, s.out), "a table")
+	all := c.tabled(e, slices.Concat(s.in, s.out), "a table")
 	if split := c.splitFunction(name, e, s, box); split != nil {
 		return split
 	}
 	word, isWord := e.(*ast.Ident)
-	isLabel := len(s.in) == 0 && c.isLabel(e, all) && (box.IsPoint() || !isWord || c.find(word.Name) == nil)
+	isLabel := len(s.in) == 0 && c.isLabel(e, all) && (box.IsPoint() || !isWord || c.scope.lookup(word.Name) == nil)
 	if isLabel || isTuple(e) {
 		return c.table(&literal{node: e, home: c.frozen()}, s, box).expr
 	}
 	t := c.tableTerm(c.place(e), s, box)
 	if c.isRandom(e) {
+		c.sized(e, all, "random")
 		c.closure.draws()
 		t.expr.Table.Random = true
 		return t.expr
 	}
 	v := c.expr(e)
 	if box.IsPoint() && len(all) > 0 && (is[*number](v) || is[text](v)) {
+		v = &literal{node: e, home: c.frozen()}
+	}
+	if all.Continuous() && box.IsPoint() && isDiagram(v) && len(c.concrete(c.asTerm(e, v).out).Reals()) == 0 { // it gives the numbers
 		v = &literal{node: e, home: c.frozen()}
 	}
 	if lit, ok := v.(*literal); !ok {

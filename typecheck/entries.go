@@ -205,7 +205,7 @@ type picker struct {
 // formulaOf returns the formula whose entries are those written in e.
 func (b *tableBuilder) formulaOf(e ast.Expr) *typed.Formula {
 	p := picker{tableBuilder: b, formula: &typed.Formula{Axes: b.axes}}
-	own := &tableFormula{p.formula}
+	own := &tableFormula{Formula: p.formula}
 	for _, axis := range b.axes {
 		i := newIndex(&ast.Ident{}, positionsOn(axis), own)
 		p.at, p.formula.Indices = append(p.at, i.number), append(p.formula.Indices, &i.Index)

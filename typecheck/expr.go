@@ -84,6 +84,10 @@ func (c *Checker) bare(e ast.Expr, v value) value {
 		return c.paramNumber(e, v)
 	case *number:
 		c.usesIndices(e, v)
+	case vector, matrix:
+		for _, n := range numbersOf(v) {
+			c.usesIndices(e, n)
+		}
 	case series:
 		c.usesIndices(e, v.needs)
 	case *term:
@@ -116,7 +120,16 @@ func (c *Checker) index(e *ast.Index, v value) value {
 			return c.apply(e, v, e.Args, nil)
 		}
 		return v
+	case vector, matrix:
+		return c.component(e, v)
+	case *term, variable:
+		if x := c.components(e.X, v); x != nil {
+			return c.component(e, x)
+		}
 	case wires:
+		if t := diagram.Type(v); c.concrete(t).Continuous() {
+			return c.outsideFormula(func() value { return c.indexedPoint(e, t) })
+		}
 		return c.pointAt(e, c.sized(e, diagram.Type(v), "a point"), diagram.Type(v), c.number(c.onlyIndex(e)))
 	case series:
 		c.usesIndices(e.X, v.needs)
@@ -151,8 +164,17 @@ func (c *Checker) pointAt(node ast.Node, concrete, out diagram.Type, position *n
 // selection checks X.name: a label, a name in a used file, or the rounds of a record.
 func (c *Checker) selection(e *ast.Select) value {
 	name := e.Name.Name
-	switch v := c.expr(e.X).(type) {
+	of := c.expr(e.X)
+	if x := c.components(e.X, of); x != nil {
+		return c.namedComponent(e, x)
+	}
+	switch v := of.(type) {
+	case vector:
+		return c.namedComponent(e, v)
 	case wires:
+		if w := c.oneReal(diagram.Type(v)); w != nil {
+			return c.realMember(e, w)
+		}
 		t := c.sized(e, diagram.Type(v), "a label")
 		if len(t) != 1 {
 			c.failf(e, "%s is %s, and only one wire has labels", c.source(e.X), source.Count(len(t), "wire"))
@@ -217,6 +239,9 @@ func (c *Checker) conditional(e *ast.IfExpr) value {
 	condition.want()
 	nodes := []ast.Expr{e.Then, e.Else}
 	values := c.exprs(nodes)
+	if c.hasArrays() {
+		return c.chooseArray(e, condition, values[0], values[1])
+	}
 	if c.formula != nil || is[*number](values[0]) && is[*number](values[1]) {
 		return c.choose(e, condition, c.asNumber(e.Then, values[0]), c.asNumber(e.Else, values[1]))
 	}
@@ -292,6 +317,8 @@ func (c *Checker) letValue(s *ast.Let) (value, *typed.Let) {
 	}
 	v := c.asValue(s.Value, c.expr(s.Value))
 	switch {
+	case c.hasArrays() && !isDiagram(v) && !is[text](v) && !is[series](v):
+		return c.array(s.Value, v, 0), nil
 	case is[*number](v), is[text](v), is[series](v), isDatum(v): // a datum may be missing, which only its use judges
 		return v, nil
 	case is[marginals](v):

@@ -74,7 +74,7 @@ func (f Fact) Kind() Kind {
 		return Diagram
 	case wires:
 		return Type
-	case *number, text, series:
+	case *number, text, series, vector, matrix:
 		return Constant
 	case *def, builtin:
 		return Function
@@ -103,6 +103,8 @@ func (f Fact) Type() string {
 		return strings.TrimPrefix(v.noun(), "a ") + " " + c.show(v.signature)
 	case *record:
 		return "record " + c.show(v.signature)
+	case vector, matrix:
+		return strings.TrimPrefix(shape(v), "a ")
 	case *number:
 		if v.known() {
 			return "number " + typed.ShowNumber(v.Value)
@@ -138,6 +140,15 @@ func (c *Checker) showWires(t diagram.Type) string {
 	shown := c.showType(t)
 	if t = c.resolved(t); len(t) != 1 || !t[0].Sized() {
 		return shown
+	}
+	if axis := t[0].Axis; t.Continuous() {
+		switch {
+		case axis == nil:
+			return shown + " = real"
+		case axis.Labels == nil || axis.Size > listed:
+			return shown + " = real[" + strconv.Itoa(axis.Size) + "]"
+		}
+		return shown + " = real{" + strings.Join(axis.Labels, ", ") + "}"
 	}
 	if t[0].Labels == nil || t[0].Size > listed {
 		return shown + " = " + strconv.Itoa(t[0].Size)

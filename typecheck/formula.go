@@ -12,7 +12,11 @@ import (
 	"sdc/typecheck/typed"
 )
 
-type tableFormula struct{ *typed.Formula }
+type tableFormula struct {
+	*typed.Formula
+	// onReals is set if its table has a real wire. It may then hold vectors and matrices.
+	onReals bool
+}
 
 // describe notes what the results of f cost, and whether they are always the same.
 func (f *tableFormula) describe(results ...*number) {
@@ -38,7 +42,7 @@ func (c *Checker) formulaOf(e *ast.Formula, axes []diagram.Type, inputs int) *ty
 		c.fail(err.WithHint("a formula has one variable for each wire, inputs first; a function's has one for each input"))
 	}
 	outer := c.surroundings
-	f := &tableFormula{&typed.Formula{Axes: axes}}
+	f := &tableFormula{Formula: &typed.Formula{Axes: axes}}
 	c.scope, c.formula = newScope(c.scope), f
 	for i, name := range e.Params {
 		f.Indices = append(f.Indices, &c.declareIndex(name, positionsOn(axes[i])).Index)
@@ -126,6 +130,9 @@ func (c *Checker) outsideFormula(check func() value) value {
 
 // inFormula returns a point as its position, and a scalar as its value.
 func (c *Checker) inFormula(e ast.Expr, t *term) *number {
+	if c.isRealState(t) {
+		return c.asNumber(e, c.coordinates(e, t))
+	}
 	if t.position != nil {
 		return t.position
 	}

@@ -15,7 +15,7 @@ import (
 // splitFunction returns a large function as its outputs side by side, or nil if it is small or its rows are no tuples.
 func (c *Checker) splitFunction(name *ast.Ident, e ast.Expr, s signature, box *diagram.Box) *typed.Expr {
 	const small = 1 << 16 // entries
-	if box.Kind != diagram.Function || len(s.out) < 2 || s.out.Entries() <= small/s.in.Entries() {
+	if box.Kind != diagram.Function || len(s.out) < 2 || s.out.Continuous() || s.out.Entries() <= small/s.in.Entries() {
 		return nil
 	}
 	outputs := make([]ast.Expr, len(s.out))

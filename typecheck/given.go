@@ -7,6 +7,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/internal/formats/given"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
@@ -57,6 +58,12 @@ func (c *Checker) settingFor(name *ast.Ident) (setting string, found bool) {
 }
 
 func (c *Checker) givenTable(name *ast.Ident, a given.Array, s signature, box *diagram.Box) *typed.Expr {
+	if c.concrete(s.out).Continuous() && box.IsPoint() {
+		numbers, err := given.RealPoint(a, c.concrete(s.out))
+		c.mustTake(name, name.Name, err)
+		box.Table = tensor.New(nil, numbers)
+		return c.tableTerm(c.place(name), s, box).expr
+	}
 	all := c.sized(name, slices.Concat(s.in, s.out), "a table")
 	c.must(name, Affordable(all.Entries(), c.options.Memory))
 	table, err := given.Table(a, c.concrete(s.in), c.concrete(s.out))
@@ -69,11 +76,13 @@ func (c *Checker) givenTable(name *ast.Ident, a given.Array, s signature, box *d
 func (c *Checker) givenData(node ast.Node, name string, a given.Array, t diagram.Type) series {
 	data := &typed.Data{Name: name}
 	if t != nil {
-		data.Wire = c.sized(node, t, "data")[0]
+		data.Wire = c.tabled(node, t, "data")[0]
 	}
 	var err error
 	data.Values, err = given.Series(a, data.Wire)
-	c.mustTake(node, name, err)
+	if c.mustTake(node, name, err); c.oneReal(t) != nil {
+		data.SetNumbers(data.Values)
+	}
 	s := c.knownData(data)
 	s.out = t
 	return s

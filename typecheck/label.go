@@ -29,7 +29,7 @@ func (c *Checker) positionOf(w *diagram.Wire, label string) int {
 	if w.Labels != nil {
 		return c.labelPosition(w, label)
 	}
-	if position, err := strconv.Atoi(label); err == nil && position >= 0 && position < w.Size {
+	if position, err := strconv.Atoi(label); err == nil && position >= 0 && position < w.Size && w.Kind != diagram.RealWire {
 		return position
 	}
 	return -1
@@ -54,7 +54,7 @@ func (c *Checker) label(node ast.Node, w *diagram.Wire, label string) int {
 func (c *Checker) labelOr(e ast.Expr, t diagram.Type) value {
 	concrete := c.concrete(t)
 	label, spelt := labelText(e)
-	if !spelt || len(concrete) != 1 || !concrete[0].Sized() {
+	if !spelt || len(concrete) != 1 || !concrete[0].Sized() || concrete.Continuous() {
 		return c.expr(e)
 	}
 	if name, isName := e.(*ast.Ident); isName && !c.isLabel(e, concrete) && c.find(name.Name) != nil {
@@ -70,6 +70,9 @@ func (spelling) noun() string { return "a label" }
 
 // stateOf converts v to a value of the wires t: the *number of a position, or the *term of a state.
 func (c *Checker) stateOf(e ast.Expr, v value, t diagram.Type) value {
+	if c.concrete(t).Continuous() {
+		return c.realValue(e, v, t, "a value of "+c.showType(t))
+	}
 	switch v := v.(type) {
 	case spelling:
 		return constant(float64(v))

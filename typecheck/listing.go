@@ -51,7 +51,14 @@ func (s *Scope) Names() []Fact {
 func (f Fact) Members() []Fact {
 	c := f.checker
 	switch v := f.value.(type) {
+	case vector:
+		if v.axis != nil {
+			return c.labelsOf(diagram.Type{v.axis})
+		}
 	case wires:
+		if w := c.oneReal(diagram.Type(v)); w != nil {
+			return []Fact{{Name: "axis", checker: c, value: wires(w.Axes())}}
+		}
 		return c.labelsOf(diagram.Type(v))
 	case namespace:
 		return c.declaredIn(v.Scope)

@@ -197,12 +197,15 @@ func (c *Checker) asNumber(e ast.Expr, v value) *number {
 	if data, ok := c.asRows(e, v); ok {
 		return c.rowNumber(e, data)
 	}
+	if x, ok := v.(vector); ok && len(x.items) == 1 {
+		return x.items[0]
+	}
 	if !isDiagram(v) {
 		c.failf(e, "%s is %s, where a number is needed", c.source(e), v.noun())
 	}
 	t := c.asTerm(e, v)
 	switch {
-	case c.formula != nil:
+	case c.formula != nil, c.isRealState(t):
 		return c.inFormula(e, t)
 	case !t.isScalar():
 		c.failf(e, "%s is a diagram, %s, where a number is needed", c.source(e), c.show(t.signature))

@@ -16,6 +16,9 @@ func (c *Checker) prefixed(e *ast.Unary) value {
 		return c.unary(e, ir.Not, c.number(e.X))
 	}
 	v := c.expr(e.X)
+	if c.hasArrays() {
+		return mapped(c.array(e.X, v, 0), func(_ int, n *number) *number { return c.unary(e, ir.Neg, n) })
+	}
 	if c.formula != nil || c.rowTest != nil || is[*number](v) {
 		return c.unary(e, ir.Neg, c.asNumber(e.X, v))
 	}
@@ -44,6 +47,9 @@ func (c *Checker) chainOf(e *ast.Chain, values []value) value {
 	op := e.Ops[0].Op
 	if op == ast.Then {
 		return c.sequence(e, values)
+	}
+	if c.hasArrays() && c.rowTest == nil {
+		return c.arrayChain(e, values)
 	}
 	if c.formula != nil || c.rowTest != nil || op.Compares() || onlyNumbers(e, values) {
 		for i, v := range values {

@@ -43,6 +43,10 @@ func (c *Checker) scalarParam(s *ast.ScalarParam) typed.Action {
 func (c *Checker) boxParam(s *ast.Box) typed.Action {
 	declared, kind := c.boxType(s)
 	name := s.Names[0]
+	if reals := c.concrete(slices.Concat(declared.in, declared.out)).Reals(); len(reals) > 0 {
+		c.fail(c.errorf(s.Type, "a param is a number or a table on finite wires, but %s is real", reals[0].Name).
+			WithHint("make its numbers the params, as in normal(μ, sd: σ); a vector is a table on " + reals[0].Name + ".axis"))
+	}
 	box := diagram.Box{Name: c.prefix + name.Name, In: c.concrete(declared.in), Out: c.concrete(declared.out), Kind: kind, Positive: s.Positive, Param: true}
 	own := box
 	return c.declareParam(name, &box, c.boxValue(name, s.Table, declared, &own))
@@ -148,6 +152,7 @@ func (c *Checker) analysis(e *ast.Call, name builtin) *term {
 			c.fail(c.errorf(args[0], "se needs a fit first").WithHint("name one with: minimise … over … as f"))
 		}
 		of := c.term(args[1])
+		c.sized(args[1], slices.Concat(of.in, of.out).Reals(), "se")
 		a.Kind, a.Of, a.Symbol, s = typed.StandardError, of.expr, f.Symbol, of.signature
 	}
 	a.Free, c.closure = c.closure.symbols(), outer

@@ -84,6 +84,7 @@ func (c *Checker) query(e *ast.Call, name builtin) value {
 func (c *Checker) expectedCounts(e *ast.Call, query *term) *term {
 	name := c.arguments(e, 2)[1]
 	counted := c.nonNegative(name, c.term(name), "expected_counts")
+	c.sized(name, slices.Concat(counted.in, counted.out), "expected_counts")
 	if counted.expr.Op != typed.OpSymbol {
 		c.failf(name, "expected_counts needs the name of a box, a var or a param, not %s", c.source(name))
 	}
@@ -127,7 +128,7 @@ func (q *queryBuilder) condition(m *view, e ast.Condition) {
 		q.add(e, vars, q.expect(e.Value, q.expr(e.Value), signature{out: q.typeOf(e, vars)}, "evidence on "+q.source(e.Var)))
 		return
 	}
-	if list, ok := e.Value.(*ast.List); ok {
+	if list, ok := e.Value.(*ast.List); ok && (vars.count() != 1 || !q.isVector(vars[0].each, list)) {
 		q.oneEach(e, vars, len(list.Items))
 		items := list.Items
 		for r := range vars.singles {
@@ -140,6 +141,9 @@ func (q *queryBuilder) condition(m *view, e ast.Condition) {
 }
 
 func (q *queryBuilder) data(e ast.Condition, data series, vars selection) {
+	if len(vars) > 0 {
+		data = q.onRealWire(e.Value, data, q.oneReal(vars[0].each))
+	}
 	if data.Wire == nil {
 		q.failf(e.Value, "%s is data of numbers, but %s is on %s", q.source(e.Value), q.source(e.Var), q.showType(vars[0].each))
 	}
@@ -150,6 +154,13 @@ func (q *queryBuilder) data(e ast.Condition, data series, vars selection) {
 	}
 	q.oneEach(e, vars, int(data.length.float()))
 	positions := data.Values
+	if first := len(q.Conditions); data.Wire.Kind == diagram.RealWire {
+		defer func() {
+			for i := first; i < len(q.Conditions); i++ {
+				q.Conditions[i].Items = data.Data
+			}
+		}()
+	}
 	if first := len(q.Conditions); !data.IsKnown() {
 		positions = make([]float64, vars.count())
 		defer func() { q.await(q.Conditions[first:], data.Data) }()
@@ -200,6 +211,11 @@ func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars selection) {
 	} else {
 		given = q.labelOr(node, t)
 	}
+	if list, ok := node.(*ast.List); ok && vars.count() == 1 && q.oneReal(vars[0].each) != nil {
+		if item := q.partlyMissing(list, q.oneReal(vars[0].each)); item != nil {
+			given = *item
+		}
+	}
 	if is[series](given) || is[*record](given) {
 		q.data(e, q.asSeries(node, given), vars)
 		return
@@ -224,7 +240,7 @@ func (q *queryBuilder) value(e ast.Condition, node ast.Expr, vars selection) {
 func (q *queryBuilder) state(e ast.Condition, vars selection, v *term) {
 	if isDatum(v) {
 		datum := v.expr
-		if datum.Num.Op == typed.Const && datum.Data.IsKnown() {
+		if datum.Num.Op == typed.Const && datum.Data.IsKnown() && !datum.Wires.Continuous() {
 			q.fix(e, vars[0], datum.Data.Values[int(datum.Num.Value.Float())-1])
 			return
 		}

@@ -135,7 +135,7 @@ func (c *Checker) namesFiniteData(e ast.Expr) bool {
 		return false
 	}
 	data, ok := c.asRows(e, c.expr(e))
-	return ok && data.Wire != nil
+	return ok && data.Wire != nil && data.Wire.Kind != diagram.RealWire
 }
 
 // asRows returns v as data, if it is that or a record, and a condition on rows is being checked.
@@ -156,6 +156,9 @@ func (c *Checker) rowItem(e ast.Expr, data series) *number {
 // rowNumber is rowItem where a number is needed. Data on a wire gives the number that its label spells.
 func (c *Checker) rowNumber(e ast.Expr, data series) *number {
 	item := c.rowItem(e, data)
+	if data.Wire != nil && data.Wire.Kind == diagram.RealWire {
+		return c.realRowNumber(e, data, item)
+	}
 	if data.Wire == nil || data.Wire.Labels == nil {
 		return item
 	}

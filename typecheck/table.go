@@ -42,7 +42,14 @@ func depth(e ast.Expr) int {
 			return len(tupleItems(e.Entries[0].Key)) + depth(e.Entries[0].Value)
 		}
 	case *ast.Formula:
+		if calls(e.Body, "normal") {
+			return len(e.Params) + 1
+		}
 		return len(e.Params)
+	case *ast.Call:
+		if calls(e, "normal") {
+			return 1
+		}
 	}
 	return 0
 }
@@ -96,6 +103,14 @@ func (c *Checker) table(lit *literal, s signature, box *diagram.Box) *term {
 }
 
 func (c *Checker) describeTable(table *typed.Table, e ast.Expr, s signature) {
+	if c.concrete(slices.Concat(s.in, s.out)).Continuous() {
+		c.describeRealTable(table, e, s)
+		return
+	}
+	if c.isBuiltinCall(e, "normal") {
+		c.tabled(e, s.out, "normal")
+		c.fail(c.errorf(e, "normal needs a real wire, but here it is %s", c.show(s)).WithHint("declare one: wire Y = real"))
+	}
 	var axes []diagram.Type
 	for _, w := range slices.Concat(s.in, s.out) {
 		axes = append(axes, c.sized(e, diagram.Type{w}, "a table"))
@@ -159,7 +174,7 @@ func isUnknownName(c *Checker, e ast.Expr) bool {
 // depthOf returns how many wires a literal seems to have.
 func (c *Checker) depthOf(lit *literal) (levels int) {
 	call, isLoad := lit.node.(*ast.Call)
-	if !isLoad {
+	if !isLoad || calls(call, "normal") {
 		return depth(lit.node)
 	}
 	c.within(lit.home, func() { levels = c.options.Loader.Rank(c.tableFile(call)) })

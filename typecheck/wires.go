@@ -95,8 +95,16 @@ func isLate(t diagram.Type) bool {
 	return slices.ContainsFunc(t, func(w *diagram.Wire) bool { return w.Kind == diagram.RoundsWire && !w.Sized() })
 }
 
-// sized returns the concrete wires of t, which user needs to have sizes.
+// sized returns the concrete wires of t, which user needs to be finite and to have sizes.
 func (c *Checker) sized(node ast.Node, t diagram.Type, user string) diagram.Type {
+	if t = c.tabled(node, t, user); t.Continuous() {
+		c.failf(node, "%s needs a finite wire, but %s is real", user, t.Reals()[0].Name)
+	}
+	return t
+}
+
+// tabled is sized, except that the wires may be real.
+func (c *Checker) tabled(node ast.Node, t diagram.Type, user string) diagram.Type {
 	t = c.concrete(t)
 	for _, w := range t {
 		if isPlaceholder(w) {
@@ -195,7 +203,7 @@ func (c *Checker) mismatchHint(given, taken diagram.Type, at int, inSequence boo
 		switch a, b := c.resolve(given[at]), c.resolve(taken[at]); {
 		case at+1 < min(len(given), len(taken)) && a == c.resolve(taken[at+1]) && b == c.resolve(given[at+1]):
 			return "these two wires are in the other order: put a swap between"
-		case a.Sized() && b.Sized() && a.Size == b.Size:
+		case a.Sized() && b.Sized() && a.Size == b.Size && a.Dimension() == b.Dimension():
 			return "wires match by declaration, never by size"
 		case inSequence:
 			return "f ; g feeds the outputs of f to the inputs of g; check their order, or flip(…) one of them"

@@ -95,6 +95,12 @@ func saveResults(w io.Writer, path string, results []result) error {
 			values = append(values, table.Value{Name: r.name, Out: item.Wires, Positions: item.Positions})
 		case *script.Explanation:
 			values = append(values, table.Value{Name: r.name, Out: item.Wires, Positions: item.Positions})
+		case *script.RealPoint, *script.Gaussians:
+			value, err := realValue(r.name, item)
+			if err != nil {
+				return err
+			}
+			values = append(values, value)
 		case *script.Fit:
 			values = append(values, estimates(item)...)
 		case *script.Marginals:
@@ -132,12 +138,19 @@ func estimates(fit *script.Fit) []table.Value {
 func saveMarginals(w io.Writer, path string, m *script.Marginals) error {
 	if source.Extension(path) == ".npy" {
 		if rows := m.Stacked(); rows != nil {
-			return table.SaveTable(w, path, diagram.Type{{Name: "variable", Size: m.Len()}}, diagram.Type{m.Wire(0)}, rows)
+			return table.SaveTable(w, path, diagram.Type{{Name: "variable", Size: m.Len()}}, diagram.Type{entriesOf(m.Wire(0))}, rows)
 		}
 	}
 	var remarks []table.Remark
 	if how := m.Approximation; how.Approximate() {
 		remarks = []table.Remark{{Name: "approximate", Text: "true"}, {Name: "cuts", Text: fmt.Sprint(how.Cuts)}, {Name: "converged", Text: fmt.Sprint(how.Converged)}}
 	}
-	return table.SaveStates(w, path, m.Len(), func(i int) table.State { return table.State(m.At(i)) }, remarks...)
+	entries := map[*diagram.Wire]*diagram.Wire{}
+	return table.SaveStates(w, path, m.Len(), func(i int) table.State {
+		v := m.At(i)
+		if entries[v.Wire] == nil {
+			entries[v.Wire] = entriesOf(v.Wire)
+		}
+		return table.State{Name: v.Name, Wire: entries[v.Wire], Table: v.Table}
+	}, remarks...)
 }

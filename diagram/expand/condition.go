@@ -3,9 +3,11 @@ package expand
 // This file makes the factors of the conditions of a query on a model with rolled loops.
 
 import (
+	"math"
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/tensor"
 	"sdc/typecheck/typed"
 )
 
@@ -55,11 +57,16 @@ func (r *roller) condition(c typed.Condition, state *diagram.Diagram) {
 	case state != nil:
 		r.factors = append(r.factors, &factor{out: r.singles(c.Vars), diagram: func() *diagram.Diagram { return state }})
 	case c.Positions != nil:
-		values := &series{positions: c.Positions, gaps: slices.Contains(c.Positions, typed.Missing)}
+		values := seriesIn(c)
 		for _, f := range along(c.Vars[0], 0) {
 			r.factors = append(r.factors, r.valued(f, values, c.Role != typed.Observe))
 		}
 	}
+}
+
+func seriesIn(c typed.Condition) *series {
+	gaps := slices.Contains(c.Positions, typed.Missing) || c.Items != nil && slices.ContainsFunc(c.Items.NumbersAt(c.Positions), math.IsNaN)
+	return &series{positions: c.Positions, gaps: gaps, data: c.Items}
 }
 
 // valued completes a factor on one variable: it observes that, or sets it, at its position in a series.
@@ -85,10 +92,15 @@ func (r *roller) valueAt(values *series, w *diagram.Wire, position typed.Linear)
 	c, _ := r.courseOf(position)
 	if c.loops == nil && values.positions[c.start] == typed.Missing {
 		return diagram.Flip(diagram.Discard(diagram.Type{w}))
+	} else if c.loops == nil && values.data != nil {
+		return realItem(values.data, values.positions[c.start])
 	} else if c.loops == nil {
 		return r.points.State(w, int(values.positions[c.start]))
 	}
-	if values.box == nil {
+	if values.box == nil && values.data != nil {
+		all := seriesOf(&diagram.Box{Name: values.data.Name, Out: diagram.Type{w}}, len(values.positions))
+		all.Table, values.box = tensor.New(nil, values.data.NumbersAt(values.positions)), &all
+	} else if values.box == nil {
 		values.box = positionsOf("data", w, values.positions)
 	}
 	box := diagram.Box{Name: "datum", Out: diagram.Type{w}}
@@ -103,7 +115,7 @@ func (r *roller) valueAt(values *series, w *diagram.Wire, position typed.Linear)
 func (r *roller) passKnown(conditions []typed.Condition) {
 	known := map[*typed.Family][]int{}
 	for i, c := range conditions {
-		if len(c.Positions) > 1 && !slices.Contains(c.Positions, typed.Missing) {
+		if len(c.Positions) > 1 && !seriesIn(c).gaps {
 			known[c.Vars[0].Family] = append(known[c.Vars[0].Family], i)
 		}
 	}
@@ -119,7 +131,7 @@ func (r *roller) passKnown(conditions []typed.Condition) {
 				continue
 			}
 			if i = known[ref.Family][i]; values[i] == nil {
-				values[i] = &series{positions: conditions[i].Positions}
+				values[i] = seriesIn(conditions[i])
 			}
 			w, _ := wireOf(f, ref)
 			f.in = slices.Clone(f.in)

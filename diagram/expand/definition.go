@@ -30,6 +30,13 @@ type Definition struct {
 	Query *typed.Query
 	// Member is one variable among the marginals Of.
 	Member *typed.Member
+	// Items is the data on a real wire, one of whose values Num is.
+	Items *typed.Data
+	// Point is a state on a real wire. The box has its numbers.
+	Point *diagram.Diagram
+	// Curve is a box whose tangent this is. At has the numbers of each of its real inputs.
+	Curve *diagram.Box
+	At    []*diagram.Diagram
 	// Of is otherwise the diagram of Table.Of.
 	Of *diagram.Diagram
 
@@ -101,12 +108,21 @@ func (x *expander) sample(e *typed.Expr, state *diagram.Diagram) *diagram.Diagra
 }
 
 func (x *expander) table(e *typed.Expr) *diagram.Diagram {
+	if e.Table.IsExponent && !x.shapeOnly {
+		return diagram.Named(&diagram.Name{Text: e.Table.Box.Name}, diagram.Exp(x.site(e), x.box(e)))
+	}
+	return x.box(e)
+}
+
+func (x *expander) box(e *typed.Expr) *diagram.Diagram {
 	t := e.Table
 	box, def := *t.Box, Definition{Table: t}
 	if box.Kind == diagram.Real && !t.Random {
 		box.Kind = diagram.Extended // until it is seen to hold no -inf
 	}
 	switch {
+	case t.Of != nil && box.Continuous():
+		return x.declaredReal(e)
 	case x.shapeOnly, t.Given:
 		return diagram.Of(t.Box)
 	case t.Box.Table != nil, t.Formula != nil && t.Formula.Fixed:
@@ -116,7 +132,7 @@ func (x *expander) table(e *typed.Expr) *diagram.Diagram {
 	case t.Of != nil:
 		def.Of = x.expr(t.Of)
 	case t.Formula != nil:
-		def.Reads = x.reads(append([]*typed.Num{t.Formula.Entry}, t.Formula.Outputs...)...)
+		def.Reads = x.reads(t.Formula.Numbers()...)
 	}
 	return x.define(e, box, def)
 }

@@ -125,6 +125,16 @@ func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 		return diagram.Exp(x.site(e), f)
 	case typed.OpArgmax:
 		return diagram.Argmax(x.site(e), f)
+	case typed.OpMean:
+		return diagram.Moment(x.site(e), diagram.OpMean, f)
+	case typed.OpCovariance:
+		return diagram.Moment(x.site(e), diagram.OpCov, f)
+	case typed.OpCollapse:
+		return diagram.Collapse(x.site(e), f)
+	case typed.OpCoordinates:
+		return x.coordinates(e, f)
+	case typed.OpLinearise:
+		return x.linearise(e, f)
 	case typed.OpSample:
 		return x.sample(e, f)
 	case typed.OpTotal:

@@ -36,6 +36,8 @@ type series struct {
 	box       *diagram.Box
 	positions []float64
 	gaps      bool
+	// data is set on a real wire. The positions are then its values.
+	data *typed.Data
 }
 
 func (f *factor) axisOf(index *typed.Index) *axis {

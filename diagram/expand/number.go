@@ -217,6 +217,9 @@ func (x *expander) point(e *typed.Expr) *diagram.Diagram {
 	} else if slices.ContainsFunc(e.Wires, func(w *diagram.Wire) bool { return !w.Sized() }) {
 		x.failf(e, "this point is on the rounds of a record that never ran")
 	}
+	if e.Wires.Continuous() {
+		return x.realDatum(e, flat)
+	}
 	value, known := x.known(flat)
 	if !known {
 		if d := x.stepPoint(e); d != nil {

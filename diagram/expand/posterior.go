@@ -16,7 +16,11 @@ func (x *expander) marginals(e *typed.Expr, model *diagram.Diagram) *diagram.Dia
 // marginal returns the state of one variable, out of the box that holds them all.
 func (x *expander) marginal(e *typed.Expr, all *diagram.Diagram) *diagram.Diagram {
 	def := Definition{Member: e.Member, Of: all.Unnamed(), Reads: x.reads(e.Member.Index...)}
-	return x.define(e, diagram.Box{Out: e.Wires, Kind: diagram.Channel}, def)
+	box := diagram.Box{Out: e.Wires, Kind: diagram.Channel}
+	if e.Wires.Continuous() { // its mean and its covariance
+		box.Form = diagram.NormalCov
+	}
+	return x.define(e, box, def)
 }
 
 func (x *expander) expectedCounts(e *typed.Expr, model *diagram.Diagram) *diagram.Diagram {

@@ -268,7 +268,9 @@ func (n *Network) condition(c typed.Condition, state *diagram.Diagram) {
 		return
 	}
 	for i, position := range c.Positions {
-		if position != typed.Missing {
+		if position != typed.Missing && c.Items != nil {
+			n.give(c.Role, vars[i:i+1], realItem(c.Items, position))
+		} else if position != typed.Missing {
 			n.Fix(c.Role, vars[i:i+1], []int{int(position)})
 		}
 	}

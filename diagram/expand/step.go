@@ -153,7 +153,9 @@ func (c course) read(box diagram.Box, series *diagram.Box, gaps bool) *diagram.D
 // seriesOf returns the box that has some items for a box, one after another.
 func seriesOf(box *diagram.Box, items int) diagram.Box {
 	series := diagram.Box{Name: box.Name, In: slices.Concat(diagram.Type{{Name: "item", Size: items}}, box.In), Out: box.Out}
-	if box.Signed() {
+	if box.Continuous() { // its table is only numbers
+		series.In, series.Out, series.Kind = series.In[:1], diagram.Type{{Name: "number", Size: box.Length()}}, diagram.Extended
+	} else if box.Signed() {
 		series.Kind = box.Kind
 	} else if box.IsPoint() { // its table has a position for each wire
 		series.Out = diagram.Type{{Name: "wire", Size: len(box.Out)}}
@@ -220,12 +222,12 @@ func (x *expander) stepChoice(e *typed.Expr) *diagram.Diagram {
 func (x *expander) defineEachStep(e *typed.Expr, box diagram.Box, def Definition) *diagram.Diagram {
 	numbers := []*typed.Num{def.Num}
 	if def.Table != nil && def.Table.Formula != nil {
-		numbers = append(append(numbers, def.Table.Formula.Entry), def.Table.Formula.Outputs...)
+		numbers = append(numbers, def.Table.Formula.Numbers()...)
 	}
 	if def.Member != nil {
 		numbers = append(numbers, def.Member.Index...)
 	}
-	if x.readsSteps(def.Of) || slices.ContainsFunc(def.Reads, func(r Read) bool { return x.readsSteps(r.Diagram) }) {
+	if x.readsSteps(def.Of) || x.readsSteps(def.Point) || slices.ContainsFunc(def.Reads, func(r Read) bool { return x.readsSteps(r.Diagram) }) {
 		panic(irregular{})
 	}
 	cursors := x.following(numbers...)

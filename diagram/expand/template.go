@@ -105,7 +105,7 @@ func draws(e *typed.Expr, seen map[*typed.Expr]bool) bool {
 	case e.Def != nil:
 		parts = append(parts, e.Def.Body)
 	case e.Table != nil && e.Table.Formula != nil:
-		numbers = append(append(numbers, e.Table.Formula.Entry), e.Table.Formula.Outputs...)
+		numbers = append(numbers, e.Table.Formula.Numbers()...)
 	case e.Table != nil:
 		parts = append(parts, e.Table.Of)
 	case e.Query != nil:

@@ -22,13 +22,18 @@ const (
 // A Check is a prepared comparison. It reads the slots as they are each time it runs.
 type Check struct {
 	judge *Judge
-	// It has either concrete sides or an experiment.
+	// It has concrete sides, on real wires or not, or else an experiment.
+	real       *realSides
 	sides      *sides
 	experiment *experiment
 }
 
 // Prepare plans a comparison.
 func (j *Judge) Prepare(ctx context.Context, c Comparison) (*Check, error) {
+	if c.Left.HasRealEnd() || (c.Left.Continuous || c.Right.Continuous) && (c.Left.Abstract || c.Right.Abstract) {
+		s, err := prepareReal(ctx, j.evaluator, c)
+		return &Check{judge: j, real: s}, err
+	}
 	if c.Left.Abstract || c.Right.Abstract {
 		return &Check{judge: j, experiment: j.newExperiment(c, nil, false)}, nil
 	}
@@ -41,6 +46,9 @@ func (j *Judge) Prepare(ctx context.Context, c Comparison) (*Check, error) {
 
 // Run returns the verdict, and explains a failure.
 func (c *Check) Run(ctx context.Context) (Outcome, error) {
+	if c.real != nil {
+		return c.real.check(ctx)
+	}
 	if c.experiment != nil {
 		return c.experiment.check(ctx)
 	}

@@ -30,7 +30,7 @@ func (j *Judge) Assume(ctx context.Context, name string, left *diagram.Diagram, 
 // objection says where a rule is false, or returns "". An entry may be off by rounding: by a small share
 // of its own size, or of the size of the terms that add up to it.
 func (j *Judge) objection(ctx context.Context, c Comparison) (string, error) {
-	c.ownSize = !c.Left.Abstract && !c.Right.Abstract
+	c.ownSize = !c.Left.Abstract && !c.Right.Abstract && !c.Left.Continuous && !c.Right.Continuous
 	check, err := j.Prepare(ctx, c)
 	if err != nil {
 		return "", err

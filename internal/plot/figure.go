@@ -112,6 +112,8 @@ func (c chart) panel(room float64, small bool) panel {
 	switch {
 	case c.kind == Heat:
 		c.drawHeat(&p)
+	case c.kind == curves:
+		c.drawCurves(&p, small)
 	case c.kind == Lines:
 		c.drawLines(&p)
 	case c.x.size > 16 && c.x.numbered():
@@ -177,18 +179,24 @@ func (c chart) drawColumns(p *panel) {
 	c.x.markAcross(&p.X, p.width/2, 1)
 }
 
+var inks = []figure.Ink{
+	figure.Blue(255), figure.Orange(255), figure.Green(255), {R: 0xc2, G: 0x4f, B: 0xb0, A: 255},
+	{R: 0x8a, G: 0x8f, B: 0x98, A: 255}, {R: 0xd9, G: 0x41, B: 0x41, A: 255},
+	{R: 0x1c, G: 0xaf, B: 0xbd, A: 255}, {R: 0xb0, G: 0x98, B: 0x1a, A: 255},
+}
+
+func newLegend(title string) *plot.Legend {
+	legend := plot.NewLegend()
+	legend.Top, legend.Left, legend.TextStyle.Font.Size, legend.ThumbnailWidth, legend.Padding = true, true, tickFont, 14, 3
+	legend.Add(title)
+	return &legend
+}
+
 func (c chart) drawLines(p *panel) {
-	inks := []figure.Ink{
-		figure.Blue(255), figure.Orange(255), figure.Green(255), {R: 0xc2, G: 0x4f, B: 0xb0, A: 255},
-		{R: 0x8a, G: 0x8f, B: 0x98, A: 255}, {R: 0xd9, G: 0x41, B: 0x41, A: 255},
-		{R: 0x1c, G: 0xaf, B: 0xbd, A: 255}, {R: 0xb0, G: 0x98, B: 0x1a, A: 255},
-	}
 	p.width, p.height = 380, 190
 	faint := draw.LineStyle{Color: figure.Black(28), Width: 0.5}
 	p.Add(&plotter.Grid{Horizontal: faint})
-	legend := plot.NewLegend()
-	legend.Top, legend.Left, legend.TextStyle.Font.Size, legend.ThumbnailWidth, legend.Padding = true, true, tickFont, 14, 3
-	legend.Add(c.y.title)
+	legend := newLegend(c.y.title)
 	for y := range c.y.size {
 		style := draw.LineStyle{Color: inks[y], Width: 1.4}
 		for _, stroke := range c.strokes(y, 500) {

@@ -50,6 +50,10 @@ type chart struct {
 	unit  string
 	// note says what was left out.
 	note string
+	// Curves have no value. Their axes are numbers, but for x if they go over its steps. The key has a title.
+	curves    []curve
+	key       string
+	overSteps bool
 }
 
 // A Plot is the charts of one result.
@@ -72,6 +76,10 @@ func Of(item script.Item, kind Kind) (*Plot, error) {
 		return p, err
 	case *script.Point:
 		return ofPoint(item)
+	case *script.Gaussians:
+		return ofGaussians(item, kind)
+	case *script.RealPoint:
+		return ofRealPoint(item, kind)
 	}
 	return nil, errors.New("only a table, a path or marginals can be plotted")
 }
@@ -244,6 +252,10 @@ func ofMarginals(m *script.Marginals, kind Kind) (*Plot, error) {
 		families = families[:mostCharts]
 	}
 	for _, family := range families {
+		if m.Wire(family[0]).Kind == diagram.RealWire {
+			p.charts = append(p.charts, ofRealFamily(m, family)...)
+			continue
+		}
 		c, err := ofFamily(m, family, kind)
 		if err != nil {
 			return nil, err
@@ -260,6 +272,15 @@ func splitIndex(name string) (family, index string, ok bool) {
 	return before + "[]" + after, index, ok
 }
 
+// timeOf returns the axis of the first index of a family, and the name of the family at t.
+func timeOf(m *script.Marginals, family []int) (time axis, name string) {
+	name, _, _ = splitIndex(m.Name(family[0]))
+	return axis{"t", len(family), func(i int) string {
+		_, index, _ := splitIndex(m.Name(family[i]))
+		return tidy(index, longestLabel)
+	}}, strings.Replace(name, "[]", "[t]", 1)
+}
+
 func ofFamily(m *script.Marginals, family []int, kind Kind) (chart, error) {
 	first := m.At(family[0])
 	values := axisOf(diagram.Type{first.Wire})
@@ -267,13 +288,10 @@ func ofFamily(m *script.Marginals, family []int, kind Kind) (chart, error) {
 		values.title = first.Name
 		return bars(values, first.Table), nil
 	}
-	name, _, _ := splitIndex(first.Name)
-	values.title = strings.Replace(name, "[]", "[t]", 1) + " : " + values.title
+	time, name := timeOf(m, family)
+	values.title = name + " : " + values.title
 	return chart{
-		x: axis{"t", len(family), func(i int) string {
-			_, index, _ := splitIndex(m.Name(family[i]))
-			return tidy(index, longestLabel)
-		}},
+		x:     time,
 		y:     values,
 		value: func(x, y int) float64 { return m.Probability(family[x], y).Float() },
 	}.overTime(kind)

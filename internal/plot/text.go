@@ -20,6 +20,8 @@ func (p *Plot) Text(width int) string {
 		switch c.kind {
 		case Bars:
 			c.writeBars(&b, width, len(p.charts) > 1)
+		case curves:
+			c.writeCurves(&b, width)
 		case Lines:
 			c.writeLines(&b, width)
 		default:
@@ -138,16 +140,7 @@ func (c chart) writeLines(b *strings.Builder, width int) {
 				dots.line(across(previous.x), down(previous), across(s.x), down(s))
 			}
 		}
-		for row, text := range dots {
-			scale, tick, name := "", " │", ""
-			switch row {
-			case 0:
-				scale, tick, name = short(greatest), " ┐", c.y.label(y)
-			case rows - 1:
-				scale, tick = short(least), " ┘"
-			}
-			writeLine(b, alignRight(scale, indent), tick, strings.ReplaceAll(string(text), "\u2800", " "), " ", name)
-		}
+		dots.write(b, indent, least, greatest, c.y.label(y))
 	}
 	c.x.writeRuler(b, indent+2, cells*2/3, func(i int) int { return int(math.Round(across(i))) / 2 })
 }
@@ -169,5 +162,19 @@ func (d dots) line(x0, y0, x1, y1 float64) {
 	for i := 0.0; i <= steps; i++ {
 		x, y := int(math.Round(x0+(x1-x0)*i/steps)), int(math.Round(y0+(y1-y0)*i/steps))
 		d[y/4][x/2] |= bits[y%4][x%2]
+	}
+}
+
+// write writes the rows, with a scale on their left and a label on their right.
+func (d dots) write(b *strings.Builder, indent int, least, greatest float64, label string) {
+	for row, text := range d {
+		scale, tick, name := "", " │", ""
+		switch row {
+		case 0:
+			scale, tick, name = short(greatest), " ┐", label
+		case len(d) - 1:
+			scale, tick = short(least), " ┘"
+		}
+		writeLine(b, alignRight(scale, indent), tick, strings.ReplaceAll(string(text), "\u2800", " "), " ", name)
 	}
 }

@@ -53,6 +53,8 @@ func inline(item script.Item) (string, bool) {
 	switch item := item.(type) {
 	case script.Text:
 		return string(item), true
+	case *script.RealPoint:
+		return realPoint(item), true
 	case *script.Point:
 		var labels []string
 		for i, position := range item.Positions[:min(len(item.Positions), mostLabels)] {
@@ -82,6 +84,8 @@ func scalar(x tensor.Number) string {
 
 func (p *Printer) block(item script.Item) []string {
 	switch item := item.(type) {
+	case *script.Gaussians:
+		return p.gaussians(item)
 	case *script.Fit:
 		return p.fit(item)
 	case *script.Marginals:
@@ -104,6 +108,10 @@ func (p *Printer) marginals(m *script.Marginals) []string {
 			lines, g = append(lines, g.lines()...), grid{stream: p.out}
 		}
 		v := m.At(variable)
+		if v.Wire.Kind == diagram.RealWire {
+			g.realMarginal(v)
+			continue
+		}
 		name, entries := v.Name, shown(v.Table, 2*greatestRows)
 		for _, i := range entries {
 			g.add(label(name), label(v.Wire.Label(i)), number(v.Table.At(i), false), bar(v.Table.At(i), longBar))

@@ -122,6 +122,10 @@ func jsonItem(w *bufio.Writer, item script.Item, line int) object {
 		w.Write(append(newObject("value", line), ','))
 		table.WriteValueFields(w, item.In, item.Out, item.Table)
 		return nil
+	case *script.Gaussians:
+		return jsonGaussians(w, item, line)
+	case *script.RealPoint:
+		return jsonRealPoint(w, item, line)
 	case *script.Fit:
 		return jsonFit(item, line)
 	case *script.Point:
@@ -136,7 +140,10 @@ func jsonItem(w *bufio.Writer, item script.Item, line int) object {
 	case *script.Marginals:
 		o := append(newObject("marginals", line).logEvidence(item.Evidence).approximation(item.Approximation).key("marginals"), '{')
 		for m := range item.All {
-			o = append(o.key(m.Name), '{')
+			if o = append(o.key(m.Name), '{'); m.Wire.Kind == diagram.RealWire {
+				o = append(o.moments(m.Moments()), '}').spilled(w)
+				continue
+			}
 			for i := range m.Table.Len() {
 				o = o.number(m.Wire.Label(i), m.Table.At(i)).spilled(w)
 			}

@@ -71,7 +71,7 @@ func (c *cell) flush() {
 
 func isBlock(item script.Item) bool {
 	switch item := item.(type) {
-	case script.Text, *script.Point:
+	case script.Text, *script.Point, *script.RealPoint:
 		return false
 	case *script.Value:
 		return len(item.In)+len(item.Out) > 0

@@ -65,7 +65,7 @@ func (f *callee) compileFunction(d dependence) (held []expand.Held, err error) {
 	quiet.quiet, quiet.searching, f.runner = true, true, &quiet
 	b, inputs := f.b, make([]*ir.Value, len(d.params))
 	for i, param := range d.params {
-		inputs[i] = b.Input(param.Name, heldEntries(param.Declared))
+		inputs[i] = b.Input(param.Name, param.Declared.Length())
 	}
 	var weights *ir.Value
 	if d.weighed {

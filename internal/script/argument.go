@@ -17,7 +17,9 @@ import (
 type Argument struct {
 	Table   *tensor.Table
 	In, Out diagram.Type
-	Array   given.Array
+	// Like is set for a table on real wires: it is the box that holds it.
+	Like  *diagram.Box
+	Array given.Array
 }
 
 // An input is what an instance was compiled for, of one argument.
@@ -31,7 +33,7 @@ type input struct {
 // number returns the one number of an argument.
 func (a Argument) number() (tensor.Number, bool) {
 	switch {
-	case a.Table != nil && a.Table.Len() == 1:
+	case a.Table != nil && a.Table.Len() == 1 && a.Like == nil:
 		return a.Table.At(0), true
 	case a.Array.Labels == nil && len(a.Array.Numbers) == 1 && !math.IsNaN(a.Array.Numbers[0]):
 		return tensor.NumberOf(a.Array.Numbers[0]), true
@@ -41,6 +43,9 @@ func (a Argument) number() (tensor.Number, bool) {
 
 // kind returns that of the box of an argument that is no point.
 func (a Argument) kind() diagram.Kind {
+	if a.Like != nil {
+		return a.Like.Kind
+	}
 	if a.Table == nil {
 		if slices.ContainsFunc(a.Array.Numbers, func(x float64) bool { return x < 0 }) {
 			return diagram.Extended
@@ -71,6 +76,9 @@ func (a Argument) input(param typecheck.Parameter, knownReals bool) (in typechec
 		in.Number = number
 	default:
 		in.Box = &diagram.Box{Name: param.Name, In: a.In, Out: a.Out, Kind: a.kind()}
+		if a.Like != nil {
+			in.Box.Form, in.Box.Terms = a.Like.Form, a.Like.Terms
+		}
 	}
 	return in, nil
 }
@@ -83,6 +91,8 @@ func (in input) fits(a Argument) bool {
 	case box == nil:
 		number, ok := a.number()
 		return ok && number == in.Number
+	case a.Like != nil && (box.Form != a.Like.Form || box.Terms != a.Like.Terms):
+		return false
 	case a.Table != nil:
 		return in.Array == nil && slices.Equal(box.In, a.In) && slices.Equal(box.Out, a.Out) && box.Kind == a.kind()
 	case in.Array == nil:
@@ -106,6 +116,9 @@ func (c *callee) argument(checked typecheck.Input, param typecheck.Parameter) (i
 	if wires := slices.Concat(box.In, box.Out); wires.Abstract() {
 		return in, fmt.Errorf("the parameter %s is on an abstract wire", box.Name)
 	}
+	if box.Continuous() && in.Array != nil && !box.IsPoint() {
+		return in, fmt.Errorf("the parameter %s is %s -> %s, on a real wire, so it takes a result and no array", box.Name, box.In, box.Out)
+	}
 	if box.Kind == diagram.Function && !box.IsPoint() {
 		return in, fmt.Errorf("the parameter %s is %s -> %s, so it takes a table and no label", box.Name, box.In, box.Out)
 	}
@@ -125,6 +138,10 @@ func (in input) table(a Argument) (table *tensor.Table, err error) {
 		err = fmt.Errorf("its table has NaN at index %d", a.Table.Undefined())
 	case a.Table != nil:
 		table = a.Table
+	case box.Continuous():
+		var numbers []float64
+		numbers, err = given.RealPoint(a.Array, box.Out)
+		table = tensor.New(nil, numbers)
 	case box.IsPoint():
 		var positions []float64
 		positions, err = given.Point(a.Array, in.indices)

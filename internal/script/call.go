@@ -24,6 +24,8 @@ type call struct {
 	// result is the cell that return sets. Outside any loop or branch it is nil, and returned is called instead.
 	result   *ir.Value
 	returned func(*tensor.Table)
+	// real serves instead if the result has a real wire.
+	real *realResult
 	// lists gather the records that are counted.
 	lists map[*typed.Record]*ir.Value
 	// recursion has the Funcs of the defs that call themselves, inside the outermost of their calls.
@@ -58,6 +60,7 @@ func (c *compiler) callByStatements(def *expand.Definition) (result *ir.Value, e
 	r := *c.runner
 	r.quiet, r.trace, r.indices, r.records = r.quiet || def.Quiet, false, def.Scope, nil
 	r.locals, r.called = maps.Clone(def.Names), call{caller: def.Site, returned: func(t *tensor.Table) { result = ir.Const(t) }}
+	r.called.real = &realResult{box: def.Box}
 	if err := r.runBlock(def.Call.Stmts); err != nil {
 		return nil, err
 	}
@@ -72,7 +75,7 @@ func (c *compiler) callByStatements(def *expand.Definition) (result *ir.Value, e
 
 // callInside compiles a call into the present Func.
 func (c *compiler) callInside(def *expand.Definition) (*ir.Value, error) {
-	if def.Call.Recursive && c.called.recursion != nil {
+	if def.Call.Recursive && c.called.recursion != nil && !def.Box.Continuous() {
 		return c.invoke(def)
 	}
 	return c.inline(def)
@@ -84,7 +87,7 @@ func (c *compiler) inline(def *expand.Definition) (*ir.Value, error) {
 		nesting: nesting{depth: c.depth + 1},
 		called:  call{caller: def.Site, lists: map[*typed.Record]*ir.Value{}, result: c.b.Cell("result", int(def.Box.In.Entries()*def.Box.Out.Entries()))},
 	}
-	if def.Quiet {
+	if inner.called.real = (&realResult{box: def.Box}); def.Quiet {
 		quiet := *c.runner
 		quiet.quiet, inner.runner = true, &quiet
 	}
@@ -106,7 +109,11 @@ func (c *compiler) inline(def *expand.Definition) (*ir.Value, error) {
 			}
 		}
 	}
-	return c.b.Load(inner.called.result), cmp.Or(inner.abandoned, err)
+	if def.Box.Continuous() && inner.called.real.cell == nil { // it fails before it returns
+		def.Box.Form = diagram.Mixture
+		inner.called.real.cell = c.b.Cell("result", def.Box.Length())
+	}
+	return c.b.Load(cmp.Or(inner.called.real.cell, inner.called.result)), cmp.Or(inner.abandoned, err)
 }
 
 // invoke compiles a def that calls itself once for each of its instances, however often each is called.
@@ -123,7 +130,7 @@ func (c *compiler) invoke(def *expand.Definition) (_ *ir.Value, err error) {
 			continue
 		}
 		d := names[param.Symbol].Diagram
-		if d.Abstract || d.In.Entries()*d.Out.Entries() > 1<<16 { // it is better not made into a table
+		if d.Abstract || d.HasRealEnd() || d.In.Entries()*d.Out.Entries() > 1<<16 { // it is better not made into a table
 			return c.inline(def)
 		}
 		table, err := c.emitTable(d, computing)
@@ -184,7 +191,7 @@ func (c *compiler) newCallee(name string) *callee {
 
 // input makes a box an input of the Func, and returns the binding of a name that stands for it.
 func (f *callee) input(box *diagram.Box) *expand.Binding {
-	f.fill(box, f.b.Input(box.Name, heldEntries(box)), keepTable)
+	f.fill(box, f.b.Input(box.Name, box.Length()), keepTable)
 	return &expand.Binding{Diagram: diagram.Of(box)}
 }
 
@@ -206,6 +213,9 @@ func (f *callee) captured(caller *compiler) []*ir.Value {
 
 func (c *compiler) returns(a *typed.Return) error {
 	return c.expand(computing, nil, []*typed.Expr{a.Value}, func(e *expansion) error {
+		if e.Diagrams[0].HasRealEnd() {
+			return c.returnsReal(e.Diagrams[0])
+		}
 		table, err := c.emitTable(e.Diagrams[0], computing)
 		switch {
 		case err != nil:

@@ -29,6 +29,9 @@ func (r *runner) export(d *diagram.Diagram) (*table.Contraction, error) {
 	if err := concrete(d); err != nil {
 		return nil, err
 	}
+	if d.Continuous {
+		return nil, source.Place{}.Errorf("this cannot be exported, since it has a real wire").WithHint("sdc eval can compute it")
+	}
 	x, err := r.evaluator.Export(r.ctx, d)
 	if err != nil {
 		return nil, err

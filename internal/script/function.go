@@ -59,7 +59,9 @@ type Instance struct {
 	in, out  diagram.Type
 	dims     []int
 	isPoint  bool
-	frames   sync.Pool
+	// like is the box that would hold the result, if that has a real wire.
+	like   *diagram.Box
+	frames sync.Pool
 }
 
 // A callFrame is all that one call changes.
@@ -152,7 +154,14 @@ func (c *compiler) result(call *typed.Expr, in *Instance) (result *ir.Value, err
 	err = c.expand(computing, nil, []*typed.Expr{call}, func(e *expansion) (err error) {
 		d := e.Diagrams[0]
 		in.in, in.out, in.isPoint = d.In, d.Out, c.splits == 0 && len(d.Out) > 0 && eval.IsPoint(d)
-		if in.isPoint {
+		if d.HasRealEnd() {
+			if c.called.real == nil {
+				c.called.real = &realResult{box: &diagram.Box{In: d.In, Out: d.Out, Kind: kindLike(d)}}
+			}
+			in.like = c.called.real.box
+			err = c.storeResult(d)
+			cell = c.called.real.cell
+		} else if in.isPoint {
 			result, err = c.emitPoint(d, computing)
 		} else if result, err = c.emitTable(d, computing); err == nil && c.splits > 0 {
 			if cell == nil {
@@ -195,6 +204,9 @@ func (in *Instance) Call(ctx context.Context, args []Argument) (Item, error) {
 	}
 	table := results[0]
 	in.frames.Put(frame)
+	if in.like != nil {
+		return realItem(in.like, table), nil
+	}
 	if in.isPoint {
 		return &Point{Wires: in.out, Positions: table.Positions()}, nil
 	}

@@ -73,6 +73,10 @@ func (s *Session) newInquiry(ctx context.Context) (*inquiry, error) {
 	if q.diagram = diagrams[0]; q.diagram.Signed {
 		return nil, errors.New("the model has a signed factor, so it is no network of probabilities")
 	}
+	if q.diagram.Continuous {
+		return nil, source.Place{}.Errorf("the model has a real wire, so it is no network of tables").
+			WithHint("ask it in an expression, as in: sdc eval FILE 'marginals(m | y = 1.5)'")
+	}
 	if q.network, err = expand.NetworkOf(model, q.diagram); err != nil {
 		return nil, err
 	}

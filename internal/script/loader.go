@@ -70,6 +70,9 @@ func (l loader) Series(file typed.File, w *diagram.Wire) ([]float64, error) {
 	if w == nil {
 		return l.files.Numbers(refTo(file), nil)
 	}
+	if w.Kind == diagram.RealWire {
+		return l.files.Numbers(refTo(file), w.Axis)
+	}
 	return l.files.Series(refTo(file), w)
 }
 

@@ -205,6 +205,9 @@ func (c *compiler) scalarOf(exprs []*typed.Expr, compile func([]*diagram.Diagram
 // compare returns 1 if a comparison holds between two sides, and else 0. A third diagram is the tolerance.
 func (c *compiler) compare(how *typed.Comparison, diagrams []*diagram.Diagram) (_ *ir.Value, err error) {
 	left, right, b := diagrams[0], diagrams[1], c.b
+	if left.HasRealEnd() {
+		return c.compareReal(how, diagrams)
+	}
 	equality := how.Op == ast.Equal || how.Op == ast.NotEqual
 	ofPoints := equality && how.Within == nil && len(left.Out) > 0 && eval.IsPoint(left) && eval.IsPoint(right)
 	values := make([]*ir.Value, len(diagrams))

@@ -131,7 +131,7 @@ func searched(param *typed.Symbol, start *tensor.Table) fit.Param {
 func split(params []*typed.Symbol, x []float64) []*tensor.Table {
 	tables, x := make([]*tensor.Table, len(params), len(params)+1), slices.Clone(x)
 	for i, param := range params {
-		n := heldEntries(param.Declared)
+		n := param.Declared.Length()
 		tables[i], x = tensor.New(nil, x[:n:n]), x[n:]
 	}
 	return tables
@@ -163,12 +163,12 @@ func (c *compiler) reportTroubles(f *fitted) {
 	troubles := f.Troubles
 	for _, param := range f.params {
 		estimate := Estimate{Name: param.Name, In: param.Declared.In, Out: param.Declared.Out}
-		for entry, trouble := range troubles[:heldEntries(param.Declared)] {
+		for entry, trouble := range troubles[:param.Declared.Length()] {
 			if trouble != fit.None {
 				troubled[trouble] = append(troubled[trouble], estimate.EntryName(entry))
 			}
 		}
-		troubles = troubles[heldEntries(param.Declared):]
+		troubles = troubles[param.Declared.Length():]
 	}
 	says := [...]string{fit.OnBound: "ended on a bound", fit.RunsOff: "ran off without end", fit.NotPinned: "could not be pinned down"}
 	for trouble := fit.OnBound; trouble <= fit.NotPinned; trouble++ {
@@ -221,7 +221,7 @@ func (c *compiler) standardErrors(def *expand.Definition) (*ir.Value, error) {
 	}
 	var weights *tensor.Table
 	at := objective(c.ctx, c.options.Memory, program, found.params, &weights)
-	errors, slopes := make([]float64, heldEntries(def.Box)), make([]float64, len(found.X))
+	errors, slopes := make([]float64, def.Box.Length()), make([]float64, len(found.X))
 	for entry := range errors {
 		one := make([]float64, len(errors))
 		one[entry] = 1
@@ -250,7 +250,7 @@ func (f *fitted) item() *Fit {
 	}
 	x := f.X
 	for _, param := range f.params {
-		box, n := param.Declared, heldEntries(param.Declared)
+		box, n := param.Declared, param.Declared.Length()
 		item.Estimates = append(item.Estimates, Estimate{Name: param.Name, In: box.In, Out: box.Out, Values: x[:n:n], Errors: errors[:n:n]})
 		x, errors = x[n:], errors[n:]
 	}

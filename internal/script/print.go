@@ -69,6 +69,9 @@ func (c *compiler) items(items []typed.Item, show func(source.Place, []Item)) er
 
 // dataItem returns data on a wire as a point, and numbers as a signed effect on their items.
 func dataItem(data *typed.Data, values []float64) Item {
+	if data.Wire != nil && data.Wire.Kind == diagram.RealWire {
+		return &RealPoint{slices.Repeat(diagram.Type{data.Wire}, len(values)), data.NumbersAt(values)}
+	}
 	if data.Wire == nil && len(values) > 0 {
 		items := &diagram.Wire{Name: "item", Kind: diagram.RoundsWire, Size: len(values), Labels: make([]string, len(values))}
 		for i := range values {
@@ -89,6 +92,8 @@ func (r *runner) item(d *diagram.Diagram, j *job) (Item, error) {
 	switch box := d.Unnamed().Box; {
 	case box != nil && box.Posterior != nil:
 		return marginalsOf(box.Posterior, r.slots.Table(box)), nil
+	case d.HasRealEnd():
+		return r.realItem(d, j)
 	case r.showsAsPoint(d):
 		positions, err := r.point(j, d, printing)
 		return &Point{d.Out, positions}, err

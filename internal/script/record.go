@@ -19,17 +19,18 @@ import (
 )
 
 // recordLists gather a record inside one Func. For each round, rounds has the number of its nest of loops, and then their indices.
-type recordLists struct{ values, rounds *ir.Value }
+// On real wires, lengths has that of each value.
+type recordLists struct{ values, rounds, lengths *ir.Value }
 
 // A recording is a record whose loop is still running. It has the lists of each Func that has added to it.
 type recording struct {
-	values, rounds []*tensor.Table
-	held           []expand.Held
+	values, rounds, lengths []*tensor.Table
+	held                    []expand.Held
 }
 
 func (c *compiler) record(a *typed.Keep) error {
 	return c.expand(computing, nil, []*typed.Expr{a.Value}, func(e *expansion) error {
-		table, err := c.emitTable(e.Diagrams[0], computing)
+		table, err := c.recordedTable(a.Record, e.Diagrams[0])
 		if err != nil {
 			return err
 		}
@@ -42,7 +43,9 @@ func (c *compiler) record(a *typed.Keep) error {
 		lists, numbers := c.listsOf(a.Record), formula.Lowering{Builder: c.b, Scope: c.scope}
 		kept := c.records[a.Record]
 		kept.held = expand.Merge(kept.held, e.Frozen(a.Record.Symbol)...)
-		c.b.Push(lists.values, table)
+		if c.b.Push(lists.values, table); e.Diagrams[0].HasRealEnd() {
+			c.b.Push(lists.lengths, ir.Float(float64(table.Len)))
+		}
 		c.b.Push(lists.rounds, ir.Float(float64(a.Nest)))
 		for _, index := range a.Round {
 			c.b.Push(lists.rounds, numbers.Number(index))
@@ -68,7 +71,7 @@ func (c *compiler) recordingInside(records []*typed.Record, compile func() error
 			continue
 		}
 		box := boxOf(record)
-		n := heldEntries(box)
+		n := box.Length()
 		c.b.Assert(ir.NonZero, func([]*tensor.Table) error {
 			return ir.NoValue(source.Place{}.Errorf("the number of rounds of %s changes with the params", box.Name))
 		}, c.b.Map(ir.Equal, c.b.Length(c.b.Load(list)), ir.Float(float64(n))))
@@ -83,6 +86,11 @@ func boxOf(record *typed.Record) *diagram.Box {
 	if record.Signed {
 		box.Kind = diagram.Extended
 	}
+	if box.Continuous() && record.Signed {
+		box.Form = diagram.Quadratic
+	} else if box.Continuous() {
+		box.Form, box.Terms = diagram.Mixture, 1
+	}
 	return box
 }
 
@@ -95,6 +103,9 @@ func (c *compiler) require(a *typed.Require) error {
 		}
 		if record.Box.Table == nil {
 			return errIrregular
+		}
+		if record.HasRealEnd() {
+			return giveRealData(a, record.Box)
 		}
 		values, exact := record.Box.Table.Floats()
 		if a.Data.Wire != nil {
@@ -128,7 +139,8 @@ func (c *compiler) listsOf(record *typed.Record) recordLists {
 		c.records[record] = &recording{}
 	}
 	kept := c.records[record]
-	lists = recordLists{c.b.OuterCell(record.Symbol.Name, ir.Dynamic), c.b.OuterCell("rounds", ir.Dynamic)}
+	lists = recordLists{c.b.OuterCell(record.Symbol.Name, ir.Dynamic), c.b.OuterCell("rounds", ir.Dynamic), c.b.OuterCell("lengths", ir.Dynamic)}
+	c.output(lists.lengths, func(t *tensor.Table) { kept.lengths = append(kept.lengths, t) })
 	c.output(lists.values, func(t *tensor.Table) { kept.values = append(kept.values, t) })
 	c.output(lists.rounds, func(t *tensor.Table) { kept.rounds = append(kept.rounds, t) })
 	c.lists[record] = lists
@@ -153,6 +165,11 @@ func (r *runner) complete(record *typed.Record) error {
 	record.Round.Labels, record.Round.Size = labels, len(labels)
 	rounds, box := kept.rounds, boxOf(record)
 	record.Round.Loops = sync.OnceValue(func() []*diagram.LoopVariable { return loopVariables(record, rounds) })
+	if box.Form == diagram.Mixture {
+		if err := kept.evenOut(box, r.options.Memory); err != nil {
+			return err
+		}
+	}
 	return r.compileAndRun(func(c *compiler) error {
 		var parts []*ir.Value
 		for _, values := range kept.values {

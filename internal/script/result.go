@@ -24,7 +24,7 @@ type Result struct {
 	Declared *Declared
 }
 
-// An Item is one printed thing: a Text, a *Value, a *Point, *Marginals, an *Explanation or a *Fit.
+// An Item is one printed thing: a Text, a *Value, a *Point, *Gaussians, a *RealPoint, *Marginals, an *Explanation or a *Fit.
 type Item interface{ item() }
 
 // A Text is a printed string.

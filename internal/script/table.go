@@ -36,6 +36,10 @@ func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
 	switch {
 	case def.Each != nil:
 		value, err = c.series(def, u)
+	case def.Point != nil:
+		value, err = c.coordinates(def, u)
+	case def.Curve != nil:
+		value, err = c.tangent(def)
 	case def.Call != nil:
 		value, err = c.call(def)
 	case def.Analysis != nil:
@@ -64,7 +68,7 @@ func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
 
 // series returns the tables that a definition gives for all the steps of some rolled loops, one after another.
 func (c *compiler) series(def *expand.Definition, u use) (_ *ir.Value, err error) {
-	if err := typecheck.Affordable(float64(def.Box.In[0].Size)*float64(heldEntries(def.Each)), c.options.Memory); err != nil {
+	if err := typecheck.Affordable(float64(def.Box.In[0].Size)*float64(def.Each.Length()), c.options.Memory); err != nil {
 		return nil, err
 	}
 	b, list := c.b, c.b.Cell("series", ir.Dynamic)
@@ -91,7 +95,7 @@ func (c *compiler) series(def *expand.Definition, u use) (_ *ir.Value, err error
 		}
 	}
 	push(*def, def.Over)
-	return b.Pop(list, def.Box.In[0].Size*heldEntries(def.Each)), err
+	return b.Pop(list, def.Box.In[0].Size*def.Each.Length()), err
 }
 
 // numbers returns what lowers the numbers of a definition.
@@ -114,6 +118,9 @@ func (c *compiler) number(def *expand.Definition, u use) (*ir.Value, error) {
 		return nil, err
 	}
 	x := l.Number(def.Num)
+	if def.Items != nil {
+		return realDatum(c.b, def, x), nil
+	}
 	if def.Box.IsPoint() {
 		return c.b.Join(formula.Split(c.b, def.Box.Out, x)...), nil
 	}
@@ -125,6 +132,9 @@ func (c *compiler) number(def *expand.Definition, u use) (*ir.Value, error) {
 
 func (c *compiler) definedTable(def *expand.Definition, u use) (*ir.Value, error) {
 	box, t := def.Box, def.Table
+	if box.Continuous() {
+		return c.realTable(def, u)
+	}
 	if def.Of != nil && box.IsPoint() && eval.IsPoint(def.Of) {
 		return c.emitPoint(def.Of, u)
 	}
@@ -141,7 +151,7 @@ func (c *compiler) definedTable(def *expand.Definition, u use) (*ir.Value, error
 	var err error
 	switch {
 	case t.Random:
-		return c.b.Host("random", heldEntries(box), func(env *ir.Env, _ []*tensor.Table) (*tensor.Table, error) {
+		return c.b.Host("random", box.Length(), func(env *ir.Env, _ []*tensor.Table) (*tensor.Table, error) {
 			return typecheck.Fit(box, randomTable(box, env.Random[u.stream]), nil)
 		}), nil
 	case t.File != nil:
@@ -166,14 +176,6 @@ func constant(table *tensor.Table, err error) (*ir.Value, error) {
 		return nil, err
 	}
 	return ir.Const(table), nil
-}
-
-// heldEntries returns the length of the table that a box holds.
-func heldEntries(box *diagram.Box) int {
-	if box.IsPoint() {
-		return len(box.Out)
-	}
-	return int(box.In.Entries() * box.Out.Entries())
 }
 
 func (c *compiler) formula(def *expand.Definition, u use) (*ir.Value, error) {
@@ -219,7 +221,7 @@ func (c *compiler) fit(box *diagram.Box, table *ir.Value) (*ir.Value, error) {
 	case table.Op == ir.OpConst:
 		return constant(typecheck.Fit(box, table.Table, nil))
 	case box.Kind == diagram.Function:
-		return c.b.Host("fit", heldEntries(box), fit, table), nil
+		return c.b.Host("fit", box.Length(), fit, table), nil
 	case box.Kind == diagram.Channel || box.Positive || box.Range != nil:
 		// Go code only checks, so that the table keeps its derivative.
 		c.b.Host("fit", 0, func(_ *ir.Env, args []*tensor.Table) (*tensor.Table, error) { return nil, misfit(args) }, table)
@@ -260,3 +262,5 @@ func randomTable(box *diagram.Box, random *rand.Rand) *tensor.Table {
 	}
 	return tensor.New(wires.Sizes(), data)
 }
+
+func heldEntries(box *diagram.Box) int { return box.Length() }

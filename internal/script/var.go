@@ -54,12 +54,12 @@ func (c *compiler) set(a *typed.Set, stmts []typed.Stmt) error {
 				l.like.Kind = diagram.Extended
 			}
 		}
-		tables, err := c.emitParts(d, &l, a.Var.Kind == typed.Var && (held == nil || held.groups != nil))
+		tables, err := c.emitParts(d, &l, a.Var.Kind == typed.Var && (held == nil || held.groups != nil || held.like.IsPoint()))
 		switch {
 		case err != nil:
 			return err
 		case held == nil:
-		case !slices.EqualFunc(held.groups, l.groups, slices.Equal):
+		case !slices.EqualFunc(held.groups, l.groups, slices.Equal), held.like.Form != l.like.Form, held.like.Terms != l.like.Terms:
 			return errIrregular
 		default:
 			held.held = expand.Merge(held.held, l.held...)
@@ -78,8 +78,13 @@ func (c *compiler) set(a *typed.Set, stmts []typed.Stmt) error {
 }
 
 // emitParts returns the table of d, or one for each group of its wires if that is allowed and worth it.
+// On real wires, what may be allowed is that a point stays one.
 func (c *compiler) emitParts(d *diagram.Diagram, l *layout, allowed bool) (tables []*ir.Value, err error) {
 	const small = 4096 // entries
+	if d.HasRealEnd() {
+		table, err := c.hold(d, &l.like, allowed && c.rigour == plain)
+		return []*ir.Value{table}, err
+	}
 	if !allowed || l.like.Signed() || d.Abstract || d.In.Entries()*d.Out.Entries() <= small {
 		table, err := c.emitTable(d, computing)
 		return []*ir.Value{table}, err
@@ -134,6 +139,9 @@ func (c *compiler) newCells(s *typed.Symbol) *varCells {
 	d := c.lookup(s).Diagram
 	held := &varCells{layout: layoutOf(s, d)}
 	held.held = c.lookup(s).Held
+	if d.HasRealEnd() {
+		held.like.Kind, held.like.Form, held.like.Terms = d.Box.Kind, d.Box.Form, d.Box.Terms
+	}
 	boxes := []*diagram.Box{d.Box}
 	if d.Op != diagram.OpBox {
 		boxes = nil

@@ -20,9 +20,14 @@ type Data struct {
 	Part   *Part
 	// Late is set for a record that stands for data.
 	Late bool
+	// On a real wire, a value is the number of a row of Numbers, which has a column for each component. A missing
+	// component is NaN. Only the Source has them: any part of it points to the Whole that it was taken from.
+	Numbers []float64
+	Whole   *Data
 	// Free has the indices on which the values depend.
 	Free []*Index
 
+	columns  []*Data
 	measured *measures
 	scan     sync.Once
 	groups   [2]*tensor.Table
@@ -88,6 +93,8 @@ func (d *Data) HasGaps() bool {
 // Bounds returns those of the values that are not missing.
 func (d *Data) Bounds() Bounds {
 	switch {
+	case d.Wire != nil && d.Wire.Kind == diagram.RealWire:
+		return Spanning(0, math.MaxInt32)
 	case d.Wire != nil:
 		return Spanning(0, float64(d.Wire.Size-1))
 	case d.Part != nil:

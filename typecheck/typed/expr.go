@@ -45,6 +45,11 @@ const (
 	OpLog                      // of Args[0]
 	OpExp                      // of Args[0]
 	OpArgmax                   // of Args[0]
+	OpMean                     // of Args[0]
+	OpCovariance               // of Args[0]
+	OpCollapse                 // of Args[0]
+	OpCoordinates              // of the point Args[0], which is on one real wire
+	OpLinearise                // Args[0] at the point Args[1]
 	OpSample                   // of Args[0]; Symbol, if any, is the let that names it
 	OpTotal                    // of Args[0]
 	OpIf                       // Args[0] if Num is not 0, else Args[1]

@@ -125,6 +125,8 @@ type Condition struct {
 	Vars      []Range
 	State     *Expr
 	Positions []float64
+	// Items is set on a real wire: the positions are then values of that data.
+	Items *Data
 	// Data is set if only running tells the positions. They are then its items from First on, counted from 0.
 	Data  *Data
 	First int

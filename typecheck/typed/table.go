@@ -22,6 +22,8 @@ type Table struct {
 	Given bool
 	// UnderNorm is set if nothing but a norm reads the table, so that only the ratios within a row matter.
 	UnderNorm bool
+	// IsExponent is set if the box is the logarithm of what was written.
+	IsExponent bool
 }
 
 // A Formula gives a table entry by entry, or a function input by input.
@@ -33,6 +35,11 @@ type Formula struct {
 	// Entry is nil for a function, which has one of Outputs for each axis that has no index.
 	Entry   *Num
 	Outputs []*Num
+	// On real wires, Axes has only the finite ones. Real has, for each real wire that the formula names, an index for
+	// each component. Row gives real outputs, and Free has the indices that the formula takes from outside.
+	Real [][]*Index
+	Row  *Row
+	Free []*Index
 	// Lists are those that were written over wires whose size only running tells.
 	Lists []List
 	// Cost is about how many steps one entry, or one input, takes.

@@ -99,11 +99,16 @@ func positions(c Column, w *diagram.Wire) ([]float64, error) {
 }
 
 // Series returns an array as data: positions on w, with -1 for a missing one, or numbers if w is nil.
+// On a real wire it is the components of each item in turn.
 func Series(a Array, w *diagram.Wire) ([]float64, error) {
-	if len(dense.LongAxes(a.Shape)) > 1 {
+	switch {
+	case w != nil && w.Dimension() > 1:
+		if n := w.Dimension(); Len(a.Column)%n != 0 || len(a.Shape) > 2 || len(a.Shape) == 2 && a.Shape[1] != n {
+			return nil, fmt.Errorf("the array has shape %s, but data on %s has a row of %d numbers for each item", tuple(a.Shape), w.Name, n)
+		}
+	case len(dense.LongAxes(a.Shape)) > 1:
 		return nil, fmt.Errorf("the array has shape %s, but data has one axis", tuple(a.Shape))
-	}
-	if w != nil {
+	case w != nil && w.Kind != diagram.RealWire:
 		return positions(a.Column, w)
 	}
 	numbers, err := numbersOf(a.Column)
@@ -111,6 +116,20 @@ func Series(a Array, w *diagram.Wire) ([]float64, error) {
 		return nil, fmt.Errorf("a number in data is finite, but that at index %d is %v", i, numbers[i])
 	}
 	return numbers, err
+}
+
+// RealPoint returns an array as the components of a point on some real wires.
+func RealPoint(a Array, wires diagram.Type) ([]float64, error) {
+	numbers, err := numbersOf(a.Column)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(wires.Finite()) > 0 || len(numbers) != wires.Dimension():
+		return nil, fmt.Errorf("a point on %s is not given by an array of shape %s", wires, tuple(a.Shape))
+	case slices.ContainsFunc(numbers, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }):
+		return nil, fmt.Errorf("the components of a point are finite numbers")
+	}
+	return numbers, nil
 }
 
 // numbersOf returns the numbers of a column, which may be written as labels.
@@ -139,7 +158,7 @@ func numbersOf(c Column) ([]float64, error) {
 // IsPoint reports whether an array for a diagram of some type names a point: by labels, by one number alone,
 // or by an integer for each output where that cannot be the table.
 func IsPoint(a Array, in, out diagram.Type) bool {
-	if a.Labels != nil {
+	if a.Labels != nil || len(in) == 0 && out.Continuous() {
 		return true
 	}
 	n := len(a.Numbers)
