@@ -13,7 +13,8 @@ import (
 )
 
 // A Function is a def of a session, or of the library. It is checked and planned at its first call with each kind of
-// arguments, and never again. Calls go in parallel, with one another and with the session's.
+// arguments, and again only after Session.Exec, which may set the vars that it reads.
+// Calls go in parallel, with one another and with the session's.
 type Function struct {
 	session *Session
 	name    string

@@ -46,9 +46,9 @@ type Term struct {
 
 // A RealPoint is a point that has a real wire, or data on one. It can be given to a Function again.
 type RealPoint struct {
-	// Wires has the name of each wire, and Values its components or, for a finite wire, its position.
+	// Axes has each wire, and Values its components or, for a finite wire, its position.
 	// A missing component is NaN.
-	Wires  []string
+	Axes   []*Axis
 	Values [][]float64
 
 	wires diagram.Type
@@ -98,9 +98,9 @@ func gaussiansOf(v *script.Gaussians) *Gaussians {
 }
 
 func realPointOf(point *script.RealPoint) *RealPoint {
-	p := &RealPoint{wires: point.Wires}
-	for w, numbers := range point.Each {
-		p.Wires, p.Values = append(p.Wires, w.Name), append(p.Values, slices.Clone(numbers))
+	p := &RealPoint{Axes: axesOf(point.Wires), wires: point.Wires}
+	for _, numbers := range point.Each {
+		p.Values = append(p.Values, slices.Clone(numbers))
 	}
 	return p
 }

@@ -46,7 +46,10 @@ func (p *Point) Labels() []string {
 
 // Marginals are the posteriors of a model's variables.
 type Marginals struct {
-	// Names are in the model's order, and written as in s[1].
+	// Stacks has all of them, many at a time.
+	Stacks []Stack
+	// Names are in the model's order, and written as in s[1]. Only Session.Marginals sets Names, Of and Normals,
+	// which take time for a long series.
 	Names []string
 	// Of has the posterior of each name on a finite wire, and Normals the mean and covariance of each on a real one.
 	Of      map[string]*Table
@@ -57,6 +60,17 @@ type Marginals struct {
 	// whether the messages across them settled.
 	Approximate, Converged bool
 	Cuts                   int
+}
+
+// A Stack is the posteriors of some variables of one family, on one wire.
+type Stack struct {
+	// Family is the whole name of a variable that is alone in its stack, if there are no Indices.
+	Family string
+	Axis   *Axis
+	// Order has the place of each variable among all, and Indices the subscripts of each in turn.
+	Order, Indices []int
+	// Rows has a row for each. On a real wire that is the mean, and then the covariance.
+	Rows *Table
 }
 
 // A Fit is what minimise found.
@@ -129,10 +143,24 @@ func resultOf(item script.Item) Result {
 }
 
 func marginalsOf(found *script.Marginals) *Marginals {
-	m := &Marginals{Of: make(map[string]*Table, found.Len()), Normals: map[string]Normal{}, LogEvidence: found.Evidence.Log()}
+	m := &Marginals{LogEvidence: found.Evidence.Log()}
 	if m.Converged = true; found.Approximation.Approximate() {
 		m.Approximate, m.Converged, m.Cuts = true, found.Approximation.Converged, found.Approximation.Cuts
 	}
+	for _, s := range found.Stacks() {
+		rows, row := &diagram.Wire{Name: "variable", Size: len(s.Order)}, s.Wire
+		if n := row.Dimension(); n > 0 {
+			row = &diagram.Wire{Name: "moment", Size: n + n*n}
+		}
+		m.Stacks = append(m.Stacks, Stack{s.Family, axisOf(s.Wire), s.Order, s.Indices, &Table{in: diagram.Type{rows}, out: diagram.Type{row}, entries: s.Table}})
+	}
+	return m
+}
+
+// namedMarginals is marginalsOf with each variable by its name.
+func namedMarginals(found *script.Marginals) *Marginals {
+	m := marginalsOf(found)
+	m.Of, m.Normals = make(map[string]*Table, found.Len()), map[string]Normal{}
 	for v := range found.All {
 		if m.Names = append(m.Names, v.Name); v.Wire.Kind == diagram.RealWire {
 			mean, cov := v.Moments()

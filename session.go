@@ -118,7 +118,7 @@ func (s *Session) Marginals(ctx context.Context, expr string) (*Marginals, error
 	if !ok {
 		return nil, wrongKind(expr, "a set of marginals", item)
 	}
-	return marginalsOf(found), nil
+	return namedMarginals(found), nil
 }
 
 // Fit returns the fit of a name, which `minimise … as` has declared.

@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/script"
 )
 
 // A Table is the value of a diagram. It has one axis for each wire, inputs first.
@@ -49,6 +50,8 @@ type Axis struct {
 	Size int
 	// Labels is nil for a numbered wire.
 	Labels []string
+	// Components is set for a real wire. It names them, as in X.place.
+	Components []string
 	// Loops is set for the rounds of a record. It has the variables of the loops that every round was in, outermost first.
 	Loops []Loop
 }
@@ -78,6 +81,9 @@ func axesOf(t diagram.Type) []*Axis {
 
 func axisOf(w *diagram.Wire) *Axis {
 	axis := &Axis{Name: w.Name, Size: w.Size, Labels: w.Labels}
+	if w.Kind == diagram.RealWire {
+		axis.Components = script.Components(w.Name, w)
+	}
 	if w.Loops != nil {
 		for _, loop := range w.Loops() {
 			axis.Loops = append(axis.Loops, Loop{loop.Name, axisOf(loop.Wire), loop.Positions})

@@ -25,29 +25,29 @@ type result struct {
 	Outputs []wire `json:"outputs,omitempty"`
 	// Logs is set for a table with entries outside the range of float64. Their logarithms follow them.
 	Logs bool `json:"logs,omitempty"`
-	// Repeats counts the further parts that have this description.
-	Repeats int `json:"repeats,omitempty"`
-	// Names are of variables or of params, and Parts are their tables.
+	// Names are of params or of components. Parts are the tables of a fit, or the stacks of marginals.
 	Names   []string     `json:"names,omitempty"`
 	Parts   []result     `json:"parts,omitempty"`
 	Verdict *sdc.Verdict `json:"verdict,omitempty"`
 }
 
-// A wire stands for some Copies of one. If it has Loops, each comes with its position in every round.
+// A wire stands for some Copies of one. The Size of a Real one counts its components.
+// If it has Loops, each comes with its position in every round.
 type wire struct {
 	Name   string   `json:"name"`
 	Size   int      `json:"size"`
 	Labels []string `json:"labels,omitempty"`
+	Real   bool     `json:"real,omitempty"`
 	Copies int      `json:"copies"`
 	Loops  []wire   `json:"loops,omitempty"`
 }
 
-// isLike reports whether two results have one description. It may miss that they do.
+// isLike reports whether two results of a function have one description. It may miss that they do.
 func (r result) isLike(other result) bool {
 	same := func(a, b wire) bool {
-		return a.Name == b.Name && a.Size == b.Size && a.Copies == b.Copies && slices.Equal(a.Labels, b.Labels) && a.Loops == nil && b.Loops == nil
+		return a.Name == b.Name && a.Size == b.Size && a.Real == b.Real && a.Copies == b.Copies && slices.Equal(a.Labels, b.Labels) && a.Loops == nil && b.Loops == nil
 	}
-	return (r.Kind == "table" || r.Kind == "point") && r.Kind == other.Kind && r.Logs == other.Logs &&
+	return r.Kind == other.Kind && r.Logs == other.Logs && slices.Equal(r.Names, other.Names) &&
 		slices.EqualFunc(r.Inputs, other.Inputs, same) && slices.EqualFunc(r.Outputs, other.Outputs, same)
 }
 
@@ -71,6 +71,10 @@ func (out *reply) describe(value sdc.Result) result {
 		r := result{Kind: "point", Outputs: out.wires(v.Axes)}
 		out.positions(v.Positions)
 		return r
+	case *sdc.Gaussians:
+		return out.gaussians(v)
+	case *sdc.RealPoint:
+		return out.realPoint(v)
 	case *sdc.Marginals:
 		return out.marginals(v)
 	case *sdc.Fit:
@@ -90,6 +94,9 @@ func (out *reply) wires(axes []*sdc.Axis) (wires []wire) {
 			continue
 		}
 		w := wire{Name: axis.Name, Size: axis.Size, Labels: axis.Labels, Copies: 1}
+		if axis.Components != nil {
+			w.Real, w.Size = true, len(axis.Components)
+		}
 		for _, loop := range axis.Loops {
 			w.Loops = append(w.Loops, wire{Name: loop.Variable, Size: loop.Values.Size, Labels: loop.Values.Labels, Copies: 1})
 			out.positions(loop.Positions)
@@ -109,22 +116,19 @@ func (out *reply) table(t *sdc.Table) result {
 	return r
 }
 
-// marginals describes a run of variables that are alike only once.
 func (out *reply) marginals(m *sdc.Marginals) result {
-	r := result{Kind: "marginals", Names: m.Names}
+	r := result{Kind: "marginals"}
 	out.numbers(m.LogEvidence, truth(m.Approximate), truth(m.Converged), float64(m.Cuts))
-	for _, name := range m.Names {
-		r.Parts = appendRun(r.Parts, out.table(m.Of[name]))
+	for _, s := range m.Stacks {
+		_, row := s.Rows.Axes()
+		out.numbers(float64(len(s.Order)), float64(len(s.Indices)), float64(row[0].Size))
+		out.positions(s.Order)
+		out.positions(s.Indices)
+		part := out.table(s.Rows)
+		part.Text, part.Names = s.Family, s.Axis.Components
+		r.Parts = append(r.Parts, part)
 	}
 	return r
-}
-
-func appendRun(runs []result, next result) []result {
-	if last := len(runs) - 1; last >= 0 && runs[last].isLike(next) {
-		runs[last].Repeats++
-		return runs
-	}
-	return append(runs, next)
 }
 
 func (out *reply) fit(f *sdc.Fit) result {

@@ -18,7 +18,7 @@ import (
 type server struct {
 	sessions  map[uint64]*sdc.Session
 	functions map[uint64]*function
-	tables    map[uint64]*sdc.Table
+	results   map[uint64]sdc.Argument
 	// parsed has short headers that have been seen. Calls of a function repeat a few.
 	parsed map[string]*request
 
@@ -35,7 +35,7 @@ type function struct {
 
 func newServer() *server {
 	return &server{
-		sessions: map[uint64]*sdc.Session{}, functions: map[uint64]*function{}, tables: map[uint64]*sdc.Table{},
+		sessions: map[uint64]*sdc.Session{}, functions: map[uint64]*function{}, results: map[uint64]sdc.Argument{},
 		parsed: map[string]*request{},
 	}
 }
@@ -45,7 +45,7 @@ func (s *server) answer(ctx context.Context, f frame, w *bufio.Writer) error {
 	for _, id := range f.released {
 		delete(s.sessions, uint64(id))
 		delete(s.functions, uint64(id))
-		delete(s.tables, uint64(id))
+		delete(s.results, uint64(id))
 	}
 	r, err := s.parse(f.header)
 	if err != nil {
@@ -158,13 +158,13 @@ func (s *server) do(ctx context.Context, r *request, f frame, out *reply) error 
 	}
 }
 
-// give puts a value in a reply. It keeps a table, so that as an argument it still has its wires and its range.
+// give puts a value in a reply. It keeps one that can be an argument, which then still has its wires and its range.
 func (s *server) give(id uint64, value sdc.Result, err error, out *reply) error {
 	if err != nil {
 		return err
 	}
-	if table, ok := value.(*sdc.Table); ok {
-		s.tables[id] = table
+	if argument, ok := value.(sdc.Argument); ok {
+		s.results[id] = argument
 	}
 	out.add(value)
 	return nil
@@ -201,9 +201,7 @@ func (s *server) call(ctx context.Context, r *request, f frame, out *reply) erro
 		}
 		if !a.IsResult {
 			args[i] = taken
-		} else if table := s.tables[uint64(taken.Numbers[0])]; table != nil {
-			args[i] = table
-		} else {
+		} else if args[i] = s.results[uint64(taken.Numbers[0])]; args[i] == nil {
 			return errUnknown
 		}
 	}

@@ -21,12 +21,14 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// A Function is a def of a session. It reads the session's vars as they are when it is first called.
+// A Function is a def of a session. It is compiled again once the session has run more statements, which may set its vars.
 // Find and Call are safe for concurrent use, but Compile uses the session.
 type Function struct {
 	session *Session
 	name    *source.File
 	params  []typecheck.Parameter
+	// scope is where the name was looked up, so a later def of that name is another function.
+	scope *typecheck.Scope
 
 	instances atomic.Pointer[[]*Instance]
 	// calls seeds the samples of each call.
@@ -35,7 +37,7 @@ type Function struct {
 
 // Function returns the def of a name, which may have types in square brackets.
 func (s *Session) Function(ctx context.Context, name string) (*Function, error) {
-	f := &Function{session: s, name: &source.File{Name: "<call>", Text: name}}
+	f := &Function{session: s, scope: s.scope, name: &source.File{Name: "<call>", Text: name}}
 	f.instances.Store(new([]*Instance))
 	var err error
 	f.params, err = s.checker.Parameters(ctx, f.name, s.scope)
@@ -54,11 +56,13 @@ func (f *Function) Parameters() []string {
 // An Instance is a def that has been compiled for one kind of arguments.
 type Instance struct {
 	function *Function
-	inputs   []input
-	program  *vm.Program
-	in, out  diagram.Type
-	dims     []int
-	isPoint  bool
+	// runs is that of the session when it was compiled.
+	runs    uint64
+	inputs  []input
+	program *vm.Program
+	in, out diagram.Type
+	dims    []int
+	isPoint bool
 	// like is the box that would hold the result, if that has a real wire.
 	like   *diagram.Box
 	frames sync.Pool
@@ -75,7 +79,7 @@ type callFrame struct {
 // Find returns the instance for some arguments, or nil if none has been compiled.
 func (f *Function) Find(args []Argument) *Instance {
 	for _, in := range *f.instances.Load() {
-		if slices.EqualFunc(in.inputs, args, input.fits) {
+		if in.runs == f.session.runs.Load() && slices.EqualFunc(in.inputs, args, input.fits) {
 			return in
 		}
 	}
@@ -105,8 +109,9 @@ func (f *Function) Compile(ctx context.Context, args []Argument) (*Instance, err
 		return nil, err
 	}
 	earlier := *f.instances.Load()
-	if slices.ContainsFunc(f.params, func(p typecheck.Parameter) bool { return p.Kind == "data" }) {
-		earlier = nil // each holds its data, which may be large
+	holdsData := slices.ContainsFunc(f.params, func(p typecheck.Parameter) bool { return p.Kind == "data" })
+	if holdsData || len(earlier) > 0 && earlier[0].runs != in.runs {
+		earlier = nil // they may hold much, and are seldom or never used again
 	}
 	all := slices.Concat([]*Instance{in}, earlier[:min(len(earlier), mostInstances)])
 	f.instances.Store(&all)
@@ -121,14 +126,14 @@ func (f *Function) compile(ctx context.Context, args []Argument, knownReals bool
 			return nil, err
 		}
 	}
-	call, err := s.checker.Call(ctx, f.name, s.scope, f.params, inputs)
+	call, err := s.checker.Call(ctx, f.name, f.scope, f.params, inputs)
 	if err != nil {
 		return nil, err
 	}
 	session := &compiler{runner: s.newRunner(ctx, nil), unit: &unit{rigour: rigour}}
 	session.quiet = true
 	c := session.newCallee(f.name.Text)
-	in := &Instance{function: f, inputs: make([]input, len(inputs))}
+	in := &Instance{function: f, runs: s.runs.Load(), inputs: make([]input, len(inputs))}
 	for i, checked := range inputs {
 		if in.inputs[i], err = c.argument(checked, f.params[i]); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"sdc/ast"
 	"sdc/diagram"
@@ -80,6 +81,8 @@ type Session struct {
 	modules map[*typed.Module]bool
 	laws    map[*typed.Law]*claims.Law
 	random  [2]*rand.Rand
+	// runs counts the calls of Run.
+	runs atomic.Uint64
 
 	slots     slots
 	evaluator *eval.Evaluator
@@ -147,6 +150,7 @@ func (s *Session) LoadEntry(ctx context.Context, file *source.File) (*Program, e
 // Run runs a program, and gives each result to present as it comes.
 // After an error, the session keeps what the statements before it have declared.
 func (s *Session) Run(ctx context.Context, p *Program, present func(Result)) error {
+	s.runs.Add(1)
 	r := s.newRunner(ctx, present)
 	for i := range p.stmts {
 		if s.options.Starting != nil {

@@ -7,9 +7,11 @@
 """
 
 from ._errors import Error, Notice, ProcessError
+from ._gaussians import Gaussians, Normal, Term
+from ._marginals import Marginals
 from ._notebook import load_ipython_extension, notebook, register_if_in_ipython
 from ._pymdp import from_pymdp
-from ._results import Fit, Marginals, Verdict
+from ._results import Fit, Verdict
 from ._session import Function, Script, Session, compile, load
 from ._table import Label, Table, Wire
 
@@ -17,13 +19,16 @@ __all__ = [
     "Error",
     "Fit",
     "Function",
+    "Gaussians",
     "Label",
     "Marginals",
+    "Normal",
     "Notice",
     "ProcessError",
     "Script",
     "Session",
     "Table",
+    "Term",
     "Verdict",
     "Wire",
     "compile",

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import Error
+from ._gaussians import Gaussians
 from ._process import Bytes
 from ._table import Table
 
@@ -93,6 +94,8 @@ def _array(value: Any) -> Array:
         wires = enumerate(value.inputs + value.outputs)
         levels = [(i, w.name, Column(labels=list(w.spellings or ()))) for i, w in wires if not w.loops]
         return Array(Column(value.to_numpy()), value.shape, [level for level in levels if level[2].labels])
+    if isinstance(value, Gaussians):
+        raise TypeError("Gaussians can be given only to a function of the session that made them")
     if isinstance(value, Mapping):
         return _mapping(value)
     if pd and isinstance(value, pd.DataFrame):

@@ -134,7 +134,8 @@ def _model(name: str, inputs: Sequence[str], outputs: Sequence[str], lines: Sequ
 
 
 def _number(x: np.floating[Any]) -> str:
-    return str(x).removesuffix(".0")
+    """Leaves out the last digits of a float64, which arithmetic leaves to chance."""
+    return f"{x:.15g}" if x.itemsize >= 8 else str(x).removesuffix(".0")
 
 
 def _row(row: NDArray[Any]) -> str:

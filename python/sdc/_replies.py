@@ -15,8 +15,10 @@ from typing import Any
 import numpy as np
 
 from ._errors import Error, warn
+from ._gaussians import Gaussians
+from ._marginals import Marginals, Stack
 from ._process import Bytes
-from ._results import Fit, Marginals, Stack, Verdict
+from ._results import Fit, Verdict
 from ._table import Floats, Label, Table, Wire
 
 Description = dict[str, Any]
@@ -116,16 +118,49 @@ def _point(d: Description) -> Reader:
     return read
 
 
+def _stack(d: Description, numbers: Numbers) -> Stack:
+    count, subscripts, size = map(int, numbers.take(3))
+    order, indices = numbers.take(count).astype(np.intp), numbers.take(subscripts).astype(np.int64)
+    entries = numbers.take(count * size).reshape(count, size)
+    logs = numbers.take(count * size).reshape(count, size) if "logs" in d else None
+    on = tuple(d["names"]) if "names" in d else _wire(d["outputs"][0])
+    return Stack(d["text"], indices.reshape(count, subscripts // count), order, on, entries, logs)
+
+
 def _marginals(d: Description) -> Reader:
     def read(numbers: Numbers) -> Marginals:
         log_evidence, approximate, converged, cuts = numbers.take(4).tolist()
-        stacks, wires = [], dict[Wire, Wire]()
-        for part in d.get("parts", ()):
-            wire = _wire(part["outputs"][0])
-            shape = 1 + part.get("repeats", 0), 2 if "logs" in part else 1, wire.size
-            rows = numbers.take(math.prod(shape)).reshape(shape)
-            stacks.append(Stack(wires.setdefault(wire, wire), rows[:, 0], rows[:, 1] if "logs" in part else None))
-        return Marginals(d.get("names", []), stacks, log_evidence, bool(approximate), bool(converged), int(cuts))
+        stacks = [_stack(part, numbers) for part in d.get("parts", ())]
+        return Marginals(stacks, log_evidence, bool(approximate), bool(converged), int(cuts))
+
+    return read
+
+
+def _gaussians(d: Description) -> Reader:
+    read_wires, names = _wires(d.get("outputs", [])), tuple(d["names"])
+
+    def read(numbers: Numbers) -> Gaussians:
+        wires = read_wires(numbers)
+        inputs, signed, count = map(int, numbers.take(3))
+        return Gaussians(wires, names[:inputs], names[inputs:], bool(signed), numbers.take(count))
+
+    return read
+
+
+def _real_point(d: Description) -> Reader:
+    runs = [(_wire(run), run["copies"], "real" in run) for run in d["outputs"]]
+
+    def read(numbers: Numbers) -> object:
+        found: list[Any] = []
+        for wire, copies, is_real in runs:
+            if not is_real:
+                found += [wire.labels[int(position)] for position in numbers.take(copies)]
+                continue
+            values = numbers.take(copies * wire.size).reshape((copies, wire.size) if wire.size > 1 else copies).copy()
+            if len(runs) == 1 and copies > 1:
+                return values
+            found += list(values)
+        return found[0] if len(found) == 1 else tuple(found)
 
     return read
 
@@ -152,6 +187,8 @@ _READERS: dict[str, Callable[[Description], Reader]] = {
     "point": _point,
     "labels": _labels,
     "marginals": _marginals,
+    "gaussians": _gaussians,
+    "real point": _real_point,
     "fit": _fit,
     "verdict": _verdict,
     "text": lambda d: lambda _: d.get("text", ""),

@@ -10,12 +10,16 @@ from typing import Any
 
 from ._arrays import encode, pack_number
 from ._errors import Error
+from ._gaussians import Gaussians
 from ._process import Bytes, Handle, Process, current
 from ._replies import Numbers, Reply, parse
 from ._results import Verdict
 from ._table import Label, Table
 
 Inputs = Mapping[str, object]
+
+# The process keeps these results, so that as arguments they still have their wires and their range.
+_KEPT = (Table, Gaussians)
 
 
 def _request(process: Process, inputs: Inputs | None = None, **fields: object) -> tuple[Handle, Reply, list[Any]]:
@@ -112,12 +116,13 @@ class Session:
         return results
 
     def eval(self, expression: str) -> Table | Any:
-        """Returns a Table for a diagram or a number, and otherwise Marginals, a Fit, or the labels of a point.
+        """Returns a Table for a diagram or a number, and otherwise Gaussians, Marginals, a Fit or a point.
 
         An argmax or a sample on one wire is its label. On several it is a tuple of them, and so is data.
+        On a real wire it is a number or an array.
         """
         handle, (result,) = self._ask("eval", expression)
-        if type(result) is Table:
+        if type(result) in _KEPT:
             result._handle, result._session = handle, self._handle
         return result
 
@@ -160,7 +165,7 @@ class Function:
         parts: list[Bytes] = []
         arrays = []
         for name, arg in zip(self.parameters, args, strict=True):
-            if type(arg) is Table and arg._session is self._session and arg._handle:
+            if isinstance(arg, _KEPT) and arg._session is self._session and arg._handle:
                 parts.append(pack_number(arg._handle.id))
                 arrays.append('"isResult":true,"count":1')
             else:
@@ -170,7 +175,7 @@ class Function:
         reply = parse(described)
         reply.report()
         result = reply.readers[0](Numbers(numbers))
-        if type(result) is Table:
+        if type(result) in _KEPT:
             result._handle, result._session = handle, self._session
         return result
 

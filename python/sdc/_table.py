@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from ._errors import warn
@@ -90,10 +91,11 @@ def indices(*sides: Sequence[Wire]) -> list[pd.Index[Any]]:
     return [side[0] if len(side) == 1 else pd.MultiIndex.from_arrays(side) for side in columns]
 
 
-class Table:
+class Table(NDArrayOperatorsMixin):
     """The value of a diagram, with one axis for each wire, inputs first. It cannot be changed.
 
     `np.asarray(table)` gives its entries, `table["rain", "wet"]` one of them, and `float(table)` that of a scalar.
+    Arithmetic and comparisons are NumPy's, and give arrays.
     """
 
     __slots__ = ("_entries", "_handle", "_logs", "_session", "inputs", "outputs")
@@ -143,6 +145,17 @@ class Table:
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return self.to_numpy().astype(dtype or np.float64, copy=bool(copy))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        if any(isinstance(target, Table) for target in options.get("out", ())):
+            del options["out"]  # so `x += 1` names a new array
+        return getattr(ufunc, method)(*(x.to_numpy() if isinstance(x, Table) else x for x in operands), **options)
+
+    def __format__(self, form: str) -> str:
+        return format(float(self), form) if form else str(self)
+
+    def __len__(self) -> int:
+        return len(self.to_numpy())
 
     def __float__(self) -> float:
         return float(self.to_numpy().item())

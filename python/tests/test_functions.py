@@ -37,6 +37,13 @@ def test_numbers_points_and_library_defs(session):
     assert_allclose(session.function("second")([[0, 0, 0], [0, 1, 0]]), [0, 1, 0])
 
 
+def test_a_function_follows_its_vars_and_keeps_its_def(session):
+    scaled = session.run("var v = prior  def scaled(x : real) = x * v").function("scaled")
+    assert_allclose(scaled(2), [0.6, 1.4])
+    session.run("set v = S.rain  def scaled() = v")
+    assert_allclose(scaled(2), [2, 0])
+
+
 def test_data_arguments(session):
     session.run("""def paid(seen : data O, reward : data real) : 1 ~> 1 {
         var total : 1 ~> 1 = 0

@@ -27,6 +27,15 @@ def test_a_table_is_labelled(session):
         np.asarray(looks)[0, 0] = 1
 
 
+def test_a_table_computes_as_an_array(session):
+    prior, total = session.eval("prior"), session.eval("T")
+    assert_allclose(prior @ session.eval("drift") - 1, [-0.59, -0.41])
+    assert (len(prior), np.argmax(prior), np.sum(prior), pd.Series(prior)[1]) == (2, 1, 1, 0.7)
+    assert f"{total:.1f}" == "2.0"
+    total += 1
+    assert total > 2.5
+
+
 def test_tiny_numbers_keep_their_logs(session):
     tiny = session.eval("prior ; repeat(2000, id[S] / 2) ; discard")
     assert float(tiny.logs()) == pytest.approx(-2000 * math.log(2))
@@ -52,6 +61,16 @@ def test_marginals(session):
     assert list(everything.index) == list(post)
     assert everything.loc["o[2]", "dry"] == 1
     assert math.isnan(everything.loc["o[2]", "sun"])
+
+
+def test_marginals_of_long_loops_keep_their_names_and_order(weather):
+    session = weather.run(T=400, seen=["wet", "dry", None, "damp"] * 100)
+    post = session.eval("marginals(hmm | o = seen)")
+    assert list(post) == ["s[0]"] + [f"{family}[{t}]" for t in range(1, 401) for family in "so"]
+    assert_allclose(post["o[399]"], session.eval("infer(hmm, o[399] | o = seen)"))
+    assert_allclose(post.to_pandas("s").loc[123], session.eval("infer(hmm, s[123] | o = seen)"))
+    assert_allclose(post.to_pandas().loc["s[123]"].dropna(), post["s[123]"])
+    assert "s[401]" not in post
 
 
 def test_approximate_marginals_say_so(session):

@@ -115,7 +115,30 @@ func Series(a Array, w *diagram.Wire) ([]float64, error) {
 	if i := slices.IndexFunc(numbers, func(x float64) bool { return math.IsInf(x, 0) }); i >= 0 {
 		return nil, fmt.Errorf("a number in data is finite, but that at index %d is %v", i, numbers[i])
 	}
-	return numbers, err
+	if err != nil || w == nil {
+		return numbers, err
+	}
+	return byComponent(numbers, a, 1, w)
+}
+
+// byComponent puts the numbers of some vectors in the order of a real wire's components, if an axis of their array has labels.
+func byComponent(numbers []float64, a Array, axis int, w *diagram.Wire) ([]float64, error) {
+	at := slices.IndexFunc(a.Levels, func(l Level) bool { return l.Axis == axis })
+	if at < 0 || w.Axis == nil || w.Axis.Labels == nil {
+		return numbers, nil
+	}
+	order, err := positions(a.Levels[at].Column, w.Axis)
+	if err != nil {
+		return nil, err
+	}
+	if distinct := slices.Compact(slices.Sorted(slices.Values(order))); len(distinct) != w.Axis.Size || distinct[0] == missing {
+		return nil, fmt.Errorf("its array does not name each component of %s once", w.Name)
+	}
+	sorted := make([]float64, len(numbers))
+	for i, x := range numbers {
+		sorted[i-i%len(order)+int(order[i%len(order)])] = x
+	}
+	return sorted, nil
 }
 
 // RealPoint returns an array as the components of a point on some real wires.
@@ -128,6 +151,8 @@ func RealPoint(a Array, wires diagram.Type) ([]float64, error) {
 		return nil, fmt.Errorf("a point on %s is not given by an array of shape %s", wires, tuple(a.Shape))
 	case slices.ContainsFunc(numbers, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }):
 		return nil, fmt.Errorf("the components of a point are finite numbers")
+	case len(wires) == 1:
+		return byComponent(numbers, a, 0, wires[0])
 	}
 	return numbers, nil
 }
