@@ -267,7 +267,9 @@ func (c *compiler) traced(symbol *typed.Symbol, d *diagram.Diagram) error {
 	place := c.place
 	return c.effect("trace", nil, func() error {
 		result := &Declared{Name: symbol.Name, Sides: []*diagram.Diagram{d}}
-		if d.Op == diagram.OpBox && !d.Abstract && !d.Box.IsPoint() {
+		if d.HasRealEnd() { // it has no table of entries
+			result.Value = nil
+		} else if d.Op == diagram.OpBox && !d.Abstract && !d.Box.IsPoint() {
 			result.Value = &Value{In: d.In, Out: d.Out, Table: d.Box.Table.Shaped(append(d.In.Sizes(), d.Out.Sizes()...)), Diagram: d}
 		} else if d.Op == diagram.OpBox && !d.Abstract {
 			table, _ := c.table(&job{}, d, printing) // a point too wide for a table is shown without one

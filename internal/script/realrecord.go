@@ -3,6 +3,7 @@ package script
 // This file has what is special about records on real wires: their rounds may have different numbers of Gaussians.
 
 import (
+	"math"
 	"slices"
 
 	"sdc/diagram"
@@ -37,9 +38,11 @@ func (kept *recording) evenOut(box *diagram.Box, memory int64) error {
 	}
 	values, next := tensor.Concat(kept.values), 0
 	kept.values = nil
+	nothing := make([]float64, diagram.Mixture.RecordLength(box.In.Dimension(), box.Out.Dimension()))
+	nothing[len(nothing)-1] = math.Inf(-1) // the log of its weight
 	for _, length := range lengths {
 		each := int(length) / entries
-		padding := tensor.New(nil, make([]float64, longest/entries-each))
+		padding := tensor.New(nil, slices.Repeat(nothing, (longest/entries-each)/len(nothing)))
 		for range entries {
 			kept.values, next = append(kept.values, values.Part(next, next+each), padding), next+each
 		}
