@@ -146,7 +146,11 @@ func saveMarginals(w io.Writer, path string, m *script.Marginals) error {
 		remarks = []table.Remark{{Name: "approximate", Text: "true"}, {Name: "cuts", Text: fmt.Sprint(how.Cuts)}, {Name: "converged", Text: fmt.Sprint(how.Converged)}}
 	}
 	entries := map[*diagram.Wire]*diagram.Wire{}
-	return table.SaveStates(w, path, m.Len(), func(i int) table.State {
+	heading := "probability"
+	if m.Continuous() {
+		heading = "number"
+	}
+	return table.SaveStates(w, path, heading, m.Len(), func(i int) table.State {
 		v := m.At(i)
 		if entries[v.Wire] == nil {
 			entries[v.Wire] = entriesOf(v.Wire)

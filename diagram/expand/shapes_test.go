@@ -125,7 +125,7 @@ model m() -> () { s[0] <- S[0]  for t in 1..100000 { s[t] <- flips(s[t - 1]) } }
 print marginals(m)`)
 	m := results[0].Printed[0].(*script.Marginals)
 	rows := m.Stacked()
-	if got := fmt.Sprint(rows.Dims(), m.Name(77777), rows.At(2*77777), rows.At(2*77777+1), m.Probability(4, 0)); got != "[100001 2]s[77777]0 1 1" {
+	if got := fmt.Sprint(rows.Dims(), m.Name(77777), rows.At(2*77777), rows.At(2*77777+1), m.Entry(4, 0)); got != "[100001 2]s[77777]0 1 1" {
 		t.Errorf("got %s", got)
 	}
 }

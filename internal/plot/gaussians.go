@@ -129,7 +129,7 @@ func ofRealFamily(m *script.Marginals, family []int) []chart {
 	time, name := timeOf(m, family)
 	n := first.Wire.Dimension()
 	return limited(seriesCharts(time, axisOf(nil), script.Components(name, first.Wire), func(x, _, component int) (mean, sd float64) {
-		return m.Probability(family[x], component).Float(), math.Sqrt(m.Probability(family[x], n+component*(n+1)).Float())
+		return m.Entry(family[x], component).Float(), math.Sqrt(m.Entry(family[x], n+component*(n+1)).Float())
 	})).charts
 }
 

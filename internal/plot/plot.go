@@ -293,7 +293,7 @@ func ofFamily(m *script.Marginals, family []int, kind Kind) (chart, error) {
 	return chart{
 		x:     time,
 		y:     values,
-		value: func(x, y int) float64 { return m.Probability(family[x], y).Float() },
+		value: func(x, y int) float64 { return m.Entry(family[x], y).Float() },
 	}.overTime(kind)
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"sdc/diagram"
 	"sdc/eval/gauss"
 	"sdc/eval/tensor"
@@ -20,6 +22,15 @@ const mostCorrelated = 8
 func float(x float64) string { return scalar(tensor.NumberOf(x)) }
 
 func floatCell(x float64) cell { return number(tensor.NumberOf(x), false) }
+
+// beside returns x, or 0 if it is only rounding beside a number of some size.
+func beside(x, size float64) float64 {
+	const rounding = 1e-14
+	if math.Abs(x) < rounding*size {
+		return 0
+	}
+	return x
+}
 
 func heading(text string) cell { return cell{text: printable(text), colour: faint} }
 
@@ -130,7 +141,7 @@ func linesOf(t gauss.Term, inputs, outputs []string) (lines [][]cell) {
 	if t.Normal {
 		names = inputs
 		for i, row := range t.Mean {
-			mean := floatCell(row[len(inputs)])
+			mean := floatCell(beside(row[len(inputs)], math.Sqrt(t.Cov[i][i])))
 			if len(inputs) > 0 {
 				mean = label(linear(row, inputs))
 			}
@@ -169,7 +180,10 @@ func spread(cov [][]float64, i int) []cell {
 	for j := 0; j < i && len(cov) <= mostCorrelated; j++ {
 		correlation := 0.0
 		if sd(i) > 0 && sd(j) > 0 {
-			correlation = math.Round(cov[i][j]/sd(i)/sd(j)*1e4)/1e4 + 0
+			correlation = math.Round(cov[i][j]/sd(i)/sd(j)*1e4) / 1e4
+		}
+		if correlation == 0 { // it may be −0
+			correlation = 0
 		}
 		text := fmt.Sprintf("%.4f", correlation)
 		cells = append(cells, cell{text: text, point: strings.Index(text, ".")})
@@ -186,7 +200,7 @@ func linear(row []float64, names []string) string {
 func polynomial(coefficients []float64, names []string) string {
 	var text strings.Builder
 	for i, x := range coefficients {
-		if x == 0 {
+		if beside(x, floats.Norm(coefficients, math.Inf(1))) == 0 {
 			continue
 		}
 		switch {
@@ -235,7 +249,7 @@ func (g *grid) realMarginal(m script.Marginal) {
 	mean, cov := m.Moments()
 	for i, name := range script.Components(m.Name, m.Wire) {
 		cells := spread(cov, i)
-		g.add(label(name), heading("mean"), floatCell(mean[i]), heading("sd"), cells[0])
+		g.add(label(name), heading("mean"), floatCell(beside(mean[i], math.Sqrt(cov[i][i]))), heading("sd"), cells[0])
 		if last := &g.rows[len(g.rows)-1]; len(cells) > 1 {
 			*last = slices.Concat(*last, []cell{heading("correlation")}, cells[1:])
 		}

@@ -54,7 +54,7 @@ func TestPlansMatchPymdp(t *testing.T) {
 }
 
 func TestFitsMatchThePublishedOnes(t *testing.T) {
-	forEachFile(t, testfiles.Public(t, "../..", "series/[eb]*.sd"), allHold)
+	forEachFile(t, testfiles.Public(t, "../..", "series/*.sd"), allHold)
 }
 
 func explanation(e *source.Error) string { return e.Message + "\n" + e.Detail + "\n" + e.Hint }

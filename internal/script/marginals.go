@@ -28,15 +28,13 @@ type Marginals struct {
 
 // A stack is some variables, and a table with a row for each.
 type stack struct {
-	diagram.Members
+	diagram.Stack
 	table *tensor.Table
-	// start is where that is in the table of all the stacks.
-	start int
 }
 
 type row struct{ stack, number int32 }
 
-// A Marginal is the posterior of one variable, such as s[1].
+// A Marginal is the posterior of one variable, such as s[1]. On a real wire its table has the mean, and then the covariance.
 type Marginal struct {
 	Name  string
 	Wire  *diagram.Wire
@@ -55,16 +53,21 @@ func (m *Marginals) Name(variable int) string {
 	return typed.Name(s.Family, s.IndexOf(int(m.rows[variable].number)))
 }
 
-// Probability returns the posterior of one value of a variable.
-func (m *Marginals) Probability(variable, position int) tensor.Number {
+// Entry returns one from the table of a variable. On a finite wire it is the posterior of a value.
+func (m *Marginals) Entry(variable, position int) tensor.Number {
 	r := m.rows[variable]
-	return m.stacks[r.stack].table.At(int(r.number)*m.stacks[r.stack].Wire.Size + position)
+	return m.stacks[r.stack].table.At(int(r.number)*m.stacks[r.stack].Each + position)
 }
 
 // At returns the posterior of a variable.
 func (m *Marginals) At(variable int) Marginal {
 	s, number := &m.stacks[m.rows[variable].stack], int(m.rows[variable].number)
-	return Marginal{m.Name(variable), s.Wire, s.table.Part(number*s.Wire.Size, (number+1)*s.Wire.Size)}
+	return Marginal{m.Name(variable), s.Wire, s.table.Part(number*s.Each, (number+1)*s.Each)}
+}
+
+// Continuous reports whether some variable is on a real wire.
+func (m *Marginals) Continuous() bool {
+	return slices.ContainsFunc(m.stacks, func(s stack) bool { return s.Wire.Kind == diagram.RealWire })
 }
 
 // All yields the posterior of each variable.
@@ -82,11 +85,11 @@ func (m *Marginals) Stacked() *tensor.Table {
 		return nil
 	}
 	var parts []*tensor.Table
-	size := m.Wire(0).Size
-	from := m.stacks[m.rows[0].stack].start + int(m.rows[0].number)*size
+	size := m.stacks[0].Each
+	from := m.stacks[m.rows[0].stack].Start + int(m.rows[0].number)*size
 	to := from
 	for _, r := range m.rows {
-		if start := m.stacks[r.stack].start + int(r.number)*size; start != to {
+		if start := m.stacks[r.stack].Start + int(r.number)*size; start != to {
 			parts, from, to = append(parts, m.table.Part(from, to)), start, start
 		}
 		to += size
@@ -110,7 +113,7 @@ func (m *Marginals) place(r row, axes []diagram.Axis, position int) row {
 func marginalsOf(layout *diagram.Posterior, table *tensor.Table) *Marginals {
 	m, count := &Marginals{Evidence: evidenceIn(table), Approximation: approximationOf(layout.Method, table), table: table}, 0
 	for _, s := range layout.Stacks {
-		m.stacks, count = append(m.stacks, stack{s.Members, table.Part(s.Start, s.Start+s.Count*s.Each), s.Start}), count+s.Count
+		m.stacks, count = append(m.stacks, stack{s, table.Part(s.Start, s.Start+s.Count*s.Each)}), count+s.Count
 	}
 	m.rows = grow.Make[row](count)
 	for i, s := range m.stacks {

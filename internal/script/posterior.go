@@ -89,7 +89,7 @@ func (c *compiler) marginal(def *expand.Definition, u use) (*ir.Value, error) {
 		position = b.Map(ir.Add, b.Map(ir.Mul, position, ir.Float(float64(span.Len()))), step)
 	}
 	start := within(b.Entry(ir.Const(startsOf(def.Of.Box.Posterior, member)), position), all.Len)
-	return b.Select(ir.Run(heldEntries(def.Box), 1), all, start), nil
+	return b.Select(ir.Run(def.Box.Length(), 1), all, start), nil
 }
 
 // startsOf returns where the marginal at each index of a family's hull starts, or -1 if there is none.

@@ -262,5 +262,3 @@ func randomTable(box *diagram.Box, random *rand.Rand) *tensor.Table {
 	}
 	return tensor.New(wires.Sizes(), data)
 }
-
-func heldEntries(box *diagram.Box) int { return box.Length() }

@@ -57,13 +57,13 @@ type State struct {
 // A Remark is a column that has the same text in every row.
 type Remark struct{ Name, Text string }
 
-// SaveStates saves a CSV row for each value of each of some variables.
-func SaveStates(w io.Writer, path string, count int, state func(int) State, remarks ...Remark) error {
+// SaveStates saves a CSV row for each value of each of some variables, with its number under a heading.
+func SaveStates(w io.Writer, path, heading string, count int, state func(int) State, remarks ...Remark) error {
 	cells := newCSVWriter(w, path)
 	if cells == nil {
 		return textio.Errorf(path, onlyAsText)
 	}
-	cells.texts("variable", "value", "probability")
+	cells.texts("variable", "value", heading)
 	for _, remark := range remarks {
 		cells.texts(remark.Name)
 	}

@@ -44,6 +44,6 @@ func TestSavedLogsReadBack(t *testing.T) {
 func TestSaveStates(t *testing.T) {
 	states := []State{{"=a", weather, tensor.New([]int{2}, []float64{0.25, 0.75})}, {"s[1,2]", weather, tensor.New([]int{2}, []float64{1, 0})}}
 	var text strings.Builder
-	filetest.Must(t, SaveStates(&text, "a.csv", len(states), func(i int) State { return states[i] }))
+	filetest.Must(t, SaveStates(&text, "a.csv", "probability", len(states), func(i int) State { return states[i] }))
 	filetest.Same(t, "CSV", "variable,value,probability\n'=a,rain,0.25\n'=a,sun,0.75\n\"s[1,2]\",rain,1\n\"s[1,2]\",sun,0\n", text.String())
 }
