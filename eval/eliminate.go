@@ -10,24 +10,13 @@ import (
 	"sdc/eval/order"
 )
 
-// A clique is a step of elimination, as a pass back needs it.
+// A clique is a step of elimination: some factors, multiplied and integrated over some variables, or passed along a scan.
 type clique struct {
-	// conditional is the channel to the variables that went, from their separator. It is not set for a scan.
-	conditional gaussian
-	pass        *realPass
-	// separator has the variables of the factor that the step left.
-	separator []Var
-	// left is the table of that factor, and took has those of the factors that the step multiplied.
-	left *step
-	took []*step
-}
-
-func tablesOf(gaussians []gaussian) []*step {
-	tables := make([]*step, len(gaussians))
-	for i, g := range gaussians {
-		tables[i] = g.table
-	}
-	return tables
+	factors []gaussian
+	gone    []Var
+	pass    *realPass
+	// message is the factor that the step leaves, and conditional, if it was asked for, the channel to what is gone.
+	message, conditional gaussian
 }
 
 // elimination returns the routine that multiplies factors and integrates out some variables, and its arguments.
@@ -70,9 +59,7 @@ func (c *compiler) combine(h *hybrid, factors []gaussian, gone, kept []Var, cond
 
 func (c *compiler) eliminated(h *hybrid, e *gauss.Elimination, args []records, gone, kept []Var) (marginal, given gaussian) {
 	both := c.routine(h.sizes, e, args...)
-	if marginal = (gaussian{records: both, rows: e.Rows}); len(kept) > 0 {
-		marginal.slots = h.slotsOf(kept)
-	}
+	marginal = gaussian{records: both, rows: e.Rows, slots: h.slotsOf(kept)}
 	if e.Conditional {
 		length := gauss.Length(e.Rows, e.Kept)
 		marginal.records = c.part(h.sizes, both, 0, run(length))
@@ -84,12 +71,23 @@ func (c *compiler) eliminated(h *hybrid, e *gauss.Elimination, args []records, g
 	return marginal, given
 }
 
-// wholeProduct returns the product of some factors as one on some variables, with room for a full set of rows.
+// wholeProduct returns the product of some factors as one on some variables, integrated over any others.
+// It has room for a full set of rows.
 func (c *compiler) wholeProduct(h *hybrid, factors []gaussian, vars []Var) gaussian {
-	e, args := elimination(h, factors, nil, vars)
+	gone := c.except(realsOf(factors), vars)
+	e, args := elimination(h, factors, gone, vars)
 	e.Rows = e.Kept
-	product, _ := c.eliminated(h, e, args, nil, vars)
+	product, _ := c.eliminated(h, e, args, gone, vars)
 	return product
+}
+
+// realsOf returns the distinct real variables of some factors.
+func realsOf(factors []gaussian) []Var {
+	var slots []slot
+	for _, g := range factors {
+		slots = append(slots, g.slots...)
+	}
+	return freeIn(slots)
 }
 
 // integrate integrates out every real variable that is not kept. What no longer has one becomes a finite factor.
@@ -109,7 +107,8 @@ func union(a, b []bool) []bool {
 }
 
 // eliminateAll passes a message along each scan, and eliminates every real variable that is not kept.
-func (c *compiler) eliminateAll(h *hybrid, kept []bool, conditionals bool) (cliques []clique) {
+// If they are taped, the scans keep their messages for a pass back.
+func (c *compiler) eliminateAll(h *hybrid, kept []bool, taped bool) (cliques []clique) {
 	for {
 		stays := union(make([]bool, len(h.sizes)), kept)
 		for _, s := range h.scans {
@@ -117,10 +116,10 @@ func (c *compiler) eliminateAll(h *hybrid, kept []bool, conditionals bool) (cliq
 				stays[v] = true
 			}
 		}
-		if cliques = append(cliques, c.eliminate(h, stays, conditionals)...); len(h.scans) == 0 {
+		if cliques = append(cliques, c.eliminate(h, stays, false)...); len(h.scans) == 0 {
 			return cliques
 		}
-		cliques = append(cliques, c.passRealMessage(h, kept, conditionals))
+		cliques = append(cliques, c.passRealMessage(h, kept, taped))
 	}
 }
 
@@ -177,9 +176,8 @@ func (c *compiler) eliminate(h *hybrid, stays []bool, conditionals bool) (clique
 			h.dimensions[u] = 0
 		}
 		h.gaussians = append(h.gaussians, marginal)
-		if note(len(h.gaussians) - 1); conditionals {
-			cliques = append(cliques, clique{conditional: conditional, separator: separator, left: marginal.table, took: tablesOf(factors)})
-		}
+		note(len(h.gaussians) - 1)
+		cliques = append(cliques, clique{factors: factors, gone: gone, message: marginal, conditional: conditional})
 	}
 	h.gaussians = slices.DeleteFunc(h.gaussians, func(g gaussian) bool { return g.table == nil })
 	return cliques

@@ -110,10 +110,9 @@ func (h *hybrid) reals(vars []Var) []Var {
 	return slices.DeleteFunc(slices.Clone(vars), func(v Var) bool { return h.dimensions[v] == 0 })
 }
 
-func (h *hybrid) slotsOf(vars []Var) []slot {
-	slots := make([]slot, len(vars))
-	for i, v := range vars {
-		slots[i] = slot{v: v, dimension: h.dimensions[v]}
+func (h *hybrid) slotsOf(vars []Var) (slots []slot) {
+	for _, v := range vars {
+		slots = append(slots, slot{v: v, dimension: h.dimensions[v]})
 	}
 	return slots
 }

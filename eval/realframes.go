@@ -34,16 +34,13 @@ func (c *compiler) realSum(d *diagram.Diagram, known []*step) (terms []*hybrid) 
 	for _, term := range terms {
 		w, f := c.packed(term)
 		termsFirst := slices.Concat(w.batch[len(finite):], w.batch[:len(finite)])
-		weights = append(weights, c.productOn(w.sizes, termsFirst, w.records, records{}).table)
-		factors = append(factors, c.productOn(w.sizes, termsFirst, f, records{}, run(f.length)).table)
+		weights = append(weights, c.spreadOver(w.sizes, termsFirst, w.records))
+		factors = append(factors, c.spreadOver(w.sizes, termsFirst, f))
 		count, h.parts = count+int(entriesOf(w.sizes))/rows, append(h.parts, term.parts...)
 	}
-	batch, n := append([]Var{h.add(count, 0)}, finite...), h.dimensionAt(h.ports)
+	batch := append([]Var{h.add(count, 0)}, finite...)
 	h.factors = []factor{c.weighing(h.sizes, records{c.joined(weights), batch, 1}, false)}
-	h.gaussians = []gaussian{{records: records{c.joined(factors), batch, gauss.Length(n, n)}, rows: n}}
-	if n > 0 {
-		h.gaussians[0].slots = h.slotsOf(h.reals(h.ports))
-	}
+	h.gaussians = []gaussian{h.fullFactor(c.joined(factors), batch, h.reals(h.ports))}
 	return []*hybrid{h}
 }
 

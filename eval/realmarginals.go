@@ -1,6 +1,9 @@
 package eval
 
 // This file finds the marginals of a state with real outputs, by a pass back over the cliques of its elimination.
+//
+// Each clique is sent the integral of all that lies outside it. To go back by conditionals would be quicker, but where
+// there is no noise they run the model backwards, and rounding errors then grow at every step.
 
 import (
 	"slices"
@@ -10,14 +13,24 @@ import (
 	"sdc/eval/tensor"
 )
 
-// beliefs finds the moments of variables from the conditionals of cliques.
+// beliefs finds the moments of some variables of a network.
 type beliefs struct {
 	*compiler
 	// h has the dimensions that the variables had before they were eliminated.
-	h *hybrid
-	// moments has, by variable, the mean and covariance for each value of a batch, or the rows of those for a bundle.
-	moments []records
-	wanted  []bool
+	h      *hybrid
+	wanted []bool
+	// moments has the mean and covariance of a variable for each value of a batch, or the rows of those for a bundle.
+	moments map[Var]records
+	// outside has, for the table of each message, the factor that comes back against it, once that is known.
+	outside map[*step][]gaussian
+}
+
+func (c *compiler) newBeliefs(h *hybrid, wanted []Var) *beliefs {
+	b := &beliefs{c, h.clone(), make([]bool, len(h.sizes)), map[Var]records{}, map[*step][]gaussian{}}
+	for _, v := range wanted {
+		b.wanted[v] = true
+	}
+	return b
 }
 
 // realMarginals returns the sum of a state, and then the marginal of each output. That of a real one is its mean and covariance.
@@ -29,13 +42,12 @@ func (c *compiler) realMarginals(d *diagram.Diagram) (*form, []*step) {
 		}
 	}
 	h, wires := c.rolledState(inner)
-	isPort := h.isPort()
 	h.pruneReals(h.needed())
-	b := &beliefs{c, h.clone(), nil, isPort}
+	b := c.newBeliefs(h, h.ports)
 	cliques := c.eliminateAll(h, nil, true)
 	c.weigh(h)
 	b.h.catchUp(h)
-	b.back(cliques, nil)
+	b.back(cliques)
 
 	f := c.form(c.finitePart(h, nil, h.ports))
 	finite, total := c.normalisedMarginals(f.open(), nil)
@@ -68,100 +80,110 @@ func (c *compiler) rolledState(d *diagram.Diagram) (*hybrid, diagram.Type) {
 	return c.whole(d, nil), d.Out
 }
 
-// back goes from the last of some cliques to the first. Root is the belief about the separator of a clique whose factor
-// no other has taken. It returns the belief about the variables of the last clique, as a product.
-func (b *beliefs) back(cliques []clique, root []gaussian) (last []gaussian) {
-	if b.moments == nil {
-		b.moments = make([]records, len(b.h.sizes))
-	}
-	// The clique that took a factor has all its variables.
-	takenBy := map[*step][]gaussian{}
-	for i, k := range slices.Backward(cliques) {
-		var joint []gaussian
-		if parent, found := takenBy[k.left]; len(k.separator) > 0 {
-			if !found {
-				parent = root
-			}
-			joint = []gaussian{b.onto(parent, k.separator)}
+// back goes from the last of some cliques to the first.
+func (b *beliefs) back(cliques []clique) {
+	for _, k := range cliques {
+		if _, known := b.outside[k.message.table]; !known && k.message.slots != nil {
+			b.outside[k.message.table] = nil
 		}
+	}
+	for _, k := range slices.Backward(cliques) {
+		outside := b.outside[k.message.table]
 		if k.pass != nil {
-			joint = b.backAlong(k.pass, joint)
-		} else if k.conditional.table != nil {
-			joint = append([]gaussian{k.conditional}, joint...)
+			outside = b.backAlong(k.pass, outside)
 		}
-		for _, table := range k.took {
-			takenBy[table] = joint
-		}
-		if i == len(cliques)-1 {
-			last = joint
-		}
-		b.note(joint)
-	}
-	return last
-}
-
-// onto returns a product integrated over all but some variables.
-func (b *beliefs) onto(joint []gaussian, vars []Var) gaussian {
-	if len(joint) == 1 && len(joint[0].slots) == len(vars) && slices.Equal(freeIn(joint[0].slots), vars) {
-		return joint[0]
-	}
-	marginal, _ := b.combine(b.h, joint, b.except(realsOf(joint), vars), vars, false)
-	return marginal
-}
-
-func realsOf(factors []gaussian) []Var {
-	var slots []slot
-	for _, g := range factors {
-		slots = append(slots, g.slots...)
-	}
-	return freeIn(slots)
-}
-
-// note sets the moments of the wanted variables of a belief that have none yet.
-func (b *beliefs) note(joint []gaussian) {
-	for _, v := range realsOf(joint) {
-		if int(v) < len(b.wanted) && b.wanted[v] && b.moments[v].table == nil {
-			b.moments[v], _ = b.momentsOf(b.h, []gaussian{b.onto(joint, []Var{v})}, []Var{v})
-		}
+		var messages []gaussian
+		all := slices.Concat(k.factors, outside)
+		others := slices.DeleteFunc(slices.Clone(all), func(g gaussian) bool {
+			_, isMessage := b.outside[g.table]
+			if isMessage {
+				messages = append(messages, g)
+			}
+			return isMessage
+		})
+		b.answer(messages, others)
+		b.note(all, k.gone)
 	}
 }
 
-// backAlong takes the belief about the end of a pass to its start, and sets the moments of its bundles.
-func (b *beliefs) backAlong(p *realPass, end []gaussian) []gaussian {
+// answer sends back against each of some messages the product of the others and of some more factors.
+func (b *beliefs) answer(messages, others []gaussian) {
+	if len(messages) == 0 {
+		return
+	}
+	vars := realsOf(messages)
+	if others = b.onto(others, vars); len(messages) > 1 {
+		half := len(messages) / 2
+		b.answer(messages[:half], slices.Concat(others, messages[half:]))
+		b.answer(messages[half:], slices.Concat(others, messages[:half]))
+		return
+	}
+	if b.outside[messages[0].table] = others; len(vars) == 1 { // this is the cheapest place to find its moments
+		b.note(slices.Concat(messages, others), vars)
+	}
+}
+
+// onto returns a product integrated over all but some variables. Two factors on just those are left as they are.
+func (b *beliefs) onto(factors []gaussian, vars []Var) []gaussian {
+	all := realsOf(factors)
+	if len(b.except(all, vars)) == 0 && len(factors) <= 2 {
+		return factors
+	}
+	return []gaussian{b.wholeProduct(b.h, factors, b.except(vars, b.except(vars, all)))}
+}
+
+// note sets the moments of those of some variables that are wanted and have none yet, given a joint belief about them.
+func (b *beliefs) note(joint []gaussian, vars []Var) {
+	vars = slices.DeleteFunc(slices.Clone(vars), func(v Var) bool { return int(v) >= len(b.wanted) || !b.wanted[v] || b.moments[v].table != nil })
+	switch half := len(vars) / 2; {
+	case len(vars) == 1:
+		if len(realsOf(joint)) > 1 {
+			joint = b.onto(joint, vars)
+		}
+		b.moments[vars[0]], _ = b.momentsOf(b.h, joint, vars)
+	case len(vars) > 1:
+		joint = b.onto(joint, vars)
+		b.note(joint, vars[:half])
+		b.note(joint, vars[half:])
+	}
+}
+
+// onAll returns a product as one full factor on some variables, which may repeat.
+func (b *beliefs) onAll(factors []gaussian, vars []Var) gaussian {
+	h := b.h.clone()
+	h.gaussians = slices.Clone(factors)
+	vars = b.untied(h, vars)
+	return b.wholeProduct(h, h.gaussians, vars)
+}
+
+// backAlong takes what lies outside the end of a pass to its start, and sets the moments of its bundles.
+func (b *beliefs) backAlong(p *realPass, outside []gaussian) []gaussian {
 	c, h, r := b.compiler, b.h, p.round
-	if len(p.after) == 0 && len(p.bundles) == 0 {
-		return nil
-	}
 	for i, v := range p.from {
 		h.dimensions[v] = r.dimensions[p.before[len(p.lasting)+i]]
 	}
-	l := c.newLoop(p.steps.Steps)
-	number := l.round
-	if !p.backward {
-		number = c.linear(l.round, -1, p.steps.Steps-1)
+	first := b.onAll(outside, slices.Concat(p.lasting, p.to))
+	batch, innerBatch := slices.Concat(p.batch, c.except(first.batch, p.batch)), slices.Clone(p.inner)
+	for _, v := range batch[len(p.batch):] {
+		innerBatch = append(innerBatch, r.add(h.sizes[v], 0))
 	}
-	cliques := cloneCliques(p.cliques)
-	eachTable(cliques, func(table **step) { *table = c.row(*table, number, (*table).entries/float64(p.steps.Steps)) })
+	l, number := c.overSteps(p.steps, !p.backward)
+	before, after := c.row(p.stack, number, p.last.entries), l.carry(p.last)
+	against := l.carry(c.spreadOver(h.sizes, batch, first.records))
+	after.next = before
 
-	first := c.wholeProduct(h, end, nil)
-	if len(p.after) > 0 {
-		first = b.atEnd(p, end[0])
+	cliques := c.oneStep(p, before, true)
+	given := r.ports[2*p.steps.Carried+p.shared : len(p.body.ports)]
+	inner, last := c.newBeliefs(r, given), &cliques[len(cliques)-1]
+	last.message = r.fullFactor(after.current, p.inner, p.after)
+	inner.outside[after.current], inner.outside[before] = []gaussian{r.fullFactor(against.current, innerBatch, p.after)}, nil
+	inner.note(append([]gaussian{last.message}, inner.outside[after.current]...), p.after)
+	inner.back(cliques)
+	next := inner.outside[before]
+	if len(next) != 1 || next[0].rows != first.rows || !slices.Equal(next[0].slots, r.slotsOf(p.before)) {
+		next = []gaussian{inner.onAll(next, p.before)}
 	}
-	inner := &beliefs{c, r.clone(), nil, make([]bool, len(r.sizes))}
-	given := r.ports[2*p.steps.Carried+p.shared:][:len(p.body.ports)-2*p.steps.Carried-p.shared]
-	for _, v := range given {
-		inner.wanted[v] = true
-	}
-	belief, batch := l.carry(first.table), make([]Var, len(first.batch))
-	for i, v := range first.batch {
-		if batch[i] = Var(slices.Index(p.outer, v)); batch[i] < 0 {
-			batch[i] = inner.h.add(h.sizes[v], 0)
-		}
-	}
-	now := gaussian{records{belief.current, batch, first.length}, first.rows, r.slotsOf(p.after), nil}
-	inner.moments = make([]records, len(inner.h.sizes))
-	inner.note([]gaussian{now})
-	belief.next = inner.before(p, inner.back(cliques, []gaussian{now}), batch)
+	against.next = c.spreadOver(r.sizes, innerBatch, next[0].records)
 
 	var stacks []*cell
 	for _, n := range p.bundles {
@@ -175,40 +197,5 @@ func (b *beliefs) backAlong(p *realPass, end []gaussian) []gaussian {
 	for i, v := range p.vars[len(p.vars)-len(stacks):] {
 		b.moments[v] = records{table: stacks[i].last}
 	}
-	first.table, first.slots = belief.last, h.slotsOf(slices.Concat(p.lasting, p.from))
-	return []gaussian{first}
-}
-
-// atEnd returns a belief on the variables of the message at the end of a pass, of which some may be one.
-func (b *beliefs) atEnd(p *realPass, belief gaussian) gaussian {
-	h := b.h.clone()
-	h.gaussians = []gaussian{belief}
-	vars := b.untied(h, slices.Concat(p.lasting, p.to))
-	return b.wholeProduct(h, h.gaussians, vars)
-}
-
-// before returns the table of the belief about the variables before a step, given that about its last clique.
-func (b *beliefs) before(p *realPass, joint []gaussian, batch []Var) *step {
-	h := b.h.clone()
-	gone := b.except(realsOf(joint), p.before)
-	h.gaussians = slices.Clone(joint)
-	vars := b.untied(h, p.before)
-	e, args := elimination(h, h.gaussians, gone, vars)
-	e.Rows = e.Kept
-	belief, _ := b.eliminated(h, e, args, gone, vars)
-	if slices.Equal(belief.batch, batch) || len(batch) == 0 {
-		return belief.table
-	}
-	return b.productOn(h.sizes, batch, belief.records, records{}, run(belief.length)).table
-}
-
-func cloneCliques(cliques []clique) []clique {
-	cliques = slices.Clone(cliques)
-	for i, k := range cliques {
-		if k.pass != nil {
-			pass := *k.pass
-			pass.cliques, cliques[i].pass = cloneCliques(pass.cliques), &pass
-		}
-	}
-	return cliques
+	return []gaussian{h.fullFactor(against.last, batch, slices.Concat(p.lasting, p.from))}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/gauss"
 )
 
 // A realScan is a rolled loop in a hybrid network. What it carries is real, and no Gaussian of its body that has a real
@@ -138,14 +139,14 @@ type realPass struct {
 	// round is the body with the message in it. It has these variables before a step and after it.
 	round         *hybrid
 	before, after []Var
-	// outer has the variable of the network for each finite one of round that is shared.
-	outer []Var
-	// cliques has those of one step. Their tables have a row for each step.
-	cliques []clique
+	// batch has the finite variables that the message depends on, and inner has them as round does.
+	batch, inner []Var
+	// last is the message after the last step, and stack, if it is not nil, has that before each step.
+	last, stack *step
 }
 
 // passRealMessage replaces a scan of h, and the factors at one of its ends, by the message at its other end.
-func (c *compiler) passRealMessage(h *hybrid, kept []bool, conditionals bool) clique {
+func (c *compiler) passRealMessage(h *hybrid, kept []bool, taped bool) clique {
 	p, start := c.cheapestRealPass(h, kept)
 	// A variable at the start that lasts, or that is carried twice, needs a copy for the message to carry.
 	count := len(h.gaussians)
@@ -153,38 +154,33 @@ func (c *compiler) passRealMessage(h *hybrid, kept []bool, conditionals bool) cl
 	start, h.gaussians = append(start, h.gaussians[count:]...), h.gaussians[:count]
 	p.from = initial[len(p.lasting):]
 	first := c.wholeProduct(h, start, initial)
+	p.batch = distinct(slices.Concat(first.batch, c.proper(h.sizes, p.vars[p.steps.Carried:][:p.shared])))
+	c.prepareRound(h, p)
 
-	sharedOutside := p.vars[p.steps.Carried:][:p.shared]
-	batch := distinct(slices.Concat(first.batch, c.proper(h.sizes, sharedOutside)))
-	inner := c.prepareRound(h, p, batch)
 	l, number := c.overSteps(p.steps, p.backward)
-	message := l.carry(c.productOn(h.sizes, batch, first.records, records{}, run(first.length)).table)
-	message.next = c.sendOneStep(p, gaussian{records{message.current, inner, first.length}, first.rows, p.round.slotsOf(p.before), nil}, conditionals)
-	var stacks []*cell
-	eachTable(p.cliques, func(table **step) { stacks = append(stacks, l.stack(*table, number)) })
-	l.close()
-	eachTable(p.cliques, func(table **step) { *table, stacks = stacks[0].last, stacks[1:] })
-
-	last := gaussian{records: records{message.last, batch, first.length}, rows: first.rows}
-	if first.slots != nil {
-		last.slots = h.slotsOf(slices.Concat(p.lasting, p.to))
+	message := l.carry(c.spreadOver(h.sizes, p.batch, first.records))
+	cliques := c.oneStep(p, message.current, false)
+	message.next = c.spreadOver(p.round.sizes, p.inner, cliques[len(cliques)-1].message.records)
+	var stack *cell
+	if taped {
+		stack = l.stack(message.current, number)
 	}
+	if l.close(); taped {
+		p.stack = stack.last
+	}
+	p.last = message.last
+	last := h.fullFactor(message.last, p.batch, slices.Concat(p.lasting, p.to))
 	for _, v := range p.from {
 		h.dimensions[v] = 0
 	}
 	h.gaussians = append(h.gaussians, last)
-	return clique{pass: p, separator: freeIn(last.slots), left: last.table, took: tablesOf(start)}
+	return clique{factors: start, gone: p.from, pass: p, message: last}
 }
 
-// eachTable visits the tables of the conditionals of some cliques, also inside their passes.
-func eachTable(cliques []clique, visit func(**step)) {
-	for i, k := range cliques {
-		if k.pass != nil {
-			eachTable(k.pass.cliques, visit)
-		} else if k.conditional.table != nil {
-			visit(&cliques[i].conditional.table)
-		}
-	}
+// fullFactor returns a table as a factor on some variables that has room for a full set of rows.
+func (h *hybrid) fullFactor(table *step, batch, vars []Var) gaussian {
+	n := h.dimensionAt(vars)
+	return gaussian{records: records{table, batch, gauss.Length(n, n)}, rows: n, slots: h.slotsOf(vars)}
 }
 
 // cheapestRealPass takes out of h the scan with the smallest message, and the factors that the message starts from.
@@ -243,8 +239,8 @@ func (c *compiler) newRealPass(h *hybrid, i int, kept []bool, backward bool) *re
 	return p
 }
 
-// prepareRound makes the network of one step of p, and returns its variables for a batch of the network h.
-func (c *compiler) prepareRound(h *hybrid, p *realPass, batch []Var) (inner []Var) {
+// prepareRound makes the network of one step of p, which is a pass in h.
+func (c *compiler) prepareRound(h *hybrid, p *realPass) {
 	r, carried := p.body.clone(), p.steps.Carried
 	local := map[Var]Var{}
 	for i, v := range p.vars[carried:][:p.shared] {
@@ -256,48 +252,35 @@ func (c *compiler) prepareRound(h *hybrid, p *realPass, batch []Var) (inner []Va
 	}
 	ports := len(r.ports)
 	r.ports = slices.Clone(r.ports)
-	for _, v := range slices.Concat(p.lasting, batch) {
+	for _, v := range slices.Concat(p.lasting, p.batch) {
 		if _, found := local[v]; !found {
 			local[v] = r.add(h.sizes[v], h.dimensions[v])
 		}
 		r.ports = append(r.ports, local[v])
 	}
 	c.mergeJoined(r)
-	lasting, inner := r.ports[ports:][:len(p.lasting)], r.ports[ports+len(p.lasting):]
+	lasting := r.ports[ports:][:len(p.lasting)]
+	p.inner = r.ports[ports+len(p.lasting):]
 	from, to := r.reals(r.ports[:carried]), r.reals(r.ports[carried+p.shared:][:carried])
 	if p.backward {
 		from, to = to, from
 	}
 	p.round, p.before, p.after = r, slices.Concat(lasting, from), c.untied(r, slices.Concat(lasting, to))
-	p.outer = slices.Repeat([]Var{-1}, len(r.sizes))
-	for i, v := range inner {
-		p.outer[v] = batch[i]
-	}
-	return inner
 }
 
-// sendOneStep returns the message after a step, given that before it. If asked, it sets the cliques of p.
-func (c *compiler) sendOneStep(p *realPass, message gaussian, conditionals bool) *step {
+// oneStep returns the cliques of a step, given the message before it. The last leaves the message after it.
+func (c *compiler) oneStep(p *realPass, message *step, taped bool) []clique {
 	r := p.round.clone()
 	stays := make([]bool, len(r.sizes))
 	for _, v := range slices.Concat(p.before, p.after) {
 		stays[v] = true
 	}
-	if !conditionals {
+	if !taped { // nothing needs what the step gives
 		r.ports = nil
 		r.pruneReals(union(r.needed(), stays))
 	}
-	p.cliques = c.eliminateAll(r, stays, conditionals)
+	cliques := c.eliminateAll(r, stays, taped)
 	p.round.catchUp(r)
-	factors, gone := append([]gaussian{message}, r.gaussians...), c.except(distinct(p.before), p.after)
-	e, args := elimination(r, factors, gone, p.after)
-	e.Rows, e.Conditional = e.Kept, conditionals && len(gone) > 0
-	next, conditional := c.eliminated(r, e, args, gone, p.after)
-	if conditionals {
-		p.cliques = append(p.cliques, clique{conditional: conditional, separator: p.after, took: tablesOf(factors)})
-	}
-	if slices.Equal(next.batch, message.batch) {
-		return next.table
-	}
-	return c.productOn(r.sizes, message.batch, next.records, records{}, run(next.length)).table
+	factors := append([]gaussian{r.fullFactor(message, p.inner, p.before)}, r.gaussians...)
+	return append(cliques, clique{factors: factors, gone: c.except(distinct(p.before), p.after), message: c.wholeProduct(r, factors, p.after)})
 }

@@ -102,6 +102,14 @@ func (c *compiler) productOn(sizes []int, batch []Var, a, b records, within ...t
 	return c.recordsBy(contraction{shape}, shape, batch, length, a.table, b.table)
 }
 
+// spreadOver returns the table of r on a batch that has all its variables.
+func (c *compiler) spreadOver(sizes []int, batch []Var, r records) *step {
+	if slices.Equal(batch, r.batch) {
+		return r.table
+	}
+	return c.productOn(sizes, batch, r, records{}, run(r.length)).table
+}
+
 // addRecords returns a + times·b, whose records have one length.
 func (c *compiler) addRecords(sizes []int, a, b records, times float64) records {
 	batch := batchOf(a, b)
@@ -144,10 +152,7 @@ func (c *compiler) chosen(sizes []int, a records, position func(Var) *step) reco
 func (c *compiler) sideBySide(sizes []int, batch []Var, parts ...records) records {
 	count, length, columns := int(entriesAt(sizes, batch)), 0, make([]*step, len(parts))
 	for i, part := range parts {
-		if columns[i], length = part.table, length+part.length; count > 1 {
-			spread := c.productOn(sizes, batch, part, records{}, run(part.length))
-			columns[i] = c.transposed(spread.table, count, part.length)
-		}
+		columns[i], length = c.transposed(c.spreadOver(sizes, batch, part), count, part.length), length+part.length
 	}
 	return records{c.transposed(c.joined(columns), length, count), batch, length}
 }
