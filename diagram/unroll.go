@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -202,7 +203,7 @@ func (u *unroller) item(read Read, number int) *Diagram {
 			item.Item = &Item{series, number}
 		} else if n := b.Length(); b.Continuous() {
 			item.Table = series.Table.Part(number*n, (number+1)*n)
-			if read.Gaps && item.Table.Undefined() < 0 {
+			if components, _ := item.Table.Floats(); read.Gaps && !slices.ContainsFunc(components, math.IsNaN) {
 				item.Kind = Function
 			}
 		} else {
