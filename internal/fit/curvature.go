@@ -3,15 +3,19 @@ package fit
 // This file measures the Hessian at the least value, for standard errors and Laplace's evidence.
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
 )
 
-// MostCurved is the most free numbers whose Hessian is measured.
-const MostCurved = 2000
+// MostCurved is the most free numbers whose Hessian is measured, and alwaysCurved the most for which that waits for no call of Measure.
+const MostCurved, alwaysCurved = 2000, 200
 
 // ErrTooMany reports that a fit has no Hessian.
 var ErrTooMany = errors.New("standard errors and evidence are past their limit of 2,000 free numbers")
@@ -35,6 +39,11 @@ func (d direction) slope(gradient []float64) float64 {
 
 // curvature is the Hessian along the directions that have no trouble, each in its unit.
 type curvature struct {
+	// The problem is measured in a space, and against the scale of its value.
+	problem Problem
+	space   *space
+	scale   float64
+
 	measured   bool
 	directions []direction
 	hessian    mat.Cholesky
@@ -62,13 +71,32 @@ func (s *space) directions(x []float64) (list []direction) {
 	return list
 }
 
-// measureCurvature takes differences of the exact gradient, and marks the entries that the value does not pin down.
-func (s *search) measureCurvature(r *Result, scale float64) {
-	all := s.space.directions(r.X)
-	if r.measured = len(all) <= MostCurved; !r.measured || len(all) == 0 {
-		return
+// Measure must come before Evidence and StandardError. It marks the entries that the value does not pin down.
+func (r *Result) Measure(ctx context.Context) error {
+	if r.measured {
+		return nil
 	}
-	hessian := s.hessian(r.X, all)
+	return r.measureBy(r.problem.newTeam(ctx, r.space))
+}
+
+func (r *Result) measureBy(searches team) error {
+	all := r.space.directions(r.X)
+	if len(all) > MostCurved {
+		return ErrTooMany
+	}
+	if len(all) > 0 {
+		hessian, err := searches.hessian(r.X, all)
+		if err != nil {
+			return err
+		}
+		r.keepPinned(all, hessian)
+	}
+	r.measured = true
+	return nil
+}
+
+// keepPinned keeps the directions along which the value curves upwards.
+func (r *Result) keepPinned(all []direction, hessian *mat.SymDense) {
 	kept := make([]int, len(all))
 	for i := range kept {
 		kept[i] = i
@@ -76,7 +104,7 @@ func (s *search) measureCurvature(r *Result, scale float64) {
 	for len(kept) > 0 {
 		var part mat.SymDense
 		part.SubsetSym(hessian, kept)
-		loose := looseRows(&part, scale)
+		loose := looseRows(&part, r.scale)
 		if loose == nil && r.hessian.Factorize(&part) {
 			break
 		}
@@ -100,11 +128,13 @@ func (s *search) measureCurvature(r *Result, scale float64) {
 	}
 }
 
-func (s *search) hessian(at []float64, all []direction) *mat.SymDense {
+// hessian takes differences of the exact gradient.
+func (t team) hessian(at []float64, all []direction) (*mat.SymDense, error) {
 	const step = 1e-5
 	rows := mat.NewDense(len(all), len(all), nil)
-	x, gradient := slices.Clone(at), make([]float64, len(at))
-	for i, d := range all {
+	errs := make([]error, len(all))
+	t.share(len(all), func(s *search, i int) {
+		d, x, gradient := all[i], slices.Clone(at), make([]float64, len(at))
 		for _, sign := range []float64{1, -1} {
 			copy(x, at)
 			if x[d.entry] += sign * step * d.unit; d.last != noEntry {
@@ -118,14 +148,15 @@ func (s *search) hessian(at []float64, all []direction) *mat.SymDense {
 				rows.Set(i, j, rows.At(i, j)+sign*other.slope(gradient)*other.unit/(2*step))
 			}
 		}
-	}
+		errs[i] = s.err
+	})
 	hessian := mat.NewSymDense(len(all), nil)
 	for i := range all {
 		for j := range i + 1 {
 			hessian.SetSym(i, j, (rows.At(i, j)+rows.At(j, i))/2)
 		}
 	}
-	return hessian
+	return hessian, cmp.Or(errs...)
 }
 
 // looseRows tells which rows of a Hessian take part in a direction that does not curve upwards. It is nil if none does.
@@ -145,6 +176,9 @@ func looseRows(hessian *mat.SymDense, scale float64) []bool {
 			correlation.SetSym(i, j, hessian.At(i, j)/math.Sqrt(hessian.At(i, i))/math.Sqrt(hessian.At(j, j)))
 		}
 	}
+	if exceeds(correlation, dependent) {
+		return nil
+	}
 	var eigen mat.EigenSym
 	var vectors mat.Dense
 	if !eigen.Factorize(correlation, true) {
@@ -162,11 +196,18 @@ func looseRows(hessian *mat.SymDense, scale float64) []bool {
 	return loose
 }
 
-// Evidence returns Laplace's approximation to the log of the integral of e^−value, over the entries that have no trouble.
-func (r *Result) Evidence() (float64, error) {
-	if !r.measured {
-		return 0, ErrTooMany
+// exceeds reports whether every eigenvalue of a matrix is above a number, in a tenth of the time that finding them takes.
+func exceeds(m *mat.SymDense, least float64) bool {
+	lowered := mat.NewSymDense(m.SymmetricDim(), nil)
+	lowered.CopySym(m)
+	for i := range m.SymmetricDim() {
+		lowered.SetSym(i, i, m.At(i, i)-least)
 	}
+	return new(mat.Cholesky).Factorize(lowered)
+}
+
+// Evidence returns Laplace's approximation to the log of the integral of e^−value, over the entries that have no trouble.
+func (r *Result) Evidence() float64 {
 	evidence := -r.Value
 	if len(r.directions) > 0 {
 		evidence -= r.hessian.LogDet() / 2
@@ -174,33 +215,30 @@ func (r *Result) Evidence() (float64, error) {
 	for _, d := range r.directions {
 		evidence += math.Log(2*math.Pi)/2 + math.Log(d.unit)
 	}
-	return evidence, nil
+	return evidence
 }
 
 // StandardError returns that of a number with some gradient by the entries, by the delta method. An entry on a bound is held
 // there, so only a number that depends on nothing else has an infinite error from it.
-func (r *Result) StandardError(gradient []float64) (float64, error) {
-	if !r.measured {
-		return 0, ErrTooMany
-	}
+func (r *Result) StandardError(gradient []float64) float64 {
 	onBound, variance := false, 0.0
 	for entry, trouble := range r.Troubles {
 		if trouble != None && gradient[entry] != 0 {
 			if onBound = true; trouble != OnBound {
-				return math.Inf(1), nil
+				return math.Inf(1)
 			}
 		}
 	}
 	if n := len(r.directions); n > 0 {
-		slopes, solved := mat.NewVecDense(n, nil), mat.NewVecDense(n, nil)
+		slopes := mat.NewVecDense(n, nil)
 		for i, d := range r.directions {
 			slopes.SetVec(i, d.slope(gradient)*d.unit)
 		}
-		_ = r.hessian.SolveVecTo(solved, slopes) // it only warns of a large condition number, which the units can cause
-		variance = mat.Dot(slopes, solved)
+		blas64.Trsv(blas.Trans, r.hessian.RawU().(mat.RawTriangular).RawTriangular(), slopes.RawVector())
+		variance = mat.Dot(slopes, slopes)
 	}
 	if variance == 0 && onBound || math.IsNaN(variance) {
-		return math.Inf(1), nil
+		return math.Inf(1)
 	}
-	return math.Sqrt(variance), nil
+	return math.Sqrt(variance)
 }

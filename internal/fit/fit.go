@@ -36,7 +36,7 @@ type Objective func(x, gradient []float64) (float64, error)
 type Problem struct {
 	Params []Param
 	// NewObjective is called once for each goroutine.
-	NewObjective func() Objective
+	NewObjective func(context.Context) Objective
 	// Starts is how many starts to make, or 0 to go on until the least value has been reached twice.
 	Starts  int
 	Seed    uint64
@@ -63,7 +63,7 @@ type Result struct {
 	// Free counts the numbers that the search could choose.
 	Free      int
 	Converged bool
-	// Troubles has one for each entry.
+	// Troubles has one for each entry. Measure may add to them.
 	Troubles []Trouble
 	curvature
 }
@@ -77,8 +77,7 @@ const (
 // Minimise searches from the declared starts, and then from seeded ones. Its result does not depend on the threads.
 func Minimise(ctx context.Context, p Problem) (*Result, error) {
 	space := newSpace(p.Params)
-	searches := make([]*search, max(p.Threads, 1))
-	searches[0] = &search{ctx: ctx, space: space, objective: p.NewObjective()}
+	searches := p.newTeam(ctx, space)
 	starts := space.starts(max(p.Starts, mostStarts), rand.New(rand.NewPCG(p.Seed, 3)))
 	var ends []descent
 	for len(ends) == 0 || p.Starts == 0 && len(ends) < mostStarts && !reachedTwice(ends) {
@@ -96,32 +95,58 @@ func Minimise(ctx context.Context, p Problem) (*Result, error) {
 	if math.IsInf(best.value, 1) {
 		return nil, cmp.Or(ends[0].noValue, errors.New("this is +∞ at every start, so there is no way down"))
 	}
-	return searches[0].settle(best)
+	r, err := searches[0].settle(best)
+	if err != nil {
+		return nil, err
+	}
+	// The Hessian takes two trials for each free number, which in a large fit is far more than the search took.
+	if r.problem = p; r.Free <= alwaysCurved {
+		err = r.measureBy(searches)
+	}
+	return r, err
 }
 
-// descend runs a search from each of some starts, side by side.
-func (p Problem) descend(searches []*search, starts [][]float64) ([]descent, error) {
-	ends, errs := make([]descent, len(starts)), make([]error, len(starts))
-	var next, done atomic.Int64
-	work := func(s *search) {
-		for i := int(next.Add(1)) - 1; i < len(starts); i = int(next.Add(1)) - 1 {
-			ends[i], errs[i] = s.descend(starts[i], roughly)
-			done.Add(1)
-		}
+// A team has a search for each thread.
+type team []*search
+
+func (p Problem) newTeam(ctx context.Context, space *space) team {
+	searches := make(team, max(p.Threads, 1))
+	for i := range searches {
+		searches[i] = &search{ctx: ctx, space: space, objective: sync.OnceValue(func() Objective { return p.NewObjective(ctx) })}
 	}
-	first := searches[0]
-	if first.tick = nil; p.Progress != nil {
-		first.tick = func(share float64) { p.Progress(float64(done.Load())+share, float64(len(starts))) }
+	return searches
+}
+
+// share does some tasks side by side. The first search works on the caller's goroutine.
+func (t team) share(tasks int, do func(s *search, task int)) {
+	var next atomic.Int64
+	work := func(s *search) {
+		for i := int(next.Add(1)) - 1; i < tasks; i = int(next.Add(1)) - 1 {
+			do(s, i)
+		}
 	}
 	var others sync.WaitGroup
-	for i := 1; i < min(len(searches), len(starts)); i++ {
-		if searches[i] == nil {
-			searches[i] = &search{ctx: first.ctx, space: first.space, objective: p.NewObjective()}
-		}
-		others.Go(func() { work(searches[i]) })
+	for _, s := range t[1:min(len(t), max(tasks, 1))] {
+		others.Go(func() { work(s) })
 	}
-	work(first)
+	work(t[0])
 	others.Wait()
+}
+
+// descend runs a search from each of some starts.
+func (p Problem) descend(searches team, starts [][]float64) ([]descent, error) {
+	ends, errs := make([]descent, len(starts)), make([]error, len(starts))
+	var done atomic.Int64
+	if p.Progress != nil {
+		searches[0].tick = func(share float64) { p.Progress(float64(done.Load())+share, float64(len(starts))) }
+		defer func() { searches[0].tick = nil }()
+	}
+	searches.share(len(starts), func(s *search, i int) {
+		if ends[i], errs[i] = s.descend(starts[i], roughly); len(starts) > mostStarts {
+			ends[i].course = nil // so many would fill the memory
+		}
+		done.Add(1)
+	})
 	return ends, cmp.Or(errs...)
 }
 
@@ -146,7 +171,7 @@ func reachedTwice(ends []descent) bool {
 type search struct {
 	ctx       context.Context
 	space     *space
-	objective Objective
+	objective func() Objective
 	// tick is told roughly how far a descent has come. It may be nil.
 	tick func(share float64)
 	// noValue is why the last trial that had no value had none, and err what ends the search.
@@ -158,7 +183,7 @@ func (s *search) at(x, gradient []float64) float64 {
 	if s.err = cmp.Or(s.err, s.ctx.Err()); s.err != nil {
 		return math.Inf(1)
 	}
-	value, err := s.objective(x, gradient)
+	value, err := s.objective()(x, gradient)
 	switch {
 	case errors.Is(err, ir.ErrNoValue):
 		s.noValue = err

@@ -1,7 +1,9 @@
 package fit_test
 
 import (
+	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -20,7 +22,7 @@ func minimise(t *testing.T, f fit.Objective, params ...fit.Param) *fit.Result {
 	var results [2]*fit.Result
 	for i := range results {
 		var err error
-		problem := fit.Problem{Params: params, NewObjective: func() fit.Objective { return f }, Threads: 1 + 2*i}
+		problem := fit.Problem{Params: params, NewObjective: func(context.Context) fit.Objective { return f }, Threads: 1 + 2*i}
 		if results[i], err = fit.Minimise(t.Context(), problem); err != nil {
 			t.Fatal(err)
 		}
@@ -39,13 +41,13 @@ func expect[T any](t *testing.T, want, got T) {
 }
 
 func standardErrors(t *testing.T, r *fit.Result) (errors []float64) {
+	if err := r.Measure(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	for i := range r.X {
 		gradient := make([]float64, len(r.X))
 		gradient[i] = 1
-		se, err := r.StandardError(gradient)
-		if errors = append(errors, se); err != nil {
-			t.Fatal(err)
-		}
+		errors = append(errors, r.StandardError(gradient))
 	}
 	return errors
 }
@@ -76,8 +78,20 @@ func TestCountsOfARow(t *testing.T) {
 	expect(t, 2, r.Free)
 	se := math.Sqrt(0.75 * 0.25 / 8)
 	expect(t, []float64{se, inf, se, 0}, standardErrors(t, r))
-	evidence, _ := r.Evidence()
-	expect(t, -r.Value+math.Log(2*math.Pi*se*se)/2, evidence)
+	expect(t, -r.Value+math.Log(2*math.Pi*se*se)/2, r.Evidence())
+}
+
+func TestALargeRowWithManyZeros(t *testing.T) {
+	const n, counted = 3000, 300
+	r := minimise(t, func(x, g []float64) (value float64, _ error) {
+		clear(g)
+		for i := range counted {
+			value, g[i] = value-math.Log(x[i]), -1/x[i]
+		}
+		return value, nil
+	}, fit.Param{Start: slices.Repeat([]float64{1.0 / n}, n), High: 1, Columns: n})
+	se := math.Sqrt((1 - 1.0/counted) / counted / counted)
+	expect(t, append(slices.Repeat([]float64{se}, counted), slices.Repeat([]float64{inf}, n-counted)...), standardErrors(t, r))
 }
 
 func TestTroubles(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // nearBound is how close to its bound an entry must be, as a share of where it started or of its range, to be tried on it.
@@ -31,9 +32,7 @@ func (s *search) settle(best descent) (*Result, error) {
 		polish()
 	}
 	r.X, r.Value, r.Converged = best.x, best.value, best.converged && !slices.Contains(r.Troubles, RunsOff)
-	if s.err == nil {
-		s.measureCurvature(r, best.scale())
-	}
+	r.space, r.scale = s.space, best.scale()
 	return r, s.err
 }
 
@@ -41,36 +40,36 @@ func (s *search) settle(best descent) (*Result, error) {
 func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) (found bool) {
 	const mostTried = 1000
 	x, gradient := slices.Clone(best.x), make([]float64, len(best.x))
-	noWorse := func() (float64, bool) {
+	noWorse := func(c coordinate, at float64) (float64, bool) {
+		copy(x, best.x)
+		if x[c.entry] = at; !s.space.refill(x, best.x) {
+			return math.NaN(), false
+		}
 		value := s.at(x, gradient)
 		return value, value <= best.value+negligible*best.scale()
 	}
-	tried := 0
-	for i, c := range s.space.coordinates {
+	tried, found := 0, s.boundTogether(whole, best, troubles)
+	for _, c := range s.space.coordinates {
 		at, start := best.x[c.entry], whole.fixed[c.entry]
-		copy(x, best.x)
 		bound, near := c.nearestBound(at, start)
 		switch {
+		case troubles[c.entry] != None:
 		case tried > mostTried:
-			return found
 		case near:
-			s.space.put(x, i, bound)
 			value, ok := math.Inf(1), false
 			if !c.open {
-				value, ok = noWorse()
+				value, ok = noWorse(c, bound)
 			}
 			if ok {
 				best.x, best.value = slices.Clone(x), value
 			} else if math.IsInf(value, 1) { // the bound itself will not do, so the entry stays beside it
-				s.space.put(x, i, bound+(at-bound)/2)
-				_, ok = noWorse()
+				_, ok = noWorse(c, bound+(at-bound)/2)
 			}
 			if tried++; ok {
 				troubles[c.entry], found = OnBound, true
 			}
 		case c.runsAway(at, start):
-			x[c.entry] = at + 2*(at-start)
-			if _, ok := noWorse(); ok {
+			if _, ok := noWorse(c, at+2*(at-start)); ok {
 				troubles[c.entry], found = RunsOff, true
 			}
 			tried++
@@ -78,6 +77,56 @@ func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) (
 	}
 	s.space.markLast(troubles)
 	return found
+}
+
+// boundTogether puts on their bounds as many of the nearest entries as are no worse there, in a few trials however many they are.
+func (s *search) boundTogether(whole *space, best *descent, troubles []Trouble) (found bool) {
+	const fewest = 16 // to gain from it
+	bound := func(c coordinate) (float64, bool) { return c.nearestBound(best.x[c.entry], whole.fixed[c.entry]) }
+	distance := func(c coordinate) float64 { b, _ := bound(c); return math.Abs(best.x[c.entry] - b) }
+	near := slices.DeleteFunc(slices.Clone(s.space.coordinates), func(c coordinate) bool { _, ok := bound(c); return !ok || c.open })
+	if len(near) < fewest {
+		return false
+	}
+	slices.SortStableFunc(near, func(a, b coordinate) int { return cmp.Compare(distance(a), distance(b)) })
+	gradient, better := make([]float64, len(best.x)), *best
+	count := sort.Search(len(near), func(last int) bool {
+		x := slices.Clone(best.x)
+		for _, c := range near[:last+1] {
+			x[c.entry], _ = bound(c)
+		}
+		if !s.space.refill(x, best.x) {
+			return true
+		}
+		value := s.at(x, gradient)
+		if value > best.value+negligible*best.scale() {
+			return true
+		}
+		better.x, better.value = x, value
+		return false
+	})
+	for _, c := range near[:count] {
+		troubles[c.entry] = OnBound
+	}
+	*best = better
+	return count > 0
+}
+
+// refill scales each row of x to the sum that it had before, and reports whether none is empty.
+func (s *space) refill(x, before []float64) bool {
+	for _, row := range s.rows {
+		had, has := 0.0, 0.0
+		for _, c := range s.coordinates[row[0]:row[1]] {
+			had, has = had+before[c.entry], has+x[c.entry]
+		}
+		if has == 0 {
+			return false
+		}
+		for _, c := range s.coordinates[row[0]:row[1]] {
+			x[c.entry] *= had / has
+		}
+	}
+	return true
 }
 
 // nearestBound returns the bound that an entry is nearer to, and whether it is near enough to be tried there.
@@ -96,25 +145,6 @@ func (c coordinate) nearestBound(at, start float64) (bound float64, near bool) {
 func (c coordinate) runsAway(at, start float64) bool {
 	open := at > start && math.IsInf(c.high, 1) || at < start && math.IsInf(c.low, -1)
 	return open && math.Abs(at-start) > min(c.slope(start), c.slope(at))/2
-}
-
-// put gives the entry of a coordinate a value. The others of its row make up the difference.
-func (s *space) put(x []float64, coordinate int, value float64) {
-	entry := s.coordinates[coordinate].entry
-	was := x[entry]
-	for _, row := range s.rows {
-		if coordinate < row[0] || coordinate >= row[1] {
-			continue
-		}
-		others := -was
-		for _, c := range s.coordinates[row[0]:row[1]] {
-			others += x[c.entry]
-		}
-		for _, c := range s.coordinates[row[0]:row[1]] {
-			x[c.entry] *= 1 + (was-value)/others
-		}
-	}
-	x[entry] = value
 }
 
 // markLast marks the one entry that is left of a row whose others are all on their bounds.
