@@ -38,7 +38,8 @@ func (s *search) settle(best descent) (*Result, error) {
 
 // findTroubles marks entries that are as good on a bound, and puts them there, or as good much farther out. It reports whether it found any.
 func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) (found bool) {
-	const mostTried = 1000
+	// Each try costs a trial, so the entries that have gone farthest come first, and a run of sound ones ends the search.
+	const mostSound = 40
 	x, gradient := slices.Clone(best.x), make([]float64, len(best.x))
 	noWorse := func(c coordinate, at float64) (float64, bool) {
 		copy(x, best.x)
@@ -48,13 +49,12 @@ func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) (
 		value := s.at(x, gradient)
 		return value, value <= best.value+negligible*best.scale()
 	}
-	tried, found := 0, s.boundTogether(whole, best, troubles)
-	for _, c := range s.space.coordinates {
+	sound, found := 0, s.boundTogether(whole, best, troubles)
+	for _, c := range s.space.byDistance(whole.fixed, best.x) {
 		at, start := best.x[c.entry], whole.fixed[c.entry]
 		bound, near := c.nearestBound(at, start)
 		switch {
-		case troubles[c.entry] != None:
-		case tried > mostTried:
+		case troubles[c.entry] != None, sound > mostSound:
 		case near:
 			value, ok := math.Inf(1), false
 			if !c.open {
@@ -65,18 +65,27 @@ func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) (
 			} else if math.IsInf(value, 1) { // the bound itself will not do, so the entry stays beside it
 				_, ok = noWorse(c, bound+(at-bound)/2)
 			}
-			if tried++; ok {
-				troubles[c.entry], found = OnBound, true
+			if sound++; ok {
+				troubles[c.entry], found, sound = OnBound, true, 0
 			}
 		case c.runsAway(at, start):
+			sound++
 			if _, ok := noWorse(c, at+2*(at-start)); ok {
-				troubles[c.entry], found = RunsOff, true
+				troubles[c.entry], found, sound = RunsOff, true, 0
 			}
-			tried++
 		}
 	}
 	s.space.markLast(troubles)
 	return found
+}
+
+// byDistance returns the coordinates, with those that differ most between two places first.
+func (s *space) byDistance(from, to []float64) []coordinate {
+	start, end, distance := s.locate(from), s.locate(to), make([]float64, len(from))
+	for i, c := range s.coordinates {
+		distance[c.entry] = math.Abs(end[i] - start[i])
+	}
+	return slices.SortedStableFunc(slices.Values(s.coordinates), func(a, b coordinate) int { return cmp.Compare(distance[b.entry], distance[a.entry]) })
 }
 
 // boundTogether puts on their bounds as many of the nearest entries as are no worse there, in a few trials however many they are.

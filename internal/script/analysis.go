@@ -153,7 +153,7 @@ func (c *compiler) analysis(def *expand.Definition) (*ir.Value, error) {
 	case a.Kind == typed.StandardError:
 		return c.standardErrors(def)
 	default:
-		x, err := c.fits[a.Symbol].member(a.Member)
+		x, err := c.member(c.fits[a.Symbol], a.Member)
 		return ir.Float(x), err
 	}
 }

@@ -51,7 +51,10 @@ func (c *compiler) minimise(a *typed.Minimise) error {
 	for param := range c.starts {
 		found.others[param] = c.lookup(param)
 	}
-	if c.reportTroubles(found); a.Fit != nil {
+	if c.reportTroubles(found, fit.OnBound, fit.RunsOff, fit.NotPinned); !found.Converged {
+		c.noticef("the search did not converge")
+	}
+	if a.Fit != nil {
 		c.fits[a.Fit] = found
 	}
 	return nil
@@ -88,7 +91,7 @@ func (p problem) solve(ctx context.Context) (*fit.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.NewObjective = func() fit.Objective { return objective(ctx, p.options.Memory, program, p.params) }
+	p.NewObjective = func(ctx context.Context) fit.Objective { return objective(ctx, p.options.Memory, program, p.params) }
 	return fit.Minimise(ctx, p.Problem)
 }
 
@@ -157,7 +160,7 @@ func objective(ctx context.Context, memory int64, program *vm.Program, params []
 	}
 }
 
-func (c *compiler) reportTroubles(f *fitted) {
+func (c *compiler) reportTroubles(f *fitted, kinds ...fit.Trouble) {
 	const mostNamed = 6
 	troubled := map[fit.Trouble][]string{}
 	troubles := f.Troubles
@@ -171,7 +174,7 @@ func (c *compiler) reportTroubles(f *fitted) {
 		troubles = troubles[param.Declared.Length():]
 	}
 	says := [...]string{fit.OnBound: "ended on a bound", fit.RunsOff: "ran off without end", fit.NotPinned: "could not be pinned down"}
-	for trouble := fit.OnBound; trouble <= fit.NotPinned; trouble++ {
+	for _, trouble := range kinds {
 		names := troubled[trouble]
 		if len(names) > mostNamed {
 			names = append(names[:mostNamed], source.Count(len(names)-mostNamed, "other"))
@@ -180,19 +183,29 @@ func (c *compiler) reportTroubles(f *fitted) {
 			c.noticef("%s %s", strings.Join(names, ", "), says[trouble])
 		}
 	}
-	if !f.Converged {
-		c.noticef("the search did not converge")
-	}
 }
 
-func (f *fitted) member(name string) (float64, error) {
+// measure gives a fit its Hessian, which a large one lacks until now.
+func (c *compiler) measure(f *fitted) error {
+	known := slices.Contains(f.Troubles, fit.NotPinned)
+	err := f.Measure(c.ctx)
+	if !known {
+		c.reportTroubles(f, fit.NotPinned)
+	}
+	return err
+}
+
+func (c *compiler) member(f *fitted, name string) (float64, error) {
 	switch name {
 	case "value":
 		return f.Value, nil
 	case "free":
 		return float64(f.Free), nil
 	case "evidence":
-		return f.Evidence()
+		if err := c.measure(f); err != nil {
+			return 0, err
+		}
+		return f.Evidence(), nil
 	}
 	if f.Converged {
 		return 1, nil
@@ -209,6 +222,9 @@ func (c *compiler) standardErrors(def *expand.Definition) (*ir.Value, error) {
 		return nil, err
 	}
 	found, names := c.fits[def.Analysis.Symbol], maps.Clone(def.Names)
+	if err := c.measure(found); err != nil {
+		return nil, err
+	}
 	maps.Copy(names, found.others)
 	d := dependence{of: def.Analysis.Of, params: found.params, names: names, scope: def.Scope, weighed: true}
 	f, err := c.closedFunction(d)
@@ -229,22 +245,20 @@ func (c *compiler) standardErrors(def *expand.Definition) (*ir.Value, error) {
 		if _, err := at(found.X, slopes); err != nil {
 			return nil, err
 		}
-		if errors[entry], err = found.StandardError(slopes); err != nil {
-			return nil, err
-		}
+		errors[entry] = found.StandardError(slopes)
 	}
 	return ir.Const(tensor.New(nil, errors)), nil
 }
 
-// item returns a fit as it is printed.
-func (f *fitted) item() *Fit {
+// fitItem returns a fit as it is printed. One that is too large has no errors and no evidence.
+func (c *compiler) fitItem(f *fitted) *Fit {
 	item := &Fit{Value: f.Value, Free: f.Free, Converged: f.Converged, Evidence: math.NaN()}
 	errors, slopes := slices.Repeat([]float64{math.NaN()}, len(f.X)), make([]float64, len(f.X))
-	if evidence, err := f.Evidence(); err == nil {
-		item.Evidence = evidence
+	if c.measure(f) == nil {
+		item.Evidence = f.Evidence()
 		for entry := range errors {
 			slopes[entry] = 1
-			errors[entry], _ = f.StandardError(slopes)
+			errors[entry] = f.StandardError(slopes)
 			slopes[entry] = 0
 		}
 	}

@@ -51,7 +51,7 @@ func (c *compiler) items(items []typed.Item, show func(source.Place, []Item)) er
 				case item.Data != nil:
 					shown[i] = known[i]
 				case item.Fit != nil:
-					shown[i] = c.fits[item.Fit].item()
+					shown[i] = c.fitItem(c.fits[item.Fit])
 				case item.Of == nil:
 					shown[i] = Text(item.Text)
 				default:
