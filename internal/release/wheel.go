@@ -24,9 +24,9 @@ Name: sdc
 Version: %s
 Summary: String diagrams for active inference: run sdc scripts from Python and Jupyter
 Requires-Python: >=3.10
-Requires-Dist: numpy>=1.23
+Requires-Dist: numpy>=1.24
 Provides-Extra: pandas
-Requires-Dist: pandas>=1.5; extra == "pandas"
+Requires-Dist: pandas>=2.0; extra == "pandas"
 Description-Content-Type: text/markdown
 
 `

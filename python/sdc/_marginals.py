@@ -115,7 +115,7 @@ class Marginals(Mapping[str, Table | Normal]):
         stacks = self._stacks if family is None else self._families[family]
         frames = [stack.frame() for stack in stacks]
         if len({frame.columns.nlevels for frame in frames}) > 1:
-            frames = [frame.set_axis(frame.columns.to_flat_index(), axis=1) for frame in frames]
+            frames = [frame.set_axis(pd.Index(list(frame.columns), tupleize_cols=False), axis=1) for frame in frames]
         order = np.argsort(np.concatenate([stack.order for stack in stacks]))
         frame = pd.concat(frames, ignore_index=True, sort=False).iloc[order]
         if family is None or stacks[0].indices.size == 0:

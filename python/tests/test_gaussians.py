@@ -63,6 +63,13 @@ def test_marginals(track, steps):
     assert_allclose(frame["mean"].loc[steps], mean)
 
 
+def test_marginals_of_both_kinds(track):
+    session = track.run().run("model m() -> (y) { s <- P  y <- E(s)  x <- D }")
+    frame = session.eval("marginals(m)").to_pandas()
+    assert list(frame.index) == ["s", "y", "x"]
+    assert [frame["high"]["s"], frame["mean"]["y"], frame["sd", "X.place"]["x"]] == pytest.approx([0.75, 2.25, 2])
+
+
 def test_mixtures_channels_and_quadratics(track):
     session = track.run()
     frame = session.eval("P ; graph(E)").to_pandas()
