@@ -82,7 +82,7 @@ type Session struct {
 	laws    map[*typed.Law]*claims.Law
 	random  [2]*rand.Rand
 	// runs counts the calls of Run.
-	runs atomic.Uint64
+	runs *atomic.Uint64
 
 	slots     slots
 	evaluator *eval.Evaluator
@@ -114,6 +114,7 @@ func NewSession(options Options) *Session {
 		modules: map[*typed.Module]bool{},
 		laws:    map[*typed.Law]*claims.Law{},
 		random:  [...]*rand.Rand{declaring: rand.New(rand.NewPCG(options.Seed, 1)), showing: rand.New(rand.NewPCG(options.Seed, 2))},
+		runs:    new(atomic.Uint64),
 		slots:   slots{},
 	}
 	limits := options.limits()

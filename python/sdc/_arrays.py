@@ -154,10 +154,11 @@ def _levels(axis: int, index: Any) -> Iterator[tuple[int, str, Column]]:
     counts_rows = index.name is None and index.equals(sys.modules["pandas"].RangeIndex(len(index)))
     for level in range(0 if counts_rows else index.nlevels):
         labels = index.get_level_values(level)
-        if labels.inferred_type.startswith(("date", "time", "period", "interval")):
-            yield axis, "", Column(labels=labels.astype(str).tolist())
-        else:
-            yield axis, str(labels.name or ""), _pandas_column(labels)
+        try:
+            column = _pandas_column(labels)
+        except TypeError:  # such as dates, which do no harm to data, since that ignores its index
+            column = Column(labels=[str(label) for label in labels])
+        yield axis, str(labels.name or ""), column
 
 
 def _leaves(value: object, key: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], object]]:

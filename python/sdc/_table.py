@@ -178,10 +178,12 @@ class Table(NDArrayOperatorsMixin):
     def __repr__(self) -> str:
         most = 10
         rows = itertools.product(*(wire.labels[:most] for wire in self.inputs + self.outputs))
-        entries = (self._entries if self._logs is None else self._logs)[:most].tolist()
-        form = "{:.6g}" if self._logs is None else "exp({:.6g})"
+        entries = [f"{x:.6g}" for x in self._entries[:most]]
+        for i, log in enumerate(() if self._logs is None else self._logs[:most]):
+            if 700 < abs(log) < math.inf:
+                entries[i] = f"exp({log:.6g})"
         shown = [
-            (" ".join(map(str, row)) + ": " if row else "") + form.format(x)
+            (" ".join(map(str, row)) + ": " if row else "") + x
             for x, row in zip(entries, rows, strict=False)
         ]
         return f"<Table {self._type()} {{{', '.join(shown)}{', …' if self._entries.size > most else ''}}}>"

@@ -54,6 +54,7 @@ def test_results_go_back_in(weather, session):
         pd.Series(["dry", None, "wet"], index=[7, 7, 3]),
         pd.Series(["dry", pd.NA, "wet"], dtype=object),
         pd.Series([2, None, 0], dtype="Int64", index=pd.date_range("2020-01-01", periods=3)),
+        pd.Series([2, None, 0], index=[("a", 1), ("a", 2), ("b", 1)]),
         pd.Categorical(["dry", None, "wet"], categories=["wet", "unused", "dry"]),
     ],
 )

@@ -39,6 +39,7 @@ def test_a_table_computes_as_an_array(session):
 def test_tiny_numbers_keep_their_logs(session):
     tiny = session.eval("prior ; repeat(2000, id[S] / 2) ; discard")
     assert float(tiny.logs()) == pytest.approx(-2000 * math.log(2))
+    assert "exp(-1386.29)" in repr(tiny)
     with pytest.warns(sdc.Notice, match="logs"):
         assert float(tiny) == 0
 
