@@ -164,7 +164,7 @@ type tree struct {
 
 // problem returns the contraction of leaves, and the product of the sizes of the private variables that they lack.
 func (c *compiler) problem(n *network, leaves []operand, passes float64) (*order.Problem, tensor.Number) {
-	p := &order.Problem{Sizes: n.sizes, Kept: n.isPort(), Scopes: make([][]Var, len(leaves)), Passes: passes * c.repeats}
+	p := &order.Problem{Sizes: n.sizes, Kept: n.isPort(), Scopes: make([][]Var, len(leaves)), Passes: passes * c.repeats, Limit: c.options.Work}
 	counted, lacked := slices.Clone(p.Kept), one
 	for i, x := range leaves {
 		p.Scopes[i] = x.vars

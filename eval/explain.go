@@ -31,8 +31,9 @@ func (e *Evaluator) Best(ctx context.Context, d *diagram.Diagram) (Best, error) 
 	var best Best
 	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
 		return em.budgeted().compile(ctx, ZeroIsError, func(c *compiler) (_ *form, roots []*step) {
+			work := c.takeBudget()
 			m := c.clustered(d, false, true)
-			roots, best.Cuts = c.explain(m)
+			roots, best.Cuts = c.explain(m, work)
 			return &form{conditions: m.conditions}, roots
 		})
 	})
@@ -51,16 +52,18 @@ func (e *Evaluator) Best(ctx context.Context, d *diagram.Diagram) (Best, error) 
 }
 
 // explain returns the weight of the best entry found, the bound, whether they met, and a spare entry and the positions.
-func (c *compiler) explain(m *clustered) (roots []*step, cuts int) {
+func (c *compiler) explain(m *clustered, work float64) (roots []*step, cuts int) {
 	const (
 		passes = passesInARound + 1
 		// Weights this close, in proportion, are equal but for rounding.
 		gap = 1e-9
+		// Whole moves of all the messages at once would overshoot, and without momentum they creep.
+		dualRate, dualDecay, momentum = 0.7, 0.003, 0.8
 	)
 	if len(m.clusters[0].tables) == 0 {
 		m.clusters[0].tables = []operand{{step: c.literal(one), scale: one}}
 	}
-	r, cuts := c.relax(m.clusters[0], c.options.Work/plannedRounds/passes, c.budget/2, func(view) bool { return false })
+	r, cuts := c.relax(m.clusters[0], work/(2*plannedRounds)/passes, c.budget/2, func(view) bool { return false })
 	length := 1.0 // a spare entry makes a table even of no messages
 	for _, v := range r.ends {
 		length += float64(r.sizes[v])
@@ -77,18 +80,17 @@ func (c *compiler) explain(m *clustered) (roots []*step, cuts int) {
 	s := c.newSweep(r, split(c.apply(ir.Mul, c.apply(ir.Exp, logs.current, nil), possible.current)), tensor.Max)
 	upper := c.weights(s)
 	moves, left, favoured := c.reconcile(m, s)
-	// Whole moves of all the messages at once would overshoot.
 	rate := c.apply(ir.Div, c.literal(tensor.NumberOf(dualRate)), c.apply(ir.Add, c.literal(one), c.scaled(l.round, dualDecay)))
-	logs.next = c.apply(ir.Add, logs.current, c.apply(ir.Mul, moves, c.broadcast(rate, length)))
+	speed := l.carry(c.filled(0, length))
+	speed.next = c.plus(c.scaled(speed.current, momentum), c.apply(ir.Mul, moves, c.broadcast(rate, length)))
+	logs.next = c.apply(ir.Add, logs.current, speed.next)
 	possible.next = left
 
 	lower := c.weights(c.newSweep(r, split(favoured), tensor.Max))
 	bound, weight := l.carry(c.literal(tensor.NumberOf(math.Inf(1)))), l.carry(c.integer(0))
 	bound.next, weight.next = c.apply(ir.Min, bound.current, upper), c.apply(ir.Max, weight.current, lower)
-	chosen := l.result(favoured)
-	chosen.next = c.choice(c.apply(ir.Less, weight.current, lower), favoured, chosen.current)
-	const afterwards = 0.03 // the share of the work that is left for the last pass
-	met := c.iterate(l, c.apply(ir.LessEqual, bound.next, c.scaled(weight.next, 1+gap)), mostRounds, (1-afterwards)*c.options.Work)
+	chosen := l.keepIf(c.apply(ir.Less, weight.current, lower), favoured)
+	met := c.iterate(l, c.apply(ir.LessEqual, bound.next, c.scaled(weight.next, 1+gap)), work)
 
 	at := make([]*step, len(r.sizes))
 	last := c.trace(c.newSweep(r, split(chosen.last), tensor.Max).tree, chooser{reduce: tensor.Max}, at, nil)
@@ -108,8 +110,6 @@ func (c *compiler) explain(m *clustered) (roots []*step, cuts int) {
 	whole := func(s *step) *step { return c.unscaled(operand{step: s, scale: m.scale}).step }
 	return []*step{whole(weight.last), whole(c.apply(ir.Max, bound.last, weight.last)), met.last, c.joined(positions, last)}, cuts
 }
-
-const dualRate, dualDecay = 0.7, 0.02
 
 // reconcile returns three tables, with a part for each end of a sweep: the move of its log message that would make its
 // max-marginal the mean of its variable's, the values that are still possible, and a point on the best one.

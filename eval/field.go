@@ -299,7 +299,7 @@ func (f *field) descend(start *step) (bound, settled, marginals *step) {
 	}
 	last, found := l.result(bound), l.result(f.marginalsFrom(f.model, func(family int) *step { return f.beliefs[family] }))
 	still := f.apply(ir.Less, f.distance(state.next, state.current), f.literal(tensor.NumberOf(tolerance)))
-	stop := f.iterate(l, still, mostRounds, f.options.Work/2)
+	stop := f.iterate(l, still, f.options.Work)
 	return last.last, stop.last, found.last
 }
 

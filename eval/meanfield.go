@@ -170,15 +170,13 @@ func (c *compiler) meanField(m *clustered, pattern []zeros) *step {
 	f := c.newField(m, pattern)
 	l := c.newLoop(1)
 	bound, settled, marginals := f.descend(l.round)
-	if bound.args[0].work <= smallModel*mostRounds {
+	if bound.args[0].work <= min(smallModel*mostRounds, c.options.Work/starts/2) {
 		l.count = starts
 	}
 	best := l.carry(c.literal(tensor.NumberOf(math.Inf(-1))))
 	better := c.apply(ir.Less, c.apply(ir.Add, best.current, c.literal(tensor.NumberOf(margin))), bound)
 	best.next = c.choice(better, bound, best.current)
-	found := c.joined([]*step{settled, marginals})
-	kept := l.result(found)
-	kept.next = c.choice(better, found, kept.current)
+	kept := l.keepIf(better, c.joined([]*step{settled, marginals}))
 	l.close()
 	total := c.unscaled(operand{step: c.apply(ir.Exp, best.last, nil), scale: m.scale}).step
 	return c.joined([]*step{total, c.integer(f.cuts), kept.last})

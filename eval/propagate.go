@@ -6,7 +6,7 @@ package eval
 import (
 	"context"
 	"errors"
-	"slices"
+	"math"
 
 	"sdc/diagram"
 	"sdc/eval/ir"
@@ -38,6 +38,12 @@ func (e *Evaluator) Budgeted() *Evaluator {
 
 func (em *Emitter) budgeted() *Emitter { return em.evaluator.Budgeted().Into(em.b, em.valueOf) }
 
+// takeBudget returns the limit on work, which is from now on to decide the cuts and the rounds, and no longer to refuse.
+func (c *compiler) takeBudget() (work float64) {
+	work, c.options.Work = c.options.Work, 2*propagationWork
+	return work
+}
+
 // Propagate emits the marginals of a state that is not negative: exactly if that is cheap enough, and else by messages.
 // The total is 0 only if the state is.
 func (em *Emitter) Propagate(ctx context.Context, d *diagram.Diagram) (Approximation, error) {
@@ -49,8 +55,9 @@ func (em *Emitter) Propagate(ctx context.Context, d *diagram.Diagram) (Approxima
 	values, err := em.compile(ctx, ZeroIsError, func(c *compiler) (*form, []*step) {
 		// A short loop is better written out, since then not all that it carries need be cut.
 		const longLoop = 5000
+		work := c.takeBudget()
 		m := c.clustered(d, d.Weight > longLoop, false)
-		return &form{conditions: m.conditions}, c.propagate(m)
+		return &form{conditions: m.conditions}, c.propagate(m, work)
 	})
 	if err != nil {
 		return Approximation{}, err
@@ -97,9 +104,46 @@ func (c *compiler) relaxAll(m *clustered, work float64) (all []*relaxed, cuts in
 }
 
 // propagate returns the total of m, the number of cuts, whether the messages settled, and the marginals.
-func (c *compiler) propagate(m *clustered) []*step {
-	const tolerance = 1e-7
-	all, cuts := c.relaxAll(m, c.options.Work/plannedRounds/passesInARound)
+//
+// Copies of a variable that meet in one plan can egg each other on. So if the messages are far from settling, a small
+// model is tried again with every wire cut, and that answer is taken if its messages do settle.
+func (c *compiler) propagate(m *clustered, work float64) []*step {
+	const smallModel, farOff, secondShare = 4000, 0.02, 0.2
+	ends := 0
+	for _, k := range m.clusters {
+		for _, x := range k.tables {
+			ends += k.rows() * len(k.scope(x))
+		}
+	}
+	below := func(s *step, x float64) *step { return c.apply(ir.Less, s, c.literal(tensor.NumberOf(x))) }
+	found := c.passRounds(m, work/plannedRounds/passesInARound, work, c.integer(0))
+	if ends <= smallModel {
+		near := below(found.disagreement, farOff)
+		second := c.passRounds(m, 0, secondShare*work, near)
+		found = c.either(c.apply(ir.Less, near, below(second.disagreement, settledWithin)), second, found)
+	}
+	weight := c.unscaled(operand{step: c.apply(ir.Exp, found.logTotal, nil), scale: m.scale}).step
+	return []*step{weight, found.cuts, below(found.disagreement, settledWithin), found.marginals}
+}
+
+// Messages have settled when the copies of each variable have the same marginal, to within this.
+const settledWithin = 1e-6
+
+// An estimate is what one round gives.
+type estimate struct{ logTotal, cuts, disagreement, marginals *step }
+
+// either returns a where a scalar is 1, and b where it is 0.
+func (c *compiler) either(which *step, a, b estimate) estimate {
+	return estimate{
+		c.choice(which, a.logTotal, b.logTotal), c.choice(which, a.cuts, b.cuts),
+		c.choice(which, a.disagreement, b.disagreement), c.choice(which, a.marginals, b.marginals),
+	}
+}
+
+// passRounds cuts m until a pass takes some work, and passes messages for some work in all, or for one round if the
+// scalar needless is 1. It returns the estimate of the round in which the copies agreed best.
+func (c *compiler) passRounds(m *clustered, workOfAPass, work float64, needless *step) estimate {
+	all, cuts := c.relaxAll(m, workOfAPass)
 	var ends []*end
 	var flat []*step
 	for _, r := range all {
@@ -133,12 +177,16 @@ func (c *compiler) propagate(m *clustered) []*step {
 		}
 	}
 	messages.next = c.damped(l, messages.current, withSpare(wanted))
-	total, marginals := l.result(logTotal), l.result(c.marginalsFrom(m, func(family int) *step { return beliefs[family]() }))
-	change := c.distance(withSpare(believed), withSpare(agreed))
-	const setUp = 0.02 // the share of the work that is left for what comes before the loop
-	settled := c.iterate(l, c.apply(ir.Less, change, c.literal(tensor.NumberOf(tolerance))), mostRounds, (1-setUp)*c.options.Work)
-	weight := c.unscaled(operand{step: c.apply(ir.Exp, total.last, nil), scale: m.scale}).step
-	return []*step{weight, c.integer(cuts), settled.last, marginals.last}
+	marginals := c.marginalsFrom(m, func(family int) *step { return beliefs[family]() })
+	disagreement := c.distance(withSpare(believed), withSpare(agreed))
+	least := l.carry(c.literal(tensor.NumberOf(math.Inf(1))))
+	least.next = c.apply(ir.Min, least.current, disagreement)
+	better := c.apply(ir.Less, disagreement, least.current)
+	total, kept := l.keepIf(better, logTotal), l.keepIf(better, marginals)
+	// Going on a little past settling costs few rounds, and gives another digit or two.
+	settled := c.apply(ir.Less, disagreement, c.literal(tensor.NumberOf(settledWithin/30)))
+	c.iterate(l, c.apply(ir.Max, settled, needless), work)
+	return estimate{total.last, c.integer(cuts), least.last, kept.last}
 }
 
 // sweepAll runs the plan of each cluster both ways, and sets the messages out of the ends. It returns the log of the
@@ -163,54 +211,3 @@ func (c *compiler) sweepAll(m *clustered, all []*relaxed, ends []*end) (logTotal
 	}
 	return logTotal, beliefs
 }
-
-// A pool has, for each family with ends, the product of the messages out of them. So that one message can be divided
-// out again, it is kept as the sum of the logs of the positive entries, and the number of zeros.
-type pool struct {
-	c           *compiler
-	m           *clustered
-	logs, zeros []*step
-}
-
-func (c *compiler) pool(m *clustered, ends []*end) pool {
-	p := pool{c, m, make([]*step, len(m.families)), make([]*step, len(m.families))}
-	for _, e := range ends {
-		for i, piece := range e.view {
-			if f := piece.family; !slices.ContainsFunc(e.view[:i], piece.sameFamily) {
-				p.logs[f] = c.addInto(p.logs[f], m, f, e.view, c.apply(ir.FiniteLog, e.out, nil))
-				p.zeros[f] = c.addInto(p.zeros[f], m, f, e.view, c.apply(ir.Not, e.out, nil))
-			}
-		}
-	}
-	return p
-}
-
-func (p piece) sameFamily(q piece) bool { return p.family == q.family }
-
-func (p pool) belief(family int) *step {
-	return p.c.softmax(p.logs[family], p.c.apply(ir.Not, p.zeros[family], nil), p.m.families[family].size)
-}
-
-// without returns the normalised product of the messages out of the other ends of e's variables. It is 0 at a value that
-// any end has ruled out, e too, since no assignment with that value has weight.
-func (p pool) without(e *end) *step {
-	c := p.c
-	logs := c.gather(p.m, e.view, func(family int) *step { return p.logs[family] })
-	possible := c.gather(p.m, e.view, func(family int) *step { return c.apply(ir.Not, p.zeros[family], nil) })
-	return c.softmax(c.apply(ir.Sub, logs, c.apply(ir.FiniteLog, e.out, nil)), possible, e.size)
-}
-
-// damped returns messages moved part of the way to those wanted. Each entry has a rate of its own, which falls when the
-// entry turns round and rises while it does not, so oscillations die away and the rest is not slowed.
-func (c *compiler) damped(l *loop, messages, wanted *step) *step {
-	const first, slowest, rise, fall = 0.7, 0.02, 1.15, 0.6
-	n, move := messages.entries, c.apply(ir.Sub, wanted, messages)
-	rate, before := l.carry(c.filled(first, n)), l.result(move)
-	turned := c.apply(ir.Less, c.apply(ir.Mul, move, before.current), c.filled(0, n))
-	rate.next = c.apply(ir.Mul, rate.current, c.apply(ir.Add, c.filled(rise, n), c.scaled(turned, fall-rise)))
-	rate.next = c.apply(ir.Max, c.apply(ir.Min, rate.next, c.filled(fastest, n)), c.filled(slowest, n))
-	return c.apply(ir.Mul, c.mixed(rate.next, wanted, messages), c.apply(ir.Support, wanted, nil))
-}
-
-// fastest is below 1, so that a message falls only geometrically, and messages that fight cannot leave the range.
-const fastest = 0.95

@@ -131,18 +131,27 @@ func (c *compiler) beliefIn(s *sweep, table int, vars ...Var) *step {
 	return c.normalisedRows(joint, int(entriesAt(s.sizes, vars)))
 }
 
-// iterate closes a loop that ends when a scalar is 1, or after so many rounds, or when some work is spent. It has at least
-// one round. It returns the cell of that scalar.
-func (c *compiler) iterate(l *loop, done *step, rounds int, work float64) *cell {
+// iterate closes a loop that ends when a scalar is 1, or when its tables have taken some work. It returns the cell of that
+// scalar. However little the work, there are the planned rounds, if they take no more than half the compiler's limit.
+func (c *compiler) iterate(l *loop, done *step, work float64) *cell {
 	l.stop = l.result(done)
 	var roots []*step
 	for _, x := range l.cells {
 		roots = append(roots, x.next)
 	}
 	body := c.schedule(roots, func(s *step) bool { return s.dependsOn(l.round) })
-	l.count = int(max(1, min(float64(rounds), work/(body.work+workOfAStep*float64(len(body.steps))))))
+	const share = 0.45 // there may be two such loops
+	affordable := share * c.options.Work / (body.work + workOfAStep*float64(len(body.steps)))
+	l.count = int(max(1, min(max(work/body.work, plannedRounds), affordable, mostRounds)))
 	l.close()
 	return l.stop
+}
+
+// keepIf returns a cell that keeps the table of s from the last round in which a scalar was 1.
+func (l *loop) keepIf(which, s *step) *cell {
+	x := l.result(s)
+	x.next = l.c.choice(which, s, x.current)
+	return x
 }
 
 // result returns a cell that keeps the table of s from the last round.

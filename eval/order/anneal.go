@@ -28,9 +28,8 @@ type annealer struct {
 // effortOfAMove is the nanoseconds that it takes to try a rotation.
 const effortOfAMove = 120
 
-func newAnnealer(p *Plan) *annealer {
-	// A part of the tree that costs less than this share of it is left alone.
-	const negligible = 1e-5
+// newAnnealer leaves alone each part of the tree whose share of the cost is negligible.
+func newAnnealer(p *Plan, negligible float64) *annealer {
 	given := len(p.problem.Scopes)
 	a := &annealer{
 		Problem: p.problem, branches: make([]branch, len(p.scopes)),
@@ -56,8 +55,7 @@ func newAnnealer(p *Plan) *annealer {
 }
 
 // anneal tries so many rotations, accepting worse ones ever less often.
-func (a *annealer) anneal(moves int, random *rand.Rand) {
-	const hottest = 0.25
+func (a *annealer) anneal(moves int, hottest float64, random *rand.Rand) {
 	sweeps := moves/len(a.movable) + 1
 	for sweep := range sweeps {
 		temperature := hottest * max(0, 1-1.1*float64(sweep+1)/float64(sweeps))

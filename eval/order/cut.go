@@ -25,7 +25,7 @@ func Cut(ctx context.Context, p *Problem, work, entries float64) *Relaxation {
 	const (
 		// Each stage takes off this share of the orders of magnitude that are left, and then plans again.
 		stride        = 0.4
-		effortOfStage = 1.5e8
+		effortOfStage = 2.5e8
 	)
 	r := &Relaxation{Problem: &Problem{Sizes: slices.Clone(p.Sizes), Kept: slices.Clone(p.Kept), Scopes: slices.Clone(p.Scopes)}}
 	for v := range Var(len(p.Sizes)) {
@@ -49,7 +49,8 @@ const widest = 1e200
 // improve searches on from a plan, for some effort.
 func improve(ctx context.Context, plan *Plan, effort float64) *Plan {
 	s := &search{ctx: ctx, best: plan, bound: widest, lost: widest, random: rand.New(rand.NewPCG(1, 2))}
-	s.run(func(float64) float64 { return effort }, 0)
+	s.run(func(float64) float64 { return effort / 3 }, 0)
+	s.deepen(func(float64) float64 { return effort })
 	return s.best
 }
 
@@ -155,7 +156,8 @@ func (r *Relaxation) cutSegments(ctx context.Context, target float64) bool {
 	cutAbove, cuts := make([][]Var, len(plan.scopes)), 0
 	for len(q.heap) > 0 && total > target {
 		// Savings only fall, so one that is still the best when it is worked out again is the best.
-		promised, i := -q.heap[0].score, q.pop()
+		promised := -q.heap[0].score
+		i := q.pop()
 		s := all[i]
 		if saved := saving(s); saved < promised {
 			q.set(i, -saved)

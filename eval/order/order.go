@@ -25,6 +25,8 @@ type Problem struct {
 	Scopes [][]Var
 	// Passes is how many times the cost of a plan is to be spent.
 	Passes float64
+	// Limit, unless it is 0, is the most work of a plan that will be run.
+	Limit float64
 }
 
 // A Step makes the next table: the product of tables A and B, summed over some variables.
@@ -77,6 +79,7 @@ func Best(ctx context.Context, p *Problem) *Plan {
 	}
 	s := &search{ctx: ctx, best: best, bound: hopeless, lost: lost, random: rand.New(rand.NewPCG(1, 2))}
 	s.run(budget, first.effort)
+	s.deepen(s.worthOfDeepening)
 	return s.best
 }
 
@@ -101,6 +104,7 @@ func (s *search) try(build func(*builder)) {
 
 // run spends the effort that the cost of the best plan is worth, but starts nothing with less than the least left.
 func (s *search) run(budget func(cost float64) float64, least float64) {
+	const negligible, hottest = 1e-5, 0.25
 	left := func(part float64) float64 {
 		if s.ctx.Err() != nil {
 			return 0
@@ -112,14 +116,55 @@ func (s *search) run(budget func(cost float64) float64, least float64) {
 		s.try(func(b *builder) { b.search(i, s.random) })
 	}
 	for round := 0; round <= tables/8 && s.best.Cost < s.lost && left(1) > least; round++ {
-		a := newAnnealer(s.best)
+		a := newAnnealer(s.best, negligible)
 		if len(a.movable) < 2 {
 			break
 		}
 		// Short rounds come first, since what they save also shortens the search.
 		n := float64(len(a.movable))
 		moves := min(left(1)/effortOfAMove, n*min(n*n/2, 32*math.Pow(2, float64(round))), 1<<19)
-		a.anneal(int(moves), s.random)
+		a.anneal(int(moves), hottest, s.random)
+		s.effort += moves * effortOfAMove
+		s.try(func(b *builder) { b.follow(a) })
+	}
+}
+
+// worthOfDeepening returns the effort for a plan of some cost, which is more than a first search gets.
+func (s *search) worthOfDeepening(cost float64) float64 {
+	const (
+		share, greatestEffort = 0.7, 5e9
+		// A plan that runs in less time than this is good enough.
+		brief = 5e7
+		// No search has gained more than this factor, and an operation takes about so many nanoseconds.
+		greatestGain, costOfWork = 1e4, 0.1
+	)
+	p := s.best.problem
+	if cost *= p.Passes; p.Limit > 0 {
+		if cost = min(cost, costOfWork*p.Limit); s.best.Work > greatestGain*p.Limit {
+			return 0
+		}
+	}
+	if cost < brief {
+		return 0
+	}
+	return min(share*cost, greatestEffort)
+}
+
+// deepen anneals the whole tree. Where the cheap tables join in decides what the costly steps carry, so they too must
+// move; but that takes many more moves before it pays.
+func (s *search) deepen(budget func(cost float64) float64) {
+	const fewestSweeps, hottest = 200, 0.5
+	for sweeps := float64(fewestSweeps); s.ctx.Err() == nil && s.best.Cost < s.lost; sweeps *= 2 {
+		const mostMoves = 1 << 23 // so that an interrupt is soon seen
+		steps, left := float64(len(s.best.Steps)), min((budget(s.best.Cost)-s.effort)/effortOfAMove, mostMoves)
+		if left < steps*fewestSweeps || sweeps > fewestSweeps*steps {
+			return
+		}
+		a, moves := newAnnealer(s.best, 0), min(left, steps*sweeps)
+		if len(a.movable) < 2 {
+			return
+		}
+		a.anneal(int(moves), hottest, s.random)
 		s.effort += moves * effortOfAMove
 		s.try(func(b *builder) { b.follow(a) })
 	}
