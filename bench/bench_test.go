@@ -37,7 +37,7 @@ Geometric mean 2x (target 3x: **missed**); least 1x (target 1x: met).
 }
 
 func TestChoosePicksCasesByName(t *testing.T) {
-	chosen, err := choose(suites(t.TempDir()), []string{"contractions/ring", "networks"})
+	chosen, err := choose(suites(t.TempDir(), ""), []string{"contractions/ring", "networks"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,10 +21,11 @@ type suite struct {
 	tables []table
 }
 
-func suites(networks string) []suite {
+func suites(networks, uai string) []suite {
 	return []suite{
 		{"contractions", contractionTables()},
 		{"networks", networkTables(networks)},
+		{"messages", messageTables(uai)},
 		{"decisions", decisionTables()},
 		{"planning", planningTables()},
 		{"hmm", hmmTables()},
@@ -49,15 +50,16 @@ func main() {
 	flag.IntVar(&t.runs, "runs", 5, "the most runs of a case, of which the fastest counts")
 	keep := flag.String("keep", "", "a folder in which to keep each case's inputs and commands")
 	networks := flag.String("networks", "../shared/data/networks", "a folder of BIF files")
+	uai := flag.String("uai", "uai2014", "a folder of the UAI 2014 competition, with MAR, PR and MAP in it")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage, in the checkout's root: go run ./bench [flags] [SUITE[/PART-OF-CASE-NAME]...]")
-		for _, s := range suites("") {
+		for _, s := range suites("", "") {
 			fmt.Fprintln(os.Stderr, "  "+s.name)
 		}
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	exit(run(t, *keep, suites(*networks), flag.Args()))
+	exit(run(t, *keep, suites(*networks, *uai), flag.Args()))
 }
 
 func exit(err error) {
