@@ -50,7 +50,7 @@ func TestChoosePicksCasesByName(t *testing.T) {
 	if diff := cmp.Diff([]string{"ring-7-of-700", "ring-24-of-250", "networks"}, names); diff != "" {
 		t.Error(diff)
 	}
-	if _, err := choose(suites(""), []string{"contractions/none"}); err == nil {
+	if _, err := choose(suites("", ""), []string{"contractions/none"}); err == nil {
 		t.Error("an unknown case was accepted")
 	}
 }

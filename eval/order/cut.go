@@ -26,6 +26,8 @@ func Cut(ctx context.Context, p *Problem, work, entries float64) *Relaxation {
 		// Each stage takes off this share of the orders of magnitude that are left, and then plans again.
 		stride        = 0.4
 		effortOfStage = 2.5e8
+		// The plan will run for hundreds of rounds.
+		effortPerWork = 300
 	)
 	r := &Relaxation{Problem: &Problem{Sizes: slices.Clone(p.Sizes), Kept: slices.Clone(p.Kept), Scopes: slices.Clone(p.Scopes)}}
 	for v := range Var(len(p.Sizes)) {
@@ -33,7 +35,7 @@ func Cut(ctx context.Context, p *Problem, work, entries float64) *Relaxation {
 	}
 	r.planAnyhow(ctx)
 	excess := func() float64 { return max(r.Plan.Work/work, r.Plan.Peak(true)/entries) }
-	for effort := min(effortOfStage, 5*work); ctx.Err() == nil && excess() > 1; {
+	for effort := min(effortOfStage, effortPerWork*work); ctx.Err() == nil && excess() > 1; {
 		r.Plan = improve(ctx, r.Plan, effort)
 		over := excess()
 		if over <= 1 || !r.cutSegments(ctx, r.Plan.Work/min(over, 2*math.Pow(over, stride))) {
