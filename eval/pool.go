@@ -48,7 +48,7 @@ func (p pool) without(e *end) *step {
 // entry turns round and rises while it does not, so oscillations die away and the rest is not slowed.
 func (c *compiler) damped(l *loop, messages, wanted *step) *step {
 	// The fastest rate is below 1, so that a message falls only geometrically, and those that fight stay in range.
-	const first, slowest, fastest, rise, fall = 0.7, 0.01, 0.9, 1.1, 0.5
+	const first, slowest, fastest, rise, fall = 0.7, 0.02, 0.95, 1.15, 0.6
 	n, move := messages.entries, c.apply(ir.Sub, wanted, messages)
 	rate, before := l.carry(c.filled(first, n)), l.result(move)
 	turned := c.apply(ir.Less, c.apply(ir.Mul, move, before.current), c.filled(0, n))

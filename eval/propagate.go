@@ -106,9 +106,9 @@ func (c *compiler) relaxAll(m *clustered, work float64) (all []*relaxed, cuts in
 // propagate returns the total of m, the number of cuts, whether the messages settled, and the marginals.
 //
 // Copies of a variable that meet in one plan can egg each other on. So if the messages are far from settling, a small
-// model is tried again with every wire cut, and that answer is taken if its messages do settle.
+// model is tried again with every wire cut, and that answer is taken if its messages come far closer.
 func (c *compiler) propagate(m *clustered, work float64) []*step {
-	const smallModel, farOff, secondShare = 4000, 0.02, 0.2
+	const smallModel, farOff, farCloser, secondShare = 4000, 0.02, 5, 0.2
 	ends := 0
 	for _, k := range m.clusters {
 		for _, x := range k.tables {
@@ -120,7 +120,7 @@ func (c *compiler) propagate(m *clustered, work float64) []*step {
 	if ends <= smallModel {
 		near := below(found.disagreement, farOff)
 		second := c.passRounds(m, 0, secondShare*work, near)
-		found = c.either(c.apply(ir.Less, near, below(second.disagreement, settledWithin)), second, found)
+		found = c.either(c.apply(ir.Less, near, c.apply(ir.Less, c.scaled(second.disagreement, farCloser), found.disagreement)), second, found)
 	}
 	weight := c.unscaled(operand{step: c.apply(ir.Exp, found.logTotal, nil), scale: m.scale}).step
 	return []*step{weight, found.cuts, below(found.disagreement, settledWithin), found.marginals}
