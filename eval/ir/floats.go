@@ -87,12 +87,37 @@ func (f Fn) Float(x, y float64) float64 {
 
 // Floats sets each entry of z to Float of those of x and y, and reports whether none is NaN.
 func (f Fn) Floats(z, x, y []float64) bool {
+	switch x, y := x[:len(z)], y[:len(z)]; f { // the commonest take no call
+	case Add:
+		return each(z, func(i int) float64 { return finiteOrNaN(x[i] + y[i]) })
+	case Sub:
+		return each(z, func(i int) float64 { return finiteOrNaN(x[i] - y[i]) })
+	case Position:
+		if each(z, func(i int) float64 { return positionOrNaN(x[i], y[i]) }) {
+			return true
+		}
+	default:
+	}
+	return each(z, func(i int) float64 { return f.Float(x[i], y[i]) })
+}
+
+func each(z []float64, entry func(i int) float64) bool {
 	for i := range z {
-		if z[i] = f.Float(x[i], y[i]); math.IsNaN(z[i]) {
+		x := entry(i)
+		if z[i] = x; x != x {
 			return false
 		}
 	}
 	return true
+}
+
+func finiteOrNaN(x float64) float64 { return x + (x - x) }
+
+func positionOrNaN(x, count float64) float64 {
+	if x >= 0 && x < count && x == float64(int32(x)) {
+		return x
+	}
+	return math.NaN()
 }
 
 func wholePower(x float64, n int32) float64 {

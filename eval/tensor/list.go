@@ -64,7 +64,8 @@ func (w *Workspace) Clear(l *List) {
 	case l.seen.data != nil:
 		*l = List{}
 	case cap(l.data) > little:
-		w.Free(&Table{data: l.data, lent: true})
+		w.freeMemory(l.data)
+		w.freeExps(l.exps)
 		*l = List{}
 	}
 }
@@ -94,7 +95,7 @@ func (l *List) Push(t *Table) {
 func (l *List) pushWide(data []float64, exps []int64) {
 	copy(l.extend(len(data), ownExps), data)
 	if len(l.exps)+len(exps) > cap(l.exps) {
-		l.exps = append(kernel.MakeExps(len(l.exps) + len(exps) + cap(l.data) - len(l.data))[:0], l.exps...)
+		l.exps = append(kernel.MakeExps(capacityFor(len(l.exps) + len(exps) + cap(l.data) - len(l.data)))[:0], l.exps...)
 	}
 	l.exps = append(l.exps, exps...)
 }

@@ -43,12 +43,13 @@ func (w *Workspace) Join(tables []*Table) *Table {
 			copy(all.exps[start:], t.exps)
 		default:
 			for i := range t.data {
-				all.exps[start+i] = t.exp
+				all.set(start+i, t.At(i))
 			}
 		}
 		start, all.infinite = start+t.Len(), all.infinite || t.infinite
+		all.extreme = all.extreme || all.exps != nil && !t.isModerate()
 	}
-	if all.exps != nil {
+	if all.exps != nil && !someWide {
 		all.narrow()
 	}
 	return all

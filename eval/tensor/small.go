@@ -178,6 +178,8 @@ type Small struct {
 	line      kernel.ShortLine
 	lineTerms [][2]int32
 	exchanged bool
+	// chain is set too, if a is a square matrix of a few rows.
+	chain kernel.ShortChain
 }
 
 // An offset is a place in each of two operands, and in the result.

@@ -30,6 +30,9 @@ func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
 	if len(k.terms) == 1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c || o.b != o.c }) {
 		k.loop = zipLoop(len(k.outputs))
 	}
+	if k.isSquare() {
+		k.chain = kernel.ShortChainFor(len(k.outputs), reduce)
+	}
 	switch {
 	case k.loop != nil:
 	case k.line != nil:

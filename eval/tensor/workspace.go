@@ -6,6 +6,7 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"sdc/eval/tensor/kernel"
 )
@@ -25,6 +26,8 @@ type Workspace struct {
 	bands      [2]bandScratch
 	searched   [4]searched
 	banded     [4]banded
+	// chained has the vector of a kernel.ShortChain, and a place for what goes on no tape.
+	chained    [2][4]float64
 	overflowed bool
 }
 
@@ -105,6 +108,9 @@ func (w *Workspace) lendExps(n int) []int64 {
 	if w == nil {
 		return kernel.MakeExps(n)
 	}
+	if n > greatestScratch {
+		return recast[int64](w.lend(n).data)
+	}
 	for i, exps := range slices.Backward(w.spareExps) {
 		if n <= cap(exps) && cap(exps) <= 2*n {
 			w.spareExps = slices.Delete(w.spareExps, i, i+1)
@@ -116,13 +122,29 @@ func (w *Workspace) lendExps(n int) []int64 {
 
 func (w *Workspace) freeExps(exps []int64) {
 	const most = 32
-	if exps == nil || cap(exps) > greatestScratch {
+	if exps == nil {
+		return
+	}
+	if cap(exps) > greatestScratch {
+		w.freeMemory(recast[float64](exps))
 		return
 	}
 	if len(w.spareExps) == most {
 		w.spareExps = slices.Delete(w.spareExps, 0, 1)
 	}
 	w.spareExps = append(w.spareExps, exps)
+}
+
+// freeMemory takes back memory that no table has, if it is of a size that is lent.
+func (w *Workspace) freeMemory(data []float64) {
+	if cap(data) == capacityFor(cap(data)) {
+		w.Free(&Table{data: data, lent: true})
+	}
+}
+
+// recast lets the entries of large tables and their exponents use the same memory in turn.
+func recast[To, From int64 | float64](x []From) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(x))), cap(x))[:len(x)]
 }
 
 // Share returns t for one more holder, who also calls Free.
@@ -142,15 +164,15 @@ func (w *Workspace) Free(t *Table) {
 		t.sharers--
 		return
 	}
-	if cap(t.data) > w.room {
+	w.freeExps(t.exps)
+	if t.exps = nil; cap(t.data) > w.room {
 		return
 	}
 	index, _ := class(cap(t.data))
 	for index >= len(w.spare) {
 		w.spare = append(w.spare, nil)
 	}
-	w.freeExps(t.exps)
-	t.lent, t.exps, t.extreme = false, nil, false
+	t.lent, t.extreme = false, false
 	w.room -= cap(t.data)
 	w.spare[index] = append(w.spare[index], t)
 }

@@ -87,6 +87,7 @@ const (
 	opNext           // counts the round dst, and jumps back unless it has reached b or a is set
 	opWatch          // the loop with the round dst and the count b is an outermost one
 	opUnwatch
+	opRecur   // runs many rounds of recurrence n, whose fixed table is a and whose count is b
 	opReserve // makes room in the list dst for a rounds that each push n entries
 
 	// On scalars. Each of the first few is an fn, done in line.

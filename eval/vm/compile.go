@@ -20,8 +20,9 @@ type Program struct {
 	// inputs are those that are used.
 	inputs []*ir.Value
 	// loops are listed inner before outer.
-	loops   []loopSpan
-	callees map[*ir.Func]*Program
+	loops       []loopSpan
+	recurrences []*recurrence
+	callees     map[*ir.Func]*Program
 	// work estimates the operations of a run, with each loop's body counted once.
 	work float64
 }
@@ -43,6 +44,7 @@ type compiler struct {
 	// These registers hold 0 and 1, and what passes from one instruction to the next.
 	zero, one, offset slot
 	scratch           [2]slot
+	constantHomes     map[*tensor.Table]slot
 }
 
 // reserved is what the compiler's own registers start with.
@@ -52,8 +54,8 @@ func compile(f *ir.Func) *Program {
 	first := f.Values
 	c := compiler{
 		Program:  &Program{f: f, code: make([]instruction, 0, 2*f.Values+1), constants: reserved},
-		liveness: analyse(f),
-		zero:     slotOf(first), one: slotOf(first + 1), offset: slotOf(first + 2), scratch: [2]slot{slotOf(first + 3), slotOf(first + 4)},
+		liveness: analyse(f), constantHomes: map[*tensor.Table]slot{},
+		zero: slotOf(first), one: slotOf(first + 1), offset: slotOf(first + 2), scratch: [2]slot{slotOf(first + 3), slotOf(first + 4)},
 	}
 	c.Program.homes = c.liveness.homes
 	c.block(f.Body)
@@ -79,10 +81,15 @@ func (c *compiler) fresh(t *tensor.Table) slot {
 }
 
 func (c *compiler) register(v *ir.Value) slot {
-	if v.Op == ir.OpConst {
-		return c.fresh(v.Table)
+	if v.Op != ir.OpConst {
+		return c.liveness.homes[v.ID]
 	}
-	return c.liveness.homes[v.ID]
+	home, known := c.constantHomes[v.Table]
+	if !known {
+		home = c.fresh(v.Table)
+		c.constantHomes[v.Table] = home
+	}
+	return home
 }
 
 func (c *compiler) block(block *ir.Block) {
@@ -181,7 +188,16 @@ func (c *compiler) repeat(v *ir.Value) {
 	if outer == nil {
 		c.emit(instruction{op: opWatch, dst: own(v), b: count})
 	}
+	r, resume := recurrenceOf(v), c.zero
+	if r != nil && c.needed(r.product) {
+		resume = c.fresh(nil)
+		c.emit(instruction{op: opMove, dst: resume, a: c.zero})
+	}
 	start, before := len(c.code), c.work
+	if resume != c.zero {
+		c.emit(instruction{op: opRecur, dst: resume, a: c.register(r.product.Args[0]), b: count, n: int32(len(c.recurrences)), value: r.product})
+		c.recurrences = append(c.recurrences, r)
+	}
 	c.loop = body
 	c.block(body)
 	c.loop = outer

@@ -200,7 +200,7 @@ func (f *Frame) run() error {
 		case opFree:
 			f.release(in.value)
 			continue
-		case opGeneral, opGauss, opKeep, opWatch, opUnwatch, opReserve:
+		case opGeneral, opGauss, opKeep, opWatch, opUnwatch, opRecur, opReserve:
 		}
 		if err := f.slow(in); err != nil {
 			return f.explain(err, in)

@@ -31,6 +31,7 @@ type Machine struct {
 	env *ir.Env
 	ctx context.Context
 	progress
+	strips   strips
 	notedLog bool
 }
 

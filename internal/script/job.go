@@ -92,6 +92,9 @@ func (r *runner) table(j *job, d *diagram.Diagram, u use) (*tensor.Table, error)
 }
 
 func (r *runner) point(j *job, d *diagram.Diagram, u use) ([]int, error) {
+	if box := d.Unnamed().Box; box != nil && box.Sampled && !box.Continuous() {
+		return r.slots.Point(box), nil
+	}
 	if err := plan(r.ctx, &j.point, r.evaluator.Point, d, u.zero); err != nil {
 		return nil, err
 	}

@@ -13,8 +13,9 @@ import (
 type routineSet struct {
 	blocks                     [2][dots + 1]func(*block) // by Reduce and form
 	sparse                     [2]func(*block)
-	shortLine                  [2]ShortLine // or nil
-	shortZip                   ShortZip     // or nil
+	shortLine                  [2]ShortLine  // or nil
+	shortChain                 [2]ShortChain // or nil
+	shortZip                   ShortZip      // or nil
 	copyRuns, transposeSquares func(*block)
 	panel                      int // the columns that tile takes at once
 

@@ -1536,6 +1536,89 @@ GLOBL const7fffffffffffffff<>(SB), RODATA|NOPTR, $8
 DATA const7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
 GLOBL const7ff0000000000000<>(SB), RODATA|NOPTR, $8
 
+// func shortChainSumAVX2(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·shortChainSumAVX2(SB), NOSPLIT, $0-72
+	MOVQ         n+8(FP), AX
+	MOVQ         x+0(FP), CX
+	MOVQ         matrices+16(FP), DX
+	MOVQ         offsets_base+24(FP), BX
+	MOVQ         offsets_len+32(FP), SI
+	MOVQ         tape+48(FP), DI
+	MOVQ         stride+56(FP), R8
+	XORQ         R9, R9
+	IMUL3Q       $0x00, AX, R10
+	CMPQ         AX, $0x00
+	CMOVQLE      R9, R10
+	LEAQ         (DX)(R10*8), R10
+	IMUL3Q       $0x01, AX, R11
+	CMPQ         AX, $0x01
+	CMOVQLE      R9, R11
+	LEAQ         (DX)(R11*8), R11
+	IMUL3Q       $0x02, AX, R12
+	CMPQ         AX, $0x02
+	CMOVQLE      R9, R12
+	LEAQ         (DX)(R12*8), R12
+	IMUL3Q       $0x03, AX, R13
+	CMPQ         AX, $0x03
+	CMOVQLE      R9, R13
+	LEAQ         (DX)(R13*8), R13
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VBROADCASTSD const21f0000000000000<>+0(SB), Y2
+	VBROADCASTSD const5de0000000000000<>+0(SB), Y3
+	VMOVUPD      (CX), Y4
+	VXORPD       Y5, Y5, Y5
+	JMP          test128
+
+loop127:
+	MOVLQSX    (BX)(R9*4), AX
+	VMOVUPD    Y4, (DI)
+	LEAQ       (DI)(R8*8), DI
+	VMASKMOVPD (R10)(AX*8), Y0, Y6
+	VPERMPD    $0x00, Y4, Y7
+	VMULPD     Y6, Y7, Y6
+	VMASKMOVPD (R11)(AX*8), Y0, Y7
+	VPERMPD    $0x55, Y4, Y8
+	VMULPD     Y7, Y8, Y7
+	VMASKMOVPD (R12)(AX*8), Y0, Y8
+	VPERMPD    $0xaa, Y4, Y9
+	VMULPD     Y8, Y9, Y8
+	VMASKMOVPD (R13)(AX*8), Y0, Y9
+	VPERMPD    $0xff, Y4, Y4
+	VMULPD     Y9, Y4, Y4
+	VADDPD     Y6, Y7, Y6
+	VADDPD     Y8, Y4, Y4
+	VADDPD     Y6, Y4, Y4
+	INCQ       R9
+	VANDPD     Y1, Y4, Y6
+	VCMPPD     $0x01, Y2, Y6, Y7
+	VCMPPD     $0x04, Y5, Y6, Y8
+	VANDPD     Y7, Y8, Y7
+	VCMPPD     $0x01, Y6, Y3, Y6
+	VORPD      Y7, Y6, Y6
+	VMOVMSKPD  Y6, AX
+	TESTL      AX, AX
+	JNZ        end126
+
+test128:
+	CMPQ R9, SI
+	JLT  loop127
+
+end126:
+	VMOVUPD Y4, (CX)
+	MOVQ    R9, done+64(FP)
+	VZEROUPPER
+	RET
+
+DATA const21f0000000000000<>+0(SB)/8, $0x21f0000000000000
+GLOBL const21f0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA const5de0000000000000<>+0(SB)/8, $0x5de0000000000000
+GLOBL const5de0000000000000<>(SB), RODATA|NOPTR, $8
+
 // func gatherTileSumAVX2(out *byte, in *byte, t *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·gatherTileSumAVX2(SB), NOSPLIT, $0-24
@@ -2248,14 +2331,14 @@ TEXT ·tileMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test127
+	JMP    test130
 
-loop126:
+loop129:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test129
+	JMP  test132
 
-loop128:
+loop131:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -2287,9 +2370,9 @@ loop128:
 	VXORPD Y10, Y10, Y10
 	VXORPD Y11, Y11, Y11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test131
+	JMP    test134
 
-loop130:
+loop133:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Y12
 	VMOVUPD      32(DX)(R13*8), Y13
@@ -2326,9 +2409,9 @@ loop130:
 	VMAXPD       Y12, Y11, Y11
 	ADDQ         $0x18, R12
 
-test131:
+test134:
 	CMPQ    R12, 8(SP)
-	JLT     loop130
+	JLT     loop133
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -2348,7 +2431,7 @@ test131:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite132
+	JEQ     overwrite135
 	VMOVUPD (SI)(BX*8), Y12
 	VMAXPD  Y12, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y12
@@ -2374,7 +2457,7 @@ test131:
 	VMOVUPD 32(R11)(BX*8), Y12
 	VMAXPD  Y12, Y11, Y11
 
-overwrite132:
+overwrite135:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	VMOVUPD Y2, (DI)(BX*8)
@@ -2391,13 +2474,13 @@ overwrite132:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test129:
+test132:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop128
-	JMP  test134
+	JLT  loop131
+	JMP  test137
 
-loop133:
+loop136:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2428,9 +2511,9 @@ loop133:
 	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
 	MOVQ         block_terms+0(AX), R12
-	JMP          test136
+	JMP          test139
 
-loop135:
+loop138:
 	MOVQ         offset_b+0(R12), R13
 	VMASKMOVPD   (DX)(R13*8), Y0, Y7
 	MOVQ         offset_a+0(R12), R13
@@ -2454,9 +2537,9 @@ loop135:
 	VMAXPD       Y7, Y6, Y6
 	ADDQ         $0x18, R12
 
-test136:
+test139:
 	CMPQ       R12, 8(SP)
-	JLT        loop135
+	JLT        loop138
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
@@ -2476,7 +2559,7 @@ test136:
 	SHLQ       $0x03, R11
 	ADDQ       block_c+0(AX), R11
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite137
+	JEQ        overwrite140
 	VMASKMOVPD (SI)(BX*8), Y0, Y7
 	VMAXPD     Y7, Y1, Y1
 	VMASKMOVPD (DI)(BX*8), Y0, Y7
@@ -2490,7 +2573,7 @@ test136:
 	VMASKMOVPD (R11)(BX*8), Y0, Y7
 	VMAXPD     Y7, Y6, Y6
 
-overwrite137:
+overwrite140:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	VMASKMOVPD Y2, Y0, (DI)(BX*8)
 	VMASKMOVPD Y3, Y0, (R8)(BX*8)
@@ -2500,23 +2583,23 @@ overwrite137:
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test134:
+test137:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop133
+	JLT  loop136
 	ADDQ $0x00000090, CX
 
-test127:
+test130:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop126
-	JMP  test139
+	JLT  loop129
+	JMP  test142
 
-loop138:
+loop141:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test141
+	JMP  test144
 
-loop140:
+loop143:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -2538,9 +2621,9 @@ loop140:
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test143
+	JMP    test146
 
-loop142:
+loop145:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Y8
 	VMOVUPD      32(DX)(R11*8), Y9
@@ -2567,9 +2650,9 @@ loop142:
 	VMAXPD       Y8, Y7, Y7
 	ADDQ         $0x18, R10
 
-test143:
+test146:
 	CMPQ    R10, 8(SP)
-	JLT     loop142
+	JLT     loop145
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -2583,7 +2666,7 @@ test143:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite144
+	JEQ     overwrite147
 	VMOVUPD (SI)(BX*8), Y8
 	VMAXPD  Y8, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y8
@@ -2601,7 +2684,7 @@ test143:
 	VMOVUPD 32(R9)(BX*8), Y8
 	VMAXPD  Y8, Y7, Y7
 
-overwrite144:
+overwrite147:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	VMOVUPD Y2, (DI)(BX*8)
@@ -2614,13 +2697,13 @@ overwrite144:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test141:
+test144:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop140
-	JMP  test146
+	JLT  loop143
+	JMP  test149
 
-loop145:
+loop148:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2643,9 +2726,9 @@ loop145:
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         block_terms+0(AX), R10
-	JMP          test148
+	JMP          test151
 
-loop147:
+loop150:
 	MOVQ         offset_b+0(R10), R11
 	VMASKMOVPD   (DX)(R11*8), Y0, Y5
 	MOVQ         offset_a+0(R10), R11
@@ -2663,9 +2746,9 @@ loop147:
 	VMAXPD       Y5, Y4, Y4
 	ADDQ         $0x18, R10
 
-test148:
+test151:
 	CMPQ       R10, 8(SP)
-	JLT        loop147
+	JLT        loop150
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
@@ -2679,7 +2762,7 @@ test148:
 	SHLQ       $0x03, R9
 	ADDQ       block_c+0(AX), R9
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite149
+	JEQ        overwrite152
 	VMASKMOVPD (SI)(BX*8), Y0, Y5
 	VMAXPD     Y5, Y1, Y1
 	VMASKMOVPD (DI)(BX*8), Y0, Y5
@@ -2689,7 +2772,7 @@ test148:
 	VMASKMOVPD (R9)(BX*8), Y0, Y5
 	VMAXPD     Y5, Y4, Y4
 
-overwrite149:
+overwrite152:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	VMASKMOVPD Y2, Y0, (DI)(BX*8)
 	VMASKMOVPD Y3, Y0, (R8)(BX*8)
@@ -2697,23 +2780,23 @@ overwrite149:
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test146:
+test149:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop145
+	JLT  loop148
 	ADDQ $0x00000060, CX
 
-test139:
+test142:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop138
-	JMP  test151
+	JLT  loop141
+	JMP  test154
 
-loop150:
+loop153:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test153
+	JMP  test156
 
-loop152:
+loop155:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -2725,9 +2808,9 @@ loop152:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test155
+	JMP    test158
 
-loop154:
+loop157:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Y4
 	VMOVUPD      32(DX)(R9*8), Y5
@@ -2744,9 +2827,9 @@ loop154:
 	VMAXPD       Y4, Y3, Y3
 	ADDQ         $0x18, R8
 
-test155:
+test158:
 	CMPQ    R8, 8(SP)
-	JLT     loop154
+	JLT     loop157
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -2754,7 +2837,7 @@ test155:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite156
+	JEQ     overwrite159
 	VMOVUPD (SI)(BX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y4
@@ -2764,7 +2847,7 @@ test155:
 	VMOVUPD 32(DI)(BX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite156:
+overwrite159:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	VMOVUPD Y2, (DI)(BX*8)
@@ -2773,13 +2856,13 @@ overwrite156:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test153:
+test156:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop152
-	JMP  test158
+	JLT  loop155
+	JMP  test161
 
-loop157:
+loop160:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2794,9 +2877,9 @@ loop157:
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
 	MOVQ         block_terms+0(AX), R8
-	JMP          test160
+	JMP          test163
 
-loop159:
+loop162:
 	MOVQ         offset_b+0(R8), R9
 	VMASKMOVPD   (DX)(R9*8), Y0, Y3
 	MOVQ         offset_a+0(R8), R9
@@ -2808,9 +2891,9 @@ loop159:
 	VMAXPD       Y3, Y2, Y2
 	ADDQ         $0x18, R8
 
-test160:
+test163:
 	CMPQ       R8, 8(SP)
-	JLT        loop159
+	JLT        loop162
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
@@ -2818,44 +2901,44 @@ test160:
 	SHLQ       $0x03, DI
 	ADDQ       block_c+0(AX), DI
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite161
+	JEQ        overwrite164
 	VMASKMOVPD (SI)(BX*8), Y0, Y3
 	VMAXPD     Y3, Y1, Y1
 	VMASKMOVPD (DI)(BX*8), Y0, Y3
 	VMAXPD     Y3, Y2, Y2
 
-overwrite161:
+overwrite164:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	VMASKMOVPD Y2, Y0, (DI)(BX*8)
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test158:
+test161:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop157
+	JLT  loop160
 	ADDQ $0x00000030, CX
 
-test151:
+test154:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop150
-	JMP  test163
+	JLT  loop153
+	JMP  test166
 
-loop162:
+loop165:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test165
+	JMP  test168
 
-loop164:
+loop167:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test167
+	JMP    test170
 
-loop166:
+loop169:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Y2
 	VMOVUPD      32(DX)(R8*8), Y3
@@ -2867,33 +2950,33 @@ loop166:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test167:
+test170:
 	CMPQ    DI, 8(SP)
-	JLT     loop166
+	JLT     loop169
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite168
+	JEQ     overwrite171
 	VMOVUPD (SI)(BX*8), Y2
 	VMAXPD  Y2, Y0, Y0
 	VMOVUPD 32(SI)(BX*8), Y2
 	VMAXPD  Y2, Y1, Y1
 
-overwrite168:
+overwrite171:
 	VMOVUPD Y0, (SI)(BX*8)
 	VMOVUPD Y1, 32(SI)(BX*8)
 	MOVQ    block_panel+0(AX), SI
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x08, BX
 
-test165:
+test168:
 	LEAQ 7(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop164
-	JMP  test170
+	JLT  loop167
+	JMP  test173
 
-loop169:
+loop172:
 	MOVQ         block_cols+0(AX), SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -2904,9 +2987,9 @@ loop169:
 	ADDQ         block_a+0(AX), SI
 	VXORPD       Y1, Y1, Y1
 	MOVQ         block_terms+0(AX), DI
-	JMP          test172
+	JMP          test175
 
-loop171:
+loop174:
 	MOVQ         offset_b+0(DI), R8
 	VMASKMOVPD   (DX)(R8*8), Y0, Y2
 	MOVQ         offset_a+0(DI), R8
@@ -2915,31 +2998,31 @@ loop171:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test172:
+test175:
 	CMPQ       DI, 8(SP)
-	JLT        loop171
+	JLT        loop174
 	MOVQ       offset_c+0(CX), SI
 	SHLQ       $0x03, SI
 	ADDQ       block_c+0(AX), SI
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite173
+	JEQ        overwrite176
 	VMASKMOVPD (SI)(BX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite173:
+overwrite176:
 	VMASKMOVPD Y1, Y0, (SI)(BX*8)
 	ADDQ       $0x00000020, DX
 	ADDQ       $0x04, BX
 
-test170:
+test173:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop169
+	JLT  loop172
 	ADDQ $0x00000018, CX
 
-test163:
+test166:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop162
+	JLT  loop165
 	VZEROUPPER
 	RET
 
@@ -2954,13 +3037,13 @@ TEXT ·lineMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test175
+	JMP    test178
 
-loop174:
+loop177:
 	XORQ DX, DX
-	JMP  test177
+	JMP  test180
 
-loop176:
+loop179:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -2977,9 +3060,9 @@ loop176:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test179
+	JMP    test182
 
-loop178:
+loop181:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y8
 	MOVQ         offset_b+0(DI), R8
@@ -3009,14 +3092,14 @@ loop178:
 	VMAXPD       Y8, Y7, Y7
 	ADDQ         $0x18, DI
 
-test179:
+test182:
 	CMPQ    DI, (SP)
-	JLT     loop178
+	JLT     loop181
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite180
+	JEQ     overwrite183
 	VMOVUPD (BX)(DX*8), Y8
 	VMAXPD  Y8, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y8
@@ -3034,7 +3117,7 @@ test179:
 	VMOVUPD 224(BX)(DX*8), Y8
 	VMAXPD  Y8, Y7, Y7
 
-overwrite180:
+overwrite183:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
@@ -3045,13 +3128,13 @@ overwrite180:
 	VMOVUPD Y7, 224(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test177:
+test180:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop176
-	JMP  test182
+	JLT  loop179
+	JMP  test185
 
-loop181:
+loop184:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -3064,9 +3147,9 @@ loop181:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test184
+	JMP    test187
 
-loop183:
+loop186:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y4
 	MOVQ         offset_b+0(DI), R8
@@ -3084,14 +3167,14 @@ loop183:
 	VMAXPD       Y4, Y3, Y3
 	ADDQ         $0x18, DI
 
-test184:
+test187:
 	CMPQ    DI, (SP)
-	JLT     loop183
+	JLT     loop186
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite185
+	JEQ     overwrite188
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y4
@@ -3101,20 +3184,20 @@ test184:
 	VMOVUPD 96(BX)(DX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite185:
+overwrite188:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
 	VMOVUPD Y3, 96(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test182:
+test185:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop181
-	JMP  test187
+	JLT  loop184
+	JMP  test190
 
-loop186:
+loop189:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	MOVQ   offset_a+0(CX), BX
@@ -3125,9 +3208,9 @@ loop186:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test189
+	JMP    test192
 
-loop188:
+loop191:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y2
 	MOVQ         offset_b+0(DI), R8
@@ -3139,31 +3222,31 @@ loop188:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test189:
+test192:
 	CMPQ    DI, (SP)
-	JLT     loop188
+	JLT     loop191
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite190
+	JEQ     overwrite193
 	VMOVUPD (BX)(DX*8), Y2
 	VMAXPD  Y2, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y2
 	VMAXPD  Y2, Y1, Y1
 
-overwrite190:
+overwrite193:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test187:
+test190:
 	LEAQ 7(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop186
-	JMP  test192
+	JLT  loop189
+	JMP  test195
 
-loop191:
+loop194:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X0
@@ -3178,9 +3261,9 @@ loop191:
 	ADDQ         block_b+0(AX), SI
 	LEAQ         (SI)(DX*8), SI
 	MOVQ         block_terms+0(AX), DI
-	JMP          test194
+	JMP          test197
 
-loop193:
+loop196:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Y2
 	MOVQ         offset_b+0(DI), R8
@@ -3189,29 +3272,29 @@ loop193:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, DI
 
-test194:
+test197:
 	CMPQ       DI, (SP)
-	JLT        loop193
+	JLT        loop196
 	MOVQ       offset_c+0(CX), BX
 	SHLQ       $0x03, BX
 	ADDQ       block_c+0(AX), BX
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite195
+	JEQ        overwrite198
 	VMASKMOVPD (BX)(DX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite195:
+overwrite198:
 	VMASKMOVPD Y1, Y0, (BX)(DX*8)
 	ADDQ       $0x04, DX
 
-test192:
+test195:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop191
+	JLT  loop194
 	ADDQ $0x18, CX
 
-test175:
+test178:
 	CMPQ CX, 8(SP)
-	JLT  loop174
+	JLT  loop177
 	VZEROUPPER
 	RET
 
@@ -3223,13 +3306,13 @@ TEXT ·sparseMaxAVX2(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test197
+	JMP    test200
 
-loop196:
+loop199:
 	XORQ DX, DX
-	JMP  test199
+	JMP  test202
 
-loop198:
+loop201:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -3241,9 +3324,9 @@ loop198:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test201
+	JMP    test204
 
-loop200:
+loop203:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Y4
 	MOVQ         offset_b+0(SI), R9
@@ -3261,14 +3344,14 @@ loop200:
 	VMAXPD       Y4, Y3, Y3
 	ADDQ         $0x18, SI
 
-test201:
+test204:
 	CMPQ    SI, DI
-	JLT     loop200
+	JLT     loop203
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite202
+	JEQ     overwrite205
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y4
@@ -3278,20 +3361,20 @@ test201:
 	VMOVUPD 96(BX)(DX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite202:
+overwrite205:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
 	VMOVUPD Y3, 96(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test199:
+test202:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop198
-	JMP  test204
+	JLT  loop201
+	JMP  test207
 
-loop203:
+loop206:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X0
@@ -3305,9 +3388,9 @@ loop203:
 	IMUL3Q       $0x18, offset_b+0(CX), DI
 	ADDQ         block_terms+0(AX), DI
 	MOVQ         block_a+0(AX), R8
-	JMP          test206
+	JMP          test209
 
-loop205:
+loop208:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Y2
 	MOVQ         offset_b+0(SI), R9
@@ -3316,29 +3399,29 @@ loop205:
 	VMAXPD       Y2, Y1, Y1
 	ADDQ         $0x18, SI
 
-test206:
+test209:
 	CMPQ       SI, DI
-	JLT        loop205
+	JLT        loop208
 	MOVQ       offset_c+0(CX), BX
 	SHLQ       $0x03, BX
 	ADDQ       block_c+0(AX), BX
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite207
+	JEQ        overwrite210
 	VMASKMOVPD (BX)(DX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite207:
+overwrite210:
 	VMASKMOVPD Y1, Y0, (BX)(DX*8)
 	ADDQ       $0x04, DX
 
-test204:
+test207:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop203
+	JLT  loop206
 	ADDQ $0x18, CX
 
-test197:
+test200:
 	CMPQ CX, (SP)
-	JLT  loop196
+	JLT  loop199
 	VZEROUPPER
 	RET
 
@@ -3353,13 +3436,13 @@ TEXT ·zipMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test209
+	JMP    test212
 
-loop208:
+loop211:
 	XORQ DX, DX
-	JMP  test211
+	JMP  test214
 
-loop210:
+loop213:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -3373,9 +3456,9 @@ loop210:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test213
+	JMP    test216
 
-loop212:
+loop215:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Y4
@@ -3396,14 +3479,14 @@ loop212:
 	VMAXPD  Y4, Y3, Y3
 	ADDQ    $0x18, DI
 
-test213:
+test216:
 	CMPQ    DI, (SP)
-	JLT     loop212
+	JLT     loop215
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite214
+	JEQ     overwrite217
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y4
@@ -3413,20 +3496,20 @@ test213:
 	VMOVUPD 96(BX)(DX*8), Y4
 	VMAXPD  Y4, Y3, Y3
 
-overwrite214:
+overwrite217:
 	VMOVUPD Y0, (BX)(DX*8)
 	VMOVUPD Y1, 32(BX)(DX*8)
 	VMOVUPD Y2, 64(BX)(DX*8)
 	VMOVUPD Y3, 96(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test211:
+test214:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop210
-	JMP  test216
+	JLT  loop213
+	JMP  test219
 
-loop215:
+loop218:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X0
@@ -3442,9 +3525,9 @@ loop215:
 	ADDQ         block_b+0(AX), SI
 	LEAQ         (SI)(DX*8), SI
 	MOVQ         block_terms+0(AX), DI
-	JMP          test218
+	JMP          test221
 
-loop217:
+loop220:
 	MOVQ       offset_a+0(DI), R8
 	MOVQ       offset_b+0(DI), R9
 	VMASKMOVPD (BX)(R8*8), Y0, Y2
@@ -3453,29 +3536,29 @@ loop217:
 	VMAXPD     Y2, Y1, Y1
 	ADDQ       $0x18, DI
 
-test218:
+test221:
 	CMPQ       DI, (SP)
-	JLT        loop217
+	JLT        loop220
 	MOVQ       offset_c+0(CX), BX
 	SHLQ       $0x03, BX
 	ADDQ       block_c+0(AX), BX
 	CMPB       block_add+0(AX), $0x00
-	JEQ        overwrite219
+	JEQ        overwrite222
 	VMASKMOVPD (BX)(DX*8), Y0, Y2
 	VMAXPD     Y2, Y1, Y1
 
-overwrite219:
+overwrite222:
 	VMASKMOVPD Y1, Y0, (BX)(DX*8)
 	ADDQ       $0x04, DX
 
-test216:
+test219:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop215
+	JLT  loop218
 	ADDQ $0x18, CX
 
-test209:
+test212:
 	CMPQ CX, 8(SP)
-	JLT  loop208
+	JLT  loop211
 	VZEROUPPER
 	RET
 
@@ -3490,17 +3573,17 @@ TEXT ·dotsMaxAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test221
+	JMP    test224
 
-loop220:
+loop223:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	XORQ   DX, DX
-	JMP    test223
+	JMP    test226
 
-loop222:
+loop225:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -3510,9 +3593,9 @@ loop222:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test225
+	JMP  test228
 
-loop224:
+loop227:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Y4
@@ -3533,18 +3616,18 @@ loop224:
 	VMAXPD  Y4, Y3, Y3
 	ADDQ    $0x18, DI
 
-test225:
+test228:
 	CMPQ DI, (SP)
-	JLT  loop224
+	JLT  loop227
 	ADDQ $0x10, DX
 
-test223:
+test226:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop222
-	JMP  test227
+	JLT  loop225
+	JMP  test230
 
-loop226:
+loop229:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -3554,9 +3637,9 @@ loop226:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test229
+	JMP  test232
 
-loop228:
+loop231:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Y4
@@ -3569,18 +3652,18 @@ loop228:
 	VMAXPD  Y4, Y1, Y1
 	ADDQ    $0x18, DI
 
-test229:
+test232:
 	CMPQ DI, (SP)
-	JLT  loop228
+	JLT  loop231
 	ADDQ $0x08, DX
 
-test227:
+test230:
 	LEAQ 7(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop226
-	JMP  test231
+	JLT  loop229
+	JMP  test234
 
-loop230:
+loop233:
 	MOVQ         block_cols+0(AX), BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X4
@@ -3595,9 +3678,9 @@ loop230:
 	ADDQ         block_b+0(AX), SI
 	LEAQ         (SI)(DX*8), SI
 	MOVQ         block_terms+0(AX), DI
-	JMP          test233
+	JMP          test236
 
-loop232:
+loop235:
 	MOVQ       offset_a+0(DI), R8
 	MOVQ       offset_b+0(DI), R9
 	VMASKMOVPD (BX)(R8*8), Y4, Y5
@@ -3606,14 +3689,14 @@ loop232:
 	VMAXPD     Y5, Y0, Y0
 	ADDQ       $0x18, DI
 
-test233:
+test236:
 	CMPQ DI, (SP)
-	JLT  loop232
+	JLT  loop235
 	ADDQ $0x04, DX
 
-test231:
+test234:
 	CMPQ         DX, block_cols+0(AX)
-	JLT          loop230
+	JLT          loop233
 	VMAXPD       Y1, Y0, Y0
 	VMAXPD       Y3, Y2, Y2
 	VMAXPD       Y2, Y0, Y0
@@ -3625,17 +3708,17 @@ test231:
 	SHLQ         $0x03, DX
 	ADDQ         block_c+0(AX), DX
 	CMPB         block_add+0(AX), $0x00
-	JEQ          overwrite234
+	JEQ          overwrite237
 	VMOVSD       (DX), X1
 	VMAXPD       X1, X0, X0
 
-overwrite234:
+overwrite237:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test221:
+test224:
 	CMPQ CX, 8(SP)
-	JLT  loop220
+	JLT  loop223
 	VZEROUPPER
 	RET
 
@@ -3654,18 +3737,18 @@ TEXT ·shortLineMaxAVX2(SB), NOSPLIT, $0-80
 	VBROADCASTSD const7ff0000000000000<>+0(SB), Y2
 	VXORPD       Y3, Y3, Y3
 	XORQ         R8, R8
-	JMP          test236
+	JMP          test239
 
-loop235:
+loop238:
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
 	MOVQ   DX, R9
 	LEAQ   (SI)(R8*8), R10
-	JMP    test238
+	JMP    test241
 
-loop237:
+loop240:
 	MOVLQSX      (R9), R11
 	MOVLQSX      4(R9), R12
 	VBROADCASTSD (DI)(R12*8), Y8
@@ -3683,9 +3766,9 @@ loop237:
 	VMAXPD       Y8, Y7, Y7
 	ADDQ         $0x08, R9
 
-test238:
+test241:
 	CMPQ      R9, BX
-	JLT       loop237
+	JLT       loop240
 	VMOVUPD   Y4, (AX)(R8*8)
 	VANDPD    Y1, Y4, Y4
 	VMAXPD    Y4, Y3, Y3
@@ -3712,20 +3795,20 @@ test238:
 	VBLENDVPD Y4, Y5, Y2, Y2
 	ADDQ      $0x10, R8
 
-test236:
+test239:
 	LEAQ 15(R8), R9
 	CMPQ R9, CX
-	JLT  loop235
-	JMP  test240
+	JLT  loop238
+	JMP  test243
 
-loop239:
+loop242:
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	MOVQ   DX, R9
 	LEAQ   (SI)(R8*8), R10
-	JMP    test242
+	JMP    test245
 
-loop241:
+loop244:
 	MOVLQSX      (R9), R11
 	MOVLQSX      4(R9), R12
 	VBROADCASTSD (DI)(R12*8), Y6
@@ -3737,9 +3820,9 @@ loop241:
 	VMAXPD       Y6, Y5, Y5
 	ADDQ         $0x08, R9
 
-test242:
+test245:
 	CMPQ      R9, BX
-	JLT       loop241
+	JLT       loop244
 	VMOVUPD   Y4, (AX)(R8*8)
 	VANDPD    Y1, Y4, Y4
 	VMAXPD    Y4, Y3, Y3
@@ -3754,19 +3837,19 @@ test242:
 	VBLENDVPD Y4, Y5, Y2, Y2
 	ADDQ      $0x08, R8
 
-test240:
+test243:
 	LEAQ 7(R8), R9
 	CMPQ R9, CX
-	JLT  loop239
-	JMP  test244
+	JLT  loop242
+	JMP  test247
 
-loop243:
+loop246:
 	VXORPD Y4, Y4, Y4
 	MOVQ   DX, R9
 	LEAQ   (SI)(R8*8), R10
-	JMP    test246
+	JMP    test249
 
-loop245:
+loop248:
 	MOVLQSX      (R9), R11
 	MOVLQSX      4(R9), R12
 	VBROADCASTSD (DI)(R12*8), Y5
@@ -3775,9 +3858,9 @@ loop245:
 	VMAXPD       Y5, Y4, Y4
 	ADDQ         $0x08, R9
 
-test246:
+test249:
 	CMPQ      R9, BX
-	JLT       loop245
+	JLT       loop248
 	VMOVUPD   Y4, (AX)(R8*8)
 	VANDPD    Y1, Y4, Y4
 	VMAXPD    Y4, Y3, Y3
@@ -3786,20 +3869,20 @@ test246:
 	VBLENDVPD Y5, Y4, Y2, Y2
 	ADDQ      $0x04, R8
 
-test244:
+test247:
 	LEAQ 3(R8), R9
 	CMPQ R9, CX
-	JLT  loop243
-	JMP  test248
+	JLT  loop246
+	JMP  test251
 
-loop247:
+loop250:
 	LEAQ   -4(CX), R8
 	VXORPD Y4, Y4, Y4
 	MOVQ   DX, R9
 	LEAQ   (SI)(R8*8), R10
-	JMP    test250
+	JMP    test253
 
-loop249:
+loop252:
 	MOVLQSX      (R9), R11
 	MOVLQSX      4(R9), R12
 	VBROADCASTSD (DI)(R12*8), Y5
@@ -3808,9 +3891,9 @@ loop249:
 	VMAXPD       Y5, Y4, Y4
 	ADDQ         $0x08, R9
 
-test250:
+test253:
 	CMPQ      R9, BX
-	JLT       loop249
+	JLT       loop252
 	VMOVUPD   Y4, (AX)(R8*8)
 	VANDPD    Y1, Y4, Y4
 	VMAXPD    Y4, Y3, Y3
@@ -3819,9 +3902,9 @@ test250:
 	VBLENDVPD Y5, Y4, Y2, Y2
 	ADDQ      $0x04, R8
 
-test248:
+test251:
 	CMPQ         R8, CX
-	JLT          loop247
+	JLT          loop250
 	VEXTRACTF128 $0x01, Y2, X0
 	VMINPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
@@ -3832,6 +3915,83 @@ test248:
 	VUNPCKHPD    X3, X3, X0
 	VMAXPD       X0, X3, X3
 	MOVSD        X3, greatest+72(FP)
+	VZEROUPPER
+	RET
+
+// func shortChainMaxAVX2(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·shortChainMaxAVX2(SB), NOSPLIT, $0-72
+	MOVQ         n+8(FP), AX
+	MOVQ         x+0(FP), CX
+	MOVQ         matrices+16(FP), DX
+	MOVQ         offsets_base+24(FP), BX
+	MOVQ         offsets_len+32(FP), SI
+	MOVQ         tape+48(FP), DI
+	MOVQ         stride+56(FP), R8
+	XORQ         R9, R9
+	IMUL3Q       $0x00, AX, R10
+	CMPQ         AX, $0x00
+	CMOVQLE      R9, R10
+	LEAQ         (DX)(R10*8), R10
+	IMUL3Q       $0x01, AX, R11
+	CMPQ         AX, $0x01
+	CMOVQLE      R9, R11
+	LEAQ         (DX)(R11*8), R11
+	IMUL3Q       $0x02, AX, R12
+	CMPQ         AX, $0x02
+	CMOVQLE      R9, R12
+	LEAQ         (DX)(R12*8), R12
+	IMUL3Q       $0x03, AX, R13
+	CMPQ         AX, $0x03
+	CMOVQLE      R9, R13
+	LEAQ         (DX)(R13*8), R13
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VBROADCASTSD const21f0000000000000<>+0(SB), Y2
+	VBROADCASTSD const5de0000000000000<>+0(SB), Y3
+	VMOVUPD      (CX), Y4
+	VXORPD       Y5, Y5, Y5
+	JMP          test256
+
+loop255:
+	MOVLQSX    (BX)(R9*4), AX
+	VMOVUPD    Y4, (DI)
+	LEAQ       (DI)(R8*8), DI
+	VMASKMOVPD (R10)(AX*8), Y0, Y6
+	VPERMPD    $0x00, Y4, Y7
+	VMULPD     Y6, Y7, Y6
+	VMASKMOVPD (R11)(AX*8), Y0, Y7
+	VPERMPD    $0x55, Y4, Y8
+	VMULPD     Y7, Y8, Y7
+	VMASKMOVPD (R12)(AX*8), Y0, Y8
+	VPERMPD    $0xaa, Y4, Y9
+	VMULPD     Y8, Y9, Y8
+	VMASKMOVPD (R13)(AX*8), Y0, Y9
+	VPERMPD    $0xff, Y4, Y4
+	VMULPD     Y9, Y4, Y4
+	VMAXPD     Y6, Y7, Y6
+	VMAXPD     Y8, Y4, Y4
+	VMAXPD     Y6, Y4, Y4
+	INCQ       R9
+	VANDPD     Y1, Y4, Y6
+	VCMPPD     $0x01, Y2, Y6, Y7
+	VCMPPD     $0x04, Y5, Y6, Y8
+	VANDPD     Y7, Y8, Y7
+	VCMPPD     $0x01, Y6, Y3, Y6
+	VORPD      Y7, Y6, Y6
+	VMOVMSKPD  Y6, AX
+	TESTL      AX, AX
+	JNZ        end254
+
+test256:
+	CMPQ R9, SI
+	JLT  loop255
+
+end254:
+	VMOVUPD Y4, (CX)
+	MOVQ    R9, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -4606,9 +4766,9 @@ TEXT ·shortZipAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSD const7ff0000000000000<>+0(SB), Y2
 	VXORPD       Y3, Y3, Y3
 	XORQ         SI, SI
-	JMP          test252
+	JMP          test258
 
-loop251:
+loop257:
 	VMOVUPD   (AX)(SI*8), Y4
 	VMULPD    (CX)(SI*8), Y4, Y4
 	VMOVUPD   Y4, (DX)(SI*8)
@@ -4619,13 +4779,13 @@ loop251:
 	VBLENDVPD Y5, Y4, Y2, Y2
 	ADDQ      $0x04, SI
 
-test252:
+test258:
 	LEAQ 3(SI), DI
 	CMPQ DI, BX
-	JLT  loop251
-	JMP  test254
+	JLT  loop257
+	JMP  test260
 
-loop253:
+loop259:
 	LEAQ      -4(BX), SI
 	VMOVUPD   (AX)(SI*8), Y4
 	VMULPD    (CX)(SI*8), Y4, Y4
@@ -4637,9 +4797,9 @@ loop253:
 	VBLENDVPD Y5, Y4, Y2, Y2
 	ADDQ      $0x04, SI
 
-test254:
+test260:
 	CMPQ         SI, BX
-	JLT          loop253
+	JLT          loop259
 	VEXTRACTF128 $0x01, Y2, X0
 	VMINPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
@@ -4664,9 +4824,9 @@ TEXT ·copyRunsAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test256
+	JMP    test262
 
-loop255:
+loop261:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -4674,18 +4834,18 @@ loop255:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test258
+	JMP  test264
 
-loop257:
+loop263:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test260
+	JMP  test266
 
-loop259:
+loop265:
 	VMOVUPD (DI)(R10*8), Y0
 	VMOVUPD 32(DI)(R10*8), Y1
 	VMOVUPD 64(DI)(R10*8), Y2
@@ -4696,13 +4856,13 @@ loop259:
 	VMOVUPD Y3, 96(R8)(R10*8)
 	ADDQ    $0x10, R10
 
-test260:
+test266:
 	LEAQ 15(R10), R11
 	CMPQ R11, R9
-	JLT  loop259
-	JMP  test262
+	JLT  loop265
+	JMP  test268
 
-loop261:
+loop267:
 	MOVQ         R9, R11
 	SUBQ         R10, R11
 	VMOVQ        R11, X0
@@ -4712,19 +4872,19 @@ loop261:
 	VMASKMOVPD   Y1, Y0, (R8)(R10*8)
 	ADDQ         $0x04, R10
 
-test262:
+test268:
 	CMPQ R10, R9
-	JLT  loop261
+	JLT  loop267
 	ADDQ $0x18, SI
 
-test258:
+test264:
 	CMPQ SI, (SP)
-	JLT  loop257
+	JLT  loop263
 	ADDQ $0x18, CX
 
-test256:
+test262:
 	CMPQ CX, 8(SP)
-	JLT  loop255
+	JLT  loop261
 	VZEROUPPER
 	RET
 
@@ -4738,9 +4898,9 @@ TEXT ·totalAVX2(SB), NOSPLIT, $0-32
 	VXORPD Y3, Y3, Y3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test264
+	JMP    test270
 
-loop263:
+loop269:
 	VMOVUPD (AX)(DX*8), Y4
 	VMOVUPD 32(AX)(DX*8), Y5
 	VMOVUPD 64(AX)(DX*8), Y6
@@ -4751,13 +4911,13 @@ loop263:
 	VADDPD  Y7, Y3, Y3
 	ADDQ    $0x10, DX
 
-test264:
+test270:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop263
-	JMP  test266
+	JLT  loop269
+	JMP  test272
 
-loop265:
+loop271:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X4
@@ -4767,9 +4927,9 @@ loop265:
 	VADDPD       Y4, Y0, Y0
 	ADDQ         $0x04, DX
 
-test266:
+test272:
 	CMPQ         DX, CX
-	JLT          loop265
+	JLT          loop271
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
@@ -4790,9 +4950,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test268
+	JMP          test274
 
-loop267:
+loop273:
 	VMOVUPD (CX)(BX*8), Y1
 	VMOVUPD 32(CX)(BX*8), Y2
 	VMOVUPD 64(CX)(BX*8), Y3
@@ -4807,13 +4967,13 @@ loop267:
 	VMOVUPD Y4, 96(AX)(BX*8)
 	ADDQ    $0x10, BX
 
-test268:
+test274:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop267
-	JMP  test270
+	JLT  loop273
+	JMP  test276
 
-loop269:
+loop275:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -4824,9 +4984,9 @@ loop269:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test270:
+test276:
 	CMPQ BX, DX
-	JLT  loop269
+	JLT  loop275
 	VZEROUPPER
 	RET
 
@@ -4839,9 +4999,9 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test272
+	JMP          test278
 
-loop271:
+loop277:
 	VMOVUPD     (CX)(BX*8), Y1
 	VMOVUPD     32(CX)(BX*8), Y2
 	VMOVUPD     64(CX)(BX*8), Y3
@@ -4860,13 +5020,13 @@ loop271:
 	VMOVUPD     Y4, 96(AX)(BX*8)
 	ADDQ        $0x10, BX
 
-test272:
+test278:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop271
-	JMP  test274
+	JLT  loop277
+	JMP  test280
 
-loop273:
+loop279:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -4878,9 +5038,9 @@ loop273:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test274:
+test280:
 	CMPQ BX, DX
-	JLT  loop273
+	JLT  loop279
 	VZEROUPPER
 	RET
 
@@ -4900,9 +5060,9 @@ TEXT ·boundsAVX2(SB), NOSPLIT, $0-40
 	VXORPD       Y9, Y9, Y9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test276
+	JMP          test282
 
-loop275:
+loop281:
 	VMOVUPD   (AX)(DX*8), Y10
 	VANDPD    Y1, Y10, Y10
 	VMAXPD    Y10, Y6, Y6
@@ -4929,13 +5089,13 @@ loop275:
 	VBLENDVPD Y11, Y10, Y5, Y5
 	ADDQ      $0x10, DX
 
-test276:
+test282:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop275
-	JMP  test278
+	JLT  loop281
+	JMP  test284
 
-loop277:
+loop283:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X10
@@ -4949,9 +5109,9 @@ loop277:
 	VBLENDVPD    Y11, Y10, Y2, Y2
 	ADDQ         $0x04, DX
 
-test278:
+test284:
 	CMPQ         DX, CX
-	JLT          loop277
+	JLT          loop283
 	VMINPD       Y3, Y2, Y2
 	VMINPD       Y5, Y4, Y4
 	VMINPD       Y4, Y2, Y2
@@ -4978,9 +5138,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test280
+	JMP  test286
 
-loop279:
+loop285:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const0010000000000000<>+0(SB), Y2
@@ -5095,13 +5255,13 @@ loop279:
 	VMOVUPD      Y1, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test280:
+test286:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop279
-	JMP  test282
+	JLT  loop285
+	JMP  test288
 
-loop281:
+loop287:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -5168,9 +5328,9 @@ loop281:
 	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test282:
+test288:
 	CMPQ BX, DX
-	JLT  loop281
+	JLT  loop287
 	VZEROUPPER
 	RET
 
@@ -5232,9 +5392,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test284
+	JMP  test290
 
-loop283:
+loop289:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const4086300000000000<>+0(SB), Y2
@@ -5328,13 +5488,13 @@ loop283:
 	VMOVUPD      Y5, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test284:
+test290:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop283
-	JMP  test286
+	JLT  loop289
+	JMP  test292
 
-loop285:
+loop291:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -5394,9 +5554,9 @@ loop285:
 	VMASKMOVPD   Y3, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test286:
+test292:
 	CMPQ BX, DX
-	JLT  loop285
+	JLT  loop291
 	VZEROUPPER
 	RET
 
@@ -5456,15 +5616,15 @@ TEXT ·rowsXLogYAVX2(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Y0
 	XORQ         DI, DI
-	JMP          test288
+	JMP          test294
 
-loop287:
+loop293:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	XORQ   R8, R8
-	JMP    test290
+	JMP    test296
 
-loop289:
+loop295:
 	VMOVUPD      (BX)(R8*8), Y3
 	VMOVUPD      32(BX)(R8*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5589,13 +5749,13 @@ loop289:
 	VFMADD231PD  Y3, Y4, Y2
 	ADDQ         $0x08, R8
 
-test290:
+test296:
 	LEAQ 7(R8), R9
 	CMPQ R9, SI
-	JLT  loop289
-	JMP  test292
+	JLT  loop295
+	JMP  test298
 
-loop291:
+loop297:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	VMOVQ        R9, X3
@@ -5667,9 +5827,9 @@ loop291:
 	VFMADD231PD  Y3, Y4, Y1
 	ADDQ         $0x04, R8
 
-test292:
+test298:
 	CMPQ         R8, SI
-	JLT          loop291
+	JLT          loop297
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
@@ -5680,9 +5840,9 @@ test292:
 	LEAQ         (BX)(SI*8), BX
 	INCQ         DI
 
-test288:
+test294:
 	CMPQ DI, CX
-	JLT  loop287
+	JLT  loop293
 	VZEROUPPER
 	RET
 
@@ -5697,15 +5857,15 @@ TEXT ·columnsXLogXAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Y0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test294
+	JMP          test300
 
-loop293:
+loop299:
 	VMOVUPD (AX)(SI*8), Y1
 	VMOVUPD 32(AX)(SI*8), Y2
 	MOVQ    DX, DI
-	JMP     test296
+	JMP     test302
 
-loop295:
+loop301:
 	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      32(DI)(SI*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5830,20 +5990,20 @@ loop295:
 	VFMADD231PD  Y3, Y4, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test296:
+test302:
 	CMPQ    DI, BX
-	JLT     loop295
+	JLT     loop301
 	VMOVUPD Y1, (AX)(SI*8)
 	VMOVUPD Y2, 32(AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test294:
+test300:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop293
-	JMP  test298
+	JLT  loop299
+	JMP  test304
 
-loop297:
+loop303:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X1
@@ -5851,9 +6011,9 @@ loop297:
 	VPCMPGTQ     laneNumbers<>+0(SB), Y1, Y1
 	VMASKMOVPD   (AX)(SI*8), Y1, Y2
 	MOVQ         DX, DI
-	JMP          test300
+	JMP          test306
 
-loop299:
+loop305:
 	VMASKMOVPD   (DI)(SI*8), Y1, Y3
 	VBROADCASTSD const0010000000000000<>+0(SB), Y4
 	VCMPPD       $0x01, Y4, Y3, Y4
@@ -5920,15 +6080,15 @@ loop299:
 	VFMADD231PD  Y4, Y3, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test300:
+test306:
 	CMPQ       DI, BX
-	JLT        loop299
+	JLT        loop305
 	VMASKMOVPD Y2, Y1, (AX)(SI*8)
 	ADDQ       $0x04, SI
 
-test298:
+test304:
 	CMPQ SI, CX
-	JLT  loop297
+	JLT  loop303
 	VZEROUPPER
 	RET
 
@@ -5940,9 +6100,9 @@ TEXT ·maxPlusAVX2(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test302
+	JMP  test308
 
-loop301:
+loop307:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Y0
 	VMOVUPD      (DI)(SI*8), Y1
@@ -6026,13 +6186,13 @@ loop301:
 	VMOVUPD      Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test302:
+test308:
 	LEAQ 3(SI), DI
 	CMPQ DI, CX
-	JLT  loop301
-	JMP  test304
+	JLT  loop307
+	JMP  test310
 
-loop303:
+loop309:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X0
@@ -6121,9 +6281,9 @@ loop303:
 	VMASKMOVPD   Y1, Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test304:
+test310:
 	CMPQ SI, CX
-	JLT  loop303
+	JLT  loop309
 	VZEROUPPER
 	RET
 
@@ -6138,14 +6298,14 @@ TEXT ·tileSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test306
+	JMP    test312
 
-loop305:
+loop311:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test308
+	JMP  test314
 
-loop307:
+loop313:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6189,9 +6349,9 @@ loop307:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test310
+	JMP    test316
 
-loop309:
+loop315:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -6230,9 +6390,9 @@ loop309:
 	VFMADD231PD  Z28, Z27, Z23
 	ADDQ         $0x18, R12
 
-test310:
+test316:
 	CMPQ    R12, 8(SP)
-	JLT     loop309
+	JLT     loop315
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6252,7 +6412,7 @@ test310:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite311
+	JEQ     overwrite317
 	VMOVUPD (SI)(BX*8), Z24
 	VADDPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -6302,7 +6462,7 @@ test310:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VADDPD  Z24, Z23, Z23
 
-overwrite311:
+overwrite317:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6331,13 +6491,13 @@ overwrite311:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test308:
+test314:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop307
-	JMP  test313
+	JLT  loop313
+	JMP  test319
 
-loop312:
+loop318:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6369,9 +6529,9 @@ loop312:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test315
+	JMP    test321
 
-loop314:
+loop320:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -6396,9 +6556,9 @@ loop314:
 	VFMADD231PD  Z14, Z13, Z11
 	ADDQ         $0x18, R12
 
-test315:
+test321:
 	CMPQ    R12, 8(SP)
-	JLT     loop314
+	JLT     loop320
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6418,7 +6578,7 @@ test315:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite316
+	JEQ     overwrite322
 	VMOVUPD (SI)(BX*8), Z12
 	VADDPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -6444,7 +6604,7 @@ test315:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VADDPD  Z12, Z11, Z11
 
-overwrite316:
+overwrite322:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6460,13 +6620,13 @@ overwrite316:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test313:
+test319:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop312
-	JMP  test318
+	JLT  loop318
+	JMP  test324
 
-loop317:
+loop323:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6497,9 +6657,9 @@ loop317:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test320
+	JMP    test326
 
-loop319:
+loop325:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -6517,9 +6677,9 @@ loop319:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x18, R12
 
-test320:
+test326:
 	CMPQ      R12, 8(SP)
-	JLT       loop319
+	JLT       loop325
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6539,7 +6699,7 @@ test320:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite321
+	JEQ       overwrite327
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VADDPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -6553,7 +6713,7 @@ test320:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VADDPD    Z6, Z5, Z5
 
-overwrite321:
+overwrite327:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6563,23 +6723,23 @@ overwrite321:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test318:
+test324:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop317
+	JLT  loop323
 	ADDQ $0x00000090, CX
 
-test306:
+test312:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop305
-	JMP  test323
+	JLT  loop311
+	JMP  test329
 
-loop322:
+loop328:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test325
+	JMP  test331
 
-loop324:
+loop330:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6609,9 +6769,9 @@ loop324:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test327
+	JMP    test333
 
-loop326:
+loop332:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -6640,9 +6800,9 @@ loop326:
 	VFMADD231PD  Z20, Z19, Z15
 	ADDQ         $0x18, R10
 
-test327:
+test333:
 	CMPQ    R10, 8(SP)
-	JLT     loop326
+	JLT     loop332
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6656,7 +6816,7 @@ test327:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite328
+	JEQ     overwrite334
 	VMOVUPD (SI)(BX*8), Z16
 	VADDPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -6690,7 +6850,7 @@ test327:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VADDPD  Z16, Z15, Z15
 
-overwrite328:
+overwrite334:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6711,13 +6871,13 @@ overwrite328:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test325:
+test331:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop324
-	JMP  test330
+	JLT  loop330
+	JMP  test336
 
-loop329:
+loop335:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6739,9 +6899,9 @@ loop329:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test332
+	JMP    test338
 
-loop331:
+loop337:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -6760,9 +6920,9 @@ loop331:
 	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $0x18, R10
 
-test332:
+test338:
 	CMPQ    R10, 8(SP)
-	JLT     loop331
+	JLT     loop337
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6776,7 +6936,7 @@ test332:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite333
+	JEQ     overwrite339
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -6794,7 +6954,7 @@ test332:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite333:
+overwrite339:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6806,13 +6966,13 @@ overwrite333:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test330:
+test336:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop329
-	JMP  test335
+	JLT  loop335
+	JMP  test341
 
-loop334:
+loop340:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6835,9 +6995,9 @@ loop334:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test337
+	JMP    test343
 
-loop336:
+loop342:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -6851,9 +7011,9 @@ loop336:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x18, R10
 
-test337:
+test343:
 	CMPQ      R10, 8(SP)
-	JLT       loop336
+	JLT       loop342
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6867,7 +7027,7 @@ test337:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite338
+	JEQ       overwrite344
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -6877,7 +7037,7 @@ test337:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VADDPD    Z4, Z3, Z3
 
-overwrite338:
+overwrite344:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6885,23 +7045,23 @@ overwrite338:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test335:
+test341:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop334
+	JLT  loop340
 	ADDQ $0x00000060, CX
 
-test323:
+test329:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop322
-	JMP  test340
+	JLT  loop328
+	JMP  test346
 
-loop339:
+loop345:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test342
+	JMP  test348
 
-loop341:
+loop347:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6917,9 +7077,9 @@ loop341:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test344
+	JMP    test350
 
-loop343:
+loop349:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -6938,9 +7098,9 @@ loop343:
 	VFMADD231PD  Z12, Z11, Z7
 	ADDQ         $0x18, R8
 
-test344:
+test350:
 	CMPQ    R8, 8(SP)
-	JLT     loop343
+	JLT     loop349
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6948,7 +7108,7 @@ test344:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite345
+	JEQ     overwrite351
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -6966,7 +7126,7 @@ test344:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite345:
+overwrite351:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6979,13 +7139,13 @@ overwrite345:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test342:
+test348:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop341
-	JMP  test347
+	JLT  loop347
+	JMP  test353
 
-loop346:
+loop352:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6997,9 +7157,9 @@ loop346:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test349
+	JMP    test355
 
-loop348:
+loop354:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -7012,9 +7172,9 @@ loop348:
 	VFMADD231PD  Z6, Z5, Z3
 	ADDQ         $0x18, R8
 
-test349:
+test355:
 	CMPQ    R8, 8(SP)
-	JLT     loop348
+	JLT     loop354
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -7022,7 +7182,7 @@ test349:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite350
+	JEQ     overwrite356
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -7032,7 +7192,7 @@ test349:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite350:
+overwrite356:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -7040,13 +7200,13 @@ overwrite350:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test347:
+test353:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop346
-	JMP  test352
+	JLT  loop352
+	JMP  test358
 
-loop351:
+loop357:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7061,9 +7221,9 @@ loop351:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test354
+	JMP    test360
 
-loop353:
+loop359:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -7073,9 +7233,9 @@ loop353:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x18, R8
 
-test354:
+test360:
 	CMPQ      R8, 8(SP)
-	JLT       loop353
+	JLT       loop359
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -7083,35 +7243,35 @@ test354:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite355
+	JEQ       overwrite361
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VADDPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VADDPD    Z2, Z1, Z1
 
-overwrite355:
+overwrite361:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test352:
+test358:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop351
+	JLT  loop357
 	ADDQ $0x00000030, CX
 
-test340:
+test346:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop339
-	JMP  test357
+	JLT  loop345
+	JMP  test363
 
-loop356:
+loop362:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test359
+	JMP  test365
 
-loop358:
+loop364:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7120,9 +7280,9 @@ loop358:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test361
+	JMP    test367
 
-loop360:
+loop366:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -7136,14 +7296,14 @@ loop360:
 	VFMADD231PD  Z8, Z7, Z3
 	ADDQ         $0x18, DI
 
-test361:
+test367:
 	CMPQ    DI, 8(SP)
-	JLT     loop360
+	JLT     loop366
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite362
+	JEQ     overwrite368
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -7153,7 +7313,7 @@ test361:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite362:
+overwrite368:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -7162,22 +7322,22 @@ overwrite362:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test359:
+test365:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop358
-	JMP  test364
+	JLT  loop364
+	JMP  test370
 
-loop363:
+loop369:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test366
+	JMP    test372
 
-loop365:
+loop371:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -7187,32 +7347,32 @@ loop365:
 	VFMADD231PD  Z4, Z3, Z1
 	ADDQ         $0x18, DI
 
-test366:
+test372:
 	CMPQ    DI, 8(SP)
-	JLT     loop365
+	JLT     loop371
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite367
+	JEQ     overwrite373
 	VMOVUPD (SI)(BX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite367:
+overwrite373:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test364:
+test370:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop363
-	JMP  test369
+	JLT  loop369
+	JMP  test375
 
-loop368:
+loop374:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7223,9 +7383,9 @@ loop368:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test371
+	JMP    test377
 
-loop370:
+loop376:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -7233,31 +7393,31 @@ loop370:
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $0x18, DI
 
-test371:
+test377:
 	CMPQ      DI, 8(SP)
-	JLT       loop370
+	JLT       loop376
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite372
+	JEQ       overwrite378
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite372:
+overwrite378:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test369:
+test375:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop368
+	JLT  loop374
 	ADDQ $0x00000018, CX
 
-test357:
+test363:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop356
+	JLT  loop362
 	VZEROUPPER
 	RET
 
@@ -7272,13 +7432,13 @@ TEXT ·lineSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test374
+	JMP    test380
 
-loop373:
+loop379:
 	XORQ DX, DX
-	JMP  test376
+	JMP  test382
 
-loop375:
+loop381:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7295,9 +7455,9 @@ loop375:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test378
+	JMP    test384
 
-loop377:
+loop383:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -7319,14 +7479,14 @@ loop377:
 	VFMADD231PD  Z8, Z9, Z7
 	ADDQ         $0x18, DI
 
-test378:
+test384:
 	CMPQ    DI, (SP)
-	JLT     loop377
+	JLT     loop383
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite379
+	JEQ     overwrite385
 	VMOVUPD (BX)(DX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -7344,7 +7504,7 @@ test378:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite379:
+overwrite385:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -7355,13 +7515,13 @@ overwrite379:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test376:
+test382:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop375
-	JMP  test381
+	JLT  loop381
+	JMP  test387
 
-loop380:
+loop386:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7374,9 +7534,9 @@ loop380:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test383
+	JMP    test389
 
-loop382:
+loop388:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -7390,14 +7550,14 @@ loop382:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, DI
 
-test383:
+test389:
 	CMPQ    DI, (SP)
-	JLT     loop382
+	JLT     loop388
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite384
+	JEQ     overwrite390
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7407,20 +7567,20 @@ test383:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite384:
+overwrite390:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test381:
+test387:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop380
-	JMP  test386
+	JLT  loop386
+	JMP  test392
 
-loop385:
+loop391:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -7431,9 +7591,9 @@ loop385:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test388
+	JMP    test394
 
-loop387:
+loop393:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -7443,31 +7603,31 @@ loop387:
 	VFMADD231PD  Z2, Z3, Z1
 	ADDQ         $0x18, DI
 
-test388:
+test394:
 	CMPQ    DI, (SP)
-	JLT     loop387
+	JLT     loop393
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite389
+	JEQ     overwrite395
 	VMOVUPD (BX)(DX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite389:
+overwrite395:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test386:
+test392:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop385
-	JMP  test391
+	JLT  loop391
+	JMP  test397
 
-loop390:
+loop396:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7482,9 +7642,9 @@ loop390:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test393
+	JMP    test399
 
-loop392:
+loop398:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -7492,29 +7652,29 @@ loop392:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, DI
 
-test393:
+test399:
 	CMPQ      DI, (SP)
-	JLT       loop392
+	JLT       loop398
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite394
+	JEQ       overwrite400
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite394:
+overwrite400:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test391:
+test397:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop390
+	JLT  loop396
 	ADDQ $0x18, CX
 
-test374:
+test380:
 	CMPQ CX, 8(SP)
-	JLT  loop373
+	JLT  loop379
 	VZEROUPPER
 	RET
 
@@ -7526,13 +7686,13 @@ TEXT ·sparseSumAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test396
+	JMP    test402
 
-loop395:
+loop401:
 	XORQ DX, DX
-	JMP  test398
+	JMP  test404
 
-loop397:
+loop403:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7544,9 +7704,9 @@ loop397:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test400
+	JMP    test406
 
-loop399:
+loop405:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -7560,14 +7720,14 @@ loop399:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, SI
 
-test400:
+test406:
 	CMPQ    SI, DI
-	JLT     loop399
+	JLT     loop405
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite401
+	JEQ     overwrite407
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7577,20 +7737,20 @@ test400:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite401:
+overwrite407:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test398:
+test404:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop397
-	JMP  test403
+	JLT  loop403
+	JMP  test409
 
-loop402:
+loop408:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7604,9 +7764,9 @@ loop402:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test405
+	JMP    test411
 
-loop404:
+loop410:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -7614,29 +7774,29 @@ loop404:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, SI
 
-test405:
+test411:
 	CMPQ      SI, DI
-	JLT       loop404
+	JLT       loop410
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite406
+	JEQ       overwrite412
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite406:
+overwrite412:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test403:
+test409:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop402
+	JLT  loop408
 	ADDQ $0x18, CX
 
-test396:
+test402:
 	CMPQ CX, (SP)
-	JLT  loop395
+	JLT  loop401
 	VZEROUPPER
 	RET
 
@@ -7651,13 +7811,13 @@ TEXT ·zipSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test408
+	JMP    test414
 
-loop407:
+loop413:
 	XORQ DX, DX
-	JMP  test410
+	JMP  test416
 
-loop409:
+loop415:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7671,9 +7831,9 @@ loop409:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test412
+	JMP    test418
 
-loop411:
+loop417:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7690,14 +7850,14 @@ loop411:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
-test412:
+test418:
 	CMPQ    DI, (SP)
-	JLT     loop411
+	JLT     loop417
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite413
+	JEQ     overwrite419
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7707,20 +7867,20 @@ test412:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite413:
+overwrite419:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test410:
+test416:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop409
-	JMP  test415
+	JLT  loop415
+	JMP  test421
 
-loop414:
+loop420:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7736,9 +7896,9 @@ loop414:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test417
+	JMP    test423
 
-loop416:
+loop422:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z1
@@ -7746,29 +7906,29 @@ loop416:
 	VFMADD231PD Z1, Z2, Z0
 	ADDQ        $0x18, DI
 
-test417:
+test423:
 	CMPQ      DI, (SP)
-	JLT       loop416
+	JLT       loop422
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite418
+	JEQ       overwrite424
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite418:
+overwrite424:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test415:
+test421:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop414
+	JLT  loop420
 	ADDQ $0x18, CX
 
-test408:
+test414:
 	CMPQ CX, 8(SP)
-	JLT  loop407
+	JLT  loop413
 	VZEROUPPER
 	RET
 
@@ -7783,17 +7943,17 @@ TEXT ·dotsSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test420
+	JMP    test426
 
-loop419:
+loop425:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test422
+	JMP    test428
 
-loop421:
+loop427:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -7803,9 +7963,9 @@ loop421:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test424
+	JMP  test430
 
-loop423:
+loop429:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7822,18 +7982,18 @@ loop423:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
-test424:
+test430:
 	CMPQ DI, (SP)
-	JLT  loop423
+	JLT  loop429
 	ADDQ $0x20, DX
 
-test422:
+test428:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop421
-	JMP  test426
+	JLT  loop427
+	JMP  test432
 
-loop425:
+loop431:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -7843,9 +8003,9 @@ loop425:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test428
+	JMP  test434
 
-loop427:
+loop433:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7856,18 +8016,18 @@ loop427:
 	VFMADD231PD Z4, Z5, Z1
 	ADDQ        $0x18, DI
 
-test428:
+test434:
 	CMPQ DI, (SP)
-	JLT  loop427
+	JLT  loop433
 	ADDQ $0x10, DX
 
-test426:
+test432:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop425
-	JMP  test430
+	JLT  loop431
+	JMP  test436
 
-loop429:
+loop435:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -7882,9 +8042,9 @@ loop429:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test432
+	JMP   test438
 
-loop431:
+loop437:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z4
@@ -7892,14 +8052,14 @@ loop431:
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x18, DI
 
-test432:
+test438:
 	CMPQ DI, (SP)
-	JLT  loop431
+	JLT  loop437
 	ADDQ $0x08, DX
 
-test430:
+test436:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop429
+	JLT           loop435
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -7913,17 +8073,17 @@ test430:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite433
+	JEQ           overwrite439
 	VMOVSD        (DX), X1
 	VADDPD        X1, X0, X0
 
-overwrite433:
+overwrite439:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test420:
+test426:
 	CMPQ CX, 8(SP)
-	JLT  loop419
+	JLT  loop425
 	VZEROUPPER
 	RET
 
@@ -8291,14 +8451,14 @@ TEXT ·tileMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test435
+	JMP    test441
 
-loop434:
+loop440:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test437
+	JMP  test443
 
-loop436:
+loop442:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8342,9 +8502,9 @@ loop436:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test439
+	JMP    test445
 
-loop438:
+loop444:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -8407,9 +8567,9 @@ loop438:
 	VMAXPD       Z24, Z23, Z23
 	ADDQ         $0x18, R12
 
-test439:
+test445:
 	CMPQ    R12, 8(SP)
-	JLT     loop438
+	JLT     loop444
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8429,7 +8589,7 @@ test439:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite440
+	JEQ     overwrite446
 	VMOVUPD (SI)(BX*8), Z24
 	VMAXPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -8479,7 +8639,7 @@ test439:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VMAXPD  Z24, Z23, Z23
 
-overwrite440:
+overwrite446:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8508,13 +8668,13 @@ overwrite440:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test437:
+test443:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop436
-	JMP  test442
+	JLT  loop442
+	JMP  test448
 
-loop441:
+loop447:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8546,9 +8706,9 @@ loop441:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test444
+	JMP    test450
 
-loop443:
+loop449:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -8585,9 +8745,9 @@ loop443:
 	VMAXPD       Z12, Z11, Z11
 	ADDQ         $0x18, R12
 
-test444:
+test450:
 	CMPQ    R12, 8(SP)
-	JLT     loop443
+	JLT     loop449
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8607,7 +8767,7 @@ test444:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite445
+	JEQ     overwrite451
 	VMOVUPD (SI)(BX*8), Z12
 	VMAXPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -8633,7 +8793,7 @@ test444:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VMAXPD  Z12, Z11, Z11
 
-overwrite445:
+overwrite451:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8649,13 +8809,13 @@ overwrite445:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test442:
+test448:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop441
-	JMP  test447
+	JLT  loop447
+	JMP  test453
 
-loop446:
+loop452:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8686,9 +8846,9 @@ loop446:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test449
+	JMP    test455
 
-loop448:
+loop454:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -8712,9 +8872,9 @@ loop448:
 	VMAXPD       Z6, Z5, Z5
 	ADDQ         $0x18, R12
 
-test449:
+test455:
 	CMPQ      R12, 8(SP)
-	JLT       loop448
+	JLT       loop454
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -8734,7 +8894,7 @@ test449:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite450
+	JEQ       overwrite456
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VMAXPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -8748,7 +8908,7 @@ test449:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VMAXPD    Z6, Z5, Z5
 
-overwrite450:
+overwrite456:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -8758,23 +8918,23 @@ overwrite450:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test447:
+test453:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop446
+	JLT  loop452
 	ADDQ $0x00000090, CX
 
-test435:
+test441:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop434
-	JMP  test452
+	JLT  loop440
+	JMP  test458
 
-loop451:
+loop457:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test454
+	JMP  test460
 
-loop453:
+loop459:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8804,9 +8964,9 @@ loop453:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test456
+	JMP    test462
 
-loop455:
+loop461:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -8851,9 +9011,9 @@ loop455:
 	VMAXPD       Z16, Z15, Z15
 	ADDQ         $0x18, R10
 
-test456:
+test462:
 	CMPQ    R10, 8(SP)
-	JLT     loop455
+	JLT     loop461
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8867,7 +9027,7 @@ test456:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite457
+	JEQ     overwrite463
 	VMOVUPD (SI)(BX*8), Z16
 	VMAXPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -8901,7 +9061,7 @@ test456:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VMAXPD  Z16, Z15, Z15
 
-overwrite457:
+overwrite463:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8922,13 +9082,13 @@ overwrite457:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test454:
+test460:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop453
-	JMP  test459
+	JLT  loop459
+	JMP  test465
 
-loop458:
+loop464:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8950,9 +9110,9 @@ loop458:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test461
+	JMP    test467
 
-loop460:
+loop466:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -8979,9 +9139,9 @@ loop460:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R10
 
-test461:
+test467:
 	CMPQ    R10, 8(SP)
-	JLT     loop460
+	JLT     loop466
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8995,7 +9155,7 @@ test461:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite462
+	JEQ     overwrite468
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -9013,7 +9173,7 @@ test461:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite462:
+overwrite468:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -9025,13 +9185,13 @@ overwrite462:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test459:
+test465:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop458
-	JMP  test464
+	JLT  loop464
+	JMP  test470
 
-loop463:
+loop469:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9054,9 +9214,9 @@ loop463:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test466
+	JMP    test472
 
-loop465:
+loop471:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -9074,9 +9234,9 @@ loop465:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R10
 
-test466:
+test472:
 	CMPQ      R10, 8(SP)
-	JLT       loop465
+	JLT       loop471
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9090,7 +9250,7 @@ test466:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite467
+	JEQ       overwrite473
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VMAXPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -9100,7 +9260,7 @@ test466:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VMAXPD    Z4, Z3, Z3
 
-overwrite467:
+overwrite473:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -9108,23 +9268,23 @@ overwrite467:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test464:
+test470:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop463
+	JLT  loop469
 	ADDQ $0x00000060, CX
 
-test452:
+test458:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop451
-	JMP  test469
+	JLT  loop457
+	JMP  test475
 
-loop468:
+loop474:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test471
+	JMP  test477
 
-loop470:
+loop476:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9140,9 +9300,9 @@ loop470:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test473
+	JMP    test479
 
-loop472:
+loop478:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -9169,9 +9329,9 @@ loop472:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R8
 
-test473:
+test479:
 	CMPQ    R8, 8(SP)
-	JLT     loop472
+	JLT     loop478
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9179,7 +9339,7 @@ test473:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite474
+	JEQ     overwrite480
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -9197,7 +9357,7 @@ test473:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite474:
+overwrite480:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9210,13 +9370,13 @@ overwrite474:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test471:
+test477:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop470
-	JMP  test476
+	JLT  loop476
+	JMP  test482
 
-loop475:
+loop481:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9228,9 +9388,9 @@ loop475:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test478
+	JMP    test484
 
-loop477:
+loop483:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -9247,9 +9407,9 @@ loop477:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R8
 
-test478:
+test484:
 	CMPQ    R8, 8(SP)
-	JLT     loop477
+	JLT     loop483
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9257,7 +9417,7 @@ test478:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite479
+	JEQ     overwrite485
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9267,7 +9427,7 @@ test478:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite479:
+overwrite485:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -9275,13 +9435,13 @@ overwrite479:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test476:
+test482:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop475
-	JMP  test481
+	JLT  loop481
+	JMP  test487
 
-loop480:
+loop486:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9296,9 +9456,9 @@ loop480:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test483
+	JMP    test489
 
-loop482:
+loop488:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -9310,9 +9470,9 @@ loop482:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, R8
 
-test483:
+test489:
 	CMPQ      R8, 8(SP)
-	JLT       loop482
+	JLT       loop488
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9320,35 +9480,35 @@ test483:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite484
+	JEQ       overwrite490
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z1, Z1
 
-overwrite484:
+overwrite490:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test481:
+test487:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop480
+	JLT  loop486
 	ADDQ $0x00000030, CX
 
-test469:
+test475:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop468
-	JMP  test486
+	JLT  loop474
+	JMP  test492
 
-loop485:
+loop491:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test488
+	JMP  test494
 
-loop487:
+loop493:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9357,9 +9517,9 @@ loop487:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test490
+	JMP    test496
 
-loop489:
+loop495:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -9377,14 +9537,14 @@ loop489:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test490:
+test496:
 	CMPQ    DI, 8(SP)
-	JLT     loop489
+	JLT     loop495
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite491
+	JEQ     overwrite497
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9394,7 +9554,7 @@ test490:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite491:
+overwrite497:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9403,22 +9563,22 @@ overwrite491:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test488:
+test494:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop487
-	JMP  test493
+	JLT  loop493
+	JMP  test499
 
-loop492:
+loop498:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test495
+	JMP    test501
 
-loop494:
+loop500:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -9430,32 +9590,32 @@ loop494:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test495:
+test501:
 	CMPQ    DI, 8(SP)
-	JLT     loop494
+	JLT     loop500
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite496
+	JEQ     overwrite502
 	VMOVUPD (SI)(BX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite496:
+overwrite502:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test493:
+test499:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop492
-	JMP  test498
+	JLT  loop498
+	JMP  test504
 
-loop497:
+loop503:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9466,9 +9626,9 @@ loop497:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test500
+	JMP    test506
 
-loop499:
+loop505:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -9477,31 +9637,31 @@ loop499:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test500:
+test506:
 	CMPQ      DI, 8(SP)
-	JLT       loop499
+	JLT       loop505
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite501
+	JEQ       overwrite507
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite501:
+overwrite507:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test498:
+test504:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop497
+	JLT  loop503
 	ADDQ $0x00000018, CX
 
-test486:
+test492:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop485
+	JLT  loop491
 	VZEROUPPER
 	RET
 
@@ -9516,13 +9676,13 @@ TEXT ·lineMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test503
+	JMP    test509
 
-loop502:
+loop508:
 	XORQ DX, DX
-	JMP  test505
+	JMP  test511
 
-loop504:
+loop510:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9539,9 +9699,9 @@ loop504:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test507
+	JMP    test513
 
-loop506:
+loop512:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -9571,14 +9731,14 @@ loop506:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, DI
 
-test507:
+test513:
 	CMPQ    DI, (SP)
-	JLT     loop506
+	JLT     loop512
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite508
+	JEQ     overwrite514
 	VMOVUPD (BX)(DX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -9596,7 +9756,7 @@ test507:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite508:
+overwrite514:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -9607,13 +9767,13 @@ overwrite508:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test505:
+test511:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop504
-	JMP  test510
+	JLT  loop510
+	JMP  test516
 
-loop509:
+loop515:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9626,9 +9786,9 @@ loop509:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test512
+	JMP    test518
 
-loop511:
+loop517:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -9646,14 +9806,14 @@ loop511:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test512:
+test518:
 	CMPQ    DI, (SP)
-	JLT     loop511
+	JLT     loop517
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite513
+	JEQ     overwrite519
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9663,20 +9823,20 @@ test512:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite513:
+overwrite519:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test510:
+test516:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop509
-	JMP  test515
+	JLT  loop515
+	JMP  test521
 
-loop514:
+loop520:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -9687,9 +9847,9 @@ loop514:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test517
+	JMP    test523
 
-loop516:
+loop522:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -9701,31 +9861,31 @@ loop516:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test517:
+test523:
 	CMPQ    DI, (SP)
-	JLT     loop516
+	JLT     loop522
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite518
+	JEQ     overwrite524
 	VMOVUPD (BX)(DX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite518:
+overwrite524:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test515:
+test521:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop514
-	JMP  test520
+	JLT  loop520
+	JMP  test526
 
-loop519:
+loop525:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9740,9 +9900,9 @@ loop519:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test522
+	JMP    test528
 
-loop521:
+loop527:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -9751,29 +9911,29 @@ loop521:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test522:
+test528:
 	CMPQ      DI, (SP)
-	JLT       loop521
+	JLT       loop527
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite523
+	JEQ       overwrite529
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite523:
+overwrite529:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test520:
+test526:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop519
+	JLT  loop525
 	ADDQ $0x18, CX
 
-test503:
+test509:
 	CMPQ CX, 8(SP)
-	JLT  loop502
+	JLT  loop508
 	VZEROUPPER
 	RET
 
@@ -9785,13 +9945,13 @@ TEXT ·sparseMaxAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test525
+	JMP    test531
 
-loop524:
+loop530:
 	XORQ DX, DX
-	JMP  test527
+	JMP  test533
 
-loop526:
+loop532:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9803,9 +9963,9 @@ loop526:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test529
+	JMP    test535
 
-loop528:
+loop534:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -9823,14 +9983,14 @@ loop528:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, SI
 
-test529:
+test535:
 	CMPQ    SI, DI
-	JLT     loop528
+	JLT     loop534
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite530
+	JEQ     overwrite536
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9840,20 +10000,20 @@ test529:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite530:
+overwrite536:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test527:
+test533:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop526
-	JMP  test532
+	JLT  loop532
+	JMP  test538
 
-loop531:
+loop537:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9867,9 +10027,9 @@ loop531:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test534
+	JMP    test540
 
-loop533:
+loop539:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -9878,29 +10038,29 @@ loop533:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, SI
 
-test534:
+test540:
 	CMPQ      SI, DI
-	JLT       loop533
+	JLT       loop539
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite535
+	JEQ       overwrite541
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite535:
+overwrite541:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test532:
+test538:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop531
+	JLT  loop537
 	ADDQ $0x18, CX
 
-test525:
+test531:
 	CMPQ CX, (SP)
-	JLT  loop524
+	JLT  loop530
 	VZEROUPPER
 	RET
 
@@ -9915,13 +10075,13 @@ TEXT ·zipMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test537
+	JMP    test543
 
-loop536:
+loop542:
 	XORQ DX, DX
-	JMP  test539
+	JMP  test545
 
-loop538:
+loop544:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9935,9 +10095,9 @@ loop538:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test541
+	JMP    test547
 
-loop540:
+loop546:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -9958,14 +10118,14 @@ loop540:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
-test541:
+test547:
 	CMPQ    DI, (SP)
-	JLT     loop540
+	JLT     loop546
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite542
+	JEQ     overwrite548
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9975,20 +10135,20 @@ test541:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite542:
+overwrite548:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test539:
+test545:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop538
-	JMP  test544
+	JLT  loop544
+	JMP  test550
 
-loop543:
+loop549:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -10004,9 +10164,9 @@ loop543:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test546
+	JMP    test552
 
-loop545:
+loop551:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z1
@@ -10015,29 +10175,29 @@ loop545:
 	VMAXPD    Z1, Z0, Z0
 	ADDQ      $0x18, DI
 
-test546:
+test552:
 	CMPQ      DI, (SP)
-	JLT       loop545
+	JLT       loop551
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite547
+	JEQ       overwrite553
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite547:
+overwrite553:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test544:
+test550:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop543
+	JLT  loop549
 	ADDQ $0x18, CX
 
-test537:
+test543:
 	CMPQ CX, 8(SP)
-	JLT  loop536
+	JLT  loop542
 	VZEROUPPER
 	RET
 
@@ -10052,17 +10212,17 @@ TEXT ·dotsMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test549
+	JMP    test555
 
-loop548:
+loop554:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test551
+	JMP    test557
 
-loop550:
+loop556:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -10072,9 +10232,9 @@ loop550:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test553
+	JMP  test559
 
-loop552:
+loop558:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -10095,18 +10255,18 @@ loop552:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
-test553:
+test559:
 	CMPQ DI, (SP)
-	JLT  loop552
+	JLT  loop558
 	ADDQ $0x20, DX
 
-test551:
+test557:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop550
-	JMP  test555
+	JLT  loop556
+	JMP  test561
 
-loop554:
+loop560:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -10116,9 +10276,9 @@ loop554:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test557
+	JMP  test563
 
-loop556:
+loop562:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -10131,18 +10291,18 @@ loop556:
 	VMAXPD  Z4, Z1, Z1
 	ADDQ    $0x18, DI
 
-test557:
+test563:
 	CMPQ DI, (SP)
-	JLT  loop556
+	JLT  loop562
 	ADDQ $0x10, DX
 
-test555:
+test561:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop554
-	JMP  test559
+	JLT  loop560
+	JMP  test565
 
-loop558:
+loop564:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -10157,9 +10317,9 @@ loop558:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test561
+	JMP   test567
 
-loop560:
+loop566:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z4
@@ -10168,14 +10328,14 @@ loop560:
 	VMAXPD    Z4, Z0, Z0
 	ADDQ      $0x18, DI
 
-test561:
+test567:
 	CMPQ DI, (SP)
-	JLT  loop560
+	JLT  loop566
 	ADDQ $0x08, DX
 
-test559:
+test565:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop558
+	JLT           loop564
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z2
 	VMAXPD        Z2, Z0, Z0
@@ -10189,17 +10349,17 @@ test559:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite562
+	JEQ           overwrite568
 	VMOVSD        (DX), X1
 	VMAXPD        X1, X0, X0
 
-overwrite562:
+overwrite568:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test549:
+test555:
 	CMPQ CX, 8(SP)
-	JLT  loop548
+	JLT  loop554
 	VZEROUPPER
 	RET
 
@@ -10599,9 +10759,9 @@ TEXT ·copyRunsAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test564
+	JMP    test570
 
-loop563:
+loop569:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -10609,18 +10769,18 @@ loop563:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test566
+	JMP  test572
 
-loop565:
+loop571:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test568
+	JMP  test574
 
-loop567:
+loop573:
 	VMOVUPD (DI)(R10*8), Z0
 	VMOVUPD 64(DI)(R10*8), Z1
 	VMOVUPD 128(DI)(R10*8), Z2
@@ -10631,13 +10791,13 @@ loop567:
 	VMOVUPD Z3, 192(R8)(R10*8)
 	ADDQ    $0x20, R10
 
-test568:
+test574:
 	LEAQ 31(R10), R11
 	CMPQ R11, R9
-	JLT  loop567
-	JMP  test570
+	JLT  loop573
+	JMP  test576
 
-loop569:
+loop575:
 	MOVQ      R9, R11
 	SUBQ      R10, R11
 	MOVL      $0x000000ff, R12
@@ -10647,19 +10807,19 @@ loop569:
 	VMOVUPD   Z0, K1, (R8)(R10*8)
 	ADDQ      $0x08, R10
 
-test570:
+test576:
 	CMPQ R10, R9
-	JLT  loop569
+	JLT  loop575
 	ADDQ $0x18, SI
 
-test566:
+test572:
 	CMPQ SI, (SP)
-	JLT  loop565
+	JLT  loop571
 	ADDQ $0x18, CX
 
-test564:
+test570:
 	CMPQ CX, 8(SP)
-	JLT  loop563
+	JLT  loop569
 	VZEROUPPER
 	RET
 
@@ -10673,9 +10833,9 @@ TEXT ·totalAVX512(SB), NOSPLIT, $0-32
 	VXORPD Z3, Z3, Z3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test572
+	JMP    test578
 
-loop571:
+loop577:
 	VMOVUPD (AX)(DX*8), Z4
 	VMOVUPD 64(AX)(DX*8), Z5
 	VMOVUPD 128(AX)(DX*8), Z6
@@ -10686,13 +10846,13 @@ loop571:
 	VADDPD  Z7, Z3, Z3
 	ADDQ    $0x20, DX
 
-test572:
+test578:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop571
-	JMP  test574
+	JLT  loop577
+	JMP  test580
 
-loop573:
+loop579:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10702,9 +10862,9 @@ loop573:
 	VADDPD    Z4, Z0, Z0
 	ADDQ      $0x08, DX
 
-test574:
+test580:
 	CMPQ          DX, CX
-	JLT           loop573
+	JLT           loop579
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -10727,9 +10887,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test576
+	JMP          test582
 
-loop575:
+loop581:
 	VMOVUPD (CX)(BX*8), Z1
 	VMOVUPD 64(CX)(BX*8), Z2
 	VMOVUPD 128(CX)(BX*8), Z3
@@ -10744,13 +10904,13 @@ loop575:
 	VMOVUPD Z4, 192(AX)(BX*8)
 	ADDQ    $0x20, BX
 
-test576:
+test582:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop575
-	JMP  test578
+	JLT  loop581
+	JMP  test584
 
-loop577:
+loop583:
 	MOVQ      DX, SI
 	SUBQ      BX, SI
 	MOVL      $0x000000ff, DI
@@ -10761,9 +10921,9 @@ loop577:
 	VMOVUPD   Z1, K1, (AX)(BX*8)
 	ADDQ      $0x08, BX
 
-test578:
+test584:
 	CMPQ BX, DX
-	JLT  loop577
+	JLT  loop583
 	VZEROUPPER
 	RET
 
@@ -10776,9 +10936,9 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test580
+	JMP          test586
 
-loop579:
+loop585:
 	VMOVUPD     (CX)(BX*8), Z1
 	VMOVUPD     64(CX)(BX*8), Z2
 	VMOVUPD     128(CX)(BX*8), Z3
@@ -10797,13 +10957,13 @@ loop579:
 	VMOVUPD     Z4, 192(AX)(BX*8)
 	ADDQ        $0x20, BX
 
-test580:
+test586:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop579
-	JMP  test582
+	JLT  loop585
+	JMP  test588
 
-loop581:
+loop587:
 	MOVQ        DX, SI
 	SUBQ        BX, SI
 	MOVL        $0x000000ff, DI
@@ -10815,9 +10975,9 @@ loop581:
 	VMOVUPD     Z1, K1, (AX)(BX*8)
 	ADDQ        $0x08, BX
 
-test582:
+test588:
 	CMPQ BX, DX
-	JLT  loop581
+	JLT  loop587
 	VZEROUPPER
 	RET
 
@@ -10837,9 +10997,9 @@ TEXT ·boundsAVX512(SB), NOSPLIT, $0-40
 	VXORPD       Z9, Z9, Z9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test584
+	JMP          test590
 
-loop583:
+loop589:
 	VMOVUPD (AX)(DX*8), Z10
 	VANDPD  Z1, Z10, Z10
 	VMAXPD  Z10, Z6, Z6
@@ -10862,13 +11022,13 @@ loop583:
 	VMINPD  Z10, Z5, K1, Z5
 	ADDQ    $0x20, DX
 
-test584:
+test590:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop583
-	JMP  test586
+	JLT  loop589
+	JMP  test592
 
-loop585:
+loop591:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10881,9 +11041,9 @@ loop585:
 	VMINPD    Z10, Z2, K1, Z2
 	ADDQ      $0x08, DX
 
-test586:
+test592:
 	CMPQ          DX, CX
-	JLT           loop585
+	JLT           loop591
 	VMINPD        Z3, Z2, Z2
 	VMINPD        Z5, Z4, Z4
 	VMINPD        Z4, Z2, Z2
@@ -10914,9 +11074,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test588
+	JMP  test594
 
-loop587:
+loop593:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -11025,13 +11185,13 @@ loop587:
 	VMOVUPD      Z12, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test588:
+test594:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop587
-	JMP  test590
+	JLT  loop593
+	JMP  test596
 
-loop589:
+loop595:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11070,9 +11230,9 @@ loop589:
 	VMOVUPD      Z3, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test590:
+test596:
 	CMPQ BX, DX
-	JLT  loop589
+	JLT  loop595
 	VZEROUPPER
 	RET
 
@@ -11083,9 +11243,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test592
+	JMP  test598
 
-loop591:
+loop597:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -11213,13 +11373,13 @@ loop591:
 	VMOVUPD      Z11, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test592:
+test598:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop591
-	JMP  test594
+	JLT  loop597
+	JMP  test600
 
-loop593:
+loop599:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11268,9 +11428,9 @@ loop593:
 	VMOVUPD      Z2, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test594:
+test600:
 	CMPQ BX, DX
-	JLT  loop593
+	JLT  loop599
 	VZEROUPPER
 	RET
 
@@ -11285,17 +11445,17 @@ TEXT ·rowsXLogYAVX512(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Z0
 	XORQ         DI, DI
-	JMP          test596
+	JMP          test602
 
-loop595:
+loop601:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	XORQ   R8, R8
-	JMP    test598
+	JMP    test604
 
-loop597:
+loop603:
 	VMOVUPD      (BX)(R8*8), Z5
 	VMOVUPD      64(BX)(R8*8), Z6
 	VMOVUPD      128(BX)(R8*8), Z7
@@ -11420,13 +11580,13 @@ loop597:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	ADDQ         $0x20, R8
 
-test598:
+test604:
 	LEAQ 31(R8), R9
 	CMPQ R9, SI
-	JLT  loop597
-	JMP  test600
+	JLT  loop603
+	JMP  test606
 
-loop599:
+loop605:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	MOVL         $0x000000ff, R10
@@ -11469,9 +11629,9 @@ loop599:
 	VFMADD231PD  Z6, Z5, K1, Z1
 	ADDQ         $0x08, R8
 
-test600:
+test606:
 	CMPQ          R8, SI
-	JLT           loop599
+	JLT           loop605
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z4, Z3, Z3
 	VADDPD        Z3, Z1, Z1
@@ -11486,9 +11646,9 @@ test600:
 	LEAQ          (BX)(SI*8), BX
 	INCQ          DI
 
-test596:
+test602:
 	CMPQ DI, CX
-	JLT  loop595
+	JLT  loop601
 	VZEROUPPER
 	RET
 
@@ -11503,17 +11663,17 @@ TEXT ·columnsXLogXAVX512(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Z0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test602
+	JMP          test608
 
-loop601:
+loop607:
 	VMOVUPD (AX)(SI*8), Z1
 	VMOVUPD 64(AX)(SI*8), Z2
 	VMOVUPD 128(AX)(SI*8), Z3
 	VMOVUPD 192(AX)(SI*8), Z4
 	MOVQ    DX, DI
-	JMP     test604
+	JMP     test610
 
-loop603:
+loop609:
 	VMOVUPD      (DI)(SI*8), Z5
 	VMOVUPD      64(DI)(SI*8), Z6
 	VMOVUPD      128(DI)(SI*8), Z7
@@ -11638,22 +11798,22 @@ loop603:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	LEAQ         (DI)(CX*8), DI
 
-test604:
+test610:
 	CMPQ    DI, BX
-	JLT     loop603
+	JLT     loop609
 	VMOVUPD Z1, (AX)(SI*8)
 	VMOVUPD Z2, 64(AX)(SI*8)
 	VMOVUPD Z3, 128(AX)(SI*8)
 	VMOVUPD Z4, 192(AX)(SI*8)
 	ADDQ    $0x20, SI
 
-test602:
+test608:
 	LEAQ 31(SI), DI
 	CMPQ DI, CX
-	JLT  loop601
-	JMP  test606
+	JLT  loop607
+	JMP  test612
 
-loop605:
+loop611:
 	MOVQ      CX, DI
 	SUBQ      SI, DI
 	MOVL      $0x000000ff, R8
@@ -11661,9 +11821,9 @@ loop605:
 	KMOVW     R8, K1
 	VMOVUPD.Z (AX)(SI*8), K1, Z1
 	MOVQ      DX, DI
-	JMP       test608
+	JMP       test614
 
-loop607:
+loop613:
 	VMOVUPD.Z    (DI)(SI*8), K1, Z2
 	VGETMANTPD   $0x0c, Z2, Z3
 	VGETEXPPD    Z2, Z2
@@ -11701,15 +11861,15 @@ loop607:
 	VFMADD231PD  Z3, Z2, K2, Z1
 	LEAQ         (DI)(CX*8), DI
 
-test608:
+test614:
 	CMPQ    DI, BX
-	JLT     loop607
+	JLT     loop613
 	VMOVUPD Z1, K1, (AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test606:
+test612:
 	CMPQ SI, CX
-	JLT  loop605
+	JLT  loop611
 	VZEROUPPER
 	RET
 
@@ -11721,9 +11881,9 @@ TEXT ·maxPlusAVX512(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test610
+	JMP  test616
 
-loop609:
+loop615:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Z0
 	VMOVUPD      (DI)(SI*8), Z1
@@ -11807,13 +11967,13 @@ loop609:
 	VMOVUPD      Z0, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test610:
+test616:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop609
-	JMP  test612
+	JLT  loop615
+	JMP  test618
 
-loop611:
+loop617:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	MOVL         $0x000000ff, R8
@@ -11902,9 +12062,9 @@ loop611:
 	VMOVUPD      Z0, K1, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test612:
+test618:
 	CMPQ SI, CX
-	JLT  loop611
+	JLT  loop617
 	VZEROUPPER
 	RET
 
@@ -11919,9 +12079,9 @@ TEXT ·transposeSquaresAVX2(SB), NOSPLIT, $16-8
 	ADDQ   block_rows+0(AX), CX
 	MOVQ   CX, 8(SP)
 	MOVQ   block_rows+0(AX), CX
-	JMP    test614
+	JMP    test620
 
-loop613:
+loop619:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -11938,9 +12098,9 @@ loop613:
 	SHLQ $0x03, R8
 	ADDQ block_c+0(AX), R8
 	MOVQ block_terms+0(AX), R9
-	JMP  test616
+	JMP  test622
 
-loop615:
+loop621:
 	MOVQ        offset_a+0(R9), R10
 	MOVQ        offset_a+24(R9), R11
 	MOVQ        offset_a+48(R9), R12
@@ -11965,14 +12125,14 @@ loop615:
 	ADDQ        $0x48, R9
 	ADDQ        $0x18, R9
 
-test616:
+test622:
 	CMPQ R9, (SP)
-	JLT  loop615
+	JLT  loop621
 	ADDQ $0x48, CX
 	ADDQ $0x18, CX
 
-test614:
+test620:
 	CMPQ CX, 8(SP)
-	JLT  loop613
+	JLT  loop619
 	VZEROUPPER
 	RET

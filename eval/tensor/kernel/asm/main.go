@@ -19,6 +19,7 @@ func main() {
 			r.dots()
 			if !v.wide() {
 				r.shortLine()
+				r.shortChain()
 			}
 			r.gatherTile()
 		}

@@ -33,6 +33,48 @@ func (r reduction) shortLine() {
 	})
 }
 
+func (r reduction) shortChain() {
+	r.routine("shortChain"+r.kind, "func(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)", func() {
+		n, vector, matrices := Load(Param("n"), GP64()), Load(Param("x"), GP64()), Load(Param("matrices"), GP64())
+		offsets, count, tape, stride := base("offsets"), length("offsets"), Load(Param("tape"), GP64()), Load(Param("stride"), GP64())
+		// A row past the last is the first again. It is multiplied by 0.
+		zero := GP64()
+		XORQ(zero, zero)
+		rows := each(4, func(i int) GPVirtual {
+			row := GP64()
+			IMUL3Q(U8(i), n, row)
+			CMPQ(n, U8(i))
+			CMOVQLE(zero, row)
+			LEAQ(entry(matrices, row), row)
+			return row
+		})
+		mask, magnitude, least, greatest := r.firstLanes(load(n)), r.bits(math.MaxInt64), r.constant(0x1p-480), r.constant(0x1p479)
+		x, none, done := r.apply(VMOVUPD, Mem{Base: vector}), r.zero(), zero
+		combine := map[string]func(...Op){"Sum": VADDPD, "Max": VMAXPD}[r.kind]
+		end := newLabel("end")
+		while(func() { CMPQ(done, count) }, func() {
+			offset, outside := GP64(), GP32()
+			MOVLQSX(Mem{Base: offsets, Index: done, Scale: 4}, offset)
+			VMOVUPD(x, Mem{Base: tape})
+			LEAQ(entry(tape, stride), tape)
+			terms := each(4, func(i int) VecVirtual {
+				row := strip{r.isa, offset, 1, mask}
+				return r.apply(VMULPD, row.load(row.in(rows[i]), 0), r.apply(VPERMPD, U8(0x55*i), x))
+			})
+			combine(r.apply(combine, terms[0], terms[1]), r.apply(combine, terms[2], terms[3]), x)
+			INCQ(done)
+			size := r.apply(VANDPD, magnitude, x)
+			small := r.apply(VANDPD, r.compare(size, less, least), r.compare(size, notEqual, none))
+			VMOVMSKPD(r.apply(VORPD, small, r.compare(greatest, less, size)), outside)
+			TESTL(outside, outside)
+			JNZ(LabelRef(end))
+		})
+		Label(end)
+		VMOVUPD(x, Mem{Base: vector})
+		Store(done, ReturnIndex(0))
+	})
+}
+
 func (v isa) shortZip() {
 	v.routine("shortZip", "func(c []float64, a, b *float64) (least, greatest float64)", func() {
 		a, b := Load(Param("a"), GP64()), Load(Param("b"), GP64())
