@@ -39,7 +39,7 @@ func planningTables() []table {
 	return []table{
 		{
 			title: "`stepwise_efe` of all policies (kind-states-outcomes-actions-horizon)",
-			peer:  "NumPy", mean: 3, least: 1,
+			peer:  "NumPy", mean: 4, least: 1.5,
 			cases: []benchmark{
 				policies(grid(10), 5), policies(grid(10), 7), policies(grid(20), 5), policies(grid(30), 4), policies(grid(30), 6),
 				policies(dense(16, 16, 3), 11), policies(dense(64, 64, 4), 8), policies(dense(100, 20, 5), 8), policies(dense(200, 200, 4), 7),
