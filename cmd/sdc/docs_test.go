@@ -1,8 +1,9 @@
 package main
 
 // These tests run what the README and docs/ show. On a page, the blocks marked sd run in sequence as one
-// script; one marked "sd fails" must fail after them. A block marked output has what the block before it prints.
-// A block marked console has commands and their output. In either, a line ... stands for any lines.
+// script; one marked "sd fails" must fail after them, and one marked "sd anew" starts another script.
+// A block marked output has what the block before it prints, and one marked console has commands and their
+// output. In either, a line ... stands for any lines.
 
 import (
 	"cmp"
@@ -81,11 +82,19 @@ func TestScriptsInDocs(t *testing.T) {
 	forEachPage(t, func(t *testing.T, path, text string) {
 		dir := withExamples(t)
 		var script, before, last string
+		mustRun := func() {
+			if output, err := shell(t, dir, "sdc -", script); err != nil {
+				t.Errorf("%v:\n%s", err, output)
+			}
+		}
 		for _, block := range fencedBlock.FindAllStringSubmatch(text, -1) {
 			switch kind, body := block[1], block[2]; kind {
 			case "sd":
 				before, last = script, body
 				script += body + "\n"
+			case "sd anew":
+				mustRun()
+				before, last, script = "", body, body+"\n"
 			case "sd fails":
 				before, last = script, body
 				if output, err := shell(t, dir, "sdc -", script+body); err == nil {
@@ -97,9 +106,7 @@ func TestScriptsInDocs(t *testing.T) {
 				}
 			}
 		}
-		if output, err := shell(t, dir, "sdc -", script); err != nil {
-			t.Errorf("%v:\n%s", err, output)
-		}
+		mustRun()
 		if name, ok := examples[filepath.Base(path)]; ok {
 			if example, _ := os.ReadFile(filepath.Join(dir, "examples", name)); string(example)+"\n" != script {
 				t.Errorf("examples/%s should be the page's blocks, with a blank line between them:\n%s", name, script)
