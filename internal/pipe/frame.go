@@ -15,6 +15,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"runtime"
+	"runtime/metrics"
 	"unsafe"
 
 	"sdc/eval/tensor/kernel"
@@ -71,11 +73,24 @@ func (f *frame) readBody(r *bufio.Reader) error {
 	if _, err := io.ReadFull(r, f.header); err != nil {
 		return err
 	}
-	numbers := kernel.Make(int(count))
+	numbers := makeRoom(count)
 	released = min(released, count)
 	f.released, f.numbers = numbers[:released], numbers[released:]
 	_, err = io.ReadFull(r, bytesOf(numbers))
 	return err
+}
+
+// makeRoom returns some numbers. For many it first collects garbage, if that is quick, since memory that an earlier
+// request has left is far cheaper to fill than new memory.
+func makeRoom(count uint64) []float64 {
+	const many = 1 << 20
+	if count >= many {
+		scanned := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}}
+		if metrics.Read(scanned); scanned[0].Value.Uint64() < count*word/4 {
+			runtime.GC()
+		}
+	}
+	return kernel.Make(int(count))
 }
 
 // writeReply pads the header, so that the numbers are aligned where the client reads them.

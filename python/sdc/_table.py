@@ -182,10 +182,7 @@ class Table(NDArrayOperatorsMixin):
         for i, log in enumerate(() if self._logs is None else self._logs[:most]):
             if 700 < abs(log) < math.inf:
                 entries[i] = f"exp({log:.6g})"
-        shown = [
-            (" ".join(map(str, row)) + ": " if row else "") + x
-            for x, row in zip(entries, rows, strict=False)
-        ]
+        shown = [(" ".join(map(str, row)) + ": " if row else "") + x for x, row in zip(entries, rows, strict=False)]
         return f"<Table {self._type()} {{{', '.join(shown)}{', …' if self._entries.size > most else ''}}}>"
 
     def _repr_html_(self) -> str | None:
