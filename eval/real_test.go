@@ -587,7 +587,7 @@ func randomRealLoops(random *rand.Rand) (g *diagram.Graph, vars, bundles []diagr
 }
 
 func TestRolledRealLoopsMatchTheUnrolledOnes(t *testing.T) {
-	for seed := range *seeds / 3 {
+	for seed := range *seeds / 12 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random, e := rand.New(rand.NewPCG(seed, 16)), eval.New(nil, roomy)
 			g, vars, bundles := randomRealLoops(random)

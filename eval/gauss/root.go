@@ -28,7 +28,7 @@ func (w *Workspace) root(g matrix, times float64, n int) (r root, ok bool) {
 		scales[j] = math.Sqrt(s.row(j)[j])
 	}
 	for range n {
-		best, greatest := -1, float64(n)*0x1p-50
+		best, greatest := -1, cancelled
 		for j, scale := range scales {
 			if left := s.row(j)[j] / scale / scale; left > greatest {
 				best, greatest = j, left

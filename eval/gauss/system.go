@@ -22,6 +22,11 @@ type system struct {
 	// constrained is set if some row is not soft, zero if the density is 0, and repeats if it has a factor δ(0).
 	constrained, zero, repeats bool
 
+	// waiting has the constraints that have yet to settle a column, and scales the greatest soft entry of each
+	// column. For a column with none, exactScales has the greatest entry of those constraints.
+	waiting             []int
+	scales, exactScales []float64
+
 	// inOrder has each constraint settle its first column, so that equal densities get equal rows.
 	inOrder bool
 	// operations is filled only if recording is set.
@@ -54,13 +59,8 @@ func (s *system) record(op operation) {
 // reduce settles every column that it can. The first k are to be integrated out, so constraints settle them first.
 func (s *system) reduce(k int) {
 	if s.constrained {
-		for _, kind := range [2]float64{exact, support} {
-			for i := range s.kinds {
-				if s.kinds[i] == kind {
-					s.constrain(i, k)
-				}
-			}
-		}
+		s.constrainAll(exact, k)
+		s.constrainAll(support, k)
 	}
 	for i, kind := range s.kinds {
 		if kind == soft {
@@ -76,63 +76,6 @@ func (s *system) reduce(k int) {
 			slope[s.n] += t * t / 2
 		}
 	}
-}
-
-// constrain has an exact or support row settle a column, and clears that column in the other rows.
-func (s *system) constrain(i, k int) {
-	row, kind := s.row(i), s.kinds[i]
-	j := s.bestColumn(row, 0, k)
-	if j >= 0 && kind == support { // an integral over a set of measure 0
-		s.zero = true
-	}
-	if j < 0 {
-		j = s.bestColumn(row, k, s.n)
-	}
-	if j < 0 {
-		const slack = 64 * cancelled
-		if math.Abs(row[s.n]) > slack*s.sizes[i] {
-			s.zero = true
-		}
-		s.repeats, s.kinds[i] = s.repeats || kind == exact, absent
-		return
-	}
-	s.divide(i, row[j])
-	s.pivots[j] = i
-	for other, itsKind := range s.kinds {
-		if x := s.entries[other*(s.n+1)+j]; x != 0 && other != i && (kind == exact || itsKind != exact) {
-			s.subtract(other, i, j, x)
-		}
-	}
-}
-
-// bestColumn returns a column in a range at which a row is not 0, or -1. It is the one that the row says most about,
-// beside what the soft rows say, so that substituting for it swamps none of them.
-func (s *system) bestColumn(row []float64, from, to int) int {
-	best, bestScale := -1, -1.0
-	scaleOf := func(j int) (greatest float64) {
-		for i, kind := range s.kinds {
-			if kind == soft {
-				greatest = max(greatest, math.Abs(s.entries[i*(s.n+1)+j]))
-			}
-		}
-		return greatest
-	}
-	for j := from; j < to; j++ {
-		switch {
-		case row[j] == 0:
-		case best < 0:
-			best = j
-		case !s.inOrder:
-			if bestScale < 0 {
-				bestScale = scaleOf(best)
-			}
-			x, y, scale := math.Abs(row[j]), math.Abs(row[best]), scaleOf(j)
-			if x*bestScale > y*scale || x*bestScale == y*scale && x > y {
-				best, bestScale = j, scale
-			}
-		}
-	}
-	return best
 }
 
 // divide scales an exact or support row.
@@ -177,7 +120,7 @@ func (s *system) addConstant(i int, x float64) {
 
 // insert rotates a soft row against those before it, until it settles a column or only its constant is left.
 func (s *system) insert(i int) {
-	n, row := s.n, s.row(i)
+	row := s.row(i)
 	for j, p := range s.pivots {
 		if row[j] == 0 {
 			continue
@@ -186,15 +129,23 @@ func (s *system) insert(i int) {
 			s.pivots[j] = i
 			return
 		}
-		pivot := s.row(p)
-		r := length(pivot[j], row[j])
-		cos, sin := pivot[j]/r, row[j]/r
-		pivot[j], row[j] = r, 0
-		rotate(pivot[j+1:n], row[j+1:n], cos, sin)
-		pivot[n], row[n] = cos*pivot[n]+sin*row[n], cos*row[n]-sin*pivot[n]
-		s.record(operation{p, i, cos, sin, -sin, cos})
+		s.rotate(p, i, j, j)
 	}
 	s.kinds[i] = residual
+}
+
+// rotate turns two soft rows, which are 0 before some column, so that row i is 0 in column j.
+func (s *system) rotate(p, i, j, from int) {
+	n, pivot, row := s.n, s.row(p), s.row(i)
+	r := length(pivot[j], row[j])
+	cos, sin := pivot[j]/r, row[j]/r
+	if from == j {
+		from++
+	}
+	rotate(pivot[from:n], row[from:n], cos, sin)
+	pivot[j], row[j] = r, 0
+	pivot[n], row[n] = cos*pivot[n]+sin*row[n], cos*row[n]-sin*pivot[n]
+	s.record(operation{p, i, cos, sin, -sin, cos})
 }
 
 // residual is the kind of a soft row that has only a constant left. No table has one.
