@@ -33,3 +33,22 @@ func isKernel(d *diagram.Diagram) bool {
 	}, d)
 	return kernel
 }
+
+// A summary is the mean, the covariance or the collapse of a normal form.
+type summary struct {
+	of     *form
+	symbol *symbol
+}
+
+// summary returns the symbol for such an atom. No law looks inside it, so it is a box, but the same for equal insides.
+func (n *normaliser) summary(d *diagram.Diagram) *symbol {
+	inner := n.formOf(d.Parts[0])
+	for _, s := range n.summaries {
+		if like := s.symbol.written; like.Op == d.Op && slices.Equal(like.In, d.In) && slices.Equal(like.Out, d.Out) && n.sameForm(s.of, inner) {
+			return s.symbol
+		}
+	}
+	s := n.register(&symbol{kind: kindBox, written: d, wires: nonUnit(d.In, d.Out), inputs: len(nonUnit(d.In)), signed: d.Signed})
+	n.summaries = append(n.summaries, summary{inner, s})
+	return s
+}

@@ -135,6 +135,8 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 			terms = append(terms, n.formOf(part).terms...)
 		}
 		f = n.apply(d.Op, inputs, n.regroup(&form{wires: nonUnit(d.In, d.Out), terms: n.collect(terms)}), nil)
+	case d.Op == diagram.OpMean, d.Op == diagram.OpCov, d.Op == diagram.OpCollapse:
+		f = ofEdge(edge{symbol: n.summary(d)})
 	case d.Op == diagram.OpQuotient:
 		f = n.apply(d.Op, inputs, n.formOf(d.Parts[0]), n.formOf(d.Parts[1]))
 	case d.Op == diagram.OpArgmax && !d.Parts[0].Signed && n.has(lawNorm) && !n.formOf(d.Parts[0]).signed():

@@ -91,6 +91,7 @@ type environment struct {
 	builtIn *normaliser
 	// continuous is set if there are real wires; see continuous.go.
 	continuous bool
+	summaries  []summary
 	// labelled and distributed record that a label was met, and that a non-negative sum was multiplied out.
 	labelled, distributed bool
 }

@@ -171,6 +171,8 @@ func (c *Checker) selection(e *ast.Select) value {
 	switch v := of.(type) {
 	case vector:
 		return c.namedComponent(e, v)
+	case series:
+		return c.column(e, v)
 	case wires:
 		if w := c.oneReal(diagram.Type(v)); w != nil {
 			return c.realMember(e, w)

@@ -94,3 +94,16 @@ func (c *Checker) partlyMissing(e *ast.List, w *diagram.Wire) *series {
 	s := c.knownData(data)
 	return &s
 }
+
+// column checks seen.place, one component of data on a real wire, as data of numbers.
+func (c *Checker) column(e *ast.Select, data series) series {
+	if data.Wire == nil || data.Wire.Axis == nil {
+		c.failf(e, "%s is data without components, so it has no .%s", c.source(e.X), e.Name.Name)
+	}
+	if !data.IsKnown() {
+		c.fail(c.errorf(e, "%s is known only when it runs", c.source(e.X)).WithHint("take the component of one item: " + c.source(e.X) + "[t]." + e.Name.Name))
+	}
+	part := &typed.Data{Name: c.source(e.X), Wire: data.Wire}
+	part.SetNumbers(data.NumbersAt(data.Values))
+	return c.knownData(part.Columns()[c.label(e.Name, data.Wire.Axis, e.Name.Name)])
+}

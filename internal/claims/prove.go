@@ -116,7 +116,12 @@ func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcom
 
 // guarded returns the outcome of a proof, unless a few trials refute what was proved.
 func (j *Judge) guarded(ctx context.Context, chain stretch, proved Outcome) (Outcome, error) {
-	if chain.from.Weight+chain.to().Weight > guardNodes || !chain.canBeTried() {
+	switch {
+	case chain.from.Weight+chain.to().Weight > guardNodes:
+		return proved, nil
+	case chain.from.Continuous || chain.to().Continuous:
+		return j.withValue(ctx, chain, proved)
+	case !chain.canBeTried():
 		return proved, nil
 	}
 	b := j.newExperiment(chain.comparison(), citedBy(chain.links), true).guard(ctx)

@@ -4,6 +4,7 @@ package claims
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -140,4 +141,22 @@ func (s *realSides) check(ctx context.Context) (_ Outcome, err error) {
 	default:
 		return Outcome{Verdict: Fails, Reason: difference}, nil
 	}
+}
+
+// withValue returns the outcome of a proof on real wires, unless a side turns out to need a density or an integral
+// that does not exist. The laws of wiring do not see that: on a real wire, copy ; cap is no discard.
+func (j *Judge) withValue(ctx context.Context, chain stretch, proved Outcome) (Outcome, error) {
+	for _, d := range []*diagram.Diagram{chain.from, chain.to()} {
+		if d.Abstract {
+			continue
+		}
+		job, err := j.evaluator.Table(ctx, d, eval.ZeroIsZero)
+		if err == nil {
+			_, err = job.Run(ctx)
+		}
+		if errors.Is(err, gauss.ErrDensity) || errors.Is(err, gauss.ErrDiverges) {
+			return Outcome{Verdict: Unknown, Reason: "a side has no value: " + message(err)}, nil
+		}
+	}
+	return proved, ctx.Err()
 }

@@ -82,6 +82,7 @@ func functionName(op diagram.Op) string {
 		diagram.OpCap: "cap", diagram.OpFlip: "flip", diagram.OpRepeat: "repeat", diagram.OpNet: "model",
 		diagram.OpLog: "log", diagram.OpNorm: "norm", diagram.OpSupport: "support", diagram.OpLogBox: "logbox",
 		diagram.OpExp: "exp", diagram.OpArgmax: "argmax", diagram.OpScan: "loop", diagram.OpSumOver: "sum",
+		diagram.OpMean: "mean", diagram.OpCov: "cov", diagram.OpCollapse: "collapse",
 	}[op]
 }
 

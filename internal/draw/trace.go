@@ -150,7 +150,7 @@ func (a *artist) atom(d *diagram.Diagram) node {
 		return frame(shapeLog, "", asEffect(d.Parts[0]))
 	case diagram.OpLog:
 		return frame(shapeLog, "log", d.Parts[0].Parts[0])
-	case diagram.OpExp, diagram.OpSupport, diagram.OpArgmax:
+	case diagram.OpExp, diagram.OpSupport, diagram.OpArgmax, diagram.OpCollapse:
 		return frame(shapeFrame, functionName(d.Op), d.Parts[0])
 	case diagram.OpSum, diagram.OpQuotient:
 		return frame(shapeFrame, "", d)

@@ -30,8 +30,9 @@ func hedge(a *script.Approximation) string {
 	return "about "
 }
 
-func evidenceLines(evidence tensor.Number, a *script.Approximation) []string {
-	lines := []string{"probability of the evidence: " + hedge(a) + withLog(evidence)}
+// evidenceLines writes the weight of some evidence, which is called a probability or a density.
+func evidenceLines(called string, evidence tensor.Number, a *script.Approximation) []string {
+	lines := []string{called + " of the evidence: " + hedge(a) + withLog(evidence)}
 	if a != nil {
 		lines = append(lines, a.String())
 	}
@@ -43,7 +44,7 @@ func explanationLines(e *script.Explanation) (lines []string) {
 		lines = []string{"weight with the evidence: " + withLog(e.Weight), "no assignment has more than: " + withLog(e.Bound)}
 	}
 	lines = append(lines, "probability given the evidence: "+hedge(e.Approximation)+scalar(e.Probability))
-	return append(lines, evidenceLines(e.Evidence, e.Approximation)...)
+	return append(lines, evidenceLines("probability", e.Evidence, e.Approximation)...)
 }
 
 // approximation adds the fields of a, unless it is nil.

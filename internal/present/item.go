@@ -121,7 +121,11 @@ func (p *Printer) marginals(m *script.Marginals) []string {
 			g.add(label(""), label(fmt.Sprintf("… %d more", left)))
 		}
 	}
-	return slices.Concat(lines, g.lines(), evidenceLines(m.Evidence, m.Approximation))
+	called := "probability"
+	if m.Continuous() {
+		called = "density"
+	}
+	return slices.Concat(lines, g.lines(), evidenceLines(called, m.Evidence, m.Approximation))
 }
 
 // table returns the lines of a labelled table.

@@ -209,6 +209,12 @@ func (p *printer) spell(d *diagram.Diagram) *term {
 		return frame("support(", p.term(d.Parts[0]))
 	case diagram.OpArgmax:
 		return frame("argmax(", p.term(d.Parts[0]))
+	case diagram.OpCollapse:
+		return frame("collapse(", p.term(d.Parts[0]))
+	case diagram.OpMean:
+		return known(d, enclose("mean(", p.term(d.Parts[0])))
+	case diagram.OpCov:
+		return known(d, enclose("cov(", p.term(d.Parts[0])))
 	default:
 		return frame("norm(", p.term(d.Parts[0]))
 	}

@@ -106,7 +106,7 @@ func (d *Data) Columns() []*Data {
 	for k := len(d.columns); k < width; k++ {
 		column := &Data{Name: d.Name, Values: make([]float64, len(d.Values))}
 		if d.Wire.Axis != nil {
-			column.Name = "the component " + d.Wire.Axis.Label(k) + " of " + d.Name
+			column.Name = d.Name + "." + d.Wire.Axis.Label(k)
 		}
 		for row := range column.Values {
 			column.Values[row] = d.Numbers[row*width+k]
