@@ -17,9 +17,9 @@ import (
 // giveForm completes the box of a table whose formula has been checked.
 func (c *Checker) giveForm(table *typed.Table, site *source.Site) {
 	f, box := table.Formula, table.Box
-	unknown := slices.Concat(f.Real...)
+	all := typed.NewExpander(slices.Concat(f.Real...))
 	if f.Entry != nil && box.Kind == diagram.Plain {
-		if exponent := typed.NewExpander(unknown).Exponent(f.Entry); exponent != nil {
+		if exponent := all.Exponent(f.Entry); exponent != nil {
 			f.Entry, table.IsExponent, box.Kind = exponent, true, diagram.Real
 		}
 	}
@@ -31,7 +31,8 @@ func (c *Checker) giveForm(table *typed.Table, site *source.Site) {
 	default:
 		box.Form = diagram.Weights
 	}
-	if formula.HasForm(f, box.Form, unknown) {
+	if formula.HasForm(f, box.Form, all) {
+		f.Expanded = all
 		return
 	}
 	curved := curve{f, box, site}
@@ -84,7 +85,7 @@ func (c curve) check(known []bool) error {
 			unknown = append(unknown, components...)
 		}
 	})
-	if formula.HasForm(c.formula, c.box.Form, unknown) {
+	if formula.HasForm(c.formula, c.box.Form, typed.NewExpander(unknown)) {
 		return nil
 	}
 	name := source.Excerpt(c.box.Name)
@@ -114,7 +115,7 @@ func (c curve) emit(b *ir.Builder, held *ir.Value, inputs []*ir.Value) *ir.Value
 		}
 	})
 	if c.box.Form != diagram.Weights {
-		return l.RealTable(c.formula, c.box, unknown, c.site.Place)
+		return l.RealTable(c.formula, c.box, typed.NewExpander(unknown), c.site.Place)
 	}
 	finite := &diagram.Box{Name: c.box.Name, In: c.box.In.Finite(), Out: c.box.Out, Kind: c.box.Kind}
 	if finite.Kind == diagram.Function { // its table is a table, even if it has no finite input

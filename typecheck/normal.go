@@ -120,6 +120,7 @@ func (t *realTable) formulaRows(e *ast.Formula) {
 // declareReal declares a formula's variable on a real wire, and returns an index for each of its components.
 func (t *realTable) declareReal(name *ast.Ident, w *diagram.Wire) []*typed.Index {
 	whole := newIndex(name, typed.Unbounded(), t.own)
+	whole.number.Real = true
 	indices, items := make([]*typed.Index, w.Dimension()), make([]*number, w.Dimension())
 	for i := range items {
 		component := *whole.number
@@ -263,7 +264,15 @@ func (t *realTable) normal(e *ast.Call) *typed.Row {
 	}
 	n := t.dimension()
 	row := &typed.Row{Mean: t.use(t.mean(e.Args[0], true)...), IsCovariance: spread.Name.Name == "cov", Place: t.place(spread)}
-	v := t.arrayOf(spread.Value, n)
+	v := t.expr(spread.Value)
+	if isDiagram(v) {
+		table := t.asTerm(spread.Value, v)
+		if wires := t.concrete(slices.Concat(table.in, table.out)); !wires.Continuous() && slices.Equal(wires.Sizes(), []int{n, n}) {
+			row.Spread, row.IsTable = t.use(t.entryOf(spread.Value, table, &typed.Read{Of: table.expr, Axes: []diagram.Type{wires}}, 0)), true
+			return row
+		}
+	}
+	v = t.array(spread.Value, v, n)
 	numbers := numbersOf(v)
 	m, isMatrix := v.(matrix)
 	switch {

@@ -97,6 +97,7 @@ func (c *Checker) derived(node ast.Node, num typed.Num, b typed.Bounds, operands
 	n := &number{Num: num, cost: 1, late: num.Reads || num.Op == typed.SizeOf || num.Op == typed.LabelOf}
 	for _, operand := range operands {
 		n.cost, n.late, n.Reads = n.cost+operand.cost, n.late || operand.late, n.Reads || operand.Reads
+		n.Real = n.Real || operand.Real
 		for _, i := range operand.free {
 			if !slices.Contains(n.free, i) {
 				n.free = append(n.free, i)

@@ -73,19 +73,23 @@ func (c *Checker) entries(e ast.Expr, t *term, wires diagram.Type) []*number {
 		c.failf(e, "the size of a vector or a matrix must be known before anything runs, but %s is on %s", c.source(e), wires)
 	}
 	c.limitMatrix(e, wires.Entries())
-	read, bounds := &typed.Read{Of: t.expr, Axes: []diagram.Type{wires}}, typed.Unbounded()
+	read, entries := &typed.Read{Of: t.expr, Axes: []diagram.Type{wires}}, make([]*number, int(wires.Entries()))
+	for i := range entries {
+		entries[i] = c.entryOf(e, t, read, i)
+	}
+	return entries
+}
+
+// entryOf returns the entry at a flat position of a diagram, which is read along one axis.
+func (c *Checker) entryOf(e ast.Expr, t *term, read *typed.Read, position int) *number {
+	detail, bounds := &typed.NumDetail{Read: read}, typed.Unbounded()
+	if len(read.Axes[0]) > 0 {
+		detail.Rest = []*typed.Num{&constant(float64(position)).Num}
+	}
 	if !t.signed {
 		bounds.Low = 0
 	}
-	entries := make([]*number, int(wires.Entries()))
-	for i := range entries {
-		detail := &typed.NumDetail{Read: read}
-		if len(wires) > 0 {
-			detail.Rest = []*typed.Num{&constant(float64(i)).Num}
-		}
-		entries[i] = c.derived(e, typed.Num{Op: typed.Entry, NumDetail: detail}, bounds)
-	}
-	return entries
+	return c.derived(e, typed.Num{Op: typed.Entry, NumDetail: detail}, bounds)
 }
 
 func (c *Checker) limitMatrix(e ast.Node, entries float64) {

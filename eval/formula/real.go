@@ -13,17 +13,16 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// HasForm reports whether a formula has its form in some of its real variables, once the others are known.
-func HasForm(f *typed.Formula, form diagram.Form, unknown []*typed.Index) bool {
-	x := typed.NewExpander(unknown)
+// HasForm reports whether a formula has its form in the real variables of an expander, once the others are known.
+func HasForm(f *typed.Formula, form diagram.Form, x *typed.Expander) bool {
 	within := func(degree int, numbers ...*typed.Num) bool {
-		return len(unknown) == 0 || !slices.ContainsFunc(numbers, func(n *typed.Num) bool { return n != nil && x.Polynomial(n, degree) == nil })
+		return x.Variables() == 0 || !slices.ContainsFunc(numbers, func(n *typed.Num) bool { return n != nil && x.Polynomial(n, degree) == nil })
 	}
 	switch form {
 	case diagram.Quadratic:
 		return within(2, f.Entry)
 	case diagram.Weights:
-		return len(unknown) == 0
+		return x.Variables() == 0
 	default:
 		return !slices.ContainsFunc(f.Row.All(), func(r *typed.Row) bool { return !within(0, r.When) || !within(1, r.Mean...) || !within(0, r.Spread...) })
 	}
@@ -39,11 +38,11 @@ type recorder struct {
 	place            source.Place
 }
 
-// RealTable returns the table of a box whose formula has its form in some real variables.
-func (l *Lowering) RealTable(f *typed.Formula, box *diagram.Box, unknown []*typed.Index, at source.Place) *ir.Value {
-	r := recorder{l, box.Form, typed.NewExpander(unknown), len(unknown), box.Form.RecordLength(len(unknown), box.Out.Dimension()), at}
-	if box.Form == diagram.Quadratic {
-		r.length = box.Form.RecordLength(len(unknown), 0)
+// RealTable returns the table of a box whose formula has its form in the real variables of an expander.
+func (l *Lowering) RealTable(f *typed.Formula, box *diagram.Box, x *typed.Expander, at source.Place) *ir.Value {
+	r := recorder{l, box.Form, x, x.Variables(), box.Form.RecordLength(x.Variables(), box.Out.Dimension()), at}
+	if box.Form == diagram.Quadratic { // its variables include the outputs
+		r.length = box.Form.RecordLength(x.Variables(), 0)
 	}
 	record := func(scope *Scope) *ir.Value {
 		outer, shared := l.Scope, l.shared
@@ -132,7 +131,9 @@ func (r recorder) spread(row *typed.Row) *ir.Value {
 	}
 	entries := make([]*ir.Value, len(row.Spread))
 	for i, entry := range row.Spread {
-		entries[i] = r.Number(entry)
+		if entries[i] = r.Number(entry); row.IsTable {
+			entries[i] = r.Tables[entry.Read.Of]
+		}
 	}
 	matrix := r.finite(entries)
 	if row.IsDiagonal {

@@ -31,7 +31,7 @@ func (c *compiler) realTable(def *expand.Definition, u use) (*ir.Value, error) {
 	if box.Curve != nil {
 		return l.Held(f), nil
 	}
-	return l.RealTable(f, box, slices.Concat(f.Real...), def.Site.Place), nil
+	return l.RealTable(f, box, f.Expanded, def.Site.Place), nil
 }
 
 // realDatum returns the components of the item of some data that has a value.

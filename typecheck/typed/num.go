@@ -2,6 +2,7 @@ package typed
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,12 +52,12 @@ func (i *Index) Show(value tensor.Number) string {
 type Num struct {
 	Op NumOp
 	Fn ir.Fn
-	// Reads is set if an Entry is in it.
-	Reads bool
-	Value tensor.Number
-	Exact *diagram.Exact
-	A, B  *Num
-	Index *Index
+	// Reads is set if an Entry is in it, and Real if a formula's variable on a real wire is.
+	Reads, Real bool
+	Value       tensor.Number
+	Exact       *diagram.Exact
+	A, B        *Num
+	Index       *Index
 	Bounds
 	Place source.Place
 	*NumDetail
@@ -81,17 +82,11 @@ type Read struct {
 
 // Operands yields the numbers that n is made of.
 func (n *Num) Operands(yield func(*Num) bool) {
-	operands := []*Num{n.A, n.B}
-	if n.NumDetail != nil {
-		operands = append(operands, n.Rest...)
-		if loop := n.Loop; loop != nil {
-			operands = append(append(operands, loop.From, loop.To), loop.List...)
-		}
+	each := func(operands ...*Num) bool {
+		return !slices.ContainsFunc(operands, func(operand *Num) bool { return operand != nil && !yield(operand) })
 	}
-	for _, operand := range operands {
-		if operand != nil && !yield(operand) {
-			return
-		}
+	if each(n.A, n.B) && n.NumDetail != nil && each(n.Rest...) && n.Loop != nil && each(n.Loop.From, n.Loop.To) {
+		each(n.Loop.List...)
 	}
 }
 

@@ -50,6 +50,9 @@ var (
 	one  = &Num{Value: tensor.NumberOf(1), Bounds: Bounds{1, 1}}
 )
 
+// Variables returns how many variables there are.
+func (x *Expander) Variables() int { return len(x.variables) }
+
 // Polynomial returns n as a polynomial of some degree at most, or nil if it is not written as one.
 func (x *Expander) Polynomial(n *Num, degree int) Polynomial {
 	if p := x.expand(n); p.Degree() <= degree {
@@ -59,7 +62,7 @@ func (x *Expander) Polynomial(n *Num, degree int) Polynomial {
 }
 
 func (x *Expander) expand(n *Num) Polynomial {
-	if n.Op == Const {
+	if !n.Real {
 		return Polynomial{{Coefficient: n}}
 	}
 	p, ok := x.found[n]
@@ -70,7 +73,7 @@ func (x *Expander) expand(n *Num) Polynomial {
 	return p
 }
 
-func (x *Expander) isConstant(n *Num) bool { return n.Op == Const || x.Polynomial(n, 0) != nil }
+func (x *Expander) isConstant(n *Num) bool { return !n.Real || x.Polynomial(n, 0) != nil }
 
 func (x *Expander) expandNew(n *Num) Polynomial {
 	if n.Op == Current && x.variables[n.Index] > 0 {
@@ -78,7 +81,7 @@ func (x *Expander) expandNew(n *Num) Polynomial {
 	}
 	varying := 0
 	for operand := range n.Operands {
-		if x.expand(operand) == nil {
+		if operand.Real && x.expand(operand) == nil {
 			return nil
 		} else if !x.isConstant(operand) {
 			varying++
@@ -120,7 +123,7 @@ func (x *Expander) applied(n *Num) Polynomial {
 
 // like returns a new number that errors put at the place of n.
 func like(n *Num, made Num) *Num {
-	made.Place, made.Reads, made.Bounds = n.Place, n.Reads, Unbounded()
+	made.Place, made.Reads, made.Real, made.Bounds = n.Place, n.Reads, n.Real, Unbounded()
 	return &made
 }
 
@@ -148,12 +151,13 @@ func product(at *Num, p, q Polynomial) (all Polynomial) {
 	for _, a := range p {
 		terms := make(Polynomial, len(q))
 		for i, b := range q {
-			variables := []int{a.First, a.Second, b.First, b.Second}
-			slices.Sort(variables)
-			terms[i] = Monomial{variables[2], variables[3], apply(at, ir.Mul, a.Coefficient, b.Coefficient)}
+			first, second := max(a.First, b.First, min(a.Second, b.Second)), max(a.Second, b.Second)
+			terms[i] = Monomial{first, second, apply(at, ir.Mul, a.Coefficient, b.Coefficient)}
 		}
-		slices.SortFunc(terms, order)
-		all = sum(at, ir.Add, all, terms)
+		if slices.SortFunc(terms, order); all != nil {
+			terms = sum(at, ir.Add, all, terms)
+		}
+		all = terms
 	}
 	return all
 }

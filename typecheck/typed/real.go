@@ -19,6 +19,8 @@ type Row struct {
 	// Spread is a square matrix row by row, or its diagonal. It is the covariance, or else L for the covariance L Lᵀ.
 	Spread                   []*Num
 	IsDiagonal, IsCovariance bool
+	// IsTable is set if Spread is only the first entry of a table, which is the whole matrix.
+	IsTable bool
 	// Place is that of the spread.
 	Place source.Place
 }

@@ -40,6 +40,8 @@ type Formula struct {
 	Real [][]*Index
 	Row  *Row
 	Free []*Index
+	// Expanded has its numbers as polynomials in all of Real. It is nil if they are too curved for that.
+	Expanded *Expander
 	// Lists are those that were written over wires whose size only running tells.
 	Lists []List
 	// Cost is about how many steps one entry, or one input, takes.
