@@ -134,9 +134,12 @@ func (c *callee) argument(checked typecheck.Input, param typecheck.Parameter) (i
 // table returns an argument as its box holds it.
 func (in input) table(a Argument) (table *tensor.Table, err error) {
 	switch box := in.Box; {
-	case a.Table != nil && a.Table.Undefined() >= 0:
-		err = fmt.Errorf("its table has NaN at index %d", a.Table.Undefined())
 	case a.Table != nil:
+		for i := 0; i < a.Table.Len() && err == nil; i++ {
+			if math.IsNaN(a.Table.At(i).Frac) { // as data with a gap has
+				err = fmt.Errorf("its table has NaN at index %d", i)
+			}
+		}
 		table = a.Table
 	case box.Continuous():
 		var numbers []float64

@@ -124,6 +124,17 @@ def test_bad_inputs(weather, inputs, message):
         weather.run(inputs)
 
 
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.parametrize("size", [3, 8, 1000])
+def test_a_table_of_any_size_refuses_what_is_no_number(size, bad):
+    script, entries = sdc.compile(f"wire X = {size}  box f : 1 ~> X  def same(x : 1 ~> X) = x"), np.ones(size)
+    entries[1:3] = bad, -np.inf
+    with pytest.raises(sdc.Error, match="at index 1"):
+        script.run(f=entries)
+    with pytest.raises(sdc.Error, match="at index 1"):
+        script.run().function("same")(entries)
+
+
 def test_large_arrays_come_back_unchanged():
     entries = np.random.default_rng(0).random((1000, 700))
     session = sdc.compile("wire X = 1000  wire Y = 700  box f : X -> Y").run(f=entries)

@@ -5,10 +5,12 @@ package given
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/eval/tensor/kernel"
 	"sdc/internal/formats/dense"
 	"sdc/internal/source"
 )
@@ -27,11 +29,14 @@ func Table(a Array, in, out diagram.Type) (*tensor.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := tensor.New(nil, entries)
-	if i := max(t.Undefined(), t.PlusInfinity()); i >= 0 {
-		return nil, fmt.Errorf("its table has %v at index %d", entries[i], i)
+	// The total is far quicker to take than a look at each entry.
+	isRefused := func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 1) }
+	if isRefused(kernel.Total(entries)) {
+		if i := slices.IndexFunc(entries, isRefused); i >= 0 {
+			return nil, fmt.Errorf("its table has %v at index %d", entries[i], i)
+		}
 	}
-	return t, nil
+	return tensor.New(nil, entries), nil
 }
 
 func oneHot(a Array, in, out diagram.Type) ([]float64, error) {
