@@ -67,11 +67,7 @@ func (j *job) positions(ctx context.Context, random ...*rand.Rand) ([]int, error
 	if err != nil {
 		return nil, err
 	}
-	positions := make([]int, outputs[0].Len())
-	for i := range positions {
-		positions[i] = int(outputs[0].At(i).Float())
-	}
-	return positions, nil
+	return outputs[0].Positions(), nil
 }
 
 // finished returns j, unless there is an error.

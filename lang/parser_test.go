@@ -219,6 +219,21 @@ func TestBatchesChangeNothing(t *testing.T) {
 	}
 }
 
+func TestLongChainTakesFewTokens(t *testing.T) {
+	chain := strings.Repeat(" ; f * 2", 5000)
+	f := &source.File{Text: "check d" + chain + " == e" + chain + " within 0.1\nprint d" + chain + " ; ; g\nprint g"}
+	tokens, count := newParser(f).nextBatch(), 0
+	for ; !tokens.Next().EOF(); count++ {
+	}
+	if count > 2*batchSize {
+		t.Errorf("participle holds %d tokens", count)
+	}
+	tree, err := Parse(f)
+	if err == nil || len(tree.Stmts) != 3 || tree.Stmts[0].(*ast.Check).Within == nil {
+		t.Errorf("got %d statements and %v, want a check with its tolerance, one error and a print", len(tree.Stmts), err)
+	}
+}
+
 func TestEntries(t *testing.T) {
 	for text, want := range map[string]string{
 		"a ; b, 2":               "[Print([<a ; b> 2])]",

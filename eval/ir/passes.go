@@ -18,6 +18,7 @@ var Passes = []Pass{
 	{"number values", numberValues},
 	{"drop dead", dropDead},
 	{"tabulate", tabulate},
+	{"transpose", transpose},
 	{"hoist", hoist},
 	{"read in place", readInPlace},
 	{"sink stores", sinkStores},

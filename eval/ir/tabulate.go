@@ -36,7 +36,6 @@ func tabulate(e *editor) {
 	}
 	e.rewrite(visit)
 	dropDead(e)
-	transpose(e)
 }
 
 func (v *Value) isProduct() bool { return v.Op == OpContract && len(v.Args) == 2 }

@@ -256,10 +256,13 @@ func (w *Workspace) AddInto(c *Table, k *Small, a, b *Table, timesA, timesB floa
 
 // PutPlain sets an entry of a table that IsOwn to a plain number or the sum of two, if that takes no change of exponent.
 func (t *Table) PutPlain(i int, x float64) bool {
-	if t.exp < -reach || t.exp > reach {
-		return false
+	if t.exp != 0 {
+		if t.exp < -reach || t.exp > reach {
+			return false
+		}
+		x *= pow2(-t.exp)
 	}
-	if x *= pow2(-t.exp); !IsPlain(x) {
+	if !IsPlain(x) {
 		return false
 	}
 	t.store(i, x+0) // which turns -0 into 0

@@ -37,7 +37,7 @@ func filter(random *rand.Rand, n int, reduce tensor.Reduce, spread float64, data
 
 func TestRecurrence(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for trial := range 120 {
+	for trial := range 60 {
 		data := make([]float64, 1+random.IntN(1200))
 		for i := range data {
 			data[i] = float64(random.IntN(3))

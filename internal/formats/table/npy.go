@@ -144,9 +144,9 @@ func decodeAll(dtype string, body []byte, width int, decode func([]byte) float64
 	} else {
 		floats = kernel.Make(n)
 	}
-	switch littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; {
-	case inPlace && littleEndian && dtype == "<f8":
-	case inPlace && littleEndian && dtype == "<i8": // NumPy's usual integers
+	switch {
+	case inPlace && isLittleEndian() && dtype == "<f8":
+	case inPlace && isLittleEndian() && dtype == "<i8": // NumPy's usual integers
 		for i, x := range unsafe.Slice((*int64)(start), n) {
 			floats[i] = float64(x)
 		}
