@@ -2,10 +2,13 @@ package ir
 
 // This file tells whether two Funcs compute the same.
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
-// Same reports whether two Funcs have the same instructions. It cannot look into faults and hosts, and takes those with
-// one name to be alike.
+// Same reports whether two Funcs have the same instructions. It cannot look into Go code. It takes faults, and hosts of one
+// name that only check something, to be alike, and hosts that give a value to differ.
 func Same(f, g *Func) bool { return comparison{}.funcs(f, g) }
 
 // A comparison has the pairs of Funcs that are known to be the same.
@@ -29,8 +32,8 @@ func (c comparison) values(v, w *Value) bool {
 	if v.Detail == nil || w.Detail == nil {
 		return v.Detail == w.Detail
 	}
-	return v.Coefficients == w.Coefficients && v.Checked() == w.Checked() && (v.Op != OpHost || v.Name == w.Name) &&
-		SameArgument(v.Loop.Stop, w.Loop.Stop) && slices.EqualFunc(v.Blocks, w.Blocks, c.blocks) && c.funcs(v.Callee, w.Callee)
+	return v.Coefficients == w.Coefficients && v.Checked() == w.Checked() && (v.Op != OpHost || v.Len == 0 && v.Name == w.Name) &&
+		reflect.DeepEqual(v.Kernel, w.Kernel) && SameArgument(v.Loop.Stop, w.Loop.Stop) && slices.EqualFunc(v.Blocks, w.Blocks, c.blocks) && c.funcs(v.Callee, w.Callee)
 }
 
 func sameShape(s, t *Shape) bool {
