@@ -31,6 +31,7 @@ func suites(networks, uai string) []suite {
 		{"hmm", hmmTables()},
 		{"loops", loopTables()},
 		{"bumps", bumpTables()},
+		{"gaussians", gaussianTables()},
 		{"fitting", fittingTables()},
 		{"scale", scaleTables()},
 		{"prover", proverTables()},

@@ -27,6 +27,8 @@ type Graph struct {
 	NameOf func(Var) string
 	// Members is set for the marginals of a rolled model. It has one for each of Out.
 	Members []Members
+	// Redundant is set by Open if some real variable is made equal to itself, which has no value.
+	Redundant bool
 }
 
 // Boundary returns a graph without edges, which has a variable for each input and then for each output.
@@ -94,14 +96,15 @@ const unknown Var = -1
 // An opener hands each part the ports on its two sides. A part fills those that are unknown
 // and joins those that are not, by union-find.
 type opener struct {
-	keep     func(*Diagram) bool
-	wires    Type
-	parent   []Var
-	edges    []Edge
-	spare    []Var
-	visits   int
-	minusOne *Diagram
-	err      error
+	keep      func(*Diagram) bool
+	wires     Type
+	parent    []Var
+	edges     []Edge
+	spare     []Var
+	visits    int
+	minusOne  *Diagram
+	err       error
+	redundant bool
 }
 
 func (o *opener) full() bool {
@@ -230,7 +233,8 @@ func (o *opener) join(t Type, a, b []Var) {
 			a[i] = b[i]
 		case b[i] == unknown:
 			b[i] = a[i]
-		case a[i] != b[i]:
+		case &a[i] != &b[i]:
+			o.redundant = o.redundant || t[i].Kind == RealWire && Root(o.parent, a[i]) == Root(o.parent, b[i])
 			Unite(o.parent, a[i], b[i])
 		}
 	}
@@ -268,7 +272,7 @@ func (o *opener) unset(n int) []Var {
 
 // graph numbers the classes of variables from 0.
 func (o *opener) graph(in, out []Var) *Graph {
-	g := &Graph{Wires: o.wires[:0], Edges: o.edges, In: in, Out: out}
+	g := &Graph{Wires: o.wires[:0], Edges: o.edges, In: in, Out: out, Redundant: o.redundant}
 	number := o.parent // a parent is never later than its child, so it is renumbered first
 	for v, parent := range o.parent {
 		if parent != Var(v) {

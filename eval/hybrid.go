@@ -172,6 +172,9 @@ func (c *compiler) include(h, part *hybrid, ports []Var) {
 	to := slices.Repeat([]Var{-1}, len(part.sizes))
 	for i, v := range part.ports {
 		if to[v] >= 0 {
+			if part.dimensions[v] > 0 && (to[v] == ports[i] || h.joined != nil && h.joined.find(to[v]) == h.joined.find(ports[i])) {
+				c.equateTwice(h)
+			}
 			h.join(to[v], ports[i])
 		}
 		to[v] = ports[i]
@@ -188,6 +191,14 @@ func (c *compiler) include(h, part *hybrid, ports []Var) {
 	if h.takeReals(part, to); len(h.gaussians)+len(h.factors) > diagram.Limit {
 		panic(abort{errTooLarge()})
 	}
+}
+
+// equateTwice multiplies h by δ(0), which is what comes of making a real variable equal to itself.
+func (c *compiler) equateTwice(h *hybrid) {
+	zero := c.numbers([]float64{0})
+	g := c.realPoint(0, zero, false)
+	g.slots, g.point = []slot{{dimension: 1, known: zero.table}}, nil
+	h.gaussians = append(h.gaussians, g)
 }
 
 // mergeJoined makes one variable of those that have been joined.

@@ -621,6 +621,13 @@ func TestIntegralsWithNoValue(t *testing.T) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
+	twice := diagram.Seq(standardNormal(w), diagram.Copy(diagram.Type{w}))
+	for _, d := range []*diagram.Diagram{twice, diagram.Norm(nil, twice)} {
+		job := must(eval.New(nil, roomy).Table(t.Context(), diagram.Seq(d, diagram.Cap(diagram.Type{w})), eval.ZeroIsError))(t)
+		if _, err := job.Run(t.Context()); !errors.Is(err, gauss.ErrDensity) {
+			t.Errorf("a cap on two copies gives the error %v", err)
+		}
+	}
 	if got := valueOf(t, eval.New(nil, roomy), diagram.Seq(at(1), diagram.Flip(at(2)))); !got.IsZero() {
 		t.Errorf("one point has the density %v at another", got.At(0))
 	}

@@ -124,6 +124,9 @@ func (c *compiler) realComposite(d *diagram.Diagram, known []*step) []*hybrid {
 	g := c.realGraph(d)
 	all := &gathering{hybrid: c.newHybrid(g.Wires), values: make([]*step, len(g.Wires))}
 	all.ports = slices.Concat(g.In, g.Out)
+	if g.Redundant {
+		c.equateTwice(all.hybrid)
+	}
 	for i, value := range known {
 		if v := all.ports[i]; value != nil {
 			all.gaussians = append(all.gaussians, c.realPoint(v, records{value, nil, all.dimensions[v]}, false))

@@ -168,5 +168,3 @@ func (s *system) undo(adjoints matrix) {
 		}
 	}
 }
-
-func rotate(x, y []float64, c, s float64) { rotatePlainly(x, y, c, s) }

@@ -5,6 +5,7 @@ package ir
 import (
 	"slices"
 
+	"sdc/eval/gauss"
 	"sdc/eval/tensor"
 )
 
@@ -68,6 +69,7 @@ func (e *editor) simpler(v *Value) *Value {
 
 // A signature is all that the result of an instruction with few arguments depends on.
 type signature struct {
+	kernel       *gauss.Kernel
 	op           Op
 	fn           Fn
 	test         Test
@@ -109,12 +111,14 @@ func numberValues(e *editor) {
 }
 
 // functional reports whether the value of v, and whether it fails, depend only on the values of its arguments.
-func (v *Value) functional() bool { return OpContract <= v.Op && v.Op <= OpArgMax || v.Op == OpAssert }
+func (v *Value) functional() bool {
+	return OpContract <= v.Op && v.Op <= OpArgMax || v.Op == OpAssert || v.Op == OpGauss
+}
 
 func (v *Value) signature(shape string) signature {
 	s := signature{op: v.Op, fn: v.Fn, test: v.Test, checked: v.Checked(), len: v.Len, number: v.Number, shape: shape}
 	if v.Detail != nil {
-		s.coefficients = v.Coefficients
+		s.coefficients, s.kernel = v.Coefficients, v.Kernel
 	}
 	for i, arg := range v.Args {
 		if n, known := arg.Known(); known {
