@@ -26,8 +26,11 @@ class Plan(TypedDict):
 
 def contract_slice(values: tuple[int, ...], plan: Plan, tables: list[np.ndarray]) -> np.ndarray:
     """Contract the tables in the planned order, with the sliced indices fixed at values."""
-    fixed = dict(zip(plan["sliced"], values))
-    parts = [t[tuple(fixed.get(i, slice(None)) for i in axes)] for t, axes in zip(tables, plan["indices"])]
+    fixed = dict(zip(plan["sliced"], values, strict=True))
+    parts = [
+        table[tuple(fixed.get(i, slice(None)) for i in axes)]
+        for table, axes in zip(tables, plan["indices"], strict=True)
+    ]
     terms = [[i for i in axes if i not in fixed] for axes in [*plan["indices"], plan["output"]]]
     *operands, result = ["".join(map(opt_einsum.get_symbol, term)) for term in terms]
     path = [tuple(step) for step in plan["path"]]
@@ -52,7 +55,8 @@ def main(contraction: str, result: str, scheduler: str | None = None) -> None:
     with np.load(contraction) as file:
         plan: Plan = json.loads(file["plan.json"])
         tables = [file[f"table_{i}"] for i in range(len(plan["indices"]))]
-    with Client(scheduler) if scheduler else Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
+    client = Client(scheduler) if scheduler else Client(n_workers=2, threads_per_worker=1, dashboard_address=None)
+    with client:
         np.save(result, run(client, plan, tables))
 
 

@@ -13,7 +13,7 @@ from timing import answer, best_of
 
 sys.path.insert(0, sys.argv[1])
 os.environ["SDC_BINARY"] = sys.argv[2]
-import sdc  # noqa: E402
+import sdc
 
 FILTER = """wire S = {rain, sun}  wire O = {wet, dry}
 channel looks : S -> O = [[0.9, 0.1], [0.2, 0.8]]

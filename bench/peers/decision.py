@@ -52,7 +52,7 @@ def hidden(steps: int) -> None:
     history: list[str] = []
     for t in range(steps):
         chance(f"o{t}", 3, [f"s{t}"])
-        decision(f"d{t}", 2, history + [f"o{t}"])
+        decision(f"d{t}", 2, [*history, f"o{t}"])
         history += [f"o{t}", f"d{t}"]
         chance(f"s{t + 1}", 4, [f"s{t}", f"d{t}"])
         utility(f"u{t}", [f"s{t + 1}", f"d{t}"])

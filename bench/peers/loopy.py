@@ -19,7 +19,7 @@ def read(path: str) -> tuple[gum.BayesNet, dict[str, int], int]:
     scopes = [[int(next(words)) for _ in range(int(next(words)))] for _ in range(int(next(words)))]
     seen = [int(word) for word in Path(path + ".evid").read_text().split()]
     pairs = seen[2 - len(seen) % 2:]
-    evidence = {f"v{variable}": value for variable, value in zip(pairs[::2], pairs[1::2])}
+    evidence = {f"v{variable}": value for variable, value in zip(pairs[::2], pairs[1::2], strict=True)}
     bn = gum.BayesNet()
     for variable, size in enumerate(sizes):
         bn.add(f"v{variable}", max(size, 2))  # pyAgrum needs two values

@@ -64,7 +64,7 @@ def main(task: str, kind: str = "") -> None:
             raise
         answer(skipped=f"pyAgrum needs over {MOST_GIGABYTES} GB")
         return
-    answer(seconds=seconds, marginals={t.names[0]: dict(zip(t.variable(0).labels(), t.tolist())) for t in tables})
+    answer(seconds=seconds, marginals={t.names[0]: dict(zip(t.variable(0).labels(), t.tolist(), strict=True)) for t in tables})
 
 
 if __name__ == "__main__":

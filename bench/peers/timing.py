@@ -3,6 +3,7 @@ import json
 import os
 import time
 from collections.abc import Callable
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
@@ -23,7 +24,7 @@ def best_of_threads[T](work: Callable[[int], T]) -> tuple[float, T]:
     results = []
     for threads in sorted({1, os.cpu_count() or 1}):
         with threadpool_limits(threads):
-            results.append(best_of(lambda: work(threads), patience=0.5))
+            results.append(best_of(partial(work, threads), patience=0.5))
     return min(results, key=lambda result: result[0])
 
 

@@ -65,7 +65,7 @@ def make(world: str) -> list[Array]:
         "tmaze": tmaze,
     }
     model = [np.ascontiguousarray(x) for x in kinds[kind]()]
-    for name, x in zip("ABCD", model):
+    for name, x in zip("ABCD", model, strict=True):
         np.save(f"{name}.npy", x)
     return model
 
