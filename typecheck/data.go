@@ -199,6 +199,9 @@ func (c *Checker) recordedData(e ast.Expr, r *record) series {
 // part returns some items of data, which depend on some numbers. The length may be nil.
 func (c *Checker) part(e ast.Expr, of series, part *typed.Part, length *number, needs ...*number) series {
 	s := c.runningData(e, &typed.Data{Name: c.source(e), Wire: of.Wire, Part: part, Whole: of.Data}, length, append(needs, of.needs)...)
+	if s.needs.Real {
+		c.failf(e, "which items of data are taken cannot depend on a real variable")
+	}
 	if len(s.needs.free) == 0 && !s.needs.late {
 		values, _, err := formula.Values(c.ctx, s.Data, nil, c.site(e))
 		c.must(e, err)
