@@ -252,6 +252,7 @@ const normalHint = "write normal(mean, sd: …) with a standard deviation, or no
 
 // normal checks normal(mean, sd: …) and normal(mean, cov: …).
 func (t *realTable) normal(e *ast.Call) *typed.Row {
+	t.expr(e.Fun) // so that an editor can describe it
 	var spread *ast.NamedArg
 	if len(e.Args) == 2 && !isNamed(e.Args[0]) {
 		spread, _ = e.Args[1].(*ast.NamedArg)

@@ -90,17 +90,17 @@ func (r *roller) valued(f *factor, values *series, sets bool) *factor {
 
 func (r *roller) valueAt(values *series, w *diagram.Wire, position typed.Linear) *diagram.Diagram {
 	c, _ := r.courseOf(position)
-	if c.loops == nil && values.positions[c.start] == typed.Missing {
+	switch {
+	case c.loops == nil && values.positions[c.start] == typed.Missing:
 		return diagram.Flip(diagram.Discard(diagram.Type{w}))
-	} else if c.loops == nil && values.data != nil {
+	case c.loops == nil && values.data != nil:
 		return realItem(values.data, values.positions[c.start])
-	} else if c.loops == nil {
+	case c.loops == nil:
 		return r.points.State(w, int(values.positions[c.start]))
-	}
-	if values.box == nil && values.data != nil {
+	case values.box == nil && values.data != nil:
 		all := seriesOf(&diagram.Box{Name: values.data.Name, Out: diagram.Type{w}}, len(values.positions))
 		all.Table, values.box = tensor.New(nil, values.data.NumbersAt(values.positions)), &all
-	} else if values.box == nil {
+	case values.box == nil:
 		values.box = positionsOf("data", w, values.positions)
 	}
 	box := diagram.Box{Name: "datum", Out: diagram.Type{w}}

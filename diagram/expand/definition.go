@@ -155,26 +155,8 @@ func (x *expander) fixedTable(e *typed.Expr) *diagram.Diagram {
 
 // reads expands the diagrams whose entries some numbers use. A number may be nil.
 func (x *expander) reads(numbers ...*typed.Num) (reads []Read) {
-	var seen map[*typed.Num]bool
-	expanded := map[*typed.Expr]bool{}
-	var visit func(*typed.Num)
-	visit = func(n *typed.Num) {
-		if n == nil || !n.Reads || seen[n] {
-			return
-		}
-		if seen == nil {
-			seen = map[*typed.Num]bool{}
-		}
-		seen[n] = true
-		for operand := range n.Operands {
-			visit(operand)
-		}
-		if n.Op == typed.Entry && !expanded[n.Read.Of] {
-			expanded[n.Read.Of], reads = true, append(reads, Read{n.Read.Of, x.expr(n.Read.Of)})
-		}
-	}
-	for _, n := range numbers {
-		visit(n)
+	for _, read := range typed.ReadsOf(numbers...) {
+		reads = append(reads, Read{read.Of, x.expr(read.Of)})
 	}
 	return reads
 }

@@ -153,11 +153,12 @@ func (c course) read(box diagram.Box, series *diagram.Box, gaps bool) *diagram.D
 // seriesOf returns the box that has some items for a box, one after another.
 func seriesOf(box *diagram.Box, items int) diagram.Box {
 	series := diagram.Box{Name: box.Name, In: slices.Concat(diagram.Type{{Name: "item", Size: items}}, box.In), Out: box.Out}
-	if box.Continuous() { // its table is only numbers
+	switch {
+	case box.Continuous(): // its table is only numbers
 		series.In, series.Out, series.Kind = series.In[:1], diagram.Type{{Name: "number", Size: box.Length()}}, diagram.Extended
-	} else if box.Signed() {
+	case box.Signed():
 		series.Kind = box.Kind
-	} else if box.IsPoint() { // its table has a position for each wire
+	case box.IsPoint(): // its table has a position for each wire
 		series.Out = diagram.Type{{Name: "wire", Size: len(box.Out)}}
 	}
 	return series

@@ -37,7 +37,8 @@ func (m mixture) moments(component int) (mean, sd float64) {
 	}
 	mean /= total
 	for _, n := range m.normals {
-		variance += n.weight / total * (n.cov[component][component] + math.Pow(n.mean[component]-mean, 2))
+		offset := n.mean[component] - mean
+		variance += n.weight / total * (n.cov[component][component] + offset*offset)
 	}
 	return mean, math.Sqrt(variance)
 }
@@ -187,7 +188,8 @@ func density(m mixture, component int, places []float64) curve {
 			continue
 		}
 		for i, x := range places {
-			line[i].Y += n.weight * math.Exp(-math.Pow((x-mean)/sd, 2)/2) / (sd * math.Sqrt(2*math.Pi))
+			z := (x - mean) / sd
+			line[i].Y += n.weight * math.Exp(-z*z/2) / (sd * math.Sqrt(2*math.Pi))
 		}
 	}
 	if len(line) > 1 {

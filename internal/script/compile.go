@@ -267,11 +267,10 @@ func (c *compiler) traced(symbol *typed.Symbol, d *diagram.Diagram) error {
 	place := c.place
 	return c.effect("trace", nil, func() error {
 		result := &Declared{Name: symbol.Name, Sides: []*diagram.Diagram{d}}
-		if d.HasRealEnd() { // it has no table of entries
-			result.Value = nil
-		} else if d.Op == diagram.OpBox && !d.Abstract && !d.Box.IsPoint() {
+		hasEntries := d.Op == diagram.OpBox && !d.Abstract && !d.HasRealEnd()
+		if hasEntries && !d.Box.IsPoint() {
 			result.Value = &Value{In: d.In, Out: d.Out, Table: d.Box.Table.Shaped(append(d.In.Sizes(), d.Out.Sizes()...)), Diagram: d}
-		} else if d.Op == diagram.OpBox && !d.Abstract {
+		} else if hasEntries {
 			table, _ := c.table(&job{}, d, printing) // a point too wide for a table is shown without one
 			if table != nil {
 				result.Value = &Value{In: d.In, Out: d.Out, Table: table, Diagram: d}

@@ -43,20 +43,29 @@ func (f *Formula) Numbers() []*Num {
 }
 
 // Reads returns the diagrams whose entries f uses, each once.
-func (f *Formula) Reads() (reads []*Read) {
-	seen := map[*Num]bool{}
-	var visit func(*Num) bool
-	visit = func(n *Num) bool {
+func (f *Formula) Reads() []*Read { return ReadsOf(f.Numbers()...) }
+
+// ReadsOf returns the diagrams whose entries some numbers use, each once. A number may be nil.
+func ReadsOf(numbers ...*Num) (reads []*Read) {
+	var seen map[*Num]bool
+	listed := map[*Expr]bool{}
+	var visit func(*Num)
+	visit = func(n *Num) {
 		if n == nil || !n.Reads || seen[n] {
-			return true
+			return
+		}
+		if seen == nil {
+			seen = map[*Num]bool{}
 		}
 		seen[n] = true
-		if n.Operands(visit); n.Op == Entry && !slices.ContainsFunc(reads, func(r *Read) bool { return r.Of == n.Read.Of }) {
-			reads = append(reads, n.Read)
+		for operand := range n.Operands {
+			visit(operand)
 		}
-		return true
+		if n.Op == Entry && !listed[n.Read.Of] {
+			listed[n.Read.Of], reads = true, append(reads, n.Read)
+		}
 	}
-	for _, n := range f.Numbers() {
+	for _, n := range numbers {
 		visit(n)
 	}
 	return reads
