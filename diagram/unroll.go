@@ -234,6 +234,7 @@ func (u *unroller) scan(d *Diagram, steps []*Diagram) *Diagram {
 	g, n := Boundary(d.In, nil), d.Loop.Carried
 	carried, shared := g.In[:n], g.In[n:]
 	bundles := make([][]Var, len(d.Out)-n)
+	g.Edges = make([]Edge, 0, len(steps))
 	for _, step := range steps {
 		out := g.Add(step.Out)
 		g.Edges = append(g.Edges, Edge{step, slices.Concat(carried, shared), out})

@@ -223,7 +223,8 @@ func TestLongChainTakesFewTokens(t *testing.T) {
 	chain := strings.Repeat(" ; f * 2", 5000)
 	f := &source.File{Text: "check d" + chain + " == e" + chain + " within 0.1\nprint d" + chain + " ; ; g\nprint g"}
 	tokens, count := newParser(f).nextBatch(), 0
-	for ; !tokens.Next().EOF(); count++ {
+	for !tokens.Next().EOF() {
+		count++
 	}
 	if count > 2*batchSize {
 		t.Errorf("participle holds %d tokens", count)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"sdc/diagram"
+	"sdc/internal/grow"
 	"sdc/typecheck/typed"
 )
 
@@ -60,8 +61,8 @@ func (n *numbering) one(list []diagram.Var, f *typed.Family, index typed.Region)
 	number, block := f.Find(index)
 	t := f.Blocks[block].Type
 	if n.first[number] == 0 && len(n.wires) <= diagram.Limit {
-		n.members = append(n.members, member{f, int32(block), int32(len(n.wires)), int32(number - f.First - f.Blocks[block].First)})
-		n.first[number], n.wires = diagram.Var(len(n.wires)+1), append(n.wires, t...)
+		n.members = grow.Append(n.members, member{f, int32(block), int32(len(n.wires)), int32(number - f.First - f.Blocks[block].First)})
+		n.first[number], n.wires = diagram.Var(len(n.wires)+1), append(grow.Room(n.wires, len(t)), t...)
 	}
 	for i := range t {
 		list = append(list, n.first[number]-1+diagram.Var(i))
@@ -175,7 +176,7 @@ func (w *writer) step(e *typed.Expr, step *typed.Step) {
 		}
 	}
 	in := w.ports(make([]diagram.Var, 0, len(step.In)+len(step.Out)), step.In)
-	w.edges = append(w.edges, diagram.Edge{Of: d, In: in[:len(in):len(in)], Out: w.ports(in[len(in):], step.Out)})
+	w.edges = grow.Append(w.edges, diagram.Edge{Of: d, In: in[:len(in):len(in)], Out: w.ports(in[len(in):], step.Out)})
 }
 
 // hasVarying reports whether some diagram in a loop may follow an index.
