@@ -178,12 +178,8 @@ func (c *Checker) descend(e ast.Expr, d *def, nodes []ast.Expr, args []value) {
 		}
 	}
 	if c.closure.depth >= deepest {
-		outermost := c.caller
-		for outermost.Caller != nil {
-			outermost = outermost.Caller
-		}
 		c.postponed = true
-		c.fail((&source.Site{Place: c.place(e), Caller: outermost}).Errorf("%s calls itself past the limit of 1,000 deep", d.Name.Name).
+		c.fail((&source.Site{Place: c.place(e), Caller: c.caller.Outermost()}).Errorf("%s calls itself past the limit of 1,000 deep", d.Name.Name).
 			WithHint("an int parameter must decide when it stops, as in: if n == 0 then … else …"))
 	}
 }

@@ -202,11 +202,8 @@ func (c *Checker) afford(call *source.Site, types []diagram.Type) {
 		c.allowance -= len(c.concrete(t)) / wiresPerCall
 	}
 	if c.allowance < 0 {
-		for call.Caller != nil {
-			call = call.Caller
-		}
 		c.postponed = true
-		c.fail(call.Errorf("this call is past the limit of 200,000 different calls inside it, or 10 million wires"))
+		c.fail(call.Outermost().Errorf("this call is past the limit of 200,000 different calls inside it, or 10 million wires"))
 	}
 }
 

@@ -86,6 +86,8 @@ type expander struct {
 	// draws counts what is random: a part that draws is expanded anew each time, never shared.
 	draws int
 	spent int
+	// recursing counts the different calls inside the outermost one of a def that calls itself. Outside any it is 0.
+	recursing int
 	// unrolled is set where no loop is to stay rolled, and cursors has the indices of those that are being rolled.
 	unrolled bool
 	cursors  []cursor
@@ -147,12 +149,22 @@ func (x *expander) spend(e *typed.Expr, cost int) {
 	}
 }
 
+// recurse counts a call of a def that calls itself, and returns what to do once that has ended.
+func (x *expander) recurse(e *typed.Expr) (end func()) {
+	const mostCalls = 100_000
+	if x.recursing++; x.recursing > mostCalls {
+		err := x.site(e).Outermost().Errorf("%s calls itself with different arguments past the limit of 100,000 times", e.Def.Name)
+		panic(failure{err.WithHint("a def with statements works each call out to a value, and may make far more of them")})
+	}
+	if x.recursing > 1 {
+		return func() {}
+	}
+	return func() { x.recursing = 0 }
+}
+
 func (x *expander) tooLarge(e *typed.Expr) {
 	if x.caller != nil { // the outermost call is to blame, not the place where the count ran out
-		for x.caller.Caller != nil {
-			x.caller = x.caller.Caller
-		}
-		panic(failure{x.caller.Errorf("%v", diagram.ErrTooLarge)})
+		panic(failure{x.caller.Outermost().Errorf("%v", diagram.ErrTooLarge)})
 	}
 	x.failf(e, "%v", diagram.ErrTooLarge)
 }

@@ -277,6 +277,9 @@ func (x *expander) call(e *typed.Expr) *diagram.Diagram {
 		}
 		return d
 	}
+	if def.Recursive {
+		defer x.recurse(e)()
+	}
 	name := &diagram.Name{Text: def.Name, Types: def.Types, Library: def.Library}
 	if def.Params != nil {
 		name.Args = make([]*diagram.Diagram, 0, len(def.Params))

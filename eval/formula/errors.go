@@ -74,7 +74,7 @@ type inRound struct {
 
 // Where adds to an error the value of the index of one more loop around it.
 func Where(err error, index *typed.Index, value tensor.Number) error {
-	if index.Name == "" || index.Name == "_" {
+	if index.Name == "" || index.Name == "_" || index.Library {
 		return err
 	}
 	inner, ok := errors.AsType[*inRound](err)
@@ -90,10 +90,15 @@ func (e *inRound) Error() string { return e.shown().Error() }
 func (e *inRound) Unwrap() []error { return []error{e.shown(), e.cause} }
 
 func (e *inRound) shown() source.Errors {
+	const eachEnd = 4 // a recursion may be inside a thousand loops
+	indices := e.indices
+	if len(indices) > 2*eachEnd {
+		indices = slices.Concat(indices[:eachEnd], []string{"…"}, indices[len(indices)-eachEnd:])
+	}
 	var list source.Errors
 	for _, cause := range source.List(e.cause, source.Place{}) {
 		shown := *cause
-		shown.Message += ", where " + strings.Join(e.indices, ", ")
+		shown.Message += ", where " + strings.Join(indices, ", ")
 		list = append(list, &shown)
 	}
 	return list

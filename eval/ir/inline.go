@@ -54,8 +54,9 @@ func (c copier) copyBlock(block *Block) {
 
 // inline replaces each call inside a loop by the callee's body, until the Func has grown by a fixed amount.
 func inline(e *editor) {
+	const mostLevels = 16 // each takes a pass over the whole Func
 	room := 1 << 16
-	for again := true; again; {
+	for again, level := true, 0; again && level < mostLevels; level++ {
 		again = false
 		loops, outputs := 0, map[*Value][]*Value{}
 		var visit func(*Value)

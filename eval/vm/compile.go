@@ -22,7 +22,8 @@ type Program struct {
 	// loops are listed inner before outer.
 	loops       []loopSpan
 	recurrences []*recurrence
-	callees     map[*ir.Func]*Program
+	// callees has every Func that is called from here, however indirectly, so that each is compiled once.
+	callees map[*ir.Func]*Program
 	// work estimates the operations of a run, with each loop's body counted once.
 	work float64
 }
@@ -34,7 +35,7 @@ type loopSpan struct {
 }
 
 // Compile readies a Func, which it does not change. For straight code that runs once it costs little.
-func Compile(f *ir.Func) *Program { return compile(ir.Optimise(f, ir.Passes)) }
+func Compile(f *ir.Func) *Program { return compile(ir.Optimise(f, ir.Passes), nil) }
 
 type compiler struct {
 	*Program
@@ -50,10 +51,10 @@ type compiler struct {
 // reserved is what the compiler's own registers start with.
 var reserved = []*tensor.Table{tensor.Scalar(tensor.Number{}), one, nil, nil, nil}
 
-func compile(f *ir.Func) *Program {
+func compile(f *ir.Func, callees map[*ir.Func]*Program) *Program {
 	first := f.Values
 	c := compiler{
-		Program:  &Program{f: f, code: make([]instruction, 0, 2*f.Values+1), constants: reserved},
+		Program:  &Program{f: f, code: make([]instruction, 0, 2*f.Values+1), constants: reserved, callees: callees},
 		liveness: analyse(f), constantHomes: map[*tensor.Table]slot{},
 		zero: slotOf(first), one: slotOf(first + 1), offset: slotOf(first + 2), scratch: [2]slot{slotOf(first + 3), slotOf(first + 4)},
 	}
@@ -150,7 +151,7 @@ func (c *compiler) invoke(v *ir.Value) {
 		c.callees = map[*ir.Func]*Program{}
 	}
 	if c.callees[v.Callee] == nil {
-		c.callees[v.Callee] = Compile(v.Callee)
+		c.callees[v.Callee] = compile(ir.Optimise(v.Callee, ir.Passes), c.callees)
 	}
 	c.work += c.callees[v.Callee].work
 	c.general(v)

@@ -5,6 +5,7 @@ package vm
 import (
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/internal/lists"
 )
 
 func (f *Frame) home(v *ir.Value) *register { return f.program.homes[v.ID].in(&f.registers[0]) }
@@ -53,7 +54,7 @@ func (f *Frame) release(v *ir.Value) {
 		f.space.Clear(r.list)
 	}
 	if v.Op == ir.OpInvoke {
-		f.callees[v].releaseOutputs()
+		f.endCall(v)
 	}
 }
 
@@ -133,10 +134,31 @@ func (f *Frame) callee(v *ir.Value) *Frame {
 	if f.callees == nil {
 		f.callees = map[*ir.Value]*Frame{}
 	}
-	if f.callees[v] == nil {
-		f.callees[v] = f.NewFrame(f.program.callees[v.Callee])
+	if f.idle == nil {
+		f.idle = map[*Program]*[]*Frame{}
 	}
-	return f.callees[v]
+	if f.callees[v] != nil {
+		return f.callees[v]
+	}
+	p := f.program.callees[v.Callee]
+	if f.idle[p] == nil {
+		f.idle[p] = new([]*Frame)
+	}
+	var callee *Frame
+	if len(*f.idle[p]) > 0 {
+		callee = lists.Pop(f.idle[p])
+	} else {
+		callee = f.NewFrame(p)
+	}
+	f.callees[v], callee.idle = callee, f.idle
+	return callee
+}
+
+func (f *Frame) endCall(v *ir.Value) {
+	callee := f.callees[v]
+	callee.releaseOutputs()
+	idle := f.idle[callee.program]
+	*idle, f.callees[v] = append(*idle, callee), nil
 }
 
 // list readies the register of a list for pushing and popping.

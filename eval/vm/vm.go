@@ -48,8 +48,11 @@ type Frame struct {
 	*Machine
 	program   *Program
 	registers []register
-	callees   map[*ir.Value]*Frame
 	args      []*tensor.Table
+	// callees has the frame of each call until its results are taken. That then joins idle, which all these frames share,
+	// so a recursion needs frames for its depth, not for each of its calls.
+	callees map[*ir.Value]*Frame
+	idle    map[*Program]*[]*Frame
 
 	// faintInput is set once an input has had a faint entry, and fromNorm has the values that may leave with one.
 	faintInput bool

@@ -28,8 +28,9 @@ type call struct {
 	real *realResult
 	// lists gather the records that are counted.
 	lists map[*typed.Record]*ir.Value
-	// recursion has the Funcs of the defs that call themselves, inside the outermost of their calls.
-	recursion map[*typed.Def]*callee
+	// recursion is nil unless the def calls itself. Then the cell made, if there is one, counts the calls of the present Func.
+	recursion *recursion
+	made      *ir.Value
 }
 
 // call returns the value of a call, and gives its box the records if it can.
@@ -92,9 +93,9 @@ func (c *compiler) inline(def *expand.Definition) (*ir.Value, error) {
 		quiet.quiet, inner.runner = true, &quiet
 	}
 	if inner.splits = c.splits; def.Call.Recursive {
-		inner.called.recursion = c.called.recursion
+		inner.called.recursion, inner.called.made = c.called.recursion, c.called.made
 		if inner.called.recursion == nil {
-			inner.called.recursion = map[*typed.Def]*callee{}
+			inner.called.recursion = newRecursion()
 		}
 	}
 	if err := typecheck.Affordable(float64(inner.called.result.Len), c.options.Memory); err != nil {
@@ -120,10 +121,10 @@ func (c *compiler) inline(def *expand.Definition) (*ir.Value, error) {
 func (c *compiler) invoke(def *expand.Definition) (_ *ir.Value, err error) {
 	var args []*ir.Value
 	names := maps.Clone(def.Names)
-	f, known := c.called.recursion[def.Call]
+	f, known := c.called.recursion.callees[def.Call]
 	if !known {
 		f = c.newCallee(def.Call.Name)
-		f.called.recursion = c.called.recursion
+		f.called.recursion, f.called.made = c.called.recursion, f.b.Cell("calls", 1)
 	}
 	for _, param := range def.Call.Params {
 		if param.Symbol == nil {
@@ -131,7 +132,7 @@ func (c *compiler) invoke(def *expand.Definition) (_ *ir.Value, err error) {
 		}
 		d := names[param.Symbol].Diagram
 		if d.Abstract || d.HasRealEnd() || d.In.Entries()*d.Out.Entries() > 1<<16 { // it is better not made into a table
-			return c.inline(def)
+			return c.inlineAgain(def)
 		}
 		table, err := c.emitTable(d, computing)
 		if args = append(args, table); err != nil {
@@ -152,10 +153,12 @@ func (c *compiler) invoke(def *expand.Definition) (_ *ir.Value, err error) {
 		if err != nil {
 			return nil, err
 		}
-		f.compiled = f.b.Finish(result)
-		c.called.recursion[def.Call] = f
+		f.compiled = f.b.Finish(result, f.b.Map(ir.Add, f.b.Load(f.called.made), ir.Float(1)))
+		c.called.recursion.add(def.Call, f)
 	}
-	return c.b.Invoke(f.compiled, append(args, f.captured(c)...)...)[0], nil
+	results := c.b.Invoke(f.compiled, append(args, f.captured(c)...)...)
+	c.countCalls(f, results[1], def.Site)
+	return results[0], nil
 }
 
 // A callee compiles a Func of its own. What it needs from the Func that runs it becomes further inputs.

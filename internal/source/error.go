@@ -82,6 +82,14 @@ type Site struct {
 	Reason string
 }
 
+// Outermost returns the first of the calls that led to s, or s if there was none.
+func (s *Site) Outermost() *Site {
+	for s != nil && s.Caller != nil {
+		s = s.Caller
+	}
+	return s
+}
+
 // Errorf returns an error at s, leaving out places inside the library.
 // On a nil Site the error has no place, and List gives it one.
 func (s *Site) Errorf(format string, args ...any) *Error {

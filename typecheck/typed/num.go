@@ -38,6 +38,8 @@ type Index struct {
 	Whole bool
 	// Over is set if it is a flat position on the wires that a loop runs over.
 	Over diagram.Type
+	// Library is set if the script's author never wrote it, so that errors leave it out.
+	Library bool
 }
 
 // Show returns a value of the index as a script writes it.
