@@ -24,6 +24,7 @@ type def struct {
 	// active counts the instances that are being checked, and recursive is set once there have been two at a time.
 	active    int
 	recursive bool
+	inLoop    bool
 }
 
 // An instance is a def checked with one choice of types and numbers.
@@ -55,7 +56,7 @@ func numberKind(s *ast.Signature) string {
 
 // defStmt checks a def for any types. What depends on its numbers, or on sizes, is left to its calls.
 func (c *Checker) defStmt(s *ast.Def) typed.Action {
-	d := &def{Def: s}
+	d := &def{Def: s, inLoop: len(c.indices) > 0}
 	sees := c.callsItself(d)
 	if sees {
 		c.declare(s.Name, d)
@@ -161,7 +162,7 @@ func (c *Checker) instantiate(d *def, call *source.Site, types []diagram.Type, a
 	d.active++
 	defer func() { d.active-- }()
 	outer, since, particular := c.surroundings, c.mark(), c.particular
-	in := &instance{Def: typed.Def{Name: d.home.prefix + d.Name.Name, Library: d.home.file.Library}}
+	in := &instance{Def: typed.Def{Name: d.home.prefix + d.Name.Name, Library: d.home.file.Library, InLoop: d.inLoop}}
 	in.parameters = c.enter(d, call, types, args)
 	in.Types = make([]diagram.Type, len(types))
 	for i, t := range types {
@@ -220,7 +221,10 @@ func (c *Checker) instanceKey(d *def, types []diagram.Type, args []value) (key s
 	}
 	for i := range d.Params {
 		if n, ok := args[i].(*number); ok && numberKind(d.paramType(i)) != "" {
-			if !n.known() {
+			if n.Reads && d.hasStatements() { // it is passed as a scalar, of which only the bounds are known
+				fmt.Fprint(&b, n.Bounds, ",")
+				continue
+			} else if !n.known() {
 				return "", false
 			}
 			fmt.Fprint(&b, n.Value.Frac, n.Value.Exp, c.exacts.of(n.Exact), ",")
@@ -337,6 +341,9 @@ func (c *Checker) apply(e ast.Expr, d *def, given, nodes []ast.Expr) value {
 		default:
 			if isNumber && n.Reads && d.hasStatements() {
 				terms = append(terms, c.scalar(nodes[i], n))
+				if d.active > 0 {
+					args[i] = widened(n)
+				}
 			}
 		}
 	}
@@ -353,6 +360,18 @@ func (c *Checker) apply(e ast.Expr, d *def, given, nodes []ast.Expr) value {
 		c.needsOutputs(call, d.Name.Name+" shares probability among", nodes[0], terms[0])
 	}
 	return t
+}
+
+// widened returns n with only the bounds 0 and 1, if it has those, so that the calls of a recursion can share instances.
+func widened(n *number) *number {
+	wide := *n
+	if wide.Bounds = typed.Unbounded(); n.Low >= 0 {
+		wide.Low = 0
+	}
+	if n.High <= 1 {
+		wide.High = 1
+	}
+	return &wide
 }
 
 // asItems returns arguments with a point in place of each that is data on a wire, since that tells its type.

@@ -57,7 +57,7 @@ func (c *Checker) forStmt(s *ast.For) typed.Action {
 		result.Loop, result.Body = values.typed(i), c.block(s.Body)
 		result.Sets = typed.Sets(result.Body)
 	}) {
-		l.unrolled, result = true, &typed.For{Loop: &typed.Loop{Index: &typed.Index{Name: s.Var.Name, Over: values.concrete}}}
+		l.unrolled, result = true, &typed.For{Loop: &typed.Loop{Index: &typed.Index{Name: s.Var.Name, Over: values.concrete, Library: c.file.Library}}}
 		l.outermost().records = l.outermost().records[:records]
 		var bodies [][]typed.Stmt
 		c.unroll(s.Var, values, func(value *number) bool {

@@ -98,7 +98,7 @@ func (c *Checker) once(loop ast.Node, name *ast.Ident, s span, body func(*index)
 	outer, faults, open := c.surroundings, len(c.faults), c.mark()
 	c.scope = newScope(c.scope)
 	i := newIndex(name, s.bounds(), c.formula)
-	i.Whole, i.Over, c.indices = s.from != nil, s.concrete, append(slices.Clip(c.indices), i)
+	i.Whole, i.Over, i.Library, c.indices = s.from != nil, s.concrete, c.file.Library, append(slices.Clip(c.indices), i)
 	c.declare(name, c.loopValue(name, s, i.number))
 	ok := c.try(func() { body(i) })
 	c.surroundings = outer
@@ -119,7 +119,9 @@ func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last
 	rounds := int(c.static(s.node, c.length(s)))
 	outer, faults, spent := c.surroundings, len(c.faults), c.spent
 	var value *number
-	defer func() { c.nameRound(faults, &typed.Index{Name: name.Name, Over: s.concrete}, value) }()
+	defer func() {
+		c.nameRound(faults, &typed.Index{Name: name.Name, Over: s.concrete, Library: c.file.Library}, value)
+	}()
 	for round := 0; round < rounds && len(c.faults) == faults; round++ {
 		value = s.at(round)
 		c.scope, c.again = newScope(outer.scope), outer.again || round > 0

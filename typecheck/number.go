@@ -86,7 +86,6 @@ func newIndex(name *ast.Ident, b typed.Bounds, f *tableFormula) *index {
 // declareIndex declares an index whose value is not known.
 func (c *Checker) declareIndex(name *ast.Ident, b typed.Bounds) *index {
 	i := newIndex(name, b, c.formula)
-	i.Library = c.file.Library
 	c.indices = append(slices.Clip(c.indices), i)
 	c.declare(name, i.number)
 	return i

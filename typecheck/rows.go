@@ -42,7 +42,7 @@ func (c *Checker) rows(e *ast.Index, data series, condition ast.Expr) value {
 	t := &rowTest{part: &typed.Part{Of: data.Data}, row: newIndex(&ast.Ident{}, typed.Spanning(1, max(data.length.High, 1)), nil)}
 	outer := c.rowTest
 	c.rowTest = t
-	holds := c.early(condition, c.rowHolds(condition, true))
+	holds := c.early(condition, c.rowHolds(condition))
 	if c.rowTest = outer; t.all == nil {
 		return nil
 	}
@@ -59,27 +59,27 @@ func (c *Checker) rows(e *ast.Index, data series, condition ast.Expr) value {
 	return c.part(e, data, t.part, nil, &needs)
 }
 
-// rowHolds checks a condition. It is required if the whole condition fails whenever it does.
-func (c *Checker) rowHolds(e ast.Expr, required bool) *number {
+// rowHolds checks a condition.
+func (c *Checker) rowHolds(e ast.Expr) *number {
 	switch e := e.(type) {
 	case *ast.Paren:
-		return c.rowHolds(e.X, required)
+		return c.rowHolds(e.X)
 	case *ast.Unary:
 		if e.Op == ast.Not {
-			return c.unary(e, ir.Not, c.rowHolds(e.X, false))
+			return c.unary(e, ir.Not, c.rowHolds(e.X))
 		}
 	case *ast.Chain:
 		if op := e.Ops[0].Op; op == ast.And || op == ast.Or {
-			all := c.rowHolds(e.Operands[0], required && op == ast.And)
+			all := c.rowHolds(e.Operands[0])
 			for i, operand := range e.Operands[1:] {
-				all = c.arithmetic(e.Ops[i], all, c.rowHolds(operand, required && op == ast.And))
+				all = c.arithmetic(e.Ops[i], all, c.rowHolds(operand))
 			}
 			return all
 		}
 	}
 	t := c.rowTest
 	t.compared = nil
-	holds := c.rowComparison(e, required)
+	holds := c.rowComparison(e)
 	for _, data := range t.compared { // a missing value fails every comparison
 		if data.Late || data.HasGaps() || !data.IsKnown() {
 			holds = c.choose(e, c.absent(e, data, t.row.number), constant(0), holds)
@@ -89,7 +89,7 @@ func (c *Checker) rowHolds(e ast.Expr, required bool) *number {
 }
 
 // rowComparison compares positions if data is compared with a label or a point of its wire, and else numbers.
-func (c *Checker) rowComparison(e ast.Expr, required bool) *number {
+func (c *Checker) rowComparison(e ast.Expr) *number {
 	chain, ok := e.(*ast.Chain)
 	if !ok || len(chain.Ops) != 1 || !chain.Ops[0].Op.Compares() {
 		return c.number(e)
@@ -115,9 +115,6 @@ func (c *Checker) rowComparison(e ast.Expr, required bool) *number {
 		position = c.rowItem(other, v)
 	default:
 		position = c.position(other, data.out)
-		if part := c.rowTest.part; required && op.Op == ast.Equal && data.Part == nil && !slices.Contains(position.free, c.rowTest.row) {
-			part.By, part.Key = data.Data, &position.Num
-		}
 	}
 	values[side], values[1-side] = c.rowItem(chain.Operands[side], data), position
 	return c.arithmetic(op, values[0].(*number), values[1].(*number))
@@ -162,7 +159,7 @@ func (c *Checker) rowNumber(e ast.Expr, data series) *number {
 	if data.Wire == nil || data.Wire.Labels == nil {
 		return item
 	}
-	spelt := &typed.Data{Name: data.Wire.Name, Values: make([]float64, data.Wire.Size)}
+	spelt := &typed.Data{Name: data.Wire.Name, Spelt: true, Values: make([]float64, data.Wire.Size)}
 	for position, label := range data.Wire.Labels {
 		var err error
 		if spelt.Values[position], err = strconv.ParseFloat(label, 64); err != nil {

@@ -77,7 +77,8 @@ func (x *expander) loopVariable(e *typed.Expr) *diagram.Diagram {
 	if loop.Function == nil {
 		const mostEntries = 1 << 27
 		if e.Wires.Entries() > mostEntries {
-			x.failf(e, "this function has %.3g entries, past the limit of 134 million", e.Wires.Entries())
+			err := x.site(e).Errorf("this function has %.3g entries, past the limit of 134 million", e.Wires.Entries())
+			panic(failure{err.WithHint("add up in the loop instead, with the group as a point: set totals = totals + s * x")})
 		}
 		entries, width := make([]float64, int(e.Wires.Entries())), int(to.Entries())
 		for row, position := range loop.Positions {

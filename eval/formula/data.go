@@ -159,12 +159,12 @@ func (l *Lowering) filter(data *typed.Data, at source.Place) *ir.Value {
 		}), b.Map(ir.Equal, count, length), count, length)
 	}
 	rowAt := func(round *ir.Value) *ir.Value { return b.Map(ir.Add, round, ir.Float(1)) }
-	if part.Key != nil && part.By.Values != nil { // only one group of rows need be looked at
-		rows, starts := part.By.Groups()
-		key := l.Number(part.Key)
-		first := b.Entry(ir.Const(starts), key)
-		count = b.Map(ir.Sub, b.Entry(ir.Const(starts), b.Map(ir.Add, key, ir.Float(1))), first)
-		rowAt = func(round *ir.Value) *ir.Value { return b.Entry(ir.Const(rows), b.Map(ir.Add, first, round)) }
+	if key, groups := finestKey(part); groups != nil { // only one group of rows need be looked at
+		group := b.Map(ir.Max, b.Map(ir.Min, l.Number(key), ir.Float(typed.GreatestKey)), ir.Float(-typed.GreatestKey))
+		group = b.Map(ir.Mod, b.Map(ir.Floor, group), ir.Float(float64(groups.Count)))
+		first := b.Entry(ir.Const(groups.Starts), group)
+		count = b.Map(ir.Sub, b.Entry(ir.Const(groups.Starts), b.Map(ir.Add, group, ir.Float(1))), first)
+		rowAt = func(round *ir.Value) *ir.Value { return b.Entry(ir.Const(groups.Rows), b.Map(ir.Add, first, round)) }
 	}
 	list := b.Cell(data.Name, ir.Dynamic)
 	b.For(ir.Loop{}, count, func(round *ir.Value) {
@@ -172,6 +172,16 @@ func (l *Lowering) filter(data *typed.Data, at source.Place) *ir.Value {
 		b.If(l.inScope(l.Scope.With(part.Row, row), part.Where), func() { b.Push(list, l.item(part.Of, row, at)) }, nil)
 	})
 	return b.Load(list)
+}
+
+// finestKey returns the key of a condition that parts the rows into the most groups, if it has any.
+func finestKey(part *typed.Part) (value *typed.Num, groups *typed.Groups) {
+	for _, key := range part.Keys() {
+		if key.By.Values != nil && (groups == nil || key.Groups().Filled > groups.Filled) {
+			value, groups = key.Value, key.Groups()
+		}
+	}
+	return value, groups
 }
 
 // Data returns the values of some data as a table of their own.

@@ -148,7 +148,9 @@ func (c *compiler) invoke(def *expand.Definition) (_ *ir.Value, err error) {
 	}
 	if !known {
 		inside := *def
-		inside.Names, inside.Scope = names, f.capturedScope(def.Scope)
+		if inside.Names, inside.Scope = names, nil; def.Call.InLoop || !def.Call.IsClosed() { // else it reads no index
+			inside.Scope = f.capturedScope(def.Scope)
+		}
 		result, err := f.inline(&inside)
 		if err != nil {
 			return nil, err

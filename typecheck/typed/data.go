@@ -3,6 +3,7 @@ package typed
 import (
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
@@ -20,6 +21,8 @@ type Data struct {
 	Part   *Part
 	// Late is set for a record that stands for data.
 	Late bool
+	// Spelt is set if the values are the numbers that the labels of a wire spell.
+	Spelt bool
 	// On a real wire, a value is the number of a row of Numbers, which has a column for each component. A missing
 	// component is NaN. Only the Source has them: any part of it points to the Whole that it was taken from.
 	Numbers []float64
@@ -27,10 +30,10 @@ type Data struct {
 	// Free has the indices on which the values depend.
 	Free []*Index
 
-	columns  []*Data
-	measured *measures
-	scan     sync.Once
-	groups   [2]*tensor.Table
+	columns          []*Data
+	measured         *measures
+	scan             sync.Once
+	byValue, byLabel atomic.Pointer[Groups]
 }
 
 // A Part is some items of other data: those From..To, or else those for whose Row the number Where is not 0.
@@ -42,9 +45,6 @@ type Part struct {
 	Where *Num
 	// Alike is the data that Where reads, which must be as long as Of.
 	Alike []*Data
-	// If Key is not nil, Where is 0 except at the rows where the data By has that position.
-	By  *Data
-	Key *Num
 }
 
 type measures struct {
@@ -103,29 +103,4 @@ func (d *Data) Bounds() Bounds {
 		return Unbounded()
 	}
 	return d.measure().Bounds
-}
-
-// Groups returns the rows, counted from 1, in the order of their positions, and where those of each position start and end.
-func (d *Data) Groups() (rows, starts *tensor.Table) {
-	if d.groups[0] != nil {
-		return d.groups[0], d.groups[1]
-	}
-	first := make([]float64, d.Wire.Size+2)
-	for _, position := range d.Values {
-		if position != Missing {
-			first[int(position)+2]++
-		}
-	}
-	for i := 1; i < len(first); i++ {
-		first[i] += first[i-1]
-	}
-	sorted := make([]float64, len(d.Values)+1)
-	for row, position := range d.Values {
-		if next := &first[int(position)+1]; position != Missing {
-			sorted[int(*next)] = float64(row + 1)
-			*next++
-		}
-	}
-	d.groups = [2]*tensor.Table{tensor.New(nil, sorted), tensor.New(nil, first)}
-	return d.groups[0], d.groups[1]
 }

@@ -136,6 +136,8 @@ type Def struct {
 	Records []*Record
 	// Samples is set if the statements draw something at random, and Recursive if they may call the def again.
 	Samples, Recursive bool
+	// InLoop is set if the def is declared where it can read the index of a loop.
+	InLoop bool
 }
 
 // IsClosed reports whether all the arguments of d that are no diagrams are known numbers.

@@ -1,0 +1,148 @@
+package typed
+
+// This file finds the few rows at which a condition such as who == s can hold, so that many groups cost one pass.
+
+import (
+	"math"
+	"slices"
+
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+// A Key says that a condition holds only in rows where some data equals Value, which is the same for all rows.
+type Key struct {
+	By *Data
+	// Spelt, if it is not nil, has the number that is compared in place of each position.
+	Spelt *Data
+	Value *Num
+}
+
+// Keys returns those of the part's condition.
+func (p *Part) Keys() (keys []Key) {
+	guarded := false // an earlier test, such as t > 1, may be what gives a later key a value
+	var visit func(required *Num)
+	visit = func(n *Num) {
+		switch {
+		case !p.followsRow(n):
+			guarded = true
+		case n.Op == Choose && n.Rest[1].isZero():
+			visit(n.A)
+			visit(n.Rest[0])
+		case n.Op == Choose && n.Rest[0].isZero():
+			guarded = guarded || !p.followsRow(n.A)
+			visit(n.Rest[1])
+		case n.Op == Apply && n.Fn == ir.Support:
+			visit(n.A)
+		case n.Op == Apply && n.Fn == ir.Equal:
+			for _, sides := range [][2]*Num{{n.A, n.B}, {n.B, n.A}} {
+				key := p.column(sides[0])
+				if key.Value = sides[1]; key.By != nil && !p.followsRow(key.Value) && (!guarded || key.Value.Op <= Current) {
+					keys = append(keys, key)
+				}
+			}
+		}
+	}
+	visit(p.Where)
+	return keys
+}
+
+func (n *Num) isZero() bool { return n.Op == Const && n.Value.IsZero() }
+
+// column returns the data whose item in the present row is n, if there is any.
+func (p *Part) column(n *Num) Key {
+	switch {
+	case n.Op != Datum || n.Data.Part != nil:
+		return Key{}
+	case n.A.Op == Current && n.A.Index == p.Row:
+		return Key{By: n.Data}
+	case n.Data.Spelt:
+		if n.A.Op == Apply { // the position plus 1
+			return Key{By: p.column(n.A.A).By, Spelt: n.Data}
+		}
+	}
+	return Key{}
+}
+
+func (p *Part) followsRow(root *Num) bool {
+	seen := map[*Num]bool{}
+	var follows func(*Num) bool
+	follows = func(n *Num) bool {
+		if n == nil || seen[n] {
+			return false
+		}
+		seen[n] = true
+		if n.Index == p.Row || n.NumDetail != nil && n.Data != nil && slices.Contains(n.Data.Free, p.Row) {
+			return true
+		}
+		for operand := range n.Operands {
+			if follows(operand) {
+				return true
+			}
+		}
+		return false
+	}
+	return follows(root)
+}
+
+// Groups are the rows of some data, sorted by the remainder of each value's whole part on division by Count.
+type Groups struct {
+	// Rows are counted from 1. Starts has where those of each group start, and then where the last end.
+	Rows, Starts *tensor.Table
+	// Filled of the groups have rows.
+	Count, Filled int
+}
+
+// GreatestKey is what a greater value counts as, when its group is found.
+const GreatestKey = 1 << 52
+
+// Groups returns those of a key whose data has its values.
+func (k Key) Groups() *Groups {
+	kept := &k.By.byValue
+	if k.Spelt != nil {
+		kept = &k.By.byLabel
+	}
+	if kept.Load() == nil {
+		kept.Store(k.group())
+	}
+	return kept.Load()
+}
+
+func (k Key) group() *Groups {
+	d := k.By
+	g := &Groups{Count: max(len(d.Values), 1)}
+	if d.Wire != nil && k.Spelt == nil {
+		g.Count = min(g.Count, d.Wire.Size)
+	}
+	groupOf := func(x float64) int {
+		if k.Spelt != nil {
+			x = k.Spelt.Values[int(x)]
+		}
+		if math.IsNaN(x) {
+			return 0
+		}
+		return (int(math.Floor(max(min(x, GreatestKey), -GreatestKey)))%g.Count + g.Count) % g.Count
+	}
+	starts := make([]float64, g.Count+2)
+	for _, x := range d.Values {
+		if !d.IsMissing(x) {
+			starts[groupOf(x)+2]++
+		}
+	}
+	for i := 1; i < len(starts); i++ {
+		if starts[i] > 0 {
+			g.Filled++
+		}
+		starts[i] += starts[i-1]
+	}
+	rows := make([]float64, len(d.Values)+1)
+	for row, x := range d.Values {
+		if !d.IsMissing(x) {
+			next := &starts[groupOf(x)+1]
+			rows[int(*next)] = float64(row + 1)
+			*next++
+		}
+	}
+	g.Rows, g.Starts = tensor.New(nil, rows), tensor.New(nil, starts)
+	return g
+}
