@@ -41,7 +41,7 @@ func TestRandomFuncs(t *testing.T) {
 			if err := ir.Verify(optimised); err != nil {
 				t.Fatalf("seed %d: %v\n%v", seed, err, optimised)
 			}
-			frame := machine.NewFrame(compile(optimised))
+			frame := machine.NewFrame(compile(optimised, nil))
 			for range 2 {
 				shown = nil
 				got, err := frame.Run(seeded(), inputs...)
