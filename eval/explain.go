@@ -84,13 +84,21 @@ func (c *compiler) explain(m *clustered, work float64) (roots []*step, cuts int)
 	speed := l.carry(c.filled(0, length))
 	speed.next = c.plus(c.scaled(speed.current, momentum), c.apply(ir.Mul, moves, c.broadcast(rate, length)))
 	logs.next = c.apply(ir.Add, logs.current, speed.next)
-	possible.next = left
+	// If the bound has not been met, the last rounds fix the cut variables in turn, so that the others can adapt.
+	// These two numbers are set when the number of rounds is known.
+	firstFixing, fixingRounds := c.known([]float64{0}), c.known([]float64{0})
+	turn := c.apply(ir.Sub, l.round, firstFixing)
+	due := c.apply(ir.Equal, c.apply(ir.Mod, c.known(r.turns()), c.broadcast(fixingRounds, length)), c.broadcast(turn, length))
+	possible.next = c.mixed(due, c.entrywiseProduct(favoured, left), left)
+	upper = c.choice(c.apply(ir.Less, c.integer(0), turn), c.literal(tensor.NumberOf(math.Inf(1))), upper)
 
 	lower := c.weights(c.newSweep(r, split(favoured), tensor.Max))
 	bound, weight := l.carry(c.literal(tensor.NumberOf(math.Inf(1)))), l.carry(c.integer(0))
 	bound.next, weight.next = c.apply(ir.Min, bound.current, upper), c.apply(ir.Max, weight.current, lower)
 	chosen := l.keepIf(c.apply(ir.Less, weight.current, lower), favoured)
 	met := c.iterate(l, c.apply(ir.LessEqual, bound.next, c.scaled(weight.next, 1+gap)), work)
+	fixing := l.count/3 + 1
+	firstFixing.op, fixingRounds.op = constant{ir.Float(float64(max(0, l.count-fixing-1)))}, constant{ir.Float(float64(fixing))}
 
 	at := make([]*step, len(r.sizes))
 	last := c.trace(c.newSweep(r, split(chosen.last), tensor.Max).tree, chooser{reduce: tensor.Max}, at, nil)
@@ -109,6 +117,19 @@ func (c *compiler) explain(m *clustered, work float64) (roots []*step, cuts int)
 	}
 	whole := func(s *step) *step { return c.unscaled(operand{step: s, scale: m.scale}).step }
 	return []*step{whole(weight.last), whole(c.apply(ir.Max, bound.last, weight.last)), met.last, c.joined(positions, last)}, cuts
+}
+
+// turns numbers the cut variables, and gives each entry of their messages that number. A spare entry follows.
+func (r *relaxed) turns() (entries []float64) {
+	numbers := map[int]int{}
+	for _, v := range r.ends {
+		family := r.views[v][0].family
+		if _, known := numbers[family]; !known {
+			numbers[family] = len(numbers)
+		}
+		entries = append(entries, slices.Repeat([]float64{float64(numbers[family])}, r.sizes[v])...)
+	}
+	return append(entries, 0)
 }
 
 // reconcile returns three tables, with a part for each end of a sweep: the move of its log message that would make its

@@ -170,7 +170,7 @@ func (c *compiler) meanField(m *clustered, pattern []zeros) *step {
 	f := c.newField(m, pattern)
 	l := c.newLoop(1)
 	bound, settled, marginals := f.descend(l.round)
-	if bound.args[0].work <= min(smallModel*mostRounds, c.options.Work/starts/2) {
+	if settled.args[0].work <= min(smallModel*mostRounds, c.options.Work/starts/2) {
 		l.count = starts
 	}
 	best := l.carry(c.literal(tensor.NumberOf(math.Inf(-1))))

@@ -109,7 +109,20 @@ func (c *compiler) plus(a, b *step) *step {
 	if a == nil {
 		return b
 	}
-	return c.apply(ir.Add, a, b)
+	if a.length() == 1 {
+		return c.apply(ir.Add, a, b)
+	}
+	return c.shared(addition{c.alike(a), [2]tensor.Number{one, one}}, a.entries, a.entries, a, b)
+}
+
+// entrywiseProduct returns that of two tables of one length.
+func (c *compiler) entrywiseProduct(a, b *step) *step {
+	return c.shared(contraction{c.alike(a)}, a.length(), a.length(), a, b)
+}
+
+// alike returns the shape that pairs each entry of s with the same one of another table.
+func (c *compiler) alike(s *step) *ir.Shape {
+	return c.shape([]tensor.Axis{{Size: int(s.length()), A: 1, B: 1, C: 1}}, tensor.Sum)
 }
 
 // scaled returns a number times the table of s.
@@ -142,7 +155,7 @@ func (c *compiler) normalisedRows(s *step, columns int) *step {
 func (c *compiler) softmax(scores, mask *step, columns int) *step {
 	s := c.shared(exponentiating(columns), scores.entries, scores.entries, scores, nil)
 	if mask != nil {
-		s = c.apply(ir.Mul, s, mask)
+		s = c.entrywiseProduct(s, mask)
 	}
 	return c.normalisedRows(s, columns)
 }
@@ -155,5 +168,8 @@ func (c *compiler) choice(which, a, b *step) *step {
 // mixed returns share·a + (1 − share)·b, entry by entry.
 func (c *compiler) mixed(share, a, b *step) *step {
 	rest := c.apply(ir.Sub, c.filled(1, a.length()), share)
-	return c.apply(ir.Add, c.apply(ir.Mul, share, a), c.apply(ir.Mul, rest, b))
+	if a.length() == 1 { // it may be an infinite log
+		return c.apply(ir.Add, c.apply(ir.Mul, share, a), c.apply(ir.Mul, rest, b))
+	}
+	return c.plus(c.entrywiseProduct(share, a), c.entrywiseProduct(rest, b))
 }
