@@ -127,11 +127,11 @@ func optima(folder string) benchmark {
 	return benchmark{"Promedas", func(t *trial) measurement {
 		paths, proved := t.competition(folder, "MAP/Promedas_*"), 0.0
 		for _, path := range paths {
-			if found := t.approximate(path, "--most-likely", "--work", "1e8"); found.LogBound-found.LogWeight < 1e-6 {
+			if found := t.approximate(path, "--most-likely"); found.LogBound-found.LogWeight < 1e-6 {
 				proved++
 			}
 		}
-		what := fmt.Sprintf("optima found and proved with `--work 1e8`, of %d", len(paths))
+		what := fmt.Sprintf("optima found and proved, of %d", len(paths))
 		return figures(figure{what: what, value: proved, limit: math.Floor(float64(len(paths))/2) + 1, format: digits, atLeast: true})
 	}}
 }

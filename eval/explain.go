@@ -57,8 +57,6 @@ func (c *compiler) explain(m *clustered, work float64) (roots []*step, cuts int)
 		passes = passesInARound + 1
 		// Weights this close, in proportion, are equal but for rounding.
 		gap = 1e-9
-		// Whole moves of all the messages at once would overshoot, and without momentum they creep.
-		dualRate, dualDecay, momentum = 0.7, 0.003, 0.8
 	)
 	if len(m.clusters[0].tables) == 0 {
 		m.clusters[0].tables = []operand{{step: c.literal(one), scale: one}}
@@ -80,10 +78,7 @@ func (c *compiler) explain(m *clustered, work float64) (roots []*step, cuts int)
 	s := c.newSweep(r, split(c.apply(ir.Mul, c.apply(ir.Exp, logs.current, nil), possible.current)), tensor.Max)
 	upper := c.weights(s)
 	moves, left, favoured := c.reconcile(m, s)
-	rate := c.apply(ir.Div, c.literal(tensor.NumberOf(dualRate)), c.apply(ir.Add, c.literal(one), c.scaled(l.round, dualDecay)))
-	speed := l.carry(c.filled(0, length))
-	speed.next = c.plus(c.scaled(speed.current, momentum), c.apply(ir.Mul, moves, c.broadcast(rate, length)))
-	logs.next = c.apply(ir.Add, logs.current, speed.next)
+	logs.next = c.plus(logs.current, c.stride(l, moves, upper))
 	// If the bound has not been met, the last rounds fix the cut variables in turn, so that the others can adapt.
 	// These two numbers are set when the number of rounds is known.
 	firstFixing, fixingRounds := c.known([]float64{0}), c.known([]float64{0})
@@ -117,6 +112,20 @@ func (c *compiler) explain(m *clustered, work float64) (roots []*step, cuts int)
 	}
 	whole := func(s *step) *step { return c.unscaled(operand{step: s, scale: m.scale}).step }
 	return []*step{whole(weight.last), whole(c.apply(ir.Max, bound.last, weight.last)), met.last, c.joined(positions, last)}, cuts
+}
+
+// stride returns how far the log messages go in a round. Whole moves of them all at once would overshoot, and without
+// momentum they creep. When the bound rises they have overshot, so they lose their momentum and slow down.
+func (c *compiler) stride(l *loop, moves, upper *step) *step {
+	const fastest, slowest, rise, fall, momentum, overshoot = 0.7, 0.02, 1.03, 0.7, 0.8, 1.5
+	number := func(x float64) *step { return c.literal(tensor.NumberOf(x)) }
+	before, rate, speed := l.carry(number(math.Inf(1))), l.carry(number(fastest)), l.carry(c.filled(0, moves.length()))
+	rose := c.apply(ir.Less, c.scaled(before.current, overshoot), upper)
+	before.next, rate.next = upper, c.apply(ir.Mul, rate.current, c.choice(rose, number(fall), number(rise)))
+	rate.next = c.apply(ir.Max, c.apply(ir.Min, rate.next, number(fastest)), number(slowest))
+	times := func(x, s *step) *step { return c.entrywiseProduct(c.broadcast(x, s.length()), s) }
+	speed.next = c.plus(times(c.choice(rose, number(0), number(momentum)), speed.current), times(rate.next, moves))
+	return speed.next
 }
 
 // turns numbers the cut variables, and gives each entry of their messages that number. A spare entry follows.
