@@ -86,7 +86,7 @@ func gradientCost(a chooser) benchmark {
 	return benchmark{a.name + "-gradient", func(t *trial) measurement {
 		t.peer("study.py", a.name, 1)
 		took := func(expr string) float64 {
-			t.write("case.sd", a.script+"for i in 1..100 { set γ = i / 20  record found = "+expr+" }\n")
+			t.write("case.sd", a.script+"for i in 1..30 { set γ = i / 20  record found = "+expr+" }\n")
 			return t.time("case.sd").run
 		}
 		// Everything depends on the first param, so the way back leaves nothing out.

@@ -54,7 +54,7 @@ func SameArgument(v, w *Value) bool {
 		return true
 	}
 	for i := range v.Len {
-		if x, y := v.Table.At(i), w.Table.At(i); x != y && !(x.IsNaN() && y.IsNaN()) {
+		if x, y := v.Table.At(i), w.Table.At(i); x != y && (!x.IsNaN() || !y.IsNaN()) {
 			return false
 		}
 	}
