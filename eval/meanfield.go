@@ -43,6 +43,7 @@ func (em *Emitter) MeanField(ctx context.Context, d *diagram.Diagram) (Approxima
 	options.NoReuse, m.conditions = true, conditions{}
 	plan := &fieldPlan{model: m, evaluator: New(nil, options)}
 	all := em.b.Host("mean_field", header+1+em.marginalLength(d.Out), plan.run, tables...)
+	all.Smooth = true
 	entry := func(i float64) *ir.Value { return em.b.Entry(all, ir.Float(i)) }
 	return Approximation{em.splitMarginals(all, header, d.Out), entry(0), entry(1), entry(2)}, nil
 }

@@ -110,6 +110,8 @@ type Detail struct {
 	Host         Host
 	// Unseen is set for a Host whose arguments are no results, and so may be past the range on their way to a norm.
 	Unseen bool
+	// Smooth is set for a Host whose result varies with its arguments, so that to take its derivative as 0 would be wrong.
+	Smooth bool
 	// Name is for people who read the printed form.
 	Name string
 }

@@ -98,7 +98,7 @@ func (c *compiler) posteriors(def *expand.Definition) (each, header []*ir.Value,
 	}
 	// What is computed from a result does not show that it had not settled, so that is always worth a notice.
 	place, once := c.place, &sync.Once{}
-	c.b.If(c.b.Map(ir.Not, found.Settled), func() {
+	c.b.If(c.b.Map(ir.Less, found.Settled, c.b.Map(ir.Support, found.Total)), func() {
 		c.b.Host("unsettled", 0, func(env *ir.Env, _ []*tensor.Table) (*tensor.Table, error) {
 			if env.Notice != nil && def.Site != nil {
 				once.Do(func() { env.Notice(place.Errorf("the messages of %s did not settle", def.Query.Method).Error()) })

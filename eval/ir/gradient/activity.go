@@ -45,6 +45,10 @@ func flow(v *ir.Value) (to *ir.Value, from []*ir.Value) {
 		if isSmooth(v.Fn) {
 			return v, v.Args
 		}
+	case ir.OpHost:
+		if v.Smooth {
+			return v, v.Args
+		}
 	case ir.OpStore, ir.OpPut, ir.OpAccumulate, ir.OpPush:
 		return v.Args[0], v.Args[1:2]
 	default:

@@ -78,6 +78,11 @@ func (d *differentiator) differentiate(f *ir.Func, by []int, seeded bool) *ir.Fu
 		forward: make([]*ir.Value, f.Values), restored: make([]*ir.Value, f.Values), adjoints: make([]adjoint, f.Values),
 		copies: map[*ir.Block]*ir.Block{}, mirrors: map[*ir.Block]*ir.Block{},
 	}
+	f.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.OpHost && v.Smooth && p.active[v.ID] {
+			p.refuse(v, v.Name)
+		}
+	})
 	for _, input := range f.Inputs {
 		p.forward[input.ID] = p.b.Input(input.Name, input.Len)
 	}
