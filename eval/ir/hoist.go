@@ -38,16 +38,24 @@ func (h *hoister) visit(v *Value) {
 	switch {
 	case depth == len(h.loops):
 		h.stay(v)
-	case v.harmless() && h.loops[depth].before != h.block && !slices.ContainsFunc(v.Args, func(arg *Value) bool { return h.cached[arg] != nil }):
+	case v.harmless(h.cheap(depth)) && h.loops[depth].before != h.block && !slices.ContainsFunc(v.Args, func(arg *Value) bool { return h.cached[arg] != nil }):
 		h.loops[depth].before.add(v)
 	default:
 		h.cache(v, depth)
 	}
 }
 
-// harmless reports whether v may run where it is not needed.
-func (v *Value) harmless() bool {
-	const cheap = 256
+// cheap returns the work that may be wasted before the loop at some depth: little, or an operation for each of its rounds.
+func (h *hoister) cheap(depth int) float64 {
+	const little, most = 256, 1 << 13
+	if count := h.loops[depth].count; count != nil && count.Op == OpConst {
+		return max(little, min(count.Table.At(0).Float(), most))
+	}
+	return little
+}
+
+// harmless reports whether v may run where it is not needed, given the work that is cheap.
+func (v *Value) harmless(cheap float64) bool {
 	switch {
 	case !v.Pure() || v.Len == Dynamic:
 		return false
@@ -56,7 +64,7 @@ func (v *Value) harmless() bool {
 	case v.Op == OpScatter && len(v.Positions()) > 0: // a guard may keep them in range
 		return false
 	case v.Op == OpArgMax:
-		return v.Len*v.Number <= cheap
+		return float64(v.Len*v.Number) <= cheap
 	default:
 		return v.Op == OpLoad || v.Work() <= cheap
 	}
