@@ -185,6 +185,7 @@ func (c *compiler) eliminate(h *hybrid, stays []bool, conditionals bool) (clique
 
 // condition integrates out the private real variables of h, and then its outputs, which follow so many inputs. It returns
 // the conditionals of the outputs, parents first. Their variables are then real again, though h has no factor on them.
+// What is left in h is the totals.
 func (c *compiler) condition(h *hybrid, inputs int) (conditionals []gaussian) {
 	c.integrate(h, h.isPort())
 	dimensions, isInput := slices.Clone(h.dimensions), make([]bool, len(h.sizes))
@@ -196,6 +197,5 @@ func (c *compiler) condition(h *hybrid, inputs int) (conditionals []gaussian) {
 		conditionals = append(conditionals, k.conditional)
 	}
 	h.dimensions = dimensions
-	c.weigh(h)
 	return append(conditionals, channels...)
 }

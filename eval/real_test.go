@@ -632,3 +632,39 @@ func TestIntegralsWithNoValue(t *testing.T) {
 		t.Errorf("one point has the density %v at another", got.At(0))
 	}
 }
+
+// movingAverage returns the joint of the last three shocks at each step, given a weighted sum of them with no noise,
+// and the shocks that made the data. The longer it runs, the more exactly the shocks are known.
+func movingAverage(random *rand.Rand, steps int) (g *diagram.Graph, shocks []float64) {
+	x, y := diagram.Type{realWire(3)}, diagram.Type{realWire(1)}
+	shocks = randomMatrix(random, 1, steps+2).RawMatrix().Data
+	data := make([]float64, steps)
+	for i := range data {
+		data[i] = shocks[i+2] + 0.5*shocks[i+1] + 0.06*shocks[i]
+	}
+	shift := boxOf(x, x, diagram.Channel, diagram.NormalSD, []float64{0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0})
+	seen := &diagram.Box{Out: y, Kind: diagram.Function}
+	look := diagram.Seq(boxOf(x, y, diagram.Function, diagram.Affine, []float64{1, 0.5, 0.06, 0}), diagram.Flip(diagram.Of(seen)))
+	body := diagram.Seq(shift, diagram.Copy(x), diagram.Par(diagram.Copy(x), look))
+	loop := &diagram.Loop{Steps: steps, Carried: 1, Reads: []diagram.Read{{Box: seen, Series: &diagram.Box{Table: tensor.New(nil, data)}, Stride: 1}}}
+	whole := diagram.Seq(standardNormal(x[0]), diagram.Scan(loop, body, 1))
+	g = diagram.Boundary(nil, whole.Out)
+	g.Edges, g.Out = []diagram.Edge{{Of: whole, Out: g.Out}}, g.Out[1:]
+	return g, shocks
+}
+
+func TestASeriesWithoutNoiseLosesNoDigits(t *testing.T) {
+	const steps, at = 400, 100
+	random := rand.New(rand.NewPCG(1, 17))
+	g, shocks := movingAverage(random, steps)
+	want := []float64{shocks[at+2], shocks[at+1], shocks[at]}
+	each, _ := marginalsOf(t, diagram.Net(g))
+	near(t, "a mean", floatsOf(each[0])[at*12:][:3], want, 1e-9)
+	best := diagram.Spread(diagram.Argmax(nil, diagram.Norm(nil, diagram.Net(g))))
+	wire := best.Out[:1]
+	one := diagram.Seq(best, diagram.Par(diagram.Discard(best.Out[:at]), diagram.ID(wire), diagram.Discard(best.Out[at+1:])))
+	near(t, "the best path", floatsOf(valueOf(t, eval.New(nil, roomy), diagram.Moment(nil, diagram.OpMean, one))), want, 1e-9)
+	checkGradient(t, random, func(em *eval.Emitter, b *ir.Builder) *ir.Value {
+		return b.Map(ir.Log, must(em.Table(t.Context(), withOutputs(g), eval.ZeroIsError))(t))
+	})
+}

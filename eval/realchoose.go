@@ -1,6 +1,6 @@
 package eval
 
-// This file chooses values for real variables, the best or at random: each in turn, given those before it.
+// This file chooses values for real variables, the best or at random.
 
 import (
 	"slices"
@@ -24,9 +24,9 @@ func (op noise) emit(em *Emitter, s *step, _ []*ir.Value) *ir.Value {
 	})
 }
 
-// chooseReals returns the table of a point on the ports of h. It is given the conditionals of its real variables,
+// drawReals returns the table of a random point on the ports of h. It is given the conditionals of its real variables,
 // parents first, and a table with the positions of some finite variables, which are all that those depend on.
-func (c *compiler) chooseReals(h *hybrid, conditionals []gaussian, finite []Var, positions *step, how chooser) *step {
+func (c *compiler) drawReals(h *hybrid, conditionals []gaussian, finite []Var, positions *step, stream int) *step {
 	values, last := make([]*step, len(h.sizes)), positions
 	for i, v := range finite {
 		if h.dimensions[v] == 0 {
@@ -39,12 +39,8 @@ func (c *compiler) chooseReals(h *hybrid, conditionals []gaussian, finite []Var,
 		vars := freeIn(g.slots)
 		_, state := c.combine(h, []gaussian{g}, vars, nil, true)
 		n := state.rows
-		draws := c.numbers(make([]float64, n)).table
-		if how.reduce == tensor.Sum {
-			draws = c.step(noise{how.stream}, float64(n), 0, last)
-			last = draws
-		}
-		z := matrices{records{c.joined([]*step{draws, c.literal(one)}), nil, n + 1}, 1}
+		last = c.step(noise{stream}, float64(n), 0, last)
+		z := matrices{records{c.joined([]*step{last, c.literal(one)}), nil, n + 1}, 1}
 		all, offset := c.matrixProduct(nil, c.solution(h, state), z), 0
 		for _, v := range vars {
 			values[v] = c.part(nil, all.records, offset, run(h.dimensions[v])).table
@@ -59,10 +55,11 @@ func (c *compiler) realSample(d *diagram.Diagram, how chooser) (*form, *step) {
 	c.countUses(d)
 	h := c.whole(c.unrolled(diagram.Spread(d)), nil)
 	conditionals := c.condition(h, 0)
+	c.weigh(h)
 	h.gaussians = conditionals
 	finite := slices.Concat(h.ports, h.hiddenBatch())
 	s := c.state(c.finitePart(h, nil, finite), tensor.Sum)
-	return s.form, c.chooseReals(h, conditionals, finite, c.choosePorts(s, how), how)
+	return s.form, c.drawReals(h, conditionals, finite, c.choosePorts(s, how), how.stream)
 }
 
 // realArgmax returns the point at which a state is greatest, or the function to that point in each row.
@@ -76,7 +73,9 @@ func (c *compiler) realArgmax(d *diagram.Diagram, known []*step) *hybrid {
 	}
 	c.oneGaussian(h, d.Site, "this takes argmax of")
 	inputs, outputs := h.ports[:len(d.In)], h.ports[len(d.In):]
+	whole := h.clone()
 	conditionals := c.condition(h, len(inputs))
+	c.weigh(h)
 	for i, total := range h.gaussians { // it is the same along a row, unless the row has finite outputs
 		if h.gaussians[i] = (gaussian{records: records{c.integer(0), nil, 1}}); len(c.except(total.batch, inputs)) > 0 {
 			h.gaussians[i] = c.level(h, total, errMixture(d.Site, "this takes argmax of"))
@@ -98,14 +97,28 @@ func (c *compiler) realArgmax(d *diagram.Diagram, known []*step) *hybrid {
 	}
 	state, point := c.state(finite, tensor.Max), c.newHybrid(d.In, d.Out)
 	positions := c.greatest(diagram.Argmax(d.Site, c.finitePart(h, nil, h.ports)), state)
-	h.ports = outputs
-	best := c.chooseReals(h, conditionals, slices.Concat(inputs, outputs), positions, chooser{reduce: tensor.Max})
+	best := c.meansAt(whole, len(inputs), positions)
 	when := conditions{guards: state.guards}
 	when.always(func() *step { return best })
 	clear(point.dimensions[:len(d.In)])
 	point.parts = []conditions{when}
 	c.addPoints(point, point.ports[len(d.In):], best, false)
 	return point
+}
+
+// meansAt returns the table of the point on the outputs of h that has the means of the real ones, given a table with
+// a position for each port. It uses h up.
+func (c *compiler) meansAt(h *hybrid, inputs int, positions *step) *step {
+	b, values := c.newBeliefs(h, h.ports), make([]*step, len(h.sizes))
+	b.back(c.eliminate(h, make([]bool, len(h.sizes)), false))
+	for i, v := range h.ports {
+		values[v] = c.entry(positions, i)
+	}
+	for _, v := range b.h.reals(h.ports) {
+		moments := c.chosen(h.sizes, b.moments[v], func(v Var) *step { return values[v] })
+		values[v] = c.part(nil, moments, 0, run(b.h.dimensions[v])).table
+	}
+	return c.joined(stepsAt(values, h.ports[inputs:]), positions)
 }
 
 func outputsOf(g gaussian) []Var {

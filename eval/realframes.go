@@ -64,7 +64,20 @@ func (c *compiler) supportOfGaussian(h *hybrid, g gaussian) gaussian {
 // realNorm makes conditionals of the real outputs, and leaves their totals to the norm of the finite part.
 func (c *compiler) realNorm(d *diagram.Diagram, known []*step) *hybrid {
 	h := c.whole(d.Parts[0], inputsKnown(d, known))
+	c.integrate(h, h.isPort())
+	factors := slices.Clone(h.gaussians)
 	conditionals, inputs := c.condition(h, len(d.In)), h.ports[:len(d.In)]
+	// A long chain of conditionals may run the model backwards, and magnify rounding errors. The factors themselves
+	// over their totals do not.
+	const long = 8
+	if len(conditionals) > long && h.dimensionAt(inputs) == 0 {
+		conditionals = factors
+		for _, total := range h.gaussians {
+			total.table = c.apply(ir.Neg, c.apply(ir.FiniteLog, c.apply(ir.Exp, total.table, nil), nil), nil)
+			conditionals = append(conditionals, total)
+		}
+	}
+	c.weigh(h)
 	for i, total := range h.gaussians {
 		if len(c.except(total.batch, inputs)) == 0 {
 			h.gaussians[i] = c.supportOfGaussian(h, total)

@@ -199,9 +199,10 @@ func (e *Elimination) reverse(w *Workspace, adjoints [][]float64, ofResult []flo
 			r++
 		}
 	}
+	w.steady(d, k)
 	for i, kind := range s.kinds {
 		if kind == residual {
-			addScaled(d.row(i)[k:], slope, -s.row(i)[s.n])
+			addScaled(d.row(i)[k:], d.row(0)[k:], -s.row(i)[s.n])
 		}
 	}
 	if k > 0 {
