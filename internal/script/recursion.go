@@ -63,16 +63,18 @@ func (c *compiler) countCalls(f *callee, made *ir.Value, site *source.Site) {
 	if possible < enoughToTell {
 		return
 	}
-	judge := func(_ *ir.Env, args []*tensor.Table) (*tensor.Table, error) {
+	judge := func(made float64) error {
 		// Each level is taken to spare the same share of its calls.
-		calls := math.Pow(r.mostPossible, min(math.Log(args[0].At(0).Float())/math.Log(possible), 1))
+		calls := math.Pow(r.mostPossible, min(math.Log(made)/math.Log(possible), 1))
 		if calls*workOfACall <= limit {
-			return nil, nil
+			return nil
 		}
-		return nil, site.Outermost().Errorf("%s would call itself about %.0e times, which is more than the limit of %.3g operations (--work)",
+		return site.Outermost().Errorf("%s would call itself about %.0e times, which is more than the limit of %.3g operations (--work)",
 			f.compiled.Name, calls, limit).WithHint("let it go less deep, or branch less; --work raises the limit")
 	}
-	c.b.If(c.b.Map(ir.LessEqual, ir.Float(enoughToTell), made), func() { c.b.Host("count calls", 0, judge, made) }, nil)
+	c.b.If(c.b.Map(ir.LessEqual, ir.Float(enoughToTell), made), func() {
+		c.b.Host("count calls", 0, func(_ *ir.Env, args []*tensor.Table) (*tensor.Table, error) { return nil, judge(args[0].At(0).Float()) }, made)
+	}, nil)
 }
 
 // inlineAgain compiles one more call of a def that calls itself, where its calls can share no Func.
