@@ -33,6 +33,8 @@ type instance struct {
 	parameters diagram.Type
 	result     value
 	closure    *closure
+	// args are held because the key has their addresses, which other data could have once they were collected.
+	args []value
 }
 
 // paramType returns the type of a parameter, which may be written after a later one.
@@ -183,7 +185,7 @@ func (c *Checker) instantiate(d *def, call *source.Site, types []diagram.Type, a
 		if d.instances == nil {
 			d.instances = map[string]*instance{}
 		}
-		d.instances[key] = in
+		d.instances[key], in.args = in, slices.Clone(args)
 	}
 	return in
 }
