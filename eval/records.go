@@ -68,7 +68,7 @@ func (c *compiler) routine(sizes []int, routine gauss.Routine, args ...records) 
 // checkMixture refuses so many records of some length, if they do not fit in memory.
 func (c *compiler) checkMixture(count float64, length int) {
 	switch entries := count * float64(length); {
-	case entries <= c.budget:
+	case entries <= c.budget/16, count == 1 && entries <= c.budget: // each step on a mixture holds several copies of it
 	case count > 1:
 		c.refuseMixture(count)
 	default:

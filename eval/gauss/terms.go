@@ -3,6 +3,7 @@ package gauss
 // This file reads results: the terms of a mixture, to be shown or compared.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,7 +27,22 @@ type Term struct {
 type weighted struct {
 	weight tensor.Number
 	factor
+	// key is near for factors that are near, so that sorting by it brings them together. Number is the place in the mixture.
+	key    float64
+	number int
 }
+
+// neighbours is how far from its place in that order a factor is looked for.
+const neighbours = 32
+
+func (f factor) sortKey() (sum float64) {
+	for i, x := range f.data[:Length(f.rows, f.n)] {
+		sum += math.Asinh(x) / math.Sqrt(float64(i)+math.Pi)
+	}
+	return sum
+}
+
+func byKey(a, b weighted) int { return cmp.Compare(a.key, b.key) }
 
 // reordered returns f, with its numbers in some columns, once the first k columns are eliminated.
 func reordered(f factor, columns []int, k int) (marginal, conditional factor, err error) {
@@ -54,6 +70,7 @@ func (f factor) takeWeight() tensor.Number {
 }
 
 // mixture returns the terms of a record on n numbers, but for those of weight 0. Equal ones are merged.
+// They are in the order of their keys.
 func mixture(record *tensor.Table, n int) (terms []weighted) {
 	const rounding = 1e-12
 	entries, _ := record.Floats()
@@ -68,13 +85,19 @@ func mixture(record *tensor.Table, n int) (terms []weighted) {
 				scale(row, -1)
 			}
 		}
-		if i := slices.IndexFunc(terms, func(t weighted) bool { return t.distance(f) <= rounding }); i >= 0 {
-			terms[i].weight = terms[i].weight.Add(weight)
+		terms = append(terms, weighted{weight, f, f.sortKey(), len(terms)})
+	}
+	slices.SortFunc(terms, byKey)
+	merged := terms[:0]
+	for _, t := range terms {
+		near := merged[max(0, len(merged)-neighbours):]
+		if i := slices.IndexFunc(near, func(u weighted) bool { return u.distance(t.factor) <= rounding }); i >= 0 {
+			near[i].weight, near[i].number = near[i].weight.Add(t.weight), min(near[i].number, t.number)
 		} else {
-			terms = append(terms, weighted{weight, f})
+			merged = append(merged, t)
 		}
 	}
-	return terms
+	return merged
 }
 
 func leading(row []float64) int {
@@ -123,13 +146,14 @@ func Distance(a, b *tensor.Table, n int) (greatest float64) {
 	}
 	for _, t := range left {
 		nearest, least := 0, math.Inf(1)
-		for i, u := range right {
+		for i, u := range right[:min(len(right), neighbours)] {
 			ratio := t.weight.Div(u.weight).Float()
 			if d := max(t.distance(u.factor), 1-min(ratio, 1/ratio)); d < least {
 				nearest, least = i, d
 			}
 		}
-		greatest, right = max(greatest, least), slices.Delete(right, nearest, nearest+1)
+		copy(right[1:], right[:nearest])
+		greatest, right = max(greatest, least), right[1:]
 	}
 	return greatest
 }
@@ -137,7 +161,9 @@ func Distance(a, b *tensor.Table, n int) (greatest float64) {
 // Terms returns the terms of a record of a mixture, given the lengths of x and y. Those of weight 0 are left out, and
 // equal ones are merged.
 func Terms(record *tensor.Table, x, y int) (terms []Term) {
-	for _, t := range mixture(record, x+y) {
+	all := mixture(record, x+y)
+	slices.SortFunc(all, func(a, b weighted) int { return a.number - b.number })
+	for _, t := range all {
 		term, rest := Term{Weight: t.weight}, t.factor
 		if marginal, conditional, err := reordered(t.factor, rotation(x, x+y), y); err == nil && !marginal.isZero() {
 			term.Weight, term.Normal, rest = t.weight.Mul(marginal.takeWeight()), true, marginal
