@@ -25,10 +25,10 @@ func (w *Workspace) steady(d matrix, k int) {
 	for l := k; l < s.n; l++ {
 		b := s.pivots[l]
 		for j := k; j < s.n && s.kinds[b] == soft; j++ {
-			a := s.pivots[j]
-			if s.kinds[a] == exact {
+			switch a := s.pivots[j]; s.kinds[a] {
+			case exact:
 				mended[l] = 1
-			} else if s.kinds[a] == soft {
+			case soft:
 				const margin = 16
 				own, ownSize := sizedDot(s.row(a)[k:], d.row(b)[k:])
 				other, otherSize := sizedDot(s.row(b)[k:], d.row(a)[k:])
