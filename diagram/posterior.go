@@ -31,6 +31,8 @@ const (
 type Stack struct {
 	Members
 	Count, Start, Each int
+	// Mixture is set if they are only the means and covariances of mixtures.
+	Mixture bool
 }
 
 // IndexOf returns the index of the member that has some others before it.

@@ -20,6 +20,7 @@ type Emitter struct {
 	// compiler is the evaluator's, unless there is to be no reuse.
 	compiler **compiler
 	results  results
+	mixtures map[*ir.Value]bool
 	// work is that of the last schedule.
 	work float64
 }

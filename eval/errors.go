@@ -70,11 +70,13 @@ func (c *compiler) refuseMemory(what string, entries float64) {
 	panic(abort{tooWide{err.WithHint("ask for fewer wires at once, or raise --memory")}})
 }
 
+const collapseHint = "filter in a loop, and use collapse to keep one Gaussian for each value of the finite wires"
+
 // refuseMixture stops the compiler, which has come to so many Gaussians at once.
 func (c *compiler) refuseMixture(count float64) {
 	err := source.Place{}.Errorf("a mixture that this needs has %s Gaussians, more than fit in the memory limit of %s (--memory)",
 		amount(count), humanize.Bytes(uint64(c.options.Memory)))
-	panic(abort{err.WithHint("filter in a loop, and use collapse to keep one Gaussian for each value of the finite wires")})
+	panic(abort{err.WithHint(collapseHint)})
 }
 
 // errMixture says that something cannot be done to a mixture.

@@ -16,9 +16,11 @@ import (
 // sum is 0. The marginal of a bundle is those of its wires, one after another. That of a real wire is its mean
 // and then its covariance.
 func (em *Emitter) Marginals(ctx context.Context, d *diagram.Diagram) (each []*ir.Value, total *ir.Value, err error) {
-	values, err := em.compile(ctx, ZeroIsError, func(c *compiler) (*form, []*step) {
+	var mixtures []bool
+	values, err := em.compile(ctx, ZeroIsError, func(c *compiler) (f *form, steps []*step) {
 		if c.countUses(d); hasRealEnd(d) {
-			return c.realMarginals(d)
+			f, steps, mixtures = c.realMarginals(d)
+			return f, steps
 		}
 		s := c.state(d, tensor.Sum)
 		byVar, total := c.normalisedMarginals(s.open(), nil)
@@ -34,8 +36,15 @@ func (em *Emitter) Marginals(ctx context.Context, d *diagram.Diagram) (each []*i
 	if err != nil {
 		return nil, nil, err
 	}
+	em.mixtures = map[*ir.Value]bool{}
+	for i, mixed := range mixtures {
+		em.mixtures[values[1+i]] = mixed || em.mixtures[values[1+i]]
+	}
 	return values[1:], values[0], nil
 }
+
+// IsMixture reports whether one of the last marginals is the mean and covariance of a mixture, and not of one Gaussian.
+func (em *Emitter) IsMixture(marginal *ir.Value) bool { return em.mixtures[marginal] }
 
 // normalisedMarginals returns the marginals of the ports of n, by variable, and its sum. It uses n up.
 // If it is in a loop, after is the round.

@@ -9,6 +9,7 @@ import (
 	"sdc/eval/gauss"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/internal/source"
 )
 
 // realBox returns the network of a box, given the components of those of its wires that are known.
@@ -150,6 +151,9 @@ type sized struct {
 	sizes []int
 }
 
+// mostTerms bounds a mixture that is written out, so that one which doubles in a loop is stopped within seconds.
+const mostTerms = 1e6
+
 // packed returns h as weights, and as factors on all its real ports with room for a full set of rows. Their batch has a
 // variable for each finite port, and then some that say which term of a mixture is meant. It uses h up.
 func (c *compiler) packed(h *hybrid) (weights sized, factors records) {
@@ -158,6 +162,10 @@ func (c *compiler) packed(h *hybrid) (weights sized, factors records) {
 	whole := c.wholeProduct(h, h.gaussians, h.reals(h.ports))
 	vars := append(c.proper(h.sizes, h.ports), c.except(whole.batch, h.ports)...)
 	c.checkMixture(entriesAt(h.sizes, vars), whole.length+1)
+	if terms := entriesAt(h.sizes, c.except(whole.batch, h.ports)); terms > mostTerms {
+		err := source.Place{}.Errorf("this is a mixture of %s Gaussians, past the limit of a million", amount(terms))
+		panic(abort{err.WithHint(collapseHint)})
+	}
 	factors = whole.records
 	factors.batch = nil
 	for _, v := range whole.batch {

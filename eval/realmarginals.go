@@ -34,7 +34,8 @@ func (c *compiler) newBeliefs(h *hybrid, wanted []Var) *beliefs {
 }
 
 // realMarginals returns the sum of a state, and then the marginal of each output. That of a real one is its mean and covariance.
-func (c *compiler) realMarginals(d *diagram.Diagram) (*form, []*step) {
+// It also reports which outputs have a mixture, of which those tell only part.
+func (c *compiler) realMarginals(d *diagram.Diagram) (_ *form, _ []*step, mixtures []bool) {
 	inner, ifZero := d, ir.Fault(nil)
 	for ; inner.Op == diagram.OpNamed || inner.Op == diagram.OpNorm; inner = inner.Parts[0] {
 		if at := inner.Site; inner.Op == diagram.OpNorm {
@@ -51,18 +52,26 @@ func (c *compiler) realMarginals(d *diagram.Diagram) (*form, []*step) {
 
 	f := c.form(c.finitePart(h, nil, h.ports))
 	finite, total := c.normalisedMarginals(f.open(), nil)
-	marginals := stepsAt(finite, f.ports)
+	marginals, mixed := stepsAt(finite, f.ports), make([]bool, len(h.ports))
 	for i, v := range h.ports {
 		if m := b.moments[v]; m.table != nil && m.batch == nil {
 			marginals[i] = m.table
 		} else if m.table != nil {
 			marginals[i] = c.mixMoments(h.sizes, nil, c.weightsOn(h, m.batch), m, wires[i].Dimension()).table
+			mixed[i] = entriesAt(h.sizes, m.batch) > 1
 		}
+	}
+	for i := range d.Out {
+		ports := 1
+		if len(wires) != len(d.Out) { // the bundles were spread
+			ports = d.Out[i : i+1].Width()
+		}
+		mixtures, mixed = append(mixtures, slices.Contains(mixed[:ports], true)), mixed[ports:]
 	}
 	if ifZero != nil {
 		total = c.joined([]*step{c.literal(one)}, c.check(total, ir.NonZero, ifZero))
 	}
-	return f, append([]*step{total}, c.regrouped(marginals, wires, d.Out)...)
+	return f, append([]*step{total}, c.regrouped(marginals, wires, d.Out)...), mixtures
 }
 
 // rolledState returns the network of a state, and its wires. Its bundles are spread unless each is that of a scan on

@@ -253,8 +253,10 @@ func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 	case "norm":
 		return c.operation(e, typed.OpNorm, f.signature, f)
 	case "mean", "cov":
+		onlyMoments(f)
 		return c.moment(e, name, f)
 	case "collapse":
+		onlyMoments(f)
 		return c.operation(e, typed.OpCollapse, f.signature, f)
 	case "support":
 		return c.operation(e, typed.OpSupport, f.signature, f)

@@ -80,3 +80,10 @@ func (c *Checker) marginal(e ast.Expr, f familyMarginals, indices []ast.Expr) va
 	t.expr.Member = member
 	return t
 }
+
+// onlyMoments notes that just the mean and covariance of f are used. Those are all that marginals keep of a mixture.
+func onlyMoments(f *term) {
+	if f.expr.Op == typed.OpMarginal {
+		f.expr.Member.Collapsed = true
+	}
+}

@@ -53,9 +53,12 @@ func (p *Plot) FigureWithin(pageWidth float64) *figure.Figure {
 	}
 	f.Title = "Plot of " + strings.Join(titles, "; ")
 	if p.note != "" {
-		f.Height += 2 * tickFont
-		foot := figure.Pt(f.Width/2, f.Height-margin)
-		f.Texts = append(f.Texts, figure.Text{At: foot, Label: figure.Plain(p.note), Size: tickFont, Ink: figure.Black(170)})
+		// Each clause has a line, so that the note fits a narrow plot.
+		for line := range strings.SplitSeq(strings.NewReplacer("; ", ";\n", ": ", ":\n").Replace(p.note), "\n") {
+			f.Height += 2 * tickFont
+			foot := figure.Pt(f.Width/2, f.Height-margin)
+			f.Texts = append(f.Texts, figure.Text{At: foot, Label: figure.Plain(line), Size: tickFont, Ink: figure.Black(170)})
+		}
 	}
 	page := newCanvas(f)
 	area := func(left, top, width, height float64) draw.Canvas {

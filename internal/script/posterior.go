@@ -44,7 +44,7 @@ func (c *compiler) allMarginals(def *expand.Definition) (*ir.Value, error) {
 			continue
 		}
 		count := g.Wires[v : v+1].Width()
-		s := diagram.Stack{Count: count, Start: start, Each: each[i].Len / count}
+		s := diagram.Stack{Count: count, Start: start, Each: each[i].Len / count, Mixture: c.emit.IsMixture(each[i])}
 		if g.Members != nil {
 			s.Members = g.Members[i]
 		} else {
@@ -88,27 +88,44 @@ func (c *compiler) marginal(def *expand.Definition, u use) (*ir.Value, error) {
 		step := within(b.Map(ir.Add, index[d], ir.Float(float64(-span.From))), span.Len())
 		position = b.Map(ir.Add, b.Map(ir.Mul, position, ir.Float(float64(span.Len()))), step)
 	}
-	start := within(b.Entry(ir.Const(startsOf(def.Of.Box.Posterior, member)), position), all.Len)
-	return b.Select(ir.Run(def.Box.Length(), 1), all, start), nil
+	start := b.Entry(ir.Const(startsOf(def.Of.Box.Posterior, member)), position)
+	if def.Box.Out.Continuous() {
+		start = b.Map(ir.Add, start, ir.Float(1))
+		if !member.Collapsed {
+			b.Assert(ir.NonNegative, func([]*tensor.Table) error {
+				return site.Errorf("%s is a mixture, of which marginals keeps only the mean and covariance", site.Place.Text()).
+					WithHint("take its mean, cov or collapse here, or ask infer for the whole mixture")
+			}, start)
+		}
+		start = b.Map(ir.Add, b.Map(ir.Abs, start), ir.Float(-1))
+	}
+	return b.Select(ir.Run(def.Box.Length(), 1), all, within(start, all.Len)), nil
 }
 
 // startsOf returns where the marginal at each index of a family's hull starts, or -1 if there is none.
+// For a mixture it gives -2 less that.
 func startsOf(p *diagram.Posterior, member *typed.Member) *tensor.Table {
 	if known := p.Starts[member.Family]; known != nil {
 		return known
 	}
 	starts, single := slices.Repeat([]float64{-1}, member.Hull.Size()), map[string]int{}
 	at := typed.Single(member.Hull.Corner())
+	mark := func(s diagram.Stack, row int) int {
+		if s.Mixture {
+			return -2 - s.Start - row*s.Each
+		}
+		return s.Start + row*s.Each
+	}
 	for _, s := range p.Stacks {
 		if s.Index == nil {
-			single[s.Family] = s.Start
+			single[s.Family] = mark(s, 0)
 			continue
 		}
 		for row := 0; row < s.Count && s.Family == member.Family; row++ {
 			for d, i := range s.IndexOf(row) {
 				at[d].From = i
 			}
-			starts[member.Hull.Offset(at)] = float64(s.Start + row*s.Each)
+			starts[member.Hull.Offset(at)] = float64(mark(s, row))
 		}
 	}
 	for at := range member.Hull.Each {

@@ -95,6 +95,8 @@ type Member struct {
 	Family string
 	Hull   Region
 	Index  []*Num
+	// Collapsed is set if only the mean and covariance of a real one are wanted.
+	Collapsed bool
 }
 
 // A Symbol is a name for a diagram: a box, let, var, record, model or parameter.
