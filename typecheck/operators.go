@@ -35,11 +35,12 @@ func (c *Checker) chain(e *ast.Chain) value {
 		return c.logic(e)
 	case ast.Then, ast.After:
 		return c.outsideFormula(func() value { return c.sequence(e, c.exprs(e.Operands)) })
+	default:
+		if len(e.Ops) > 1 && e.Ops[0].Op.Compares() { // 0 < x < 1 would compare the truth of 0 < x with 1
+			c.fail(c.errorf(e.Ops[1], "comparisons of numbers do not form a chain").WithHint("join them with and, as in 0 < x and x < 1"))
+		}
+		return c.chainOf(e, c.exprs(e.Operands))
 	}
-	if len(e.Ops) > 1 && e.Ops[0].Op.Compares() { // 0 < x < 1 would compare the truth of 0 < x with 1
-		c.fail(c.errorf(e.Ops[1], "comparisons of numbers do not form a chain").WithHint("join them with and, as in 0 < x and x < 1"))
-	}
-	return c.chainOf(e, c.exprs(e.Operands))
 }
 
 // chainOf applies a chain's operators to the values of its operands.
@@ -74,8 +75,9 @@ func (c *Checker) chainOf(e *ast.Chain, values []value) value {
 		return c.sum(&rest, values)
 	case ast.Power:
 		return c.power(e, values[0], c.asNumber(e.Operands[1], values[1]))
+	default:
+		return c.product(&rest, values)
 	}
-	return c.product(&rest, values)
 }
 
 // onlyNumbers reports whether a chain has an operator that only numbers have, and scalars to stand for them.

@@ -68,11 +68,12 @@ func run(args []string) int {
 	var cli commands
 	parser := kong.Must(&cli, kong.Name("sdc"), kong.Description(description), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	completeLine(parser)
-	if len(args) == 0 && atTerminal() {
+	switch {
+	case len(args) == 0 && atTerminal():
 		args = []string{"repl"}
-	} else if len(args) == 0 {
+	case len(args) == 0:
 		args = []string{"--help"}
-	} else if args[0] == "help" {
+	case args[0] == "help":
 		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	command, err := parser.Parse(shieldExpression(args))

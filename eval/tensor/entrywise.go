@@ -117,7 +117,7 @@ func (w *Workspace) ExpRows(a *Table, columns int) *Table {
 	return w.Exp(w.settle(shifted))
 }
 
-// Below 2^HarmlessScore a score's exp is far inside the range, and a shift would only add rounding.
+// HarmlessScore is a power of two. Below that, a score's exp is far inside the range, and a shift would only add rounding.
 const HarmlessScore = 40
 
 // Shift returns what ExpRows takes from each score of a row, given the greatest.
