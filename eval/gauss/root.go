@@ -93,7 +93,11 @@ func (w *Workspace) reverseRoot(r root, ofRows, adjoint matrix, times float64) {
 
 // A Spread takes the matrix [A b] of a mean of Y numbers given X, and then a covariance. It gives the same mean, and then
 // a matrix L such that the covariance is L Lᵀ.
-type Spread struct{ X, Y int }
+type Spread struct {
+	X, Y int
+	// ZerosMove makes the derivative by a variance of 0 undefined. L has no slope there, so it cannot be found.
+	ZerosMove bool
+}
 
 // Length implements Routine.
 func (s Spread) Length() int { return s.Y * (s.X + 1 + s.Y) }
@@ -134,11 +138,16 @@ func (s Spread) reverse(w *Workspace, adjoints [][]float64, ofResult []float64, 
 		}
 	}
 	w.reverseRoot(r, ofRows, s.square(adjoints[0]), 1)
+	for i := range s.Y {
+		if s.ZerosMove && s.square(args[0]).row(i)[i] == 0 {
+			s.square(adjoints[0]).row(i)[i] = math.NaN()
+		}
+	}
 }
 
 // CheckCovariance returns ErrCovariance unless a matrix with n rows is a covariance.
 func CheckCovariance(n int, entries []float64) error {
-	s := Spread{0, n}
+	s := Spread{Y: n}
 	return s.run(&Workspace{}, make([]float64, s.Length()), [][]float64{append(make([]float64, n), entries...)})
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"sdc/eval/gauss"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
@@ -71,6 +72,10 @@ func (p *pass) reverseTable(v, dv *ir.Value) {
 		}
 		reversed := *v.Kernel
 		reversed.Reversed = true
+		if spread, ok := reversed.Routine.(gauss.Spread); ok {
+			spread.ZerosMove = p.ZerosMove
+			reversed.Routine = spread
+		}
 		p.addParts(v.Args, p.b.Gauss(&reversed, append(p.primals(v.Args), dv)...))
 	default:
 		p.refuse(v, "this instruction")
