@@ -53,6 +53,10 @@ func planningTables() []table {
 			},
 		},
 		{
+			title: "`sophisticated_efe` on the T-maze, against pymdp's search of the same tree", peer: "pymdp", mean: 2, least: 2,
+			cases: []benchmark{searchWithPymdp(3, 1000), searchWithPymdp(4, 6000)},
+		},
+		{
 			title: "A round of perceiving, planning two steps ahead and acting", peer: "NumPy", mean: 2, least: 2,
 			cases: []benchmark{{"agent-10-states", agentRound}},
 		},
@@ -74,6 +78,17 @@ func treeSearch(w world, depth int) benchmark {
 		t.write("case.sd", w.declarations()+fmt.Sprintf("var G = sophisticated_efe(D, B, A, C, %d, 16, %v)\n", depth, least))
 		peer, ours := t.peer("tree_search.py", w, depth, least), t.time("case.sd")
 		return t.compare(ours.run, t.once("eval", "case.sd", "G").values, peer, 1e-9)
+	}}
+}
+
+// searchWithPymdp gives pymdp a tree of some nodes, which must be enough.
+func searchWithPymdp(depth, nodes int) benchmark {
+	return benchmark{fmt.Sprint("pymdp-search-H", depth), func(t *trial) measurement {
+		const least = 0.0625
+		w := world{"tmaze", 8, 5, 4}
+		t.write("case.sd", w.declarations()+fmt.Sprintf("var G = sophisticated_efe(D, B, A, C, %d, 16, %v)\n", depth, least))
+		peer, ours := t.peer("pymdp_search.py", w, depth, least, nodes), t.time("case.sd")
+		return t.compare(ours.run, t.once("eval", "case.sd", "log(plan(uniform[U], 16 * G))").values, peer, 1e-5)
 	}}
 }
 
