@@ -2,7 +2,10 @@ package gauss
 
 // This file takes square roots of symmetric matrices, which may be singular.
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A root is rows R such that a matrix is RᵀR plus a remainder, by Cholesky's method with pivoting.
 type root struct {
@@ -97,6 +100,8 @@ type Spread struct {
 	X, Y int
 	// ZerosMove makes the derivative by a variance of 0 undefined. L has no slope there, so it cannot be found.
 	ZerosMove bool
+	// Probe adds a made-up slope in the other directions that have no variance. Only a change of rank can feel it.
+	Probe bool
 }
 
 // Length implements Routine.
@@ -141,6 +146,28 @@ func (s Spread) reverse(w *Workspace, adjoints [][]float64, ofResult []float64, 
 	for i := range s.Y {
 		if s.ZerosMove && s.square(args[0]).row(i)[i] == 0 {
 			s.square(adjoints[0]).row(i)[i] = math.NaN()
+		}
+	}
+	if s.Probe {
+		r.probe(w, s.square(args[0]), s.square(adjoints[0]))
+	}
+}
+
+// probe adds n nᵀ to an adjoint, free of units, for each n of a basis of the null space of the matrix that r factorises.
+func (r root) probe(w *Workspace, covariance, adjoint matrix) {
+	for free := range covariance.rows {
+		variance := covariance.row(free)[free]
+		if variance == 0 || slices.Contains(r.pivots, float64(free)) {
+			continue
+		}
+		n := w.zeros(covariance.rows)
+		n[free] = 1
+		for j, pivot := range slices.Backward(r.pivots) {
+			row := r.rows.row(j)
+			n[int(pivot)] = -dot(row, n) / row[int(pivot)]
+		}
+		for i, x := range n {
+			addScaled(adjoint.row(i), n, x/variance)
 		}
 	}
 }

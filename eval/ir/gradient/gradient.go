@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sdc/eval/gauss"
 	"sdc/eval/ir"
 )
 
@@ -17,6 +18,8 @@ type Options struct {
 	// ZerosMove asks for the one-sided derivatives at entries that are 0, which may be infinite, as that of x·log x is.
 	// Without it they are finite and arbitrary, which is faster, and right wherever zeros stay zeros.
 	ZerosMove bool
+	// Probe gives a result that differs from the derivative only if that changes the rank of a singular covariance.
+	Probe bool
 }
 
 // ErrNoDerivative reports an instruction that cannot be differentiated.
@@ -38,6 +41,23 @@ func Depends(f *ir.Func) []bool {
 		depends[i] = useful[input.ID]
 	}
 	return depends
+}
+
+// HasCovariance reports whether f takes the root of a matrix, which may be singular.
+func HasCovariance(f *ir.Func) (found bool) {
+	seen := map[*ir.Func]bool{}
+	var visit func(*ir.Value)
+	visit = func(v *ir.Value) {
+		if v.Op == ir.OpGauss {
+			spread, _ := v.Kernel.Routine.(gauss.Spread)
+			found = found || spread.Y > 1
+		} else if v.Op == ir.OpInvoke && !seen[v.Callee] {
+			seen[v.Callee] = true
+			v.Callee.Body.Walk(visit)
+		}
+	}
+	f.Body.Walk(visit)
+	return found
 }
 
 // A differentiator has what the passes over a Func and over its callees share.

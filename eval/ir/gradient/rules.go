@@ -73,7 +73,7 @@ func (p *pass) reverseTable(v, dv *ir.Value) {
 		reversed := *v.Kernel
 		reversed.Reversed = true
 		if spread, ok := reversed.Routine.(gauss.Spread); ok {
-			spread.ZerosMove = p.ZerosMove
+			spread.ZerosMove, spread.Probe = p.ZerosMove, p.Probe
 			reversed.Routine = spread
 		}
 		p.addParts(v.Args, p.b.Gauss(&reversed, append(p.primals(v.Args), dv)...))
