@@ -5,7 +5,6 @@ package eval
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/ir"
@@ -105,20 +104,6 @@ func (j *TableJob) Run(ctx context.Context) (*tensor.Table, error) {
 	return outputs[0].Shaped(j.dims), nil
 }
 
-// A SampleJob draws from a state.
-type SampleJob struct{ *job }
-
-// Sample prepares draws from norm(d), as Emitter.Sample gives them.
-func (e *Evaluator) Sample(ctx context.Context, d *diagram.Diagram, zero Zero) (*SampleJob, error) {
-	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) { return alone(em.Sample(ctx, d, zero, 0)) })
-	return finished(&SampleJob{j}, err)
-}
-
-// Run returns the position drawn for each output.
-func (j *SampleJob) Run(ctx context.Context, random *rand.Rand) ([]int, error) {
-	return j.positions(ctx, random)
-}
-
 // A PointJob gives the positions of a point.
 type PointJob struct{ *job }
 
@@ -130,56 +115,3 @@ func (e *Evaluator) Point(ctx context.Context, d *diagram.Diagram, zero Zero) (*
 
 // Run returns the position of each output.
 func (j *PointJob) Run(ctx context.Context) ([]int, error) { return j.positions(ctx) }
-
-// A FactorsJob gives one table for each group of a diagram's wires that nothing joins to the others.
-type FactorsJob struct {
-	*job
-	// Groups has the positions of each group's wires, in order, among the inputs and then the outputs.
-	Groups [][]diagram.Var
-	sizes  []int
-}
-
-// Factors prepares tables whose product is d, as Emitter.Factors gives them.
-func (e *Evaluator) Factors(ctx context.Context, d *diagram.Diagram, zero Zero) (*FactorsJob, error) {
-	var groups [][]Var
-	j, err := e.newJob(func(em *Emitter) (tables []*ir.Value, err error) {
-		tables, groups, err = em.Factors(ctx, d, zero)
-		return tables, err
-	})
-	return finished(&FactorsJob{j, groups, sizesOf(e.slots, d.In, d.Out.Spread())}, err)
-}
-
-// Run returns the table of each group, which the caller may keep.
-func (j *FactorsJob) Run(ctx context.Context) ([]*tensor.Table, error) {
-	outputs, err := j.run(ctx)
-	tables := make([]*tensor.Table, len(outputs))
-	for i, table := range outputs {
-		tables[i] = table.Shaped(sizesAt(j.sizes, j.Groups[i]))
-	}
-	return tables, err
-}
-
-// A MarginalsJob gives the marginals of a state.
-type MarginalsJob struct{ *job }
-
-// Marginals prepares the marginal of each output of a state that is not negative.
-func (e *Evaluator) Marginals(ctx context.Context, d *diagram.Diagram) (*MarginalsJob, error) {
-	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
-		each, total, err := em.Marginals(ctx, d)
-		return slices.Concat([]*ir.Value{total}, each), err
-	})
-	return finished(&MarginalsJob{j}, err)
-}
-
-// Run returns each output's marginal, normalised, and the sum of the state. If that is 0, each is nil.
-func (j *MarginalsJob) Run(ctx context.Context) (each []*tensor.Table, total tensor.Number, err error) {
-	outputs, err := j.run(ctx)
-	if err != nil || outputs[0].IsZero() {
-		return nil, total, err
-	}
-	each = make([]*tensor.Table, len(outputs)-1)
-	for i, table := range outputs[1:] {
-		each[i] = table.Shaped([]int{table.Len()})
-	}
-	return each, outputs[0].At(0), nil
-}

@@ -70,30 +70,6 @@ func Scalar(n Number) *Table {
 	return &Table{data: []float64{n.Frac}, exp: n.Exp, lo: -1}
 }
 
-// Stack returns one or more tables of one shape as a table with one more axis in front.
-func Stack(tables []*Table) *Table {
-	first := tables[0]
-	all := &Table{dims: slices.Concat([]int{len(tables)}, first.dims), exp: first.exp}
-	all.data = make([]float64, 0, len(tables)*first.Len())
-	alike := true
-	for _, t := range tables {
-		all.data = append(all.data, t.data...)
-		all.lo, all.hi, all.infinite = min(all.lo, t.lo), max(all.hi, t.hi), all.infinite || t.infinite
-		alike = alike && t.exps == nil && t.exp == first.exp
-	}
-	if alike {
-		return all
-	}
-	all.exps = make([]int64, len(all.data))
-	for k, t := range tables {
-		for i := range t.data {
-			all.set(k*first.Len()+i, t.At(i))
-		}
-	}
-	all.narrow()
-	return all
-}
-
 // Dims returns the size of each axis.
 func (t *Table) Dims() []int { return t.dims }
 

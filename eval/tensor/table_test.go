@@ -21,7 +21,7 @@ func numbersOf(t *tensor.Table) []tensor.Number {
 func TestTablesKeepEveryFloat(t *testing.T) {
 	for _, data := range [][]float64{{0.5, 0, 2}, {1e300, 3e300}, {5e-324, 1e-310}, {1e308, 5e-324, 0, math.Inf(-1)}, {0, 0}} {
 		table := tensor.New([]int{len(data)}, data)
-		got, exact := tensor.Stack([]*tensor.Table{table, tensor.New(table.Dims(), make([]float64, len(data)))}).Floats()
+		got, exact := tensor.Concat([]*tensor.Table{table, tensor.New(table.Dims(), make([]float64, len(data)))}).Floats()
 		if diff := cmp.Diff(data, got[:len(data)]); diff != "" || !exact {
 			t.Errorf("exact is %v, and\n%s", exact, diff)
 		}
