@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
+	"sdc/internal/lists"
 	"sdc/internal/script"
 )
 
@@ -68,15 +69,7 @@ func (t *Table) Axes() (in, out []*Axis) { return axesOf(t.in), axesOf(t.out) }
 
 // axesOf gives a run of one wire one Axis, since a point may have millions.
 func axesOf(t diagram.Type) []*Axis {
-	axes := make([]*Axis, len(t))
-	for i, w := range t {
-		if i > 0 && w == t[i-1] {
-			axes[i] = axes[i-1]
-		} else {
-			axes[i] = axisOf(w)
-		}
-	}
-	return axes
+	return lists.MapRuns(t, axisOf)
 }
 
 func axisOf(w *diagram.Wire) *Axis {

@@ -33,8 +33,21 @@ func Repeats[T ~int32](numbers []T) bool {
 	return false
 }
 
+// MapRuns is Map, except that neighbours that are equal share one result.
+func MapRuns[A comparable, B any](items []A, f func(A) B) []B {
+	results := make([]B, len(items))
+	for i, item := range items {
+		if i > 0 && item == items[i-1] {
+			results[i] = results[i-1]
+		} else {
+			results[i] = f(item)
+		}
+	}
+	return results
+}
+
 // UpTo returns the numbers from 0 to n - 1.
-func UpTo[T ~int32](n int) []T {
+func UpTo[T ~int | ~int32](n int) []T {
 	numbers := make([]T, n)
 	for i := range numbers {
 		numbers[i] = T(i)

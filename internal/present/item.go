@@ -11,6 +11,7 @@ import (
 	"sdc/diagram"
 	"sdc/eval/tensor"
 	"sdc/internal/formats/table"
+	"sdc/internal/lists"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
@@ -220,11 +221,7 @@ func shown(t *tensor.Table, most int) []int {
 	if t.Len() > most {
 		return extremes(t, 1)
 	}
-	list := make([]int, t.Len())
-	for i := range list {
-		list[i] = i
-	}
-	return list
+	return lists.UpTo[int](t.Len())
 }
 
 // extremes returns the positions of the greatest entries if sign is 1, and of the least if it is -1, the most extreme first.

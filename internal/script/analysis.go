@@ -15,6 +15,7 @@ import (
 	"sdc/eval/ir/gradient"
 	"sdc/eval/tensor"
 	"sdc/eval/vm"
+	"sdc/internal/lists"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -59,6 +60,15 @@ func (c *compiler) function(d dependence) (f *callee, held []expand.Held, err er
 	}
 	return nil, nil, source.Place{}.Errorf("this cannot be compiled as one function of its params, since the shape of a diagram in it changes as it runs").
 		WithHint("let only loop indices and conditions with few values choose between diagrams, and keep records as data out of it")
+}
+
+// objective is function for what is to be differentiated: it also reports the vars that are held fixed in it.
+func (c *compiler) objective(d dependence) (*callee, error) {
+	f, held, err := c.function(d)
+	if err != nil {
+		return nil, err
+	}
+	return f, c.reportHeld(d, held)
 }
 
 func (f *callee) compileFunction(d dependence) (held []expand.Held, err error) {
@@ -162,10 +172,7 @@ func (c *compiler) analysis(def *expand.Definition) (*ir.Value, error) {
 func (c *compiler) gradient(def *expand.Definition) (*ir.Value, error) {
 	param := def.Analysis.Symbol
 	d := dependence{of: def.Analysis.Of, params: []*typed.Symbol{param}, names: def.Names, scope: def.Scope, normalised: true}
-	f, held, err := c.function(d)
-	if err == nil {
-		err = c.reportHeld(d, held)
-	}
+	f, err := c.objective(d)
 	if err != nil {
 		return nil, err
 	}
@@ -208,12 +215,9 @@ func slopesDiffer(at, a, b *tensor.Table) bool {
 	return false
 }
 
-// closedFunction is function outside any loop, where it needs no inputs but its own.
+// closedFunction is objective outside any loop, where it needs no inputs but its own.
 func (c *compiler) closedFunction(d dependence) (*ir.Func, error) {
-	f, held, err := c.function(d)
-	if err == nil {
-		err = c.reportHeld(d, held)
-	}
+	f, err := c.objective(d)
 	if err != nil {
 		return nil, err
 	}
@@ -223,18 +227,9 @@ func (c *compiler) closedFunction(d dependence) (*ir.Func, error) {
 	return f.compiled, nil
 }
 
-// firstInputs returns the numbers from 0 to n − 1.
-func firstInputs(n int) []int {
-	inputs := make([]int, n)
-	for i := range inputs {
-		inputs[i] = i
-	}
-	return inputs
-}
-
 // differentiated returns a program for the value of a function of some params, and its derivative by each.
 func differentiated(f *ir.Func, params int, options Options) (*vm.Program, error) {
-	derivative, err := gradient.Of(hoisted(f), firstInputs(params), gradient.Options{})
+	derivative, err := gradient.Of(hoisted(f), lists.UpTo[int](params), gradient.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"sdc/diagram/expand"
 	"sdc/eval/ir"
 	"sdc/eval/ir/gradient"
+	"sdc/internal/lists"
 )
 
 // A countingPass has the derivative of a log evidence by each of its arguments. In a loop the vars of a model are all
@@ -58,7 +59,7 @@ func (c *compiler) slopesOf(logEvidence *ir.Func, args []*ir.Value) ([]*ir.Value
 		slices.EqualFunc(last.args, args, ir.SameArgument) && ir.Same(last.logEvidence, logEvidence) {
 		return last.slopes, nil
 	}
-	derivative, err := gradient.Of(hoisted(logEvidence), firstInputs(len(args)), gradient.Options{})
+	derivative, err := gradient.Of(hoisted(logEvidence), lists.UpTo[int](len(args)), gradient.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"sdc/diagram"
 	"sdc/internal/formats/dense"
 	"sdc/internal/formats/table"
+	"sdc/internal/lists"
 	"sdc/internal/source"
 )
 
@@ -212,13 +213,5 @@ func Point(a Array, indices []Index) ([]float64, error) {
 
 // Indices returns the index of each wire of a type.
 func Indices(t diagram.Type) []Index {
-	indices := make([]Index, len(t))
-	for i, w := range t {
-		if i > 0 && w == t[i-1] {
-			indices[i] = indices[i-1]
-		} else {
-			indices[i] = NewIndex(w)
-		}
-	}
-	return indices
+	return lists.MapRuns(t, NewIndex)
 }
