@@ -18,7 +18,7 @@ func Unroll(d *Diagram) (*Diagram, error) {
 	if !d.Rolled {
 		return d, nil
 	}
-	u := &unroller{free: map[*Diagram][]*Box{}, done: map[*Diagram]*Diagram{}, points: map[pointKey]*Diagram{}}
+	u := &unroller{free: map[*Diagram][]*Box{}, done: map[*Diagram]*Diagram{}}
 	if u.size(d, map[*Diagram]float64{}) > greatestVisits {
 		return nil, ErrTooLarge
 	}
@@ -34,13 +34,8 @@ type unroller struct {
 	read map[*Box]bool
 	// done has the nodes that are the same at every step.
 	done   map[*Diagram]*Diagram
-	points map[pointKey]*Diagram
+	points Points
 	err    error
-}
-
-type pointKey struct {
-	wire     *Wire
-	position int
 }
 
 // A binding has what the boxes of the loops stand for at one step, and the nodes made from them.
@@ -188,26 +183,27 @@ func (u *unroller) item(read Read, number int) *Diagram {
 	b := read.Box
 	switch {
 	case read.Series == nil:
-		return u.point(b.Out[0], number)
+		return u.points.State(b.Out[0], number)
 	case read.Series.Table != nil && (b.IsPoint() || read.Gaps) && !b.Continuous():
 		points := make([]*Diagram, len(b.Out))
 		for i, w := range b.Out {
-			points[i] = u.point(w, int(read.Series.Table.At(number*len(b.Out)+i).Float()))
+			points[i] = u.points.State(w, int(read.Series.Table.At(number*len(b.Out)+i).Float()))
 		}
 		return Par(points...)
 	}
 	series := read.Series
 	if series.items[number] == nil {
 		item := *b
-		if wires := slices.Concat(b.In, b.Out); series.Table == nil {
+		switch n := b.Length(); {
+		case series.Table == nil:
 			item.Item = &Item{series, number}
-		} else if n := b.Length(); b.Continuous() {
+		case b.Continuous():
 			item.Table = series.Table.Part(number*n, (number+1)*n)
 			if components, _ := item.Table.Floats(); read.Gaps && !slices.ContainsFunc(components, math.IsNaN) {
 				item.Kind = Function
 			}
-		} else {
-			item.Table = series.Table.Part(number*n, (number+1)*n).Shaped(wires.Sizes())
+		default:
+			item.Table = series.Table.Part(number*n, (number+1)*n).Shaped(slices.Concat(b.In, b.Out).Sizes())
 		}
 		if series.items == nil {
 			series.items = map[int]*Diagram{}
@@ -215,18 +211,6 @@ func (u *unroller) item(read Read, number int) *Diagram {
 		series.items[number] = Of(&item)
 	}
 	return series.items[number]
-}
-
-func (u *unroller) point(w *Wire, position int) *Diagram {
-	key := pointKey{w, position}
-	if u.points[key] == nil {
-		if position == Gap {
-			u.points[key] = Flip(Discard(Type{w}))
-		} else {
-			u.points[key] = Point(w, position)
-		}
-	}
-	return u.points[key]
 }
 
 // scan joins the steps of the scan d.

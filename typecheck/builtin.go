@@ -1,6 +1,6 @@
 package typecheck
 
-// This file checks calls, and the built-in names.
+// This file checks the built-in functions of numbers and of diagrams.
 
 import (
 	"math"
@@ -11,24 +11,18 @@ import (
 	"sdc/diagram/expand"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
-	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
 // A builtin is a built-in function or piece of wiring, by name.
 type builtin string
 
-var (
-	wiringNames   = [...]string{"id", "swap", "copy", "discard", "cap", "merge", "cup", "ones"}
-	functionNames = [...]string{
-		"flip", "norm", "support", "repeat", "chain", "tensor", "sum", "total", "argmax", "sample",
-		"logbox", "log", "exp", "joint", "infer", "identify", "marginals", "mean_field", "propagate",
-		"expected_counts", "load", "gradient", "se", "normal", "mean", "cov", "collapse", "linearise",
-		"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma", "lgamma", "sin", "cos", "tanh",
-	}
-)
-
-func (b builtin) isWiring() bool { return slices.Contains(wiringNames[:], string(b)) }
+var functionNames = [...]string{
+	"flip", "norm", "support", "repeat", "chain", "tensor", "sum", "total", "argmax", "sample",
+	"logbox", "log", "exp", "joint", "infer", "identify", "marginals", "mean_field", "propagate",
+	"expected_counts", "load", "gradient", "se", "normal", "mean", "cov", "collapse", "linearise",
+	"len", "size", "missing", "abs", "min", "max", "floor", "sqrt", "digamma", "lgamma", "sin", "cos", "tanh",
+}
 
 func builtinNamed(name string) value {
 	switch {
@@ -48,111 +42,6 @@ func builtinNames(yield func(string) bool) {
 			return
 		}
 	}
-}
-
-// wiring checks id, swap and the like. Each type that is not given is one wire.
-func (c *Checker) wiring(e ast.Expr, name builtin, given []ast.Expr) *term {
-	const hint = "name its wires in square brackets, as in copy[X] or swap[X, Y]"
-	types := make([]diagram.Type, 1, 2)
-	if name == "swap" {
-		types = types[:2]
-	}
-	if len(given) > len(types) {
-		c.fail(c.errorf(e, "%s takes %s, not %d", name, source.Count(len(types), "type"), len(given)).
-			WithHint("several wires make one type: X * Y"))
-	}
-	for i := range types {
-		if i < len(given) {
-			types[i] = c.wires(given[i])
-		} else {
-			types[i] = c.unknown(e, hint)
-		}
-	}
-	x := types[0]
-	switch name {
-	case "id":
-		return c.wiringOn(e, typed.OpID, x, signature{in: x, out: x})
-	case "swap":
-		y := types[1]
-		t := c.wiringOn(e, typed.OpSwap, x, signature{in: slices.Concat(x, y), out: slices.Concat(y, x)})
-		t.expr.Args = []*typed.Expr{c.wiringOn(e, typed.OpID, y, signature{}).expr}
-		return t
-	}
-	var t *term
-	switch name {
-	case "copy", "merge":
-		t = c.wiringOn(e, typed.OpCopy, x, signature{in: x, out: slices.Concat(x, x)})
-	case "cap", "cup":
-		t = c.wiringOn(e, typed.OpCap, x, signature{in: slices.Concat(x, x)})
-	default:
-		t = c.wiringOn(e, typed.OpDiscard, x, signature{in: x})
-	}
-	if name == "merge" || name == "cup" || name == "ones" {
-		return c.flipped(e, t)
-	}
-	return t
-}
-
-func (c *Checker) wiringOn(node ast.Node, op typed.Op, on diagram.Type, s signature) *term {
-	t := &term{expr: &typed.Expr{Op: op, Place: c.place(node)}, signature: s}
-	c.store(&t.expr.Wires, on)
-	return t
-}
-
-func (c *Checker) flipped(node ast.Node, f *term) *term {
-	return c.operation(node, typed.OpFlip, signature{f.out, f.in, f.signed}, f)
-}
-
-// callee returns what a call applies, and the types given to it.
-func (c *Checker) callee(e *ast.Call) (v value, types []ast.Expr) {
-	v = c.outsideFormula(func() value { return c.bare(e.Fun, c.head(e.Fun)) })
-	if index, ok := e.Fun.(*ast.Index); ok && is[*def](v) {
-		types = index.Args
-	}
-	c.observe(e.Fun, v, nil)
-	return v, types
-}
-
-func (c *Checker) call(e *ast.Call) value {
-	callee, types := c.callee(e)
-	return c.callOf(e, callee, types)
-}
-
-func (c *Checker) callOf(e *ast.Call, callee value, types []ast.Expr) value {
-	name, _ := callee.(builtin)
-	if name == "joint" || name == "infer" || name == "marginals" || name == "mean_field" || name == "propagate" || name == "expected_counts" {
-		return c.outsideFormula(func() value { return c.query(e, name) })
-	}
-	if name == "identify" {
-		return c.outsideFormula(func() value { return c.identify(e) })
-	}
-	if len(e.Conditions) > 0 {
-		c.failf(e.Conditions[0], "only a query, such as infer, takes conditions")
-	}
-	switch callee := callee.(type) {
-	case *def:
-		return c.apply(e, callee, types, e.Args)
-	case builtin:
-		if n := c.numberFunction(e, callee); n != nil {
-			return n
-		}
-		return c.outsideFormula(func() value { return c.diagramFunction(e, callee) })
-	}
-	if !isDiagram(callee) {
-		c.failf(e, "%s is %s, which takes no arguments", c.source(e.Fun), callee.noun())
-	}
-	if c.formula == nil {
-		c.fail(c.errorf(e, "%s is a diagram, which takes arguments only in a model or a formula", c.source(e.Fun)).
-			WithHint("compose diagrams with ; as in x ; " + c.source(e.Fun)))
-	}
-	return c.entry(e, c.asTerm(e.Fun, callee), e.Args)
-}
-
-func (c *Checker) arguments(e *ast.Call, n int) []ast.Expr {
-	if len(e.Args) != n {
-		c.failf(e, "%s takes %s, not %d", c.source(e.Fun), source.Count(n, "argument"), len(e.Args))
-	}
-	return e.Args
 }
 
 var unaryFunctions = map[builtin]ir.Fn{
@@ -225,7 +114,7 @@ func (c *Checker) diagramFunction(e *ast.Call, name builtin) value {
 	case "linearise":
 		return c.linearise(e)
 	case "load", "normal":
-		return &literal{node: e, home: c.frozen()}
+		return &literal{node: e, env: c.snapshot()}
 	case "gradient", "se":
 		return c.analysis(e, name)
 	case "repeat":
@@ -303,7 +192,7 @@ func (c *Checker) feedsItself(node ast.Node, f *term) {
 // total has the hidden wires of f as its first outputs, which only the shape of f tells.
 func (c *Checker) total(e *ast.Call, f *term) *term {
 	t := c.operation(e, typed.OpTotal, f.signature, f)
-	c.particular++
+	c.unshareable++
 	c.refresh(checkpoint{})
 	shape, err := expand.Shape(t.expr, c.caller)
 	if err != nil {
@@ -315,6 +204,6 @@ func (c *Checker) total(e *ast.Call, f *term) *term {
 	c.must(e, err)
 	hidden := shape.Out[:len(shape.Out)-len(c.concrete(f.out))]
 	t.out = slices.Concat(hidden, f.out)
-	c.loose = c.def != nil
+	c.afterTotal = c.def != nil
 	return t
 }

@@ -34,7 +34,7 @@ type Options struct {
 
 // A Checker checks the files of one run. A file that is used twice is checked once.
 type Checker struct {
-	surroundings
+	environment
 	options Options
 	ctx     context.Context
 	faults  []fault
@@ -58,9 +58,9 @@ type Checker struct {
 	skipped map[ast.Node]bool
 	// required has what must hold before the present statement runs.
 	required []typed.Action
-	// particular counts what makes an instance of a def fit one call alone, as total does, whose type depends on
-	// more than the types of its parts.
-	particular int
+	// unshareable counts the expressions whose types depend on more than the types of their parts, such as total.
+	// An instance of a def that has one cannot serve another call.
+	unshareable int
 	// postponed is set when a def cannot be checked until its types are known.
 	postponed bool
 	// spent counts the rounds unrolled for the present statement, and its long types.
@@ -69,8 +69,8 @@ type Checker struct {
 	allowance int
 }
 
-// surroundings are what the meaning of an expression depends on.
-type surroundings struct {
+// An environment is what the meaning of an expression depends on.
+type environment struct {
 	file  *source.File
 	scope *Scope
 	// prefix is how the main file reaches the names of this one, such as "lib.".
@@ -82,8 +82,8 @@ type surroundings struct {
 	loop    *loop
 	// indices are those whose values are not known yet.
 	indices []*index
-	// again is set after the first round of an unrolled loop.
-	again bool
+	// unobserved is set where an editor is told nothing: in used files, and after the first round of an unrolled loop.
+	unobserved bool
 	// unreachable is set in a branch that is checked although it cannot run.
 	unreachable bool
 	// def is the one whose body is being checked, if any.
@@ -92,8 +92,9 @@ type surroundings struct {
 	closure, body *closure
 	// rowTest is set inside a condition on the rows of data.
 	rowTest *rowTest
-	// loose is set in a def after total, whose hidden wires know nothing of type parameters.
-	loose bool
+	// afterTotal is set in a def once it has used total. The hidden wires of that are concrete, so from then on
+	// a type parameter must match the wires that it stands for.
+	afterTotal bool
 }
 
 // New returns a Checker.
@@ -166,7 +167,7 @@ func (c *Checker) Unused(scope *Scope) error {
 
 func (c *Checker) begin(ctx context.Context, file *source.File, scope *Scope) {
 	c.ctx, c.faults, c.required, c.runs = ctx, nil, nil, c.runs+1
-	c.surroundings = surroundings{file: file, scope: scope}
+	c.environment = environment{file: file, scope: scope}
 }
 
 func (c *Checker) end() error {
@@ -193,17 +194,17 @@ func (c *Checker) errors() error {
 	return errs.Err()
 }
 
-// within runs check in other surroundings.
-func (c *Checker) within(s surroundings, check func()) {
-	outer := c.surroundings
-	c.surroundings = s
+// within runs check in another environment.
+func (c *Checker) within(s environment, check func()) {
+	outer := c.environment
+	c.environment = s
 	check()
-	c.surroundings = outer
+	c.environment = outer
 }
 
-// frozen returns the present surroundings, blind to what is declared later.
-func (c *Checker) frozen() surroundings {
-	s := c.surroundings
+// snapshot returns the present environment, in which what is declared later cannot be seen.
+func (c *Checker) snapshot() environment {
+	s := c.environment
 	s.scope = &Scope{parent: c.scope, horizon: c.declared + 1}
 	return s
 }

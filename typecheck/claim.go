@@ -41,16 +41,9 @@ func (c *Checker) checkStmt(s *ast.Check) typed.Action {
 func (c *Checker) proveStmt(s *ast.Prove) typed.Action {
 	c.needIndices()
 	nodes, result := []ast.Expr{s.First}, &typed.Prove{}
-	direction := ast.Equal
 	for _, link := range s.Links {
-		op := c.provable(link.Op)
-		if op != ast.Equal {
-			if direction != ast.Equal && direction != op {
-				c.failf(link.Op, "a chain cannot have both <= and >=")
-			}
-			direction = op
-		}
-		nodes, result.Links = append(nodes, link.To), append(result.Links, typed.Link{Op: op, By: c.laws(link.By)})
+		nodes = append(nodes, link.To)
+		result.Links = append(result.Links, typed.Link{Op: link.Op.Op, By: c.laws(link.By)})
 	}
 	result.Sides = c.sides(nodes)
 	if c.options.Explain {
@@ -65,15 +58,7 @@ func (c *Checker) proveStmt(s *ast.Prove) typed.Action {
 func (c *Checker) ruleStmt(s *ast.Rule) typed.Action {
 	c.needIndices()
 	sides := c.sides([]ast.Expr{s.Left, s.Right})
-	return &typed.Rule{Law: c.newLaw(s.Name), Left: sides[0], Right: sides[1], Op: c.provable(s.Op)}
-}
-
-// provable checks the relation of a proof or a rule.
-func (c *Checker) provable(o ast.Operator) ast.Op {
-	if o.Op != ast.Equal && o.Op != ast.LessEqual && o.Op != ast.GreaterEqual {
-		c.fail(c.errorf(o, "prove and rule take only ==, <= and >=").WithHint("check compares with " + o.Op.String()))
-	}
-	return o.Op
+	return &typed.Rule{Law: c.newLaw(s.Name), Left: sides[0], Right: sides[1], Op: s.Op.Op}
 }
 
 func (c *Checker) newLaw(name *ast.Ident) *typed.Law {

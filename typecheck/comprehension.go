@@ -22,7 +22,7 @@ func (c *Checker) comprehension(e *ast.Comprehension) (v value) {
 	default:
 		c.failf(e.Fun, "only the built-in chain, tensor and sum take a loop")
 	}
-	s := c.span(e.Over)
+	s := c.domain(e.Over)
 	length := c.length(s)
 	if length.High == 0 {
 		if join != typed.OpPar {
@@ -51,7 +51,7 @@ func (c *Checker) comprehension(e *ast.Comprehension) (v value) {
 }
 
 // joinOnce checks the body of a comprehension with its index unknown.
-func (c *Checker) joinOnce(e *ast.Comprehension, join typed.Op, s span, i *index) value {
+func (c *Checker) joinOnce(e *ast.Comprehension, join typed.Op, s domain, i *index) value {
 	open, waiting := len(c.open), len(c.waiting)
 	body, length := c.expr(e.Body), c.length(s)
 	body = c.asValue(e.Body, body)
@@ -88,7 +88,7 @@ func (c *Checker) joinOnce(e *ast.Comprehension, join typed.Op, s span, i *index
 	return t
 }
 
-func (c *Checker) sumOfNumbers(e *ast.Comprehension, s span, i *index, body, length *number) *number {
+func (c *Checker) sumOfNumbers(e *ast.Comprehension, s domain, i *index, body, length *number) *number {
 	num := typed.Num{Op: typed.Total, A: &body.Num, NumDetail: &typed.NumDetail{Loop: s.typed(i)}}
 	n := c.derived(e, num, body.With(ir.Mul, length.Bounds), append(s.numbers(), body)...)
 	n.free = slices.DeleteFunc(n.free, func(other *index) bool { return other == i })

@@ -23,7 +23,8 @@ func (c *Checker) giveForm(table *typed.Table, site *source.Site) {
 			f.Entry, table.IsExponent, box.Kind = exponent, true, diagram.Real
 		}
 	}
-	switch box.Positive = false; {
+	box.Positive = false
+	switch {
 	case f.Row != nil:
 		box.Form, box.Kind = formOfRows(f.Row.All(), box)
 	case box.Signed():
@@ -36,7 +37,8 @@ func (c *Checker) giveForm(table *typed.Table, site *source.Site) {
 		return
 	}
 	curved := curve{f, box, site}
-	if f.Row == nil && box.Out.Continuous() && curved.check(slices.Repeat([]bool{true}, len(box.In))) != nil || box.Form == diagram.Weights && box.Out.Continuous() {
+	allInputs := slices.Repeat([]bool{true}, len(box.In))
+	if box.Out.Continuous() && (box.Form == diagram.Weights || f.Row == nil && curved.check(allInputs) != nil) {
 		c.fail(site.Errorf("on a real output, a formula for the entries must be the exp of a quadratic or, if it is signed, a quadratic").
 			WithHint("write a density with normal(…), and a mixture as a sum of those"))
 	}
@@ -89,17 +91,15 @@ func (c curve) check(known []bool) error {
 		return nil
 	}
 	name := source.Excerpt(c.box.Name)
-	var err *source.Error
 	switch c.box.Form {
 	case diagram.Quadratic:
-		err = source.Place{}.Errorf("%s is not quadratic in a real variable that is not known", name).WithHint("give it a point")
+		return source.Place{}.Errorf("%s is not quadratic in a real variable that is not known", name).WithHint("give it a point")
 	case diagram.Weights:
-		err = source.Place{}.Errorf("%s is no Gaussian in its real inputs, so it has a value only where they are known", name).WithHint("give it a point")
+		return source.Place{}.Errorf("%s is no Gaussian in its real inputs, so it has a value only where they are known", name).WithHint("give it a point")
 	default:
-		err = source.Place{}.Errorf("%s is not linear, with a fixed noise, in a real variable that is not known; give it a point, or linearise it", name).
+		return source.Place{}.Errorf("%s is not linear, with a fixed noise, in a real variable that is not known; give it a point, or linearise it", name).
 			WithHint("linearise(" + name + ", x) is its tangent at the point x")
 	}
-	return err
 }
 
 func (c curve) emit(b *ir.Builder, held *ir.Value, inputs []*ir.Value) *ir.Value {

@@ -4,14 +4,12 @@ package typecheck
 
 import (
 	"math"
-	"slices"
 
 	"sdc/ast"
 	"sdc/diagram"
-	"sdc/eval/formula"
-	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/formats/given"
+	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
 
@@ -52,41 +50,48 @@ func (c *Checker) runningData(node ast.Node, data *typed.Data, length *number, n
 
 // itemType checks what data is of: one wire, or real, for which it returns nil.
 func (c *Checker) itemType(e ast.Expr) diagram.Type {
-	if name, ok := e.(*ast.Ident); ok && name.Name == "real" && c.find(name.Name) == nil {
+	if c.isRealWord(e) {
 		return nil
 	}
-	return diagram.Type{c.oneWire(e, "data")}
+	t := diagram.Type{c.oneWire(e, "data")}
+	if n := len(c.concrete(t)); n != 1 { // a type parameter may stand for any number
+		c.failf(e, "data is on one wire, but here %s is %s", c.source(e), source.Count(n, "wire"))
+	}
+	return t
 }
 
 func (c *Checker) dataStmt(s *ast.Data) typed.Action {
-	data := &typed.Data{Name: s.Name.Name}
+	var declared series
 	t := c.itemType(s.Wire)
 	if w := c.oneReal(t); w != nil {
-		declared := c.realData(s, w)
-		declared.out = t
-		c.declare(s.Name, declared)
-		return nil
+		declared = c.realData(s, w)
+	} else {
+		declared = c.finiteData(s, t)
 	}
+	declared.out = t
+	c.declare(s.Name, declared)
+	return nil
+}
+
+// finiteData checks the value of a data statement on the finite wire t or, if that is nil, of numbers.
+func (c *Checker) finiteData(s *ast.Data, t diagram.Type) series {
+	data := &typed.Data{Name: s.Name.Name}
 	if t != nil {
 		data.Wire = c.sized(s.Wire, t, "data")[0]
 	}
 	if a, ok := c.givenFor(s.Name); ok {
-		data = c.givenData(s.Name, data.Name, a, t).Data
-	} else if v := c.expr(s.Value); !is[*literal](v) || v.(*literal).norm != nil {
-		other := c.dataOf(s.Value, c.asSeries(s.Value, v), t, "each item")
-		if other.IsKnown() {
-			data.Values = other.Values
-			other.Data = data
-		}
-		c.declare(s.Name, other)
-		return nil
-	} else {
-		data.Values = c.writtenData(v.(*literal).node, data)
+		return c.givenData(s.Name, data.Name, a, t)
 	}
-	declared := c.knownData(data)
-	declared.out = t
-	c.declare(s.Name, declared)
-	return nil
+	v := c.expr(s.Value)
+	if lit, ok := v.(*literal); ok && lit.norm == nil {
+		data.Values = c.writtenData(lit.node, data)
+		return c.knownData(data)
+	}
+	other := c.dataOf(s.Value, c.asSeries(s.Value, v), t, "each item")
+	if other.IsKnown() { // it takes the new name
+		data.Values, other.Data = other.Values, data
+	}
+	return other
 }
 
 func missingValue(data *typed.Data) float64 {
@@ -194,125 +199,4 @@ func (c *Checker) recordedData(e ast.Expr, r *record) series {
 	s := c.runningData(e, data, nil, rounds...)
 	s.out = r.out
 	return s
-}
-
-// part returns some items of data, which depend on some numbers. The length may be nil.
-func (c *Checker) part(e ast.Expr, of series, part *typed.Part, length *number, needs ...*number) series {
-	s := c.runningData(e, &typed.Data{Name: c.source(e), Wire: of.Wire, Part: part, Whole: of.Data}, length, append(needs, of.needs)...)
-	if s.needs.Real {
-		c.failf(e, "which items of data are taken cannot depend on a real variable")
-	}
-	if len(s.needs.free) == 0 && !s.needs.late {
-		values, _, err := formula.Values(c.ctx, s.Data, nil, c.site(e))
-		c.must(e, err)
-		s = c.knownData(&typed.Data{Name: s.Name, Wire: s.Wire, Values: values, Whole: of.Data})
-	}
-	s.out = of.out
-	return s
-}
-
-// slice checks data[a..b].
-func (c *Checker) slice(e *ast.Index, data series, span *ast.Interval) series {
-	from, to := c.early(span.From, c.whole(span.From)), c.early(span.To, c.whole(span.To))
-	if !data.IsKnown() || !from.known() || !to.known() {
-		length := c.binary(span, ir.Max, c.binary(span, ir.Add, c.binary(span, ir.Sub, to, from), constant(1)), constant(0))
-		from, to = c.placed(span.From, from), c.placed(span.To, to)
-		return c.part(e, data, &typed.Part{Of: data.Data, From: &from.Num, To: &to.Num}, length, from, to)
-	}
-	part := &typed.Data{Name: c.source(e), Wire: data.Wire, Whole: data.Data}
-	if from.float() <= to.float() {
-		c.datum(span.From, data, from.Value)
-		c.datum(span.To, data, to.Value)
-		part.Values = data.Values[int(from.float())-1 : int(to.float())]
-	}
-	s := c.knownData(part)
-	s.out = data.out
-	return s
-}
-
-func (c *Checker) placed(node ast.Node, n *number) *number {
-	placed := *n
-	placed.Place = c.place(node)
-	return &placed
-}
-
-// dataItem checks obs[t], a point or a number, and obs[a..b] and obs[condition], which are data again.
-func (c *Checker) dataItem(e *ast.Index, data series) value {
-	arg := c.onlyIndex(e)
-	if span, ok := arg.(*ast.Interval); ok {
-		return c.slice(e, data, span)
-	}
-	if isCondition(arg) {
-		if rows := c.rows(e, data, arg); rows != nil {
-			return rows
-		}
-	}
-	item := c.number(arg)
-	datum := c.present(e, data, item)
-	if data.Wire == nil {
-		return datum
-	}
-	expr := &typed.Expr{Op: typed.OpDatum, Place: c.place(e), Wires: diagram.Type{data.Wire}, Data: data.Data, Num: &item.Num}
-	return &term{expr: expr, signature: signature{out: data.out}, position: datum}
-}
-
-// present returns an item of data, which is an error when it is used if it is missing.
-func (c *Checker) present(node ast.Node, data series, item *number) *number {
-	n := c.derived(node, typed.Num{Op: typed.Datum, A: &item.Num, NumDetail: &typed.NumDetail{Data: data.Data}}, data.Bounds(), item, data.needs)
-	if item.known() && data.IsKnown() {
-		if known := c.datum(node, data, item.Value); !data.IsMissing(known) {
-			return constant(known)
-		}
-		n.late = true // only its use judges it
-	}
-	return n
-}
-
-// datum returns the item of known data that has a known number.
-func (c *Checker) datum(node ast.Node, data series, item tensor.Number) float64 {
-	if i := item.Float(); !item.IsWhole() || i < 1 || i > float64(len(data.Values)) {
-		c.failBecause(badValue, c.errorf(node, "%s", formula.NoItem(data.Data, item, len(data.Values))))
-	}
-	return data.Values[int(item.Float())-1]
-}
-
-func (c *Checker) absent(node ast.Node, data series, item *number) *number {
-	num := typed.Num{Op: typed.Absent, A: &item.Num, NumDetail: &typed.NumDetail{Data: data.Data}}
-	return c.derived(node, num, typed.Spanning(0, 1), item, data.needs)
-}
-
-// missing checks missing(obs[t]) or, in a condition on rows, missing(obs).
-func (c *Checker) missing(e *ast.Call, arg ast.Expr) *number {
-	v := c.expr(arg)
-	if data, ok := c.asRows(arg, v); ok {
-		c.rowTest.all = append(c.rowTest.all, data)
-		return c.absent(e, data, c.rowTest.row.number)
-	}
-	n, isNumber := v.(*number)
-	if isDatum(v) {
-		n = v.(*term).position
-	} else if _, isLiteral := arg.(*ast.Number); !isNumber || isLiteral || !n.known() && n.Op != typed.Datum {
-		c.failf(arg, "missing takes one item of data, as in missing(obs[t])")
-	}
-	switch {
-	case n.known():
-		return constant(0)
-	case n.A.Op == typed.Const && n.Data.IsKnown():
-		return constant(1)
-	}
-	return c.derived(e, typed.Num{Op: typed.Absent, A: n.A, NumDetail: n.NumDetail}, typed.Spanning(0, 1), n)
-}
-
-// isDatum reports whether v is one item of data on a wire.
-func isDatum(v value) bool {
-	t, ok := v.(*term)
-	return ok && t.expr.Op == typed.OpDatum
-}
-
-// mayBeMissing reports whether some data may have a gap.
-func mayBeMissing(data *typed.Data) bool {
-	for data.Part != nil {
-		data = data.Part.Of
-	}
-	return !data.Late && slices.Contains(data.Values, typed.Missing)
 }

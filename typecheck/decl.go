@@ -84,7 +84,7 @@ func (c *Checker) setting(name *ast.Ident, setting string, was value) (v value) 
 	file, faults := &source.File{Name: "--set", Text: setting}, len(c.faults)
 	if e, err := lang.ParseExpr(file); err == nil {
 		c.try(func() {
-			c.within(surroundings{file: file, scope: newScope(nil), again: true}, func() { v = c.number(e) })
+			c.within(environment{file: file, scope: newScope(nil), unobserved: true}, func() { v = c.number(e) })
 		})
 	}
 	if c.faults = c.faults[:faults]; v == nil {
@@ -162,7 +162,7 @@ func (c *Checker) tableValue(name *ast.Ident, e ast.Expr, s signature, box *diag
 	word, isWord := e.(*ast.Ident)
 	isLabel := len(s.in) == 0 && c.isLabel(e, all) && (box.IsPoint() || !isWord || c.scope.lookup(word.Name) == nil)
 	if isLabel || isTuple(e) {
-		return c.table(&literal{node: e, home: c.frozen()}, s, box).expr
+		return c.table(&literal{node: e, env: c.snapshot()}, s, box).expr
 	}
 	t := c.tableTerm(c.place(e), s, box)
 	if c.isRandom(e) {
@@ -173,10 +173,10 @@ func (c *Checker) tableValue(name *ast.Ident, e ast.Expr, s signature, box *diag
 	}
 	v := c.expr(e)
 	if box.IsPoint() && len(all) > 0 && (is[*number](v) || is[text](v)) {
-		v = &literal{node: e, home: c.frozen()}
+		v = &literal{node: e, env: c.snapshot()}
 	}
 	if all.Continuous() && box.IsPoint() && isDiagram(v) && len(c.concrete(c.asTerm(e, v).out).Reals()) == 0 { // it gives the numbers
-		v = &literal{node: e, home: c.frozen()}
+		v = &literal{node: e, env: c.snapshot()}
 	}
 	if lit, ok := v.(*literal); !ok {
 		s.signed = s.signed || c.asTerm(e, v).signed // a signed diagram will do if its values fit

@@ -67,7 +67,7 @@ func (c *Checker) must(node ast.Node, err error) {
 
 // try runs check, and reports whether it ran to its end.
 func (c *Checker) try(check func()) (ok bool) {
-	outer, open := c.surroundings, c.mark()
+	outer, open := c.environment, c.mark()
 	defer func() {
 		if ok {
 			return
@@ -75,7 +75,7 @@ func (c *Checker) try(check func()) (ok bool) {
 		if r := recover(); r != (abandon{}) {
 			panic(r)
 		}
-		c.surroundings = outer
+		c.environment = outer
 		c.forget(open)
 	}()
 	check()
@@ -123,7 +123,7 @@ func (c *Checker) skip(branch ast.Node, check func(), causes ...cause) {
 	}
 	c.skipped[branch] = true
 	first, open := len(c.faults), c.mark()
-	inside := c.surroundings
+	inside := c.environment
 	inside.unreachable = true
 	c.within(inside, func() { c.try(check) })
 	c.forget(open)

@@ -50,7 +50,7 @@ func (wireLabel) noun() string      { return "a label" }
 
 // observe reports an expression of the main file the first time that it is checked in each pass over it.
 func (c *Checker) observe(node ast.Node, v value, name *binding) {
-	if c.options.Observe == nil || c.caller != nil || c.again {
+	if c.options.Observe == nil || c.caller != nil || c.unobserved {
 		return
 	}
 	fact := Fact{Place: c.place(node), checker: c, value: v}

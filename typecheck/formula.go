@@ -41,7 +41,7 @@ func (c *Checker) formulaOf(e *ast.Formula, axes []diagram.Type, inputs int) *ty
 			source.Count(len(e.Params), "variable"), source.Count(len(axes), "wire"))
 		c.fail(err.WithHint("a formula has one variable for each wire, inputs first; a function's has one for each input"))
 	}
-	outer := c.surroundings
+	outer := c.environment
 	f := &tableFormula{Formula: &typed.Formula{Axes: axes}}
 	c.scope, c.formula = newScope(c.scope), f
 	for i, name := range e.Params {
@@ -57,7 +57,7 @@ func (c *Checker) formulaOf(e *ast.Formula, axes []diagram.Type, inputs int) *ty
 			f.Outputs = append(f.Outputs, &n.Num)
 		}
 	}
-	c.surroundings = outer
+	c.environment = outer
 	f.describe(results...)
 	return f.Formula
 }

@@ -38,15 +38,15 @@ type openWire struct {
 	hint string
 }
 
-// A checkpoint is the lengths of open, pending and waiting.
-type checkpoint [3]int
+// A checkpoint has the lengths of the lists of an inference.
+type checkpoint struct{ open, pending, waiting int }
 
 func (in *inference) mark() checkpoint {
 	return checkpoint{len(in.open), len(in.pending), len(in.waiting)}
 }
 
 func (in *inference) forget(since checkpoint) {
-	in.open, in.pending, in.waiting = in.open[:since[0]], in.pending[:since[1]], in.waiting[:since[2]]
+	in.open, in.pending, in.waiting = in.open[:since.open], in.pending[:since.pending], in.waiting[:since.waiting]
 }
 
 func isPlaceholder(w *diagram.Wire) bool { return w.Kind == diagram.PlaceholderWire }
@@ -68,7 +68,7 @@ func (in *inference) parameter(name string, t diagram.Type) *diagram.Wire {
 // unknown returns one wire of node, to be found from the rest of the statement.
 func (c *Checker) unknown(node ast.Node, hint string) diagram.Type {
 	w := c.newPlaceholder("?", placeholder{})
-	c.open = append(c.open, openWire{w, source.Site{Place: c.place(node), Caller: c.caller}, hint})
+	c.open = append(c.open, openWire{w, *c.site(node), hint})
 	return diagram.Type{w}
 }
 
@@ -152,7 +152,7 @@ func (in *inference) link(a, b *diagram.Wire) (found *diagram.Wire, ok bool) {
 
 // unify makes two types equal. It returns the position of the first difference, or -1.
 func (c *Checker) unify(a, b diagram.Type) int {
-	if c.loose {
+	if c.afterTotal {
 		if x, y := c.concrete(a), c.concrete(b); len(x) == len(y) {
 			a, b = x, y
 		}
@@ -173,13 +173,13 @@ func (c *Checker) unify(a, b diagram.Type) int {
 
 // settle requires that all the wires since a checkpoint have been found, and puts them in the tree.
 func (c *Checker) settle(since checkpoint) {
-	for _, open := range c.open[since[0]:] {
+	for _, open := range c.open[since.open:] {
 		if c.isOpen(open.wire) {
 			c.fail(open.site.Errorf("nothing decides which wire %s is on", source.Excerpt(open.site.Place.Text())).WithHint(open.hint))
 		}
 	}
 	c.refresh(since)
-	for _, describe := range c.waiting[since[2]:] {
+	for _, describe := range c.waiting[since.waiting:] {
 		c.settled(describe) // a formula may read diagrams that have wires to be found, and tables that wait
 	}
 	c.forget(since)
@@ -187,7 +187,7 @@ func (c *Checker) settle(since checkpoint) {
 
 // refresh puts the wires found so far in the tree.
 func (in *inference) refresh(since checkpoint) {
-	for _, t := range in.pending[since[1]:] {
+	for _, t := range in.pending[since.pending:] {
 		*t = in.concrete(*t)
 	}
 }

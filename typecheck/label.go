@@ -3,6 +3,7 @@ package typecheck
 // This file reads labels. Where one is expected, a label of that wire wins over a name; (name) means the name.
 
 import (
+	"slices"
 	"strconv"
 
 	"sdc/ast"
@@ -106,4 +107,19 @@ func (c *Checker) position(e ast.Expr, t diagram.Type) *number {
 	}
 	num := typed.Num{Op: typed.Within, A: &n.Num, NumDetail: &typed.NumDetail{Wires: c.concrete(t)}}
 	return c.derived(e, num, n.Bounds, n)
+}
+
+// labelPosition returns the position of a label on w, or -1.
+func (c *Checker) labelPosition(w *diagram.Wire, label string) int {
+	const fewLabels = 8
+	if len(w.Labels) <= fewLabels {
+		return slices.Index(w.Labels, label)
+	}
+	if c.labels[w] == nil {
+		c.labels[w] = w.Positions()
+	}
+	if position, ok := c.labels[w][label]; ok {
+		return position
+	}
+	return -1
 }

@@ -19,16 +19,14 @@ type library struct {
 
 // find returns the binding of a standard name, or nil.
 func (l *library) find(name string) *binding {
-	if b := l.scope.own(name); b != nil || len(l.unread) == 0 {
+	if b := l.scope.own(name); b != nil {
 		return b
 	}
-	if i := slices.IndexFunc(l.unread, func(f *source.File) bool {
-		return strings.Contains(f.Text, "\ndef "+name+"[") || strings.Contains(f.Text, "\ndef "+name+"(")
-	}); i >= 0 {
+	if i := slices.IndexFunc(l.unread, func(f *source.File) bool { return strings.Contains(f.Text, "\ndef "+name) }); i >= 0 {
 		l.read(i)
-		return l.scope.own(name)
+		return l.find(name)
 	}
-	return l.all().own(name)
+	return nil
 }
 
 // all returns the whole library.
@@ -47,7 +45,7 @@ func (l *library) read(i int) {
 		panic(err)
 	}
 	for _, s := range tree.Stmts {
-		d := &def{Def: s.(*ast.Def), home: surroundings{file: file, scope: l.scope}}
+		d := &def{Def: s.(*ast.Def), env: environment{file: file, scope: l.scope}}
 		l.scope.add(&binding{name: d.Name.Name, value: d, place: file.At(d.Name.Span)})
 	}
 }

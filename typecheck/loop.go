@@ -12,8 +12,8 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// A span is the values of a loop: from..to, or a list.
-type span struct {
+// A domain is the values of a loop: from..to, or a list.
+type domain struct {
 	node     ast.Expr
 	from, to *number
 	list     []*number
@@ -21,12 +21,12 @@ type span struct {
 	over, concrete diagram.Type
 }
 
-func (c *Checker) span(e ast.Expr) span {
+func (c *Checker) domain(e ast.Expr) domain {
 	switch e := e.(type) {
 	case *ast.Interval:
-		return span{node: e, from: c.early(e.From, c.whole(e.From)), to: c.early(e.To, c.whole(e.To))}
+		return domain{node: e, from: c.early(e.From, c.whole(e.From)), to: c.early(e.To, c.whole(e.To))}
 	case *ast.List:
-		s := span{node: e}
+		s := domain{node: e}
 		for _, item := range e.Items {
 			s.list = append(s.list, c.early(item, c.number(item)))
 		}
@@ -37,25 +37,25 @@ func (c *Checker) span(e ast.Expr) span {
 	}
 	over := c.wires(e)
 	concrete := c.sized(e, over, "a loop")
-	return span{node: e, from: constant(0), to: c.binary(e, ir.Sub, c.sizeOf(e, concrete), constant(1)), over: over, concrete: concrete}
+	return domain{node: e, from: constant(0), to: c.binary(e, ir.Sub, c.sizeOf(e, concrete), constant(1)), over: over, concrete: concrete}
 }
 
 // loopValue returns what the variable of a loop stands for at a value of its index.
-func (c *Checker) loopValue(name *ast.Ident, s span, index *number) value {
+func (c *Checker) loopValue(name *ast.Ident, s domain, index *number) value {
 	if s.over == nil {
 		return index
 	}
 	return c.pointAt(name, s.concrete, s.over, index)
 }
 
-func (s span) numbers() []*number {
+func (s domain) numbers() []*number {
 	if s.from != nil {
 		return []*number{s.from, s.to}
 	}
 	return s.list
 }
 
-func (s span) bounds() typed.Bounds {
+func (s domain) bounds() typed.Bounds {
 	if s.from != nil {
 		return typed.Spanning(s.from.Low, max(s.from.Low, s.to.High))
 	}
@@ -70,7 +70,7 @@ func (s span) bounds() typed.Bounds {
 }
 
 // length returns how many values there are.
-func (c *Checker) length(s span) *number {
+func (c *Checker) length(s domain) *number {
 	if s.from == nil {
 		return constant(float64(len(s.list)))
 	}
@@ -78,7 +78,7 @@ func (c *Checker) length(s span) *number {
 	return c.binary(s.node, ir.Max, c.binary(s.node, ir.Sub, beyond, s.from), constant(0))
 }
 
-func (s span) typed(i *index) *typed.Loop {
+func (s domain) typed(i *index) *typed.Loop {
 	loop := &typed.Loop{Index: &i.Index}
 	if s.from != nil {
 		loop.From, loop.To = &s.from.Num, &s.to.Num
@@ -90,18 +90,18 @@ func (s span) typed(i *index) *typed.Loop {
 }
 
 // once checks a loop's body with its index unknown. It reports false, leaving no trace, if the body needs the index.
-func (c *Checker) once(loop ast.Node, name *ast.Ident, s span, body func(*index)) bool {
+func (c *Checker) once(loop ast.Node, name *ast.Ident, s domain, body func(*index)) bool {
 	// inf is signed, unlike the other values of a list.
 	if c.unrolled[loop] || slices.ContainsFunc(s.list, func(n *number) bool { return math.IsInf(n.Low, 1) }) {
 		return false
 	}
-	outer, faults, open := c.surroundings, len(c.faults), c.mark()
+	outer, faults, open := c.environment, len(c.faults), c.mark()
 	c.scope = newScope(c.scope)
 	i := newIndex(name, s.bounds(), c.formula)
 	i.Whole, i.Over, i.Library, c.indices = s.from != nil, s.concrete, c.file.Library, append(slices.Clip(c.indices), i)
 	c.declare(name, c.loopValue(name, s, i.number))
 	ok := c.try(func() { body(i) })
-	c.surroundings = outer
+	c.environment = outer
 	if i.needed || i.wanted && len(c.faults) > faults {
 		c.faults = c.faults[:faults]
 		c.forget(open)
@@ -115,16 +115,16 @@ func (c *Checker) once(loop ast.Node, name *ast.Ident, s span, body func(*index)
 }
 
 // unroll checks a loop's body for each value of its index, up to the first round that has an error or is the last.
-func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last bool)) {
+func (c *Checker) unroll(name *ast.Ident, s domain, body func(value *number) (last bool)) {
 	rounds := int(c.static(s.node, c.length(s)))
-	outer, faults, spent := c.surroundings, len(c.faults), c.spent
+	outer, faults, spent := c.environment, len(c.faults), c.spent
 	var value *number
 	defer func() {
 		c.nameRound(faults, &typed.Index{Name: name.Name, Over: s.concrete, Library: c.file.Library}, value)
 	}()
 	for round := 0; round < rounds && len(c.faults) == faults; round++ {
 		value = s.at(round)
-		c.scope, c.again = newScope(outer.scope), outer.again || round > 0
+		c.scope, c.unobserved = newScope(outer.scope), outer.unobserved || round > 0
 		if c.declare(name, c.loopValue(name, s, value)); body(value) {
 			break
 		}
@@ -133,10 +133,10 @@ func (c *Checker) unroll(name *ast.Ident, s span, body func(value *number) (last
 			c.spend(s.node, rounds, float64(c.spent+1-spent)/float64(round+1))
 		}
 	}
-	c.surroundings = outer
+	c.environment = outer
 }
 
-func (s span) at(round int) *number {
+func (s domain) at(round int) *number {
 	if s.from != nil {
 		return constant(s.from.float() + float64(round))
 	}

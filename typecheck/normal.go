@@ -39,12 +39,18 @@ func (c *Checker) describeRealTable(table *typed.Table, e ast.Expr, s signature)
 			}
 		}
 	}
-	outer := c.surroundings
+	outer := c.environment
 	t.axes, c.scope, c.formula = f.Axes, newScope(c.scope), t.own
 	if formula, ok := e.(*ast.Formula); ok {
 		t.isFormula = true
 		t.formulaRows(formula)
 	} else {
+		inputs := slices.Concat(t.axes[:t.inputs]...)
+		if isLate(inputs) {
+			c.fail(c.errorf(e, "on real wires, a table over the rounds of a record is written as a formula").
+				WithHint("for example (r) => normal(h(r), sd: 1)"))
+		}
+		c.must(e, Affordable(inputs.Entries(), c.options.Memory))
 		for _, axis := range t.axes[:t.inputs] {
 			i := newIndex(&ast.Ident{}, positionsOn(axis), t.own)
 			t.at, f.Indices = append(t.at, i.number), append(f.Indices, &i.Index)
@@ -54,7 +60,7 @@ func (c *Checker) describeRealTable(table *typed.Table, e ast.Expr, s signature)
 		}
 		f.Row = t.rows(e, 0)
 	}
-	c.surroundings = outer
+	c.environment = outer
 	t.own.describe(t.numbers...)
 	for _, n := range t.numbers {
 		for _, i := range n.free {
@@ -168,12 +174,12 @@ func (t *realTable) labelledRows(e *ast.Map, axis int) *typed.Row {
 	var first *typed.Row
 	next, matched := &first, make([]bool, int(slices.Concat(t.axes[axis:t.inputs]...).Entries()))
 	t.axes, t.unknown = t.axes[:t.inputs], false
-	spelt := true
+	spelt, zeros := true, make([]float64, len(matched)) // only which rows a key matches is wanted, and no entries
 	for i, entry := range e.Entries {
 		key := t.key(entry.Key, axis)
 		spelt = spelt && t.isSpelt(entry.Key, axis)
-		rest := make([]float64, int(slices.Concat(t.axes[axis+len(key):]...).Entries()))
-		if !t.write(key, axis, make([]float64, len(matched)), matched, rest) && spelt {
+		rest := int(slices.Concat(t.axes[axis+len(key):]...).Entries())
+		if !t.write(key, axis, zeros, matched, zeros[:rest]) && spelt {
 			t.refuseKey(entry.Key, e.Entries[:i])
 		}
 		*next = &typed.Row{When: t.use(t.matches(entry.Key, key, axis))[0], Then: t.rows(entry.Value, axis+len(key))}
@@ -206,7 +212,8 @@ func (t *realTable) row(e ast.Expr) *typed.Row {
 		t.skip(other, func() { t.expr(other) }, badName)
 		return t.row(taken)
 	}
-	if out := slices.Concat(t.out...); len(out) == 0 || len(out.Reals()) < len(out) {
+	out := slices.Concat(t.out...)
+	if len(out) == 0 || len(out.Reals()) < len(out) {
 		t.fail(t.errorf(e, "a table like this has only real outputs, but here they are %s", out).
 			WithHint("draw the finite outputs first, as in D ; graph(E); with no real output, write a formula"))
 	}
@@ -214,7 +221,7 @@ func (t *realTable) row(e ast.Expr) *typed.Row {
 		return t.normal(e.(*ast.Call))
 	}
 	if !t.isFormula && t.box.Kind != diagram.Function && !t.isPoint(e) {
-		t.fail(t.errorf(e, "a row on a real wire is normal(…), or a point such as %s", examplePoint(t.out[0][0])).
+		t.fail(t.errorf(e, "a row on a real wire is normal(…), or a point such as %s", examplePoint(out[0])).
 			WithHint("for example normal(0, sd: 1); a table of plain numbers is declared as a point or a function"))
 	}
 	return &typed.Row{Mean: t.use(t.mean(e, false)...)}

@@ -141,7 +141,7 @@ func (c *Checker) analysis(e *ast.Call, name builtin) *term {
 	args, a := c.arguments(e, 2), &typed.Analysis{Result: &diagram.Box{Kind: diagram.Extended}}
 	outer := c.closure
 	c.enclose()
-	c.particular++ // it may need the arguments of a def as they are written
+	c.unshareable++ // it may need the arguments of a def as they are written
 	var s signature
 	if name == "gradient" {
 		param := c.param(args[1])

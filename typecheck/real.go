@@ -173,17 +173,3 @@ func (c *Checker) realValue(e ast.Expr, v value, t diagram.Type, what string) *t
 	}
 	return c.expect(e, v, signature{out: t}, what)
 }
-
-// isBuiltinCall reports whether e calls a built-in function, which no name hides.
-func (c *Checker) isBuiltinCall(e ast.Expr, name string) bool {
-	return calls(e, name) && c.scope.lookup(name) == nil
-}
-
-func calls(e ast.Expr, name string) bool {
-	call, ok := e.(*ast.Call)
-	if !ok {
-		return false
-	}
-	callee, ok := call.Fun.(*ast.Ident)
-	return ok && callee.Name == name
-}

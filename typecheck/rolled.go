@@ -69,7 +69,7 @@ func (b *modelBuilder) forLoop(s *ast.For) {
 		b.loopStart = b.declared + 1
 		defer func() { b.loopStart = 0 }()
 	}
-	values := b.span(s.Over)
+	values := b.domain(s.Over)
 	if values.from == nil || values.over != nil || !values.from.known() || !values.to.known() || b.length(values).float() < float64(diagram.LeastRolled) {
 		b.unrolledLoop(s, values)
 		return
@@ -80,7 +80,7 @@ func (b *modelBuilder) forLoop(s *ast.For) {
 	b.stretch(s, typed.Span{From: int(values.from.float()), To: int(values.to.float())})
 }
 
-func (b *modelBuilder) unrolledLoop(s *ast.For, values span) {
+func (b *modelBuilder) unrolledLoop(s *ast.For, values domain) {
 	b.unroll(s.Var, values, func(*number) bool {
 		b.block(s.Body)
 		return false
@@ -100,29 +100,29 @@ func (b *modelBuilder) stretch(s *ast.For, rounds typed.Span) {
 	if cut == rounds.From { // the first rounds come apart, so that an error in them is found before too many are refused
 		check, cut = b.unrolledStretch, rounds.From+min(rounds.Len(), diagram.LeastRolled)
 	}
-	faults, again := len(b.faults), b.again
+	faults, unobserved := len(b.faults), b.unobserved
 	if check(s, typed.Span{From: rounds.From, To: cut - 1}); len(b.faults) == faults {
-		b.again = true
+		b.unobserved = true
 		check(s, typed.Span{From: cut, To: rounds.To})
-		b.again = again
+		b.unobserved = unobserved
 	}
 }
 
 func (b *modelBuilder) unrolledStretch(s *ast.For, rounds typed.Span) {
-	b.unrolledLoop(s, span{node: s.Over, from: constant(float64(rounds.From)), to: constant(float64(rounds.To))})
+	b.unrolledLoop(s, domain{node: s.Over, from: constant(float64(rounds.From)), to: constant(float64(rounds.To))})
 }
 
 // roll tries to check some rounds as one. If that fails it returns where to cut them in two, or From to unroll them.
 func (b *modelBuilder) roll(s *ast.For, rounds typed.Span) (cut int, ok bool) {
 	before, body, sign, steps := b.rolling, b.body, b.sign, b.steps
-	outer, faults, open := b.surroundings, len(b.faults), b.mark()
+	outer, faults, open := b.environment, len(b.faults), b.mark()
 	b.scope = newScope(b.scope)
 	i := b.declareIndex(s.Var, typed.Spanning(float64(rounds.From), float64(rounds.To)))
 	i.Whole = true
 	l := &rolledLoop{&typed.ModelLoop{Index: &i.Index, Span: rounds}, i, rounds.From}
 	b.loops, b.body = append(slices.Clip(b.loops), l), &l.Body
 	ok = b.try(func() { b.block(s.Body) }) && len(b.faults) == faults && !i.needed
-	b.surroundings, b.loops, b.body = outer, before.loops, body
+	b.environment, b.loops, b.body = outer, before.loops, body
 	wrong := len(b.faults) > faults && !i.wanted && !i.needed
 	if ok && len(b.loops) == 0 {
 		wrong = !b.sound()

@@ -3,6 +3,7 @@ package typecheck
 // This file checks conditions on the rows of data, as in choice[who == s and reward > 0].
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -31,8 +32,7 @@ func isCondition(e ast.Expr) bool {
 		op := e.Ops[0].Op
 		return op == ast.And || op == ast.Or || op.Compares()
 	case *ast.Call:
-		name, ok := e.Fun.(*ast.Ident)
-		return ok && name.Name == "missing"
+		return calls(e, "missing")
 	}
 	return false
 }
@@ -124,7 +124,7 @@ func (c *Checker) rowComparison(e ast.Expr) *number {
 func (c *Checker) namesFiniteData(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.Ident:
-		if isUnknownName(c, e) {
+		if c.isUnknownName(e) {
 			return false
 		}
 	case *ast.Select:
@@ -161,11 +161,12 @@ func (c *Checker) rowNumber(e ast.Expr, data series) *number {
 	}
 	spelt := &typed.Data{Name: data.Wire.Name, Spelt: true, Values: make([]float64, data.Wire.Size)}
 	for position, label := range data.Wire.Labels {
-		var err error
-		if spelt.Values[position], err = strconv.ParseFloat(label, 64); err != nil {
+		x, err := strconv.ParseFloat(label, 64)
+		if err != nil || math.IsNaN(x) {
 			c.fail(c.errorf(e, "%s is compared with a number, but its wire has the label %s", c.source(e), label).
 				WithHint("compare it with a label, or with a point such as " + diagram.Type{data.Wire}.String() + "[0]"))
 		}
+		spelt.Values[position] = x
 	}
 	return c.present(e, c.knownData(spelt), c.binary(e, ir.Add, item, constant(1)))
 }

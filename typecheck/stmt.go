@@ -1,12 +1,12 @@
 package typecheck
 
-// This file checks statements, other than declarations of wires and boxes.
+// This file checks lists of statements, and the statements that need no file of their own.
 
 import (
 	"slices"
 
 	"sdc/ast"
-	"sdc/eval/ir"
+	"sdc/diagram"
 	"sdc/typecheck/typed"
 )
 
@@ -169,31 +169,6 @@ func (c *Checker) action(s ast.Stmt) typed.Action {
 	panic(abandon{}) // the parser has reported it
 }
 
-func (c *Checker) letStmt(s *ast.Let) typed.Action {
-	var v value
-	var let *typed.Let
-	c.settled(func() { v, let = c.letValue(s) })
-	c.declare(s.Name, v)
-	if let == nil {
-		return nil
-	}
-	let.Symbol.Kind = typed.Snapshot
-	// A table or a sample is known by this name from now on, to simplify and to counterexamples.
-	switch e := let.Value.Args[0]; e.Op {
-	case typed.OpTable:
-		e.Table.Box.Name = let.Symbol.Name
-	case typed.OpSample:
-		e.Symbol = let.Symbol
-	default:
-	}
-	if t, ok := v.(*term); ok {
-		if t.in, t.out = c.resolved(t.in), c.resolved(t.out); t.model != nil {
-			c.scope.lastModel = t
-		}
-	}
-	return let
-}
-
 func (c *Checker) varStmt(s *ast.Var) typed.Action {
 	var t *term
 	c.settled(func() {
@@ -203,10 +178,10 @@ func (c *Checker) varStmt(s *ast.Var) typed.Action {
 			t = c.term(s.Value)
 		}
 	})
-	kept := signature{c.resolved(t.in), c.resolved(t.out), t.signed}
-	symbol := c.opaque(s.Name, kept)
+	declared := signature{c.resolved(t.in), c.resolved(t.out), t.signed}
+	symbol := c.opaque(s.Name, declared)
 	symbol.Kind = typed.Var
-	c.declare(s.Name, variable{&term{expr: c.reference(s.Name, symbol), signature: kept}})
+	c.declare(s.Name, variable{&term{expr: c.reference(s.Name, symbol), signature: declared}})
 	return &typed.Set{Var: symbol, Signed: t.signed, Value: t.expr, Declares: true}
 }
 
@@ -248,86 +223,8 @@ func (c *Checker) item(e ast.Expr) typed.Item {
 	}
 }
 
-func (c *Checker) ifStmt(s *ast.If) typed.Action {
-	result := &typed.If{}
-	ok := c.statement(func() { result.Test = c.condition(s) })
-	branch := func(block *ast.Block, when bool) []typed.Stmt {
-		if block == nil {
-			return nil
-		}
-		if !ok || !isKnown(result.Test) || !result.Test.Num.Value.IsZero() == when {
-			return c.block(block)
-		}
-		// The condition may be what keeps an index in range or, in an unrolled loop, the types right.
-		causes := []cause{badName, badType}
-		for l := c.loop; l != nil; l = l.outer {
-			if l.unrolled {
-				causes = causes[:1]
-			}
-		}
-		c.skip(block, func() { c.block(block) }, causes...)
-		return nil
-	}
-	result.Then, result.Else = branch(s.Then, true), branch(s.Else, false)
-	if !ok {
-		panic(abandon{})
-	}
-	result.Sets = typed.Sets(result.Then, result.Else)
-	result.Breaks = slices.ContainsFunc(result.Then, typed.Stmt.Breaks) || slices.ContainsFunc(result.Else, typed.Stmt.Breaks)
-	return result
-}
-
-// condition checks the condition of an if statement.
-func (c *Checker) condition(s *ast.If) *typed.Test {
-	if s.Within == nil {
-		return c.test(s.Cond)
-	}
-	e, ok := s.Cond.(*ast.Chain)
-	if !ok || len(e.Ops) != 1 || !e.Ops[0].Op.Compares() {
-		c.failf(s.Within, "within stands only after one comparison")
-	}
-	return &typed.Test{Comparison: c.comparison(e.Operands, c.exprs(e.Operands), e.Ops[0].Op, s.Within)}
-}
-
-// test checks a number, or comparisons as in check.
-func (c *Checker) test(e ast.Expr) *typed.Test {
-	t, _ := c.testOrNumber(e)
-	return t
-}
-
-func (c *Checker) testOrNumber(e ast.Expr) (*typed.Test, *number) {
-	numeric := func(n *number) (*typed.Test, *number) { return &typed.Test{Num: &n.Num}, n }
-	switch e := e.(type) {
-	case *ast.Paren:
-		return c.testOrNumber(e.X)
-	case *ast.Unary:
-		if e.Op == ast.Not {
-			t, n := c.testOrNumber(e.X)
-			if n != nil {
-				return numeric(c.unary(e, ir.Not, n))
-			}
-			return &typed.Test{Op: ast.Not, Parts: []*typed.Test{t}}, nil
-		}
-	case *ast.Chain:
-		if op := e.Ops[0]; op.Op == ast.And || op.Op == ast.Or {
-			t, n := c.testOrNumber(e.Operands[0])
-			for _, operand := range e.Operands[1:] {
-				if n != nil && decides(op.Op, n) {
-					c.skip(operand, func() { c.test(operand) }, badName)
-				} else if next, m := c.testOrNumber(operand); n != nil && m != nil {
-					t, n = numeric(c.arithmetic(op, n, m))
-				} else {
-					t, n = &typed.Test{Op: op.Op, Parts: []*typed.Test{t, next}}, nil
-				}
-			}
-			return t, n
-		} else if op.Op.Compares() && len(e.Ops) == 1 {
-			values := c.exprs(e.Operands)
-			if slices.ContainsFunc(values, isDiagram) {
-				return &typed.Test{Comparison: c.comparison(e.Operands, values, op.Op, nil)}, nil
-			}
-			return numeric(c.chainOf(e, values).(*number))
-		}
-	}
-	return numeric(c.number(e))
+// opaque returns the symbol of a var or record, which total takes as one box.
+func (c *Checker) opaque(name *ast.Ident, s signature) *typed.Symbol {
+	box := &diagram.Box{Name: c.prefix + name.Name, In: c.concrete(s.in), Out: c.concrete(s.out)}
+	return &typed.Symbol{Name: box.Name, Value: &typed.Expr{Op: typed.OpReady, Place: c.place(name), Diagram: diagram.Of(box)}}
 }

@@ -44,7 +44,7 @@ func (b *modelBuilder) subscripts(e ast.Expr, indices []ast.Expr) (each [][]type
 }
 
 func (b *modelBuilder) subscript(e ast.Expr) typed.Subscript {
-	if b.again { // the first round has been through the whole checker
+	if b.unobserved { // the first round has been through the whole checker
 		if x := b.offset(e); x == math.Trunc(x) && math.Abs(x) < 1<<53 {
 			return typed.Subscript{Offset: int(x)}
 		}

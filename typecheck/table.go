@@ -86,7 +86,7 @@ func (c *Checker) tableTerm(place source.Place, s signature, box *diagram.Box) *
 func (c *Checker) table(lit *literal, s signature, box *diagram.Box) *term {
 	t := c.tableTerm(lit.place(), s, box)
 	table := t.expr.Table
-	describe := func() { c.within(lit.home, func() { c.describeTable(table, lit.node, s) }) }
+	describe := func() { c.within(lit.env, func() { c.describeTable(table, lit.node, s) }) }
 	if c.decided(s.in, s.out) {
 		describe()
 	} else {
@@ -158,7 +158,7 @@ func (c *Checker) tableFile(e *ast.Call) typed.File {
 	if outputsFirst {
 		last--
 	}
-	if last > 0 && isUnknownName(c, e.Args[last]) {
+	if last > 0 && c.isUnknownName(e.Args[last]) {
 		c.failf(e, `a table is loaded by load("file"), load("file", "array") or load("file", outputs_first)`)
 	}
 	file := c.ref(e, e.Args[:last+1])
@@ -166,7 +166,7 @@ func (c *Checker) tableFile(e *ast.Call) typed.File {
 	return file
 }
 
-func isUnknownName(c *Checker, e ast.Expr) bool {
+func (c *Checker) isUnknownName(e ast.Expr) bool {
 	name, ok := e.(*ast.Ident)
 	return ok && c.find(name.Name) == nil
 }
@@ -177,7 +177,7 @@ func (c *Checker) depthOf(lit *literal) (levels int) {
 	if !isLoad || calls(call, "normal") {
 		return depth(lit.node)
 	}
-	c.within(lit.home, func() { levels = c.options.Loader.Rank(c.tableFile(call)) })
+	c.within(lit.env, func() { levels = c.options.Loader.Rank(c.tableFile(call)) })
 	return levels
 }
 

@@ -36,20 +36,6 @@ func (c *Checker) templates(at ast.Node) (calls []*typed.Expr) {
 	return calls
 }
 
-func (d *def) takesOnlyDiagrams() bool {
-	for i := range d.Params {
-		if _, isData := d.paramType(i).Out.(*ast.DataType); isData || numberKind(d.paramType(i)) != "" {
-			return false
-		}
-	}
-	return len(d.Params) > 0 && !isBody(d.Body)
-}
-
-func isBody(e ast.Expr) bool {
-	_, ok := e.(*ast.DefBody)
-	return ok
-}
-
 // template returns the call for one def, or nil if that gives no diagram.
 func (c *Checker) template(at ast.Node, d *def) *typed.Expr {
 	types, args := make([]diagram.Type, len(d.TypeParams)), make([]value, len(d.Params))

@@ -123,7 +123,7 @@ func (c *Checker) script(node ast.Node, path, name string, into *typed.Module) v
 	}
 	tree, err := c.options.Loader.Script(path)
 	c.must(node, err)
-	inside := surroundings{file: tree.Source, scope: newScope(nil), prefix: name, again: true}
+	inside := environment{file: tree.Source, scope: newScope(nil), prefix: name, unobserved: true}
 	if name != "" && !strings.HasSuffix(name, ".") {
 		inside.prefix += "."
 	}

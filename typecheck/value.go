@@ -48,7 +48,7 @@ type (
 	// A literal is a table whose type is not known yet.
 	literal struct {
 		node ast.Expr
-		home surroundings
+		env  environment
 		// norm is the call of norm around it, if any.
 		norm *ast.Call
 		// lets put its expression in the reach of the local names that it may read.
@@ -82,7 +82,7 @@ func (v variable) noun() string {
 	return "a var"
 }
 
-func (l *literal) place() source.Place { return l.home.file.At(l.node.Range()) }
+func (l *literal) place() source.Place { return l.env.file.At(l.node.Range()) }
 
 func is[T value](v value) bool {
 	_, ok := v.(T)

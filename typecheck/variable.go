@@ -124,7 +124,7 @@ func (c *Checker) members(m *model, e ast.Expr, inner bool) (s selection) {
 	default:
 		s = f.selected(s, r)
 	}
-	if !inner && c.options.Observe != nil && !c.again && s.width() <= diagram.Limit {
+	if !inner && c.options.Observe != nil && !c.unobserved && s.width() <= diagram.Limit {
 		c.observeVariable(e, f.place, c.typeOf(e, s))
 	}
 	return s

@@ -1,7 +1,6 @@
 package expand
 
-// This file expands what is compiled apart and comes back as one box: calls of defs that have statements, their
-// records, derivatives and what fits have found.
+// This file expands what is compiled apart and comes back as one box: records, derivatives and what fits have found.
 
 import (
 	"slices"
@@ -10,34 +9,6 @@ import (
 	"sdc/eval/tensor"
 	"sdc/typecheck/typed"
 )
-
-// called returns the box of a call of a def that has statements.
-func (x *expander) called(e *typed.Expr, args []*diagram.Diagram) *diagram.Diagram {
-	x.mustNotRoll()
-	readings, held := x.readings, x.held
-	if x.shapeOnly {
-		return x.define(e, *e.Def.Result, Definition{})
-	}
-	def := Definition{Call: e.Def, Names: x.names(e.Place, e.Def.Free), Quiet: x.repeating}
-	for _, param := range e.Def.Params {
-		if param.Symbol != nil {
-			def.Names[param.Symbol], args = &Binding{Diagram: args[0], Held: x.Frozen(param.Symbol)}, args[1:]
-		}
-	}
-	if !e.Def.Samples {
-		return x.define(e, *e.Def.Result, def)
-	}
-	x.readings, x.held = readings, held // what was drawn is just data
-	x.forget()
-	return x.draw(e, *e.Def.Result, def)
-}
-
-// mustNotRoll has the loops around a box written out, since its table cannot be made for all their steps at once.
-func (x *expander) mustNotRoll() {
-	if len(x.cursors) > 0 {
-		panic(irregular{})
-	}
-}
 
 // recorded returns a record of a call, which is known only once that has run.
 func (x *expander) recorded(e *typed.Expr, call *diagram.Diagram) *diagram.Diagram {
@@ -100,10 +71,9 @@ func (x *expander) analysis(e *typed.Expr) *diagram.Diagram {
 	case a.Kind == typed.Gradient:
 		def.Names = x.names(e.Place, a.Free)
 	default: // a fit keeps what it found, whatever its params are now
-		readings, held := x.readings, x.held
+		earlier := x.sources
 		def.Names = x.names(e.Place, a.Free)
-		x.readings, x.held = readings, held
-		x.forget()
+		x.forgetSince(earlier)
 	}
 	return x.define(e, *a.Result, def)
 }

@@ -29,9 +29,9 @@ type Held struct{ Name, Param *typed.Symbol }
 type recipe struct {
 	value *typed.Expr
 	scope *formula.Scope
-	// followed are the params and vars that it follows, and kept the vars whose values it keeps.
-	followed, kept []reading
-	drawn          []*diagram.Diagram
+	// followed are the params and vars that it follows, and captured the vars whose values it holds on to.
+	followed, captured []reading
+	drawn              []*diagram.Diagram
 }
 
 // A reading is a var or a param, and what it stood for.
@@ -40,41 +40,37 @@ type reading struct {
 	was    *Binding
 }
 
-// trail is what an expansion has come across.
-type trail struct {
-	readings []reading
-	held     []Held
+// dependencies are what an expansion has come across.
+type dependencies struct {
+	sources
 	// drawn are the samples and random tables.
 	drawn []*diagram.Diagram
 }
 
-// Samples reports whether the expansion draws anything at random.
-func (t *trail) Samples() bool { return t.drawn != nil }
-
-// Held returns the vars and records in the expansion that were computed from params.
-func (t *trail) Held() []Held { return t.held }
-
-// Frozen returns what a var or record holds from params, if the expansion is evaluated into it.
-func (t *trail) Frozen(name *typed.Symbol) (held []Held) {
-	for _, r := range t.readings {
-		if r.symbol.Kind == typed.Parameter {
-			held = Merge(held, Held{name, r.symbol})
-		}
-	}
-	for _, h := range t.held {
-		held = Merge(held, Held{name, h.Param})
-	}
-	return held
+// sources are what the value of an expansion comes from. A copy made earlier can be put back, to undo what was added since.
+type sources struct {
+	readings set[reading]
+	held     set[Held]
 }
 
-// Merge returns a set with more members.
-func Merge[T comparable](set []T, more ...T) []T {
-	for _, member := range more {
-		if !slices.Contains(set, member) {
-			set = append(slices.Clip(set), member)
+// Samples reports whether the expansion draws anything at random.
+func (t *dependencies) Samples() bool { return t.drawn != nil }
+
+// Held returns the vars and records in the expansion that were computed from params.
+func (t *dependencies) Held() []Held { return t.held.members }
+
+// Frozen returns what a var or record holds from params, if the expansion is evaluated into it.
+func (t *dependencies) Frozen(name *typed.Symbol) []Held {
+	var held set[Held]
+	for _, r := range t.readings.members {
+		if r.symbol.Kind == typed.Parameter {
+			held.add(Held{name, r.symbol})
 		}
 	}
-	return set
+	for _, h := range t.held.members {
+		held.add(Held{name, h.Param})
+	}
+	return held.members
 }
 
 // Binding returns what a let binds its symbol to, given that e is the expansion of its value in a scope.
@@ -82,19 +78,19 @@ func (e *Expansion) Binding(let *typed.Let, scope *formula.Scope) *Binding {
 	return e.binding(let.Symbol, e.Diagrams[0], let.Value, scope)
 }
 
-func (t *trail) binding(s *typed.Symbol, d *diagram.Diagram, value *typed.Expr, scope *formula.Scope) *Binding {
+func (t *dependencies) binding(s *typed.Symbol, d *diagram.Diagram, value *typed.Expr, scope *formula.Scope) *Binding {
 	r := &recipe{value: value, scope: scope, drawn: t.drawn}
-	for _, read := range t.readings {
+	for _, read := range t.readings.members {
 		if read.symbol.Kind == typed.Parameter || s.Kind == typed.NamedModel {
 			r.followed = append(r.followed, read)
 		} else {
-			r.kept = append(r.kept, read)
+			r.captured = append(r.captured, read)
 		}
 	}
 	if r.followed == nil && !d.Rolled {
 		r = nil
 	}
-	return &Binding{Diagram: d, Held: t.held, recipe: r}
+	return &Binding{Diagram: d, Held: t.Held(), recipe: r}
 }
 
 func (x *expander) symbol(e *typed.Expr) *diagram.Diagram {
@@ -114,8 +110,10 @@ func (x *expander) symbol(e *typed.Expr) *diagram.Diagram {
 	return d
 }
 
-// forget drops what is remembered of names and calls, once the trail has been set back, so that using one again is noted.
-func (x *expander) forget() {
+// forgetSince undoes the sources that were noted after some earlier ones. It also drops what is remembered of names and
+// calls, so that using one again is noted.
+func (x *expander) forgetSince(earlier sources) {
+	x.sources = earlier
 	if !x.shapeOnly {
 		maps.DeleteFunc(x.bound, func(s *typed.Symbol, _ *diagram.Diagram) bool { return s.Kind != typed.Local })
 		x.calls = nil
@@ -124,7 +122,7 @@ func (x *expander) forget() {
 
 // present returns what a var or param stands for here.
 func (x *expander) present(s *typed.Symbol) *Binding {
-	for _, r := range x.kept {
+	for _, r := range x.captured {
 		if r.symbol == s {
 			return r.was
 		}
@@ -144,34 +142,35 @@ func (x *expander) use(at source.Place, s *typed.Symbol) *Binding {
 	case b.Diagram == nil:
 		panic(failure{ErrIrregular})
 	case s.Kind == typed.Var || s.Kind == typed.Parameter:
-		x.readings = Merge(x.readings, reading{s, b})
+		x.readings.add(reading{s, b})
 	case b.recipe != nil:
 		changed := slices.ContainsFunc(b.recipe.followed, func(r reading) bool { return x.present(r.symbol) != r.was })
 		if changed || x.unrolled && b.Diagram.Rolled {
-			b = x.again(s, b.recipe)
+			b = x.reexpand(s, b.recipe)
 		}
 		if b.recipe != nil {
-			x.readings = Merge(x.readings, b.recipe.followed...)
+			x.readings.add(b.recipe.followed...)
 		}
 	}
-	x.held = Merge(x.held, b.Held...)
+	x.held.add(b.Held...)
 	return b
 }
 
-// again expands a name with the present values of what it follows, and the samples that it had.
-func (x *expander) again(s *typed.Symbol, r *recipe) *Binding {
-	outer, outerTrail := x.surroundings, x.trail
-	x.surroundings = surroundings{bound: map[*typed.Symbol]*diagram.Diagram{}, scope: r.scope, kept: r.kept, redrawn: r.drawn, repeating: true}
-	if x.trail = (trail{}); s.Kind == typed.NamedModel {
-		x.kept = outer.kept
+// reexpand expands a name again, with the present values of what it follows, and the samples that it had.
+func (x *expander) reexpand(s *typed.Symbol, r *recipe) *Binding {
+	outer, outerDependencies := x.locals, x.dependencies
+	x.locals = locals{bound: map[*typed.Symbol]*diagram.Diagram{}, scope: r.scope, captured: r.captured, redrawn: r.drawn, repeating: true}
+	x.dependencies = dependencies{}
+	if s.Kind == typed.NamedModel {
+		x.captured = outer.captured
 	}
 	cursors := x.cursors
 	x.cursors = nil
-	defer func() { x.surroundings, x.trail, x.cursors = outer, outerTrail, cursors }()
+	defer func() { x.locals, x.dependencies, x.cursors = outer, outerDependencies, cursors }()
 	d := x.expr(r.value)
 	x.drawn = r.drawn
 	b := x.binding(s, d, r.value, r.scope)
-	if (s.Kind == typed.Snapshot || outer.kept == nil) && x.unrolled == x.env.Unrolled {
+	if (s.Kind == typed.Snapshot || outer.captured == nil) && x.unrolled == x.env.Unrolled {
 		if x.Refreshed == nil {
 			x.Refreshed = map[*typed.Symbol]*Binding{}
 		}

@@ -86,9 +86,7 @@ func (x *expander) define(e *typed.Expr, box diagram.Box, def Definition) *diagr
 
 // draw is define for a box that is random.
 func (x *expander) draw(e *typed.Expr, box diagram.Box, def Definition) (d *diagram.Diagram) {
-	if len(x.cursors) > 0 {
-		panic(irregular{})
-	}
+	x.mustNotRoll()
 	x.draws++
 	if len(x.redrawn) > 0 && slices.Equal(x.redrawn[0].Out, box.Out) && slices.Equal(x.redrawn[0].In, box.In) {
 		d, x.redrawn = x.redrawn[0], x.redrawn[1:]

@@ -49,7 +49,7 @@ type Expansion struct {
 
 	// defined has the box of each definition, resumed ones too.
 	defined []*diagram.Diagram
-	trail
+	dependencies
 }
 
 // ErrIrregular says that some statements cannot be compiled as one Func, but must run one by one.
@@ -57,7 +57,7 @@ var ErrIrregular = errors.New("the rounds of this loop differ in shape")
 
 // Exprs expands the expressions of one statement.
 func Exprs(ctx context.Context, env Environment, exprs ...*typed.Expr) (*Expansion, error) {
-	x := &expander{ctx: ctx, env: env, surroundings: surroundings{scope: env.Scope, caller: env.Caller}, unrolled: env.Unrolled}
+	x := &expander{ctx: ctx, env: env, locals: locals{scope: env.Scope, caller: env.Caller}, unrolled: env.Unrolled}
 	return x.run(exprs)
 }
 
@@ -66,7 +66,7 @@ var ErrShapeUnknown = errors.New("the boxes of this diagram are not known before
 
 // Shape returns a diagram with the boxes and wiring of e, before anything has run. It cannot be evaluated.
 func Shape(e *typed.Expr, caller *source.Site) (*diagram.Diagram, error) {
-	x := &expander{ctx: context.Background(), shapeOnly: true, unrolled: true, surroundings: surroundings{caller: caller}}
+	x := &expander{ctx: context.Background(), shapeOnly: true, unrolled: true, locals: locals{caller: caller}}
 	expansion, err := x.run([]*typed.Expr{e})
 	if err != nil {
 		return nil, err
@@ -80,9 +80,9 @@ type expander struct {
 	env       Environment
 	shapeOnly bool
 
-	surroundings
+	locals
 	tables map[*typed.Table]*diagram.Diagram
-	points Points
+	points diagram.Points
 	// draws counts what is random: a part that draws is expanded anew each time, never shared.
 	draws int
 	spent int
@@ -93,16 +93,16 @@ type expander struct {
 	cursors  []cursor
 }
 
-// surroundings are what the names and indices of an expression stand for.
-type surroundings struct {
+// locals are what the names and indices inside an expression stand for.
+type locals struct {
 	bound  map[*typed.Symbol]*diagram.Diagram
 	calls  map[callKey]*callMemo
 	caller *source.Site
 	// scope has the indices of chain, tensor and sum too.
 	scope *formula.Scope
-	// repeating is set while a name is expanded again. It then has the vars that it kept, and the samples that it drew.
+	// repeating is set while a name is expanded again. It then has the vars that it captured, and the samples that it drew.
 	repeating bool
-	kept      []reading
+	captured  []reading
 	redrawn   []*diagram.Diagram
 }
 
@@ -147,19 +147,6 @@ func (x *expander) spend(e *typed.Expr, cost int) {
 	if before/betweenChecks != x.spent/betweenChecks && x.ctx.Err() != nil {
 		panic(failure{x.ctx.Err()})
 	}
-}
-
-// recurse counts a call of a def that calls itself, and returns what to do once that has ended.
-func (x *expander) recurse(e *typed.Expr) (end func()) {
-	const mostCalls = 100_000
-	if x.recursing++; x.recursing > mostCalls {
-		err := x.site(e).Outermost().Errorf("%s calls itself with different arguments past the limit of 100,000 times", e.Def.Name)
-		panic(failure{err.WithHint("a def with statements works each call out to a value, and may make far more of them")})
-	}
-	if x.recursing > 1 {
-		return func() {}
-	}
-	return func() { x.recursing = 0 }
 }
 
 func (x *expander) tooLarge(e *typed.Expr) {

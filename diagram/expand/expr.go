@@ -1,6 +1,6 @@
 package expand
 
-// This file expands composition, names and calls.
+// This file expands wiring, composition and the operations on one diagram.
 
 import (
 	"slices"
@@ -83,11 +83,10 @@ func (x *expander) compound(e *typed.Expr) *diagram.Diagram {
 	case typed.OpSample, typed.OpTotal: // both follow the boxes as they are written
 		unrolled := x.unrolled
 		x.unrolled = true
-		readings, held := x.readings, x.held
+		earlier := x.sources
 		f := x.expr(e.Args[0])
 		if x.unrolled = unrolled; e.Op == typed.OpSample { // what is drawn is just data
-			x.readings, x.held = readings, held
-			x.forget()
+			x.forgetSince(earlier)
 		}
 		return x.around(e, f)
 	default:
@@ -149,8 +148,10 @@ func (x *expander) around(e *typed.Expr, f *diagram.Diagram) *diagram.Diagram {
 		return x.expectedCounts(e, f)
 	case typed.OpInfer:
 		return labelled(e, diagram.Infer(x.site(e), x.query(e, f)))
-	default:
+	case typed.OpJoint:
 		return labelled(e, x.query(e, f))
+	default:
+		panic("expand: an operation has no case")
 	}
 }
 
@@ -233,77 +234,4 @@ func (x *expander) loop(e *typed.Expr) *diagram.Diagram {
 		}
 	}
 	return x.join(e, e.Join, parts)
-}
-
-// A callKey is a path in a trie of arguments, whose root is the def.
-type callKey struct {
-	def    *typed.Def
-	before *callMemo
-	arg    *diagram.Diagram
-}
-
-type callMemo struct{ result *diagram.Diagram }
-
-func (x *expander) memo(def *typed.Def, args []*diagram.Diagram) *callMemo {
-	if x.calls == nil {
-		x.calls = map[callKey]*callMemo{}
-	}
-	step := func(key callKey) *callMemo {
-		if x.calls[key] == nil {
-			x.calls[key] = &callMemo{}
-		}
-		return x.calls[key]
-	}
-	memo := step(callKey{def: def})
-	for _, arg := range args {
-		memo = step(callKey{before: memo, arg: arg})
-	}
-	return memo
-}
-
-// call shares the result of equal calls, so that defs which double at each level stay small.
-func (x *expander) call(e *typed.Expr) *diagram.Diagram {
-	def, args := e.Def, x.all(e.Args)
-	memo := x.memo(def, args)
-	if memo.result != nil {
-		return memo.result
-	}
-	x.spend(e, 8*nodeCost)
-	if def.Stmts != nil {
-		draws := x.draws
-		d := x.called(e, args)
-		if x.draws == draws && def.IsClosed() {
-			memo.result = d
-		}
-		return d
-	}
-	if def.Recursive {
-		defer x.recurse(e)()
-	}
-	name := &diagram.Name{Text: def.Name, Types: def.Types, Library: def.Library}
-	if def.Params != nil {
-		name.Args = make([]*diagram.Diagram, 0, len(def.Params))
-	}
-	for _, param := range def.Params {
-		if param.Symbol == nil {
-			if param.Num != nil {
-				name.Args = append(name.Args, diagram.Rounded(param.Num.Value, param.Num.Exact))
-			}
-			continue
-		}
-		x.bound[param.Symbol] = args[0]
-		name.Args, args = append(name.Args, args[0]), args[1:]
-	}
-	caller, draws := x.caller, x.draws
-	x.caller = x.site(e)
-	d := x.expr(def.Body)
-	x.caller = caller
-	if !def.IsClosed() {
-		return diagram.Named(&diagram.Name{Text: def.Name}, d)
-	}
-	d = diagram.Named(name, d)
-	if x.draws == draws {
-		memo.result = d
-	}
-	return d
 }

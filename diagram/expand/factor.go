@@ -116,13 +116,6 @@ func (x *expander) rolledQuery(e *typed.Expr, t *template, q *typed.Query, condi
 
 func exposes(inner typed.Inner) bool { return inner.Exposed != nil }
 
-// require gives up on rolling unless something holds.
-func require(holds bool) {
-	if !holds {
-		panic(irregular{})
-	}
-}
-
 // mechanisms adds the factors of some steps, inside loops that have some axes and lets.
 func (r *roller) mechanisms(t *template, steps []typed.Step, axes []axis, lets []typed.Let) {
 	for _, step := range steps {

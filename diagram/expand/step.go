@@ -270,3 +270,15 @@ func (x *expander) readsSteps(d *diagram.Diagram) (reads bool) {
 	}, d)
 	return reads
 }
+
+// mustNotRoll has the loops around a box written out, since its table cannot be made for all their steps at once.
+func (x *expander) mustNotRoll() {
+	require(len(x.cursors) == 0)
+}
+
+// require gives up on rolling unless something holds.
+func require(holds bool) {
+	if !holds {
+		panic(irregular{})
+	}
+}

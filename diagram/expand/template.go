@@ -12,7 +12,7 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// A template is a model, and the surroundings in which it was declared.
+// A template is a model, and what its names and indices stood for where it was declared.
 type template struct {
 	e      *typed.Expr
 	scope  *formula.Scope
@@ -126,7 +126,7 @@ func draws(e *typed.Expr, seen map[*typed.Expr]bool) bool {
 	return false
 }
 
-// enter puts the expander in the surroundings of the model, until leave.
+// enter puts the expander where the model was declared, until leave.
 func (t *template) enter(x *expander) (leave func()) {
 	scope, caller, bound, calls := x.scope, x.caller, x.bound, x.calls
 	x.scope, x.caller, x.bound, x.calls = t.scope, t.caller, maps.Clone(t.bound), nil

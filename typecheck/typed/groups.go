@@ -37,7 +37,7 @@ func (p *Part) Keys() (keys []Key) {
 		case n.Op == Apply && n.Fn == ir.Equal:
 			for _, sides := range [][2]*Num{{n.A, n.B}, {n.B, n.A}} {
 				key := p.column(sides[0])
-				if key.Value = sides[1]; key.By != nil && !p.followsRow(key.Value) && (!guarded || key.Value.Op <= Current) {
+				if key.Value = sides[1]; key.By != nil && !p.followsRow(key.Value) && (!guarded || key.Value.Op == Const || key.Value.Op == Current) {
 					keys = append(keys, key)
 				}
 			}
@@ -98,14 +98,14 @@ const GreatestKey = 1 << 52
 
 // Groups returns those of a key whose data has its values.
 func (k Key) Groups() *Groups {
-	kept := &k.By.byValue
+	cached := &k.By.byValue
 	if k.Spelt != nil {
-		kept = &k.By.byLabel
+		cached = &k.By.byLabel
 	}
-	if kept.Load() == nil {
-		kept.Store(k.group())
+	if cached.Load() == nil {
+		cached.Store(k.group())
 	}
-	return kept.Load()
+	return cached.Load()
 }
 
 func (k Key) group() *Groups {

@@ -2,7 +2,6 @@ package typed
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -85,7 +84,12 @@ type Read struct {
 // Operands yields the numbers that n is made of.
 func (n *Num) Operands(yield func(*Num) bool) {
 	each := func(operands ...*Num) bool {
-		return !slices.ContainsFunc(operands, func(operand *Num) bool { return operand != nil && !yield(operand) })
+		for _, operand := range operands {
+			if operand != nil && !yield(operand) {
+				return false
+			}
+		}
+		return true
 	}
 	if each(n.A, n.B) && n.NumDetail != nil && each(n.Rest...) && n.Loop != nil && each(n.Loop.From, n.Loop.To) {
 		each(n.Loop.List...)
@@ -101,4 +105,30 @@ func ShowNumber(n tensor.Number) string {
 		return strconv.FormatInt(int64(x), 10)
 	}
 	return n.String()
+}
+
+// ReadsOf returns the diagrams whose entries some numbers use, each once. A number may be nil.
+func ReadsOf(numbers ...*Num) (reads []*Read) {
+	var seen map[*Num]bool
+	listed := map[*Expr]bool{}
+	var visit func(*Num)
+	visit = func(n *Num) {
+		if n == nil || !n.Reads || seen[n] {
+			return
+		}
+		if seen == nil {
+			seen = map[*Num]bool{}
+		}
+		seen[n] = true
+		for operand := range n.Operands {
+			visit(operand)
+		}
+		if n.Op == Entry && !listed[n.Read.Of] {
+			listed[n.Read.Of], reads = true, append(reads, n.Read)
+		}
+	}
+	for _, n := range numbers {
+		visit(n)
+	}
+	return reads
 }

@@ -69,3 +69,39 @@ type File struct {
 	Names        []string
 	OutputsFirst bool
 }
+
+// Numbers returns all those that f is made of. Some may be nil.
+func (f *Formula) Numbers() []*Num {
+	numbers := append([]*Num{f.Entry}, f.Outputs...)
+	for _, r := range f.Row.All() {
+		numbers = append(append(append(numbers, r.When), r.Mean...), r.Spread...)
+	}
+	return numbers
+}
+
+// Reads returns the diagrams whose entries f uses, each once.
+func (f *Formula) Reads() []*Read { return ReadsOf(f.Numbers()...) }
+
+// A Row gives the real outputs of a table. It is Then if When is not 0, and else Else, which may be nil.
+// Without When it is a normal distribution or, if it has no Spread, the point Mean.
+type Row struct {
+	When       *Num
+	Then, Else *Row
+
+	Mean []*Num
+	// Spread is a square matrix row by row, or its diagonal. It is the covariance, or else L for the covariance L Lᵀ.
+	Spread                   []*Num
+	IsDiagonal, IsCovariance bool
+	// IsTable is set if Spread is only the first entry of a table, which is the whole matrix.
+	IsTable bool
+	// Place is that of the spread.
+	Place source.Place
+}
+
+// All returns r and the rows that it chooses between.
+func (r *Row) All() (rows []*Row) {
+	for ; r != nil; r = r.Else {
+		rows = append(append(rows, r), r.Then.All()...)
+	}
+	return rows
+}

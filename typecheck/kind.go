@@ -37,19 +37,19 @@ func Affordable(entries float64, memory int64) error {
 // its rows scaled to sum to 1, and a point as its positions. The slack may be nil. Its errors have no place.
 func Fit(box *diagram.Box, table *tensor.Table, slack dense.Slack) (*tensor.Table, error) {
 	data, exact := table.Floats()
-	for i, x := range data {
-		if box.Range != nil {
-			break
+	if r := box.Range; r != nil {
+		if !(r[0] <= data[0] && data[0] <= r[1]) || table.At(0).IsInf() {
+			return nil, entryError(box, table.At(0), 0, "the range of "+box.Name+" is "+typed.Show(r[0])+".."+typed.Show(r[1]))
 		}
+		return table, nil
+	}
+	for i, x := range data {
 		// Outside float64's range, only the table itself tells the sign.
 		if suspect := x <= 0 && (x < 0 || box.Positive || !exact) || math.IsInf(x, 0); suspect {
 			if err := fitEntry(box, table.At(i), i); err != nil {
 				return nil, err
 			}
 		}
-	}
-	if r := box.Range; r != nil && !(r[0] <= data[0] && data[0] <= r[1] && !table.At(0).IsInf()) {
-		return nil, entryError(box, table.At(0), 0, "the range of "+box.Name+" is "+typed.Show(r[0])+".."+typed.Show(r[1]))
 	}
 	if !box.IsChannel() {
 		return table, nil
@@ -121,10 +121,7 @@ func entryError(box *diagram.Box, x tensor.Number, i int, rule string) *source.E
 func scaleRows(table *tensor.Table, rounded []float64, width int) *tensor.Table {
 	scaled := make([]tensor.Number, 0, len(rounded))
 	for row := range slices.Chunk(rounded, width) {
-		sum := 0.0
-		for _, x := range row {
-			sum += x
-		}
+		sum := floats.Sum(row)
 		for range row {
 			scaled = append(scaled, table.At(len(scaled)).Div(tensor.NumberOf(sum)))
 		}

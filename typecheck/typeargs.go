@@ -22,20 +22,23 @@ func (c *Checker) patternOf(d *def, call *source.Site, args []value) *pattern {
 	if d.pattern != nil {
 		return d.pattern
 	}
-	outer, types := c.surroundings, make([]diagram.Type, len(d.TypeParams))
+	outer, types := c.environment, make([]diagram.Type, len(d.TypeParams))
 	for i := range types {
 		types[i] = c.anyType(i)
 	}
 	p := &pattern{parameters: c.enter(d, call, types, args), params: make([]signature, len(d.Params))}
 	fixed := true
 	for i := range d.Params {
-		if s := d.paramType(i); numberKind(s) == "" {
+		switch s := d.paramType(i); paramKindOf(s) {
+		case DiagramParam:
 			p.params[i] = c.signature(s)
-		} else if fixed = false; numberKind(s) == "data" {
-			p.params[i].out = c.itemType(s.Out.(*ast.DataType).Of)
+		case DataParam:
+			p.params[i].out, fixed = c.itemType(s.Out.(*ast.DataType).Of), false
+		case IntParam, RealParam:
+			fixed = false
 		}
 	}
-	c.surroundings = outer
+	c.environment = outer
 	if fixed {
 		d.pattern = p
 	}
