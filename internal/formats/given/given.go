@@ -133,6 +133,9 @@ func tuple(shape []int) string {
 func Check(a Array) error {
 	count := 1
 	for _, size := range a.Shape {
+		if size < 0 || size > 0 && count > math.MaxInt/size {
+			return fmt.Errorf("no array has the shape %s", tuple(a.Shape))
+		}
 		count *= size
 	}
 	for _, level := range a.Levels {
@@ -150,7 +153,7 @@ func checkColumn(c Column, count int) error {
 	if Len(c) != count {
 		return fmt.Errorf("the shape of an array asks for %d values, but it has %d", count, Len(c))
 	}
-	if c.Labels != nil && slices.ContainsFunc(c.Numbers, func(i float64) bool { return i < missing || i >= float64(len(c.Labels)) }) {
+	if c.Labels != nil && slices.ContainsFunc(c.Numbers, func(i float64) bool { return !(i == missing || i >= 0 && i < float64(len(c.Labels)) || math.IsNaN(i)) }) {
 		return errors.New("an array has an index that is past its labels")
 	}
 	return nil

@@ -5,7 +5,6 @@ package table
 import (
 	"archive/zip"
 	"bytes"
-	"io"
 
 	"sdc/internal/formats/dense"
 	"sdc/internal/formats/internal/textio"
@@ -33,15 +32,20 @@ func readArchive(open source.Opener, path string) (*zip.Reader, error) {
 	return archive, nil
 }
 
-// unpack copies a member, and checks its size and checksum.
-func unpack(to io.Writer, path string, member *zip.File) error {
+// unpack returns the contents of a member, once its size and checksum are checked.
+func unpack(path string, member *zip.File) ([]byte, error) {
 	from, err := member.Open()
-	if err == nil {
-		defer from.Close()
-		_, err = io.Copy(to, from)
-	}
 	if err != nil {
-		return textio.Errorf(path, "its part %s is damaged: %v", textio.Shown(member.Name), err)
+		return nil, damagedPart(path, member.Name, err)
 	}
-	return nil
+	defer from.Close()
+	contents := bytes.NewBuffer(make([]byte, 0, member.UncompressedSize64+bytes.MinRead))
+	if _, err := contents.ReadFrom(from); err != nil {
+		return nil, damagedPart(path, member.Name, err)
+	}
+	return contents.Bytes(), nil
+}
+
+func damagedPart(path, part string, why error) error {
+	return textio.Errorf(path, "its part %s is damaged: %v", textio.Shown(part), why)
 }

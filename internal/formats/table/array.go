@@ -3,7 +3,6 @@
 package table
 
 import (
-	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -56,12 +55,11 @@ func (f *Files) member(r Ref) (array, error) {
 	case len(names) > 1:
 		return array{}, textio.Errorf(r.Path, "the file has the arrays %s", textio.Listed(names)).WithHint(`name one, as in load("model.npz", "A")`)
 	}
-	member := archive.File[chosen]
-	contents := bytes.NewBuffer(make([]byte, 0, member.UncompressedSize64+bytes.MinRead))
-	if err := unpack(contents, r.Path, member); err != nil {
+	contents, err := unpack(r.Path, archive.File[chosen])
+	if err != nil {
 		return array{}, err
 	}
-	return parseNpy(r.Path+"["+names[chosen]+"]", contents.Bytes())
+	return parseNpy(r.Path+"["+names[chosen]+"]", contents)
 }
 
 func (f *Files) arrayTable(r Ref, in, out diagram.Type, outputsFirst bool) (entries, error) {

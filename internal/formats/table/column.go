@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sdc/internal/formats/internal/textio"
 	"sdc/internal/source"
@@ -42,9 +43,15 @@ type column struct {
 // read returns the value of each row.
 func (c column) read(d domain) ([]float64, error) {
 	values := make([]float64, 0, len(c.body))
+	isCounted := sync.OnceValue(c.hasCounter)
 	for _, r := range c.body {
-		if c.width > 1 && r.blank() && r.written <= 1 {
-			continue // only a lone column's empty cell is a blank line
+		switch {
+		case c.width == 1 || !r.blank(): // a lone column's blank line is its empty cell
+		case r.written <= 1, c.name != "" && isCounted():
+			continue
+		case c.name != "": // in a workbook, a blank line and a row of empty cells look alike
+			return nil, c.at(r).Errorf("this row is ambiguous: it may be a blank line, or a time at which every value is missing").
+				WithHint("delete the row, or write _ in its cells")
 		}
 		if len(r.cells) > c.width || !r.blank() && int(r.written) <= c.index {
 			return nil, c.at(r).Errorf("this row has %s, but the log has %s",
@@ -57,6 +64,35 @@ func (c column) read(d domain) ([]float64, error) {
 		values = append(values, x)
 	}
 	return values, c.checkEnds(values)
+}
+
+// hasCounter reports whether some column numbers the rows that are not blank, perhaps afresh for each group.
+// A blank row then stands for no time, since it has no number.
+func (c column) hasCounter() bool {
+	rows := slices.DeleteFunc(slices.Clone(c.body), row.blank)
+	for column := range c.width {
+		if len(rows) > 1 && countsInGroups(rows, column) {
+			return true
+		}
+	}
+	return false
+}
+
+// countsInGroups reports whether a column counts up from 0 or 1, and starts again only after it has gone up.
+func countsInGroups(rows []row, column int) bool {
+	first, err := strconv.Atoi(rows[0].cell(column))
+	if err != nil || first != 0 && first != 1 {
+		return false
+	}
+	last := first
+	for _, r := range rows[1:] {
+		n, err := strconv.Atoi(r.cell(column))
+		if err != nil || n != last+1 && (n != first || last == first) {
+			return false
+		}
+		last = n
+	}
+	return true
 }
 
 // checkEnds refuses a first row that may give units, and a last that may give totals.

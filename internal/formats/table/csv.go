@@ -32,7 +32,7 @@ func (f *Files) sheetTable(r Ref, in, out diagram.Type, outputsFirst bool) (entr
 		return entries{}, textio.Errorf(r.Path, "a table for %s has %.3g entries, which is past the limit of 1 GB", arrow(in, out), size)
 	}
 	_, kept := f.sheets[r.Path]
-	s, names, err := f.sheet(r, 1)
+	s, names, err := f.sheet(f.withTableSheet(r), 1)
 	if err != nil {
 		return entries{}, err
 	}
@@ -104,7 +104,7 @@ func (g grid) readSheet(s *sheet) (entries, error) {
 	if err == nil {
 		return read, nil
 	}
-	for _, other := range append(g.withoutCounters(), g.withInputsFirst()...) {
+	for _, other := range slices.Concat(g.withoutCounters(), g.withInputsFirst(), g.withoutNotes()) {
 		if read, err := other.read(); err == nil {
 			return read, nil
 		}

@@ -1,4 +1,4 @@
-// What programs put round a table that is no label: counted rows and columns, and a record's loop variables.
+// What programs put round a table that is no label: counted rows and columns, notes, and a record's loop variables.
 
 package table
 
@@ -64,6 +64,30 @@ func (g grid) withoutCounters() (grids []grid) {
 		grids = append(grids, with(body))
 	}
 	return grids
+}
+
+// withoutNotes returns the grid without the columns to the right of a header of labels, if they have no numbers.
+func (g grid) withoutNotes() []grid {
+	if len(g.out) == 0 || len(g.rows) <= g.height {
+		return nil
+	}
+	g.rows = slices.Clone(g.rows)
+	rows, outputs := g.rows[len(g.rows)-g.height-1:], indexLabels(jointWire(g.out))
+	width := len(rows[0].cells)
+	for width > 0 && outputs.findJoint(rows[0].cells[width-1]) < 0 {
+		width--
+	}
+	if width < g.width {
+		return nil
+	}
+	for i, r := range rows {
+		end := min(width, len(r.cells))
+		if end == 0 || slices.ContainsFunc(r.cells[end:], isNumber) {
+			return nil
+		}
+		rows[i].cells = r.cells[:end]
+	}
+	return []grid{g}
 }
 
 func hasMoreCellsThan(count int, rows []row) bool {

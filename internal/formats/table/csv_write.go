@@ -41,12 +41,14 @@ func (w *csvWriter) texts(cells ...string) {
 	for _, cell := range cells {
 		// Any separator is quoted, since a spreadsheet splits at that of its own country.
 		if cell = asText(cell); strings.ContainsAny(cell, ",;|\t\r\n\"") || cell != strings.TrimSpace(cell) {
-			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+			cell = quoted(cell)
 		}
 		w.nextCell()
 		w.WriteString(cell)
 	}
 }
+
+func quoted(cell string) string { return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"` }
 
 func (w *csvWriter) number(x tensor.Number) {
 	w.nextCell()

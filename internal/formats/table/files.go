@@ -5,6 +5,7 @@ package table
 import (
 	"archive/zip"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sdc/internal/formats/internal/textio"
@@ -19,8 +20,14 @@ type Files struct {
 	Notice func(string)
 
 	// These go by path.
-	sheets   map[string][]*sheet
+	sheets   map[string]parsed
 	archives map[string]*zip.Reader
+}
+
+// parsed is the sheets of a file, or why it was refused.
+type parsed struct {
+	sheets []*sheet
+	err    error
 }
 
 func remember[T any](cache *map[string]T, path string, contents T) {
@@ -64,14 +71,15 @@ func (r Ref) atMost(names int) error {
 
 // sheetsOf returns the sheets that r may mean, and r without the name of a sheet. A CSV file is one sheet.
 func (f *Files) sheetsOf(r Ref) ([]*sheet, Ref, error) {
-	sheets, ok := f.sheets[r.Path]
+	file, ok := f.sheets[r.Path]
 	if !ok {
-		var err error
-		if sheets, err = readSheets(f.Open, r.Path); err != nil {
-			return nil, r, err
-		}
-		remember(&f.sheets, r.Path, sheets)
+		file.sheets, file.err = readSheets(f.Open, r.Path)
+		remember(&f.sheets, r.Path, file)
 	}
+	if file.err != nil {
+		return nil, r, file.err
+	}
+	sheets := file.sheets
 	if source.Extension(r.Path) != ".xlsx" || len(r.Names) == 0 {
 		return sheets, r, nil
 	}
@@ -104,6 +112,21 @@ func (f *Files) sheet(r Ref, columns int) (*sheet, []string, error) {
 		return nil, nil, textio.Errorf(r.Path, "the file is empty")
 	}
 	return sheets[0], r.Names, r.atMost(columns)
+}
+
+// withTableSheet names the one sheet of a workbook that has numbers, if r names nothing. The others are notes.
+func (f *Files) withTableSheet(r Ref) Ref {
+	sheets, _, _ := f.sheetsOf(r) // the caller meets the same error
+	if len(r.Names) > 0 || len(sheets) < 2 {
+		return r
+	}
+	sheets = slices.DeleteFunc(slices.Clone(sheets), func(s *sheet) bool {
+		return !slices.ContainsFunc(s.rows, func(r row) bool { return slices.ContainsFunc(r.cells, isNumber) })
+	})
+	if len(sheets) == 1 {
+		r.Names = []string{sheets[0].name}
+	}
+	return r
 }
 
 func readSheets(open source.Opener, path string) ([]*sheet, error) {

@@ -84,7 +84,7 @@ func (a *anyLabels) sorted() []string {
 	labels := make([]string, 0, len(a.seen))
 	for cell := range a.seen {
 		label := norm.NFC.String(strings.TrimSpace(cell))
-		if bare, quoted := strings.CutPrefix(label, "'"); quoted && looksLikeFormula(bare) {
+		if bare, isMarked := strings.CutPrefix(label, "'"); isMarked && looksLikeFormula(bare) {
 			label = bare
 		}
 		labels = append(labels, label)

@@ -13,8 +13,6 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/x448/float16"
-
 	"sdc/eval/tensor/kernel"
 	"sdc/internal/formats/dense"
 	"sdc/internal/formats/internal/textio"
@@ -111,7 +109,7 @@ func npyDecoder(dtype string) (width int, decode func([]byte) float64) {
 	case "f4":
 		return 4, func(b []byte) float64 { return float64(math.Float32frombits(order.Uint32(b))) }
 	case "f2":
-		return 2, func(b []byte) float64 { return float64(float16.Frombits(order.Uint16(b)).Float32()) }
+		return 2, func(b []byte) float64 { return halfPrecision(order.Uint16(b)) }
 	case "i8":
 		return 8, func(b []byte) float64 { return float64(int64(order.Uint64(b))) }
 	case "i4":
@@ -132,6 +130,20 @@ func npyDecoder(dtype string) (width int, decode func([]byte) float64) {
 		return 1, func(b []byte) float64 { return float64(min(b[0], 1)) }
 	}
 	return 0, nil
+}
+
+// halfPrecision returns the value of an IEEE 754 float of 16 bits: a sign, 5 bits of exponent and 10 of fraction.
+func halfPrecision(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 31:
+		return sign * math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		return sign * math.Inf(1)
+	}
+	return math.NaN()
 }
 
 // decodeAll returns the elements of an array as floats. Those of 8 bytes take the place of body.

@@ -66,7 +66,7 @@ func (f *Files) Rank(r Ref) int {
 	case !r.isSheet():
 		return max(rankOfJSON(f.Open, r.Path), 1)
 	}
-	s, _, err := f.sheet(r, 1)
+	s, _, err := f.sheet(f.withTableSheet(r), 1)
 	if err != nil {
 		return 1
 	}

@@ -3,7 +3,9 @@
 package table
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +13,9 @@ import (
 	"sdc/internal/formats/internal/textio"
 	"sdc/internal/source"
 )
+
+// The size of a sheet in Excel.
+const mostRows, mostColumns = 1 << 20, 1 << 14
 
 // readWorkbook returns the sheets that are not empty.
 func readWorkbook(open source.Opener, path string) (sheets []*sheet, err error) {
@@ -24,7 +29,7 @@ func readWorkbook(open source.Opener, path string) (sheets []*sheet, err error) 
 	}
 	var used extent
 	for _, listed := range b.sheets {
-		w := sheetWriter{book: b, name: path + "[" + listed.name + "]", earlier: used}
+		w := sheetWriter{book: b, name: path + "[" + listed.name + "]", earlier: used, margin: mostColumns}
 		if err := b.walk(listed.part, w.visit); err != nil {
 			return nil, err
 		}
@@ -53,43 +58,54 @@ type sheetWriter struct {
 	name    string
 	earlier extent
 
-	lines  []string
-	widths []int // of each line, in cells
-	widest int
-	bytes  int
+	rows [][]string // each up to its last cell that is not empty
+	// The columns that have cells are those from margin up to widest.
+	margin, widest int
+	bytes          int
 
 	cells    []string // of the present row, up to the last that is not empty
 	column   int      // of the next cell, unless that names its own
 	value    []byte   // of the present cell
+	inline   []byte   // its text, if that is no shared string; some writers give a value too
 	computed bool     // the present cell has a formula
 }
 
 func (w *sheetWriter) extent() extent {
-	lines := float64(len(w.lines))
+	lines := float64(len(w.rows))
 	return extent{w.earlier.lines + lines, w.earlier.cells + lines*float64(w.widest), w.earlier.bytes + float64(w.bytes)}
 }
 
-func (w *sheetWriter) visit(e element) error {
+func (w *sheetWriter) visit(e *element) error {
 	switch {
-	case e.name == "v" || e.isText():
+	case e.is("v"):
 		w.value = append(w.value, e.text...)
-	case e.name == "f":
+	case e.isText():
+		w.inline = append(w.inline, e.text...)
+	case e.is("f"):
 		w.computed = true
-	case e.name == "c":
+	case e.is("c"):
 		return w.endCell(e)
-	case e.name == "row" && e.parent == "sheetData":
+	case e.is("row") && e.isIn("sheetData"):
 		return w.endRow(e)
+	case e.is("mergeCell"):
+		return w.fillDown(e.attribute("ref"))
 	}
 	return nil
 }
 
-func (w *sheetWriter) endCell(e element) error {
-	const mostColumns = 1 << 14
-	if letters := strings.TrimRight(strings.ToUpper(e.attribute("r")), "0123456789"); letters != "" {
-		w.column = -1
-		for _, letter := range letters {
-			w.column = min(26*(w.column+1)+max(int(letter-'A'), 0), mostColumns)
-		}
+// splitReference returns the column of a cell such as B7, from 0, and the digits of its row. The column is -1 if it is left out.
+func splitReference(cell string) (column int, row string) {
+	column = -1
+	for ; cell != "" && !textio.IsDigit(cell[0]); cell = cell[1:] {
+		const lowerCase = 'a' - 'A'
+		column = min(26*(column+1)+int((cell[0]|lowerCase)-'a'), mostColumns)
+	}
+	return column, cell
+}
+
+func (w *sheetWriter) endCell(e *element) error {
+	if column, _ := splitReference(e.attribute("r")); column >= 0 {
+		w.column = column
 	}
 	text, ok := w.cellText(e)
 	if !ok || w.column < len(w.cells) || w.column >= mostColumns {
@@ -97,58 +113,94 @@ func (w *sheetWriter) endCell(e element) error {
 	}
 	if text != "" {
 		w.cells = append(append(w.cells, make([]string, w.column-len(w.cells))...), text)
+		w.margin = min(w.margin, w.column)
 	}
-	w.column, w.value, w.computed, w.bytes = w.column+1, w.value[:0], false, w.bytes+len(text)
-	if w.extent().bytes > mostBytesOfText { // a few shared strings can stand for any amount
+	w.column, w.value, w.inline, w.computed = w.column+1, w.value[:0], w.inline[:0], false
+	return w.countText(text)
+}
+
+// countText counts a cell towards the limit, since a few shared strings can stand for any amount of text.
+func (w *sheetWriter) countText(text string) error {
+	if w.bytes += len(text); w.extent().bytes > mostBytesOfText {
 		return w.tooMuchText()
 	}
 	return nil
 }
 
-func (w *sheetWriter) endRow(e element) error {
-	number, err := strconv.Atoi(e.attribute("r"))
-	if e.attribute("r") == "" {
-		number, err = len(w.lines)+1, nil
-	} else if len(w.cells) == 0 { // it only has a style, and may be far below the table
-		w.column = 0
-		return nil
+func (w *sheetWriter) endRow(e *element) error {
+	number, err := len(w.rows)+1, error(nil)
+	w.column = 0
+	if written := e.attribute("r"); written != "" {
+		if len(w.cells) == 0 { // it only has a style, and may be far below the table
+			return nil
+		}
+		number, err = strconv.Atoi(written)
 	}
-	if err != nil || number <= len(w.lines) {
+	if err != nil || number <= len(w.rows) {
 		return textio.Errorf(w.name, "the row %s is damaged", textio.Shown(e.attribute("r")))
 	}
-	w.widest = max(w.widest, len(w.cells), 1)
-	if w.earlier.lines+float64(number) > maxLines || w.earlier.cells+float64(number)*float64(w.widest) > maxCells {
+	if number > mostRows {
+		return textio.Errorf(w.name, "it is past Excel's limit of %d rows", mostRows).WithHint("save the sheet as CSV")
+	}
+	w.rows = append(append(w.rows, make([][]string, number-1-len(w.rows))...), slices.Clone(w.cells))
+	w.widest, w.cells = max(w.widest, len(w.cells)), w.cells[:0]
+	if all := w.extent(); all.lines > maxLines || all.cells > maxCells {
 		return tooManyCells(w.name)
 	}
-	for len(w.lines) < number-1 {
-		w.lines, w.widths = append(w.lines, ""), append(w.widths, 1)
+	return nil
+}
+
+// fillDown repeats the text of merged cells, such as A2:A5, in each of their rows. The file has it only in the first.
+func (w *sheetWriter) fillDown(cells string) error {
+	from, to, _ := strings.Cut(cells, ":")
+	column, firstDigits := splitReference(from)
+	_, lastDigits := splitReference(to)
+	first, _ := strconv.Atoi(firstDigits)
+	last, _ := strconv.Atoi(lastDigits)
+	if first < 1 || first > len(w.rows) || column < 0 {
+		return nil
 	}
-	for i, text := range w.cells {
-		if strings.ContainsAny(text, ",\"\r\n") {
-			w.cells[i] = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	text := row{cells: w.rows[first-1]}.cell(column)
+	for i := first; text != "" && i < min(last, len(w.rows)); i++ {
+		below := row{cells: w.rows[i]}
+		if below.blank() || below.cell(column) != "" {
+			break
+		}
+		w.rows[i] = append(below.cells, make([]string, max(column+1-len(below.cells), 0))...)
+		w.rows[i][column] = text
+		if err := w.countText(text); err != nil {
+			return err
 		}
 	}
-	w.lines, w.widths = append(w.lines, strings.Join(w.cells, ",")), append(w.widths, max(len(w.cells), 1))
-	w.cells, w.column = w.cells[:0], 0
 	return nil
 }
 
 func (w *sheetWriter) csv() string {
 	var text strings.Builder
-	text.Grow(w.bytes + len(w.lines)*w.widest)
-	for i, line := range w.lines {
-		text.WriteString(line)
-		text.WriteString(strings.Repeat(",", w.widest-w.widths[i]))
+	text.Grow(w.bytes + len(w.rows)*w.widest)
+	for _, cells := range w.rows {
+		for column := w.margin; column < w.widest; column++ {
+			if column > w.margin {
+				text.WriteByte(',')
+			}
+			cell := row{cells: cells}.cell(column)
+			if strings.ContainsAny(cell, ",\"\r\n") {
+				cell = quoted(cell)
+			}
+			text.WriteString(cell)
+		}
 		text.WriteByte('\n')
 	}
 	return text.String()
 }
 
 // cellText returns the present cell as a CSV file would have it, or false if it is damaged.
-func (w *sheetWriter) cellText(e element) (string, bool) {
+func (w *sheetWriter) cellText(e *element) (string, bool) {
 	value, kind := string(w.value), e.attribute("t")
 	switch {
-	case value == "" && w.computed && kind != "str":
+	case len(w.inline) > 0:
+		return withControls(string(w.inline)), true
+	case w.computed && (value == "" && kind != "str" || value == "0" && w.uncomputed): // XlsxWriter saves 0 for every formula
 		return "=a formula with no saved value", true // which must not pass for a missing one
 	case value == "":
 		return "", true
@@ -162,29 +214,35 @@ func (w *sheetWriter) cellText(e element) (string, bool) {
 		truth, err := strconv.ParseBool(value)
 		return strings.ToUpper(strconv.FormatBool(truth)), err == nil
 	case kind != "" && kind != "n":
-		return value, true
+		return withControls(value), true
 	}
-	x, err := strconv.ParseFloat(value, 64)
-	style, _ := strconv.Atoi(e.attribute("s"))
+	x, length := textio.LeadingDecimal(value)
+	style, _ := strconv.ParseUint(cmp.Or(e.attribute("s"), "0"), 10, 32)
 	switch {
-	case err == nil && 0 <= style && style < len(w.isDate) && w.isDate[style]:
+	case length < len(value) || math.IsNaN(x):
+	case style < uint64(len(w.isDate)) && w.isDate[style]:
 		return w.date(x), true
-	case err == nil && strings.Contains(value, "."):
+	case strings.Contains(value, "."):
 		return strconv.FormatFloat(x, 'g', -1, 64), true // Excel writes 0.333 as 0.33300000000000002
 	}
 	return value, true
 }
 
-// date writes a number of days as ISO 8601 does.
+// date writes a number of days as ISO 8601 does. Less than one is a time of day.
 func (b *book) date(days float64) string {
 	start := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if b.from1904 {
 		start = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	} else if days < 60 { // Excel counts a 29 February 1900
+		start = start.AddDate(0, 0, 1)
 	}
 	whole, part := math.Modf(days)
-	day := start.AddDate(0, 0, int(whole))
-	if part == 0 {
-		return day.Format(time.DateOnly)
+	layout := "2006-01-02T15:04:05.999"
+	switch {
+	case days >= 0 && days < 1:
+		layout = "15:04:05.999"
+	case part == 0:
+		layout = time.DateOnly
 	}
-	return day.Add(time.Duration(part * float64(24*time.Hour)).Round(time.Millisecond)).Format("2006-01-02T15:04:05.999")
+	return start.AddDate(0, 0, int(whole)).Add(time.Duration(part * float64(24*time.Hour)).Round(time.Millisecond)).Format(layout)
 }

@@ -4,16 +4,20 @@ package table
 
 import (
 	"archive/zip"
-	"bufio"
-	"encoding/xml"
 	"errors"
-	"io"
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sdc/internal/formats/internal/textio"
+)
+
+// No real workbook comes near these, and they keep a small archive from filling the memory.
+const (
+	mostItemsOfAList = 1 << 22 // sheets, styles or shared strings
+	mostBytesOfText  = 250e6   // of all cells
 )
 
 // A book is an open .xlsx file (ECMA-376).
@@ -24,154 +28,162 @@ type book struct {
 	strings  []string
 	isDate   []bool // for each style
 	from1904 bool   // days count from 1904, not from 1900
+	// uncomputed is set if the writer has left the formulas for a spreadsheet to compute.
+	uncomputed bool
 }
 
 type bookSheet struct{ name, part string }
 
+// A link leads from one part to another, whose kind is a word such as "styles".
+type link struct{ id, kind, part string }
+
 func openBook(file string, archive *zip.Reader) (*book, error) {
 	b := &book{path: file, parts: map[string]*zip.File{}}
 	for _, member := range archive.File {
-		b.parts[strings.ToLower(member.Name)] = member
+		b.parts[strings.ToLower(strings.ReplaceAll(member.Name, `\`, "/"))] = member
 	}
-	if b.parts["xl/workbook.xml"] == nil {
+	links, err := b.links("")
+	if err != nil {
+		return nil, err
+	}
+	main := b.partOfKind(links, "officeDocument", "xl/workbook.xml")
+	if b.member(main) == nil || path.Ext(main) != ".xml" {
 		return nil, textio.Errorf(file, "this is no Excel workbook")
 	}
-	targets := map[string]string{}
-	err := b.walk("xl/_rels/workbook.xml.rels", func(e element) error {
-		if target := e.attribute("Target"); strings.HasPrefix(target, "/") {
-			targets[e.attribute("Id")] = target[1:]
-		} else if target != "" {
-			targets[e.attribute("Id")] = path.Join("xl", target)
-		}
-		return nil
-	})
-	if err == nil {
-		err = b.walk("xl/workbook.xml", func(e element) error {
-			switch e.name {
-			case "sheet":
-				b.sheets = append(b.sheets, bookSheet{e.attribute("name"), targets[e.attribute("id")]})
-			case "workbookPr":
-				b.from1904, _ = strconv.ParseBool(e.attribute("date1904"))
-			}
-			return nil
-		})
+	if links, err = b.links(main); err != nil {
+		return nil, err
 	}
-	if err == nil && b.parts["xl/sharedstrings.xml"] != nil {
-		err = b.readStrings()
+	if err := b.readSheetList(main, links); err != nil {
+		return nil, err
 	}
-	if err == nil && b.parts["xl/styles.xml"] != nil {
-		err = b.readStyles()
+	if err := b.readStrings(b.partOfKind(links, "sharedStrings", "xl/sharedStrings.xml")); err != nil {
+		return nil, err
 	}
-	return b, err
+	return b, b.readStyles(b.partOfKind(links, "styles", "xl/styles.xml"))
 }
 
-func (b *book) readStrings() error {
-	var text strings.Builder
-	return b.walk("xl/sharedStrings.xml", func(e element) error {
-		if e.isText() {
-			text.Write(e.text)
-		} else if e.name == "si" {
-			b.strings = append(b.strings, text.String())
-			text.Reset()
+func (b *book) member(part string) *zip.File { return b.parts[strings.ToLower(part)] }
+
+// links returns those that lead from a part, or for "" from the archive itself.
+func (b *book) links(from string) (links []link, err error) {
+	folder, name := path.Split(from)
+	err = b.walkIfPresent(folder+"_rels/"+name+".rels", func(e *element) error {
+		if !e.is("Relationship") {
+			return nil
 		}
-		return nil
+		part, isAbsolute := strings.CutPrefix(e.attribute("Target"), "/")
+		if !isAbsolute {
+			part = path.Join(folder, part)
+		}
+		links = append(links, link{e.attribute("Id"), path.Base(e.attribute("Type")), part})
+		return b.checkList(len(links))
+	})
+	return links, err
+}
+
+// partOfKind returns the part that a link of some kind leads to, or else its usual name.
+func (b *book) partOfKind(links []link, kind, usual string) string {
+	for _, l := range links {
+		if l.kind == kind && b.member(l.part) != nil {
+			return l.part
+		}
+	}
+	return usual
+}
+
+func (b *book) readSheetList(main string, links []link) error {
+	parts := map[string]string{}
+	for _, l := range links {
+		parts[l.id] = l.part
+	}
+	return b.walk(main, func(e *element) error {
+		switch {
+		case e.is("sheet") && e.attribute("id") != "": // one of macros has no part
+			b.sheets = append(b.sheets, bookSheet{e.attribute("name"), parts[e.attribute("id")]})
+		case e.is("workbookPr") && e.isIn("workbook"):
+			b.from1904, _ = strconv.ParseBool(e.attribute("date1904"))
+		case e.is("calcPr"):
+			b.uncomputed, _ = strconv.ParseBool(e.attribute("fullCalcOnLoad"))
+		}
+		return b.checkList(len(b.sheets))
+	})
+}
+
+func (b *book) readStrings(part string) error {
+	if member := b.member(part); member != nil && member.UncompressedSize64 > mostBytesOfText {
+		return b.tooMuchText()
+	}
+	var text []byte
+	return b.walkIfPresent(part, func(e *element) error {
+		if e.isText() {
+			text = append(text, e.text...)
+		} else if e.is("si") {
+			b.strings, text = append(b.strings, withControls(string(text))), text[:0]
+		}
+		return b.checkList(len(b.strings))
+	})
+}
+
+var controlCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`) })
+
+// withControls puts back the characters that a workbook spells by their codes, as _x000D_ for a carriage return.
+func withControls(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return controlCode().ReplaceAllStringFunc(text, func(code string) string {
+		number, _ := strconv.ParseUint(code[2:6], 16, 16)
+		return string(rune(number))
 	})
 }
 
 // readStyles finds the styles that show a number as a date or a time.
-func (b *book) readStyles() error {
+func (b *book) readStyles(part string) error {
 	literal := regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
-	codes := map[string]string{}
-	return b.walk("xl/styles.xml", func(e element) error {
+	showsDate := map[string]bool{}
+	return b.walkIfPresent(part, func(e *element) error {
 		switch id := e.attribute("numFmtId"); {
-		case e.name == "numFmt" && e.parent == "numFmts":
-			codes[id] = strings.ToLower(literal.ReplaceAllString(e.attribute("formatCode"), ""))
-		case e.name == "xf" && e.parent == "cellXfs":
-			n, _ := strconv.Atoi(id)
-			builtIn := 14 <= n && n <= 22 || 45 <= n && n <= 47
-			b.isDate = append(b.isDate, builtIn || strings.ContainsAny(codes[id], "ymdhs"))
+		case e.is("numFmt") && e.isIn("numFmts"):
+			showsDate[id] = strings.ContainsAny(literal.ReplaceAllString(e.attribute("formatCode"), ""), "ymdhsYMDHS")
+		case e.is("xf") && e.isIn("cellXfs"):
+			isDate, isDefined := showsDate[id]
+			if n, _ := strconv.Atoi(id); !isDefined { // it is built in; those from 27 and from 50 are East Asian
+				isDate = 14 <= n && n <= 22 || 27 <= n && n <= 36 || 45 <= n && n <= 47 || 50 <= n && n <= 58
+			}
+			b.isDate = append(b.isDate, isDate)
 		}
-		return nil
+		return b.checkList(len(b.isDate) + len(showsDate))
 	})
 }
 
-// An element is one of XML, without its children.
-type element struct {
-	name, parent string
-	attributes   []xml.Attr
-	text         []byte
-}
-
-func (e element) attribute(name string) string {
-	for _, a := range e.attributes {
-		if a.Name.Local == name {
-			return a.Value
-		}
+func (b *book) checkList(length int) error {
+	if length > mostItemsOfAList {
+		return textio.Errorf(b.path, "it is past the limit of 4 million different texts").WithHint("save the sheet as CSV")
 	}
-	return ""
+	return nil
 }
-
-// isText reports whether e is a piece of a string, as opposed to a guide to its sound.
-func (e element) isText() bool { return e.name == "t" && e.parent != "rPh" }
-
-// No real workbook comes near these, and they keep a small archive from filling the memory.
-const (
-	mostDepth         = 100
-	mostBytesOfAnItem = 1 << 22 // a tag, or a text
-	mostItemsOfAList  = 1 << 22 // sheets, styles or shared strings
-	mostBytesOfText   = 250e6   // of all cells
-)
 
 func (b *book) tooMuchText() error {
 	return textio.Errorf(b.path, "its cells hold more than the limit of 250 MB of text").WithHint("save the sheet as CSV")
 }
 
-// walk visits each element of a part when it ends. It reads the part as a stream, since a sheet's XML is many times
-// the size of its numbers.
-func (b *book) walk(part string, visit func(element) error) error {
-	damaged := func(why error) error {
-		return textio.Errorf(b.path, "its part %s is damaged: %v", textio.Shown(part), why)
-	}
-	member := b.parts[strings.ToLower(part)]
+// walk visits each element of a part when it ends.
+func (b *book) walk(part string, visit func(*element) error) error {
+	damaged := func(why error) error { return damagedPart(b.path, part, why) }
+	member := b.member(part)
 	if member == nil {
 		return damaged(errors.New("it is missing"))
 	}
-	packed, err := member.Open()
+	contents, err := unpack(b.path, member)
 	if err != nil {
-		return damaged(err)
+		return err
 	}
-	defer packed.Close()
-	input := &io.LimitedReader{R: packed}
-	decoder := xml.NewDecoder(bufio.NewReader(input))
-	open, bytesOfText := []element{{}}, 0
-	for {
-		inner := &open[len(open)-1]
-		input.N = mostBytesOfAnItem
-		token, err := decoder.Token()
-		switch {
-		case input.N == 0 || len(inner.text) > mostBytesOfAnItem || len(open) > mostDepth:
-			return damaged(errors.New("an item is far too long, or nested too deep"))
-		case len(b.sheets)+len(b.isDate)+len(b.strings) > mostItemsOfAList:
-			return textio.Errorf(b.path, "it is past the limit of 4 million different texts").WithHint("save the sheet as CSV")
-		case bytesOfText > mostBytesOfText:
-			return b.tooMuchText()
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return damaged(err)
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			open = append(open, element{name: token.Name.Local, parent: inner.name, attributes: token.Attr})
-		case xml.CharData:
-			if inner.name == "t" || inner.name == "v" {
-				inner.text, bytesOfText = append(inner.text, token...), bytesOfText+len(token)
-			}
-		case xml.EndElement:
-			open = open[:len(open)-1]
-			if err := visit(*inner); err != nil {
-				return err
-			}
-		}
+	return walkXML(contents, damaged, visit)
+}
+
+func (b *book) walkIfPresent(part string, visit func(*element) error) error {
+	if b.member(part) == nil {
+		return nil
 	}
+	return b.walk(part, visit)
 }
