@@ -87,7 +87,7 @@ func (s *server) parse(header []byte) (*request, error) {
 
 // headerOf returns the header of a reply. The function is nil unless that answers a call.
 func (f *function) headerOf(out *reply) (header []byte, err error) {
-	if f == nil || out.Errors != nil || out.Notices != nil {
+	if f == nil || out.Errors != nil || out.Notices != nil || len(out.Results) != 1 {
 		return json.Marshal(out)
 	}
 	if !f.last.isLike(out.Results[0]) {
@@ -201,7 +201,10 @@ func (s *server) call(ctx context.Context, r *request, f frame, out *reply) erro
 		}
 		if !a.IsResult {
 			args[i] = taken
-		} else if args[i] = s.results[uint64(taken.Numbers[0])]; args[i] == nil {
+		} else if len(taken.Numbers) == 1 {
+			args[i] = s.results[uint64(taken.Numbers[0])]
+		}
+		if args[i] == nil {
 			return errUnknown
 		}
 	}
