@@ -5,5 +5,5 @@ import "embed"
 
 // Files has the examples, by their paths in this folder.
 //
-//go:embed *.sd *.csv *.net *.pomdp paper/*.sd
+//go:embed *.sd *.csv *.net *.pomdp *.dagitty *.py paper/*.sd
 var Files embed.FS

@@ -67,7 +67,12 @@ func main() {
 func run(args []string) int {
 	var cli commands
 	parser := kong.Must(&cli, kong.Name("sdc"), kong.Description(description), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	completeLine(parser)
+	if line := lineToComplete(); line != "" {
+		for _, word := range completions(parser.Model.Node, line) {
+			fmt.Println(word)
+		}
+		return allHold
+	}
 	switch {
 	case len(args) == 0 && atTerminal():
 		args = []string{"repl"}

@@ -16,7 +16,7 @@ import (
 )
 
 type docCommand struct {
-	Name string `arg:"" optional:"" predictor:"name" help:"A built-in or standard name. Without one, all are listed."`
+	Name string `arg:"" optional:"" completes:"names" help:"A built-in or standard name. Without one, all are listed."`
 }
 
 func (docCommand) Help() string {

@@ -6,10 +6,16 @@ import (
 	"bytes"
 	"fmt"
 	"html"
+	"io/fs"
 	"net/http"
 	"path"
+	"strings"
 
-	"github.com/russross/blackfriday/v2"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 
 	"sdc/docs"
 	"sdc/examples"
@@ -37,7 +43,7 @@ func example(w http.ResponseWriter, r *http.Request) {
 
 func manual(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("path")
-	text, err := docs.Files.ReadFile(name)
+	page, err := docs.Files.ReadFile(name)
 	if err != nil || path.Ext(name) != ".md" {
 		http.ServeFileFS(w, r, docs.Files, name)
 		return
@@ -45,12 +51,48 @@ func manual(w http.ResponseWriter, r *http.Request) {
 	var links bytes.Buffer
 	entries, _ := docs.Files.ReadDir(".") // the folder is embedded
 	for _, entry := range entries {
-		if page := entry.Name(); path.Ext(page) == ".md" {
-			fmt.Fprintf(&links, `<a href="%s">%s</a> `, page, page[:len(page)-len(".md")])
+		if title, isPage := strings.CutSuffix(entry.Name(), ".md"); isPage {
+			fmt.Fprintf(&links, `<a href="%s">%s</a> `, entry.Name(), title)
 		}
 	}
-	body := blackfriday.Run(text, blackfriday.WithExtensions(blackfriday.CommonExtensions|blackfriday.AutoHeadingIDs))
-	body = bytes.ReplaceAll(body, []byte(`\|`), []byte("|")) // a bar in the code of a table keeps its escape
+	body, err := render(page)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	_, _ = fmt.Fprintf(w, manualPage, html.EscapeString(name), links.Bytes(), body)
+}
+
+// render returns a page as HTML. A link to a file that only the checkout has becomes plain text.
+func render(page []byte) ([]byte, error) {
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithParserOptions(parser.WithAutoHeadingID()))
+	document := markdown.Parser().Parse(text.NewReader(page))
+	unlinkUnserved(document)
+	var body bytes.Buffer
+	err := markdown.Renderer().Render(&body, page, document)
+	return body.Bytes(), err
+}
+
+func unlinkUnserved(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; {
+		next := node.NextSibling()
+		unlinkUnserved(node)
+		if link, ok := node.(*ast.Link); ok && !isServed(string(link.Destination)) {
+			for link.HasChildren() {
+				parent.InsertBefore(parent, link, link.FirstChild())
+			}
+			parent.RemoveChild(parent, link)
+		}
+		node = next
+	}
+}
+
+// isServed reports whether a link from a page of the manual stays inside it, or leads to an example.
+func isServed(target string) bool {
+	if name, ok := strings.CutPrefix(target, "../examples/"); ok {
+		_, err := fs.Stat(examples.Files, name)
+		return err == nil
+	}
+	return !strings.HasPrefix(target, "../")
 }
