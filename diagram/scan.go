@@ -23,6 +23,8 @@ type Loop struct {
 	// Carried counts the wires that each step hands to the next. A scan that carries nothing is a plate.
 	Carried int
 	Reads   []Read
+	// Images is set on the loop of a Lookup.
+	Images *Box
 }
 
 // A Read gives a box of a loop's body its value at each step. The box has no table, may stand anywhere in the body,
@@ -38,7 +40,6 @@ type Read struct {
 	// Base is nil, or a point on one wire that a loop further out reads.
 	Base *Box
 	// Gaps is set if some position may be Gap. Box is then a plain state on one wire: a point, or all ones at a gap.
-	// The series then has its table.
 	Gaps bool
 }
 
@@ -46,6 +47,8 @@ type Read struct {
 type Item struct {
 	Series *Box
 	Number int
+	// Gaps is as in a Read.
+	Gaps bool
 }
 
 // Gap is the position of a missing datum.
@@ -118,6 +121,15 @@ func SumOver(at *source.Site, loop *Loop, body *Diagram) *Diagram {
 	d := rolled(OpSumOver, loop, body, body.Out)
 	d.Site, d.Weight = at, 1
 	return d
+}
+
+// Lookup returns the function that takes each value of a wire to its item in a series of positions on another wire.
+// It is a sum with a term for each value, and so needs no table.
+func Lookup(from, to *Wire, images *Box) *Diagram {
+	value := &Box{Name: from.Name, Out: Type{from}, Kind: Function}
+	image := &Box{Name: images.Name, Out: Type{to}, Kind: Function}
+	loop := &Loop{Steps: from.Size, Reads: []Read{{Box: value, Stride: 1}, {Box: image, Series: images, Stride: 1}}, Images: images}
+	return SumOver(nil, loop, Seq(Flip(Of(value)), Of(image)))
 }
 
 func rolled(op Op, loop *Loop, body *Diagram, out Type) *Diagram {

@@ -196,7 +196,7 @@ func (u *unroller) item(read Read, number int) *Diagram {
 		item := *b
 		switch n := b.Length(); {
 		case series.Table == nil:
-			item.Item = &Item{series, number}
+			item.Item = &Item{series, number, read.Gaps}
 		case b.Continuous():
 			item.Table = series.Table.Part(number*n, (number+1)*n)
 			if components, _ := item.Table.Floats(); read.Gaps && !slices.ContainsFunc(components, math.IsNaN) {

@@ -45,8 +45,8 @@ type LoopVariable struct {
 	Name      string
 	Wire      *Wire
 	Positions []int
-	// Function is from the rounds to that wire. It is made when it is first needed.
-	Function *Diagram
+	// Function is from the rounds to that wire, as a box, and Lookup the same without a table. Each is made when it is first needed.
+	Function, Lookup *Diagram
 }
 
 // Sized reports whether the number of values of w is known.

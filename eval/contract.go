@@ -36,6 +36,9 @@ func (c *compiler) contract(n *network) operand {
 		c.tidy(n)
 	}
 	c.pushFunctions(n)
+	for n.has(kindLookup) {
+		c.sumLookup(n)
+	}
 	if scans := (passing{reduce: tensor.Sum}); n.has(kindScan) {
 		if shared := scans.divergent(n); shared != nil {
 			return c.contractInSlices(n, shared)

@@ -54,7 +54,7 @@ func (c *compiler) newTable(n *node) operand {
 	case kindEqual:
 		diagonal := c.arrange(n.sizes, operand{scale: one}, axes[:1])
 		return operand{c.scatter(n.sizes, diagonal, []Var{0, 0}), axes, one}
-	case kindScan:
+	case kindScan, kindLookup:
 		return c.contract(&network{slices.Clone(n.sizes), productOf(factor{n, axes}), axes})
 	case kindNet:
 		return c.withoutDrift(n, c.contract(n.inside(n.axes)))

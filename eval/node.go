@@ -43,10 +43,11 @@ func (p product) entries() float64 {
 type kind uint8
 
 const (
-	kindLeaf  kind = iota // the step that make returns
-	kindPoint             // 1 at the position that its step gives
-	kindEqual             // 1 where its two axes agree
-	kindScan              // the steps of its scan in sequence
+	kindLeaf   kind = iota // the step that make returns
+	kindPoint              // 1 at the position that its step gives
+	kindEqual              // 1 where its two axes agree
+	kindScan               // the steps of its scan in sequence
+	kindLookup             // 1 where its second axis is the image of its first, which its step lists
 
 	// The other kinds are made of terms: one, unless said.
 	kindNet       // the term, summed over the inner variables

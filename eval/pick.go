@@ -80,6 +80,8 @@ func (c *compiler) newPick(n *node, points []*node) partial {
 	switch {
 	case n.kind == kindScan:
 		return partial{one, c.pickScan(n, points)}
+	case n.kind == kindLookup:
+		return c.pickLookup(n, points[0], points[1])
 	case n.kind == kindPoint:
 		return c.agreement(n, points[0])
 	case n.kind == kindEqual && points[0] == nil:

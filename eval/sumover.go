@@ -12,6 +12,9 @@ import (
 
 // sumOver returns the form of a rolled sum: one table, unless that is too large and the sum can be unrolled.
 func (c *compiler) sumOver(d *diagram.Diagram) *form {
+	if d.Loop.Images != nil {
+		return c.lookup(d)
+	}
 	body, when := c.bodyOf(d)
 	f := c.plain(d, when)
 	if !c.within(entriesOf(f.sizes), 16*moderate) {
@@ -23,22 +26,25 @@ func (c *compiler) sumOver(d *diagram.Diagram) *form {
 	ports := c.proper(f.sizes, f.ports)
 	n := c.leaf(kindLeaf, sizesAt(f.sizes, ports))
 	n.signed, n.infinite, n.roundings = d.Signed, d.Signed, float64(d.Loop.Steps)
-	n.make = func() *step { return c.addSteps(d.Loop, body) }
+	n.make = func() *step {
+		return c.addRounds(&body.network, func(term *step) (*loop, *step) { return c.overDistinct(d.Loop, term) })
+	}
 	if f.factors = []factor{{n, ports}}; d.Signed && d.Site != nil {
 		f.sum = d.Site
 	}
 	return f
 }
 
-// addSteps returns the sum of the tables of a body at all the steps. Where the body has a point, its term is added
-// at that position only, so counting observations costs nothing for the size of their wires.
-func (c *compiler) addSteps(steps *diagram.Loop, body *form) *step {
+// addRounds returns the sum of the tables of a body in all the rounds of a loop, which open gives as overDistinct does.
+// Where the body has a point on a port, its term is added at that position only, so counting observations costs nothing
+// for the size of their wires.
+func (c *compiler) addRounds(body *network, open func(term *step) (l *loop, times *step)) *step {
 	layout := operand{vars: c.proper(body.sizes, body.ports)}
 	rest, free := product{scale: body.scale}, distinct(layout.vars)
 	var positions []*step
 	var strides []int
 	for _, f := range body.factors {
-		if f.kind == kindPoint {
+		if f.kind == kindPoint && slices.Contains(free, f.vars[0]) {
 			positions, strides = append(positions, f.position()), append(strides, layout.stride(body.sizes, f.vars[0]))
 			free = c.except(free, f.vars)
 		} else {
@@ -46,7 +52,7 @@ func (c *compiler) addSteps(steps *diagram.Loop, body *form) *step {
 		}
 	}
 	term := operand{c.reduced(body.sizes, rest, free, nil, tensor.Sum), free, one}
-	l, times := c.overDistinct(steps, c.step(barrier{}, 0, 0, slices.Concat(positions, []*step{term.step})...))
+	l, times := open(c.step(barrier{}, 0, 0, slices.Concat(positions, []*step{term.step})...))
 	if times != nil {
 		term = c.multiply(body.sizes, term, operand{times, nil, one}, free, nil, tensor.Sum)
 	}
@@ -55,7 +61,7 @@ func (c *compiler) addSteps(steps *diagram.Loop, body *form) *step {
 		axes[i].C = layout.stride(body.sizes, v)
 	}
 	shape := c.shape(axes, tensor.Sum, strides...)
-	total := l.add(&cell{entries: entriesOf(body.sizes), write: ir.OpAccumulate, next: term.step, shape: shape, at: positions})
+	total := l.add(&cell{entries: entriesAt(body.sizes, layout.vars), write: ir.OpAccumulate, next: term.step, shape: shape, at: positions})
 	l.close()
 	return total.last
 }

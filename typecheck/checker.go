@@ -52,8 +52,8 @@ type Checker struct {
 	runs  int
 	// declared counts declarations, to order them.
 	declared int
-	// unrolled has the loops whose types are known to need their index.
-	unrolled map[ast.Node]bool
+	// unrolled has the loops whose types are known to need their index, each with the index that showed that.
+	unrolled map[ast.Node]*index
 	// skipped has the branches that were checked although they cannot run.
 	skipped map[ast.Node]bool
 	// required has what must hold before the present statement runs.
@@ -106,7 +106,7 @@ func New(options Options) *Checker {
 		modules:   map[string]*module{},
 		labels:    map[*diagram.Wire]map[string]int{},
 		supplied:  map[string]bool{},
-		unrolled:  map[ast.Node]bool{},
+		unrolled:  map[ast.Node]*index{},
 		skipped:   map[ast.Node]bool{},
 	}
 }

@@ -76,7 +76,9 @@ func (q *queryBuilder) data(e ast.Condition, data series, vars selection) {
 			c.Items = data.Data
 		}
 		if !data.IsKnown() {
-			c.Data, c.First = data.Data, first
+			if c.Data, c.First = data.Data, first; data.Part != nil && !data.needs.late && c.NeedsPositions() {
+				data.needs.need()
+			}
 		}
 		first += len(c.Positions)
 	}

@@ -22,7 +22,7 @@ func (c *Checker) part(e ast.Expr, of series, part *typed.Part, length *number, 
 		c.must(e, err)
 		s = c.knownData(&typed.Data{Name: s.Name, Wire: s.Wire, Values: values, Whole: of.Data})
 	}
-	s.out = of.out
+	s.out, s.length = of.out, c.lengthInGroup(e, s)
 	return s
 }
 

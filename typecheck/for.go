@@ -29,23 +29,15 @@ func (l *loop) outermost() *loop {
 func (c *Checker) forStmt(s *ast.For) typed.Action {
 	var values domain
 	c.settled(func() { values = c.domain(s.Over) })
-	l, result := &loop{outer: c.loop}, &typed.For{}
-	records, faults := len(l.outermost().records), len(c.faults)
-	if !c.once(s, s.Var, values, func(i *index) {
-		l.index, l.value, c.loop = &i.Index, i.number, l
-		result.Loop, result.Body = values.typed(i), c.block(s.Body)
-		result.Sets = typed.Sets(result.Body)
-	}) {
-		l.unrolled, result = true, &typed.For{Loop: &typed.Loop{Index: &typed.Index{Name: s.Var.Name, Over: values.concrete, Library: c.file.Library}}}
+	l, faults := &loop{outer: c.loop}, len(c.faults)
+	records := len(l.outermost().records)
+	// Each way is tried only if the one before it fails.
+	var result *typed.For
+	for _, check := range []func(*ast.For, domain, *loop) *typed.For{c.forAllRounds, c.forEachLength, c.forEachRound} {
+		if result = check(s, values, l); result != nil {
+			break
+		}
 		l.outermost().records = l.outermost().records[:records]
-		var bodies [][]typed.Stmt
-		c.unroll(s.Var, values, func(value *number) bool {
-			l.index, l.value, c.loop = result.Loop.Index, value, l
-			round := c.block(s.Body)
-			result.Rounds, bodies = append(result.Rounds, typed.Round{Value: value.Value, Body: round}), append(bodies, round)
-			return surelyBreaks(round)
-		})
-		result.Sets, result.Unrolled = typed.Sets(bodies...), true
 	}
 	if c.length(values).High == 0 { // the range may be what keeps an index in range
 		c.keepFaults(faults, badName, badType)
@@ -58,6 +50,33 @@ func (c *Checker) forStmt(s *ast.For) typed.Action {
 			c.declare(r.name, broken{})
 		}
 	}
+	return result
+}
+
+// forAllRounds checks the body of a loop once. It returns nil if the body needs the index.
+func (c *Checker) forAllRounds(s *ast.For, values domain, l *loop) (result *typed.For) {
+	if !c.once(s, s.Var, values, func(i *index) {
+		l.index, l.value, c.loop = &i.Index, i.number, l
+		result = &typed.For{Loop: values.typed(i), Body: c.block(s.Body)}
+	}) {
+		return nil
+	}
+	result.Sets = typed.Sets(result.Body)
+	return result
+}
+
+// forEachRound checks the body of a loop for each value of its index.
+func (c *Checker) forEachRound(s *ast.For, values domain, l *loop) *typed.For {
+	result := &typed.For{Loop: &typed.Loop{Index: &typed.Index{Name: s.Var.Name, Over: values.concrete, Library: c.file.Library}}, Unrolled: true}
+	l.unrolled = true
+	var bodies [][]typed.Stmt
+	c.unroll(s.Var, values, func(value *number) bool {
+		l.index, l.value, c.loop = result.Loop.Index, value, l
+		round := c.block(s.Body)
+		result.Rounds, bodies = append(result.Rounds, typed.Round{Value: value.Value, Body: round}), append(bodies, round)
+		return surelyBreaks(round)
+	})
+	result.Sets = typed.Sets(bodies...)
 	return result
 }
 

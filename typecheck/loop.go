@@ -92,26 +92,38 @@ func (s domain) typed(i *index) *typed.Loop {
 // once checks a loop's body with its index unknown. It reports false, leaving no trace, if the body needs the index.
 func (c *Checker) once(loop ast.Node, name *ast.Ident, s domain, body func(*index)) bool {
 	// inf is signed, unlike the other values of a list.
-	if c.unrolled[loop] || slices.ContainsFunc(s.list, func(n *number) bool { return math.IsInf(n.Low, 1) }) {
+	if c.unrolled[loop] != nil || slices.ContainsFunc(s.list, func(n *number) bool { return math.IsInf(n.Low, 1) }) {
 		return false
 	}
-	outer, faults, open := c.environment, len(c.faults), c.mark()
-	c.scope = newScope(c.scope)
-	i := newIndex(name, s.bounds(), c.formula)
-	i.Whole, i.Over, i.Library, c.indices = s.from != nil, s.concrete, c.file.Library, append(slices.Clip(c.indices), i)
-	c.declare(name, c.loopValue(name, s, i.number))
-	ok := c.try(func() { body(i) })
-	c.environment = outer
+	faults, open, i := len(c.faults), c.mark(), c.indexOver(name, s)
+	ok := c.withIndex(name, s, i, body)
 	if i.needed || i.wanted && len(c.faults) > faults {
 		c.faults = c.faults[:faults]
 		c.forget(open)
-		c.unrolled[loop] = true
+		c.unrolled[loop] = i
 		return false
 	}
 	if !ok {
 		panic(abandon{})
 	}
 	return true
+}
+
+// indexOver returns the index of a loop, with its value unknown.
+func (c *Checker) indexOver(name *ast.Ident, s domain) *index {
+	i := newIndex(name, s.bounds(), c.formula)
+	i.Whole, i.Over, i.Library = s.from != nil, s.concrete, c.file.Library
+	return i
+}
+
+// withIndex checks a loop's body in a scope that has its index, and reports whether that came to its end.
+func (c *Checker) withIndex(name *ast.Ident, s domain, i *index, body func(*index)) bool {
+	outer := c.environment
+	c.scope, c.indices = newScope(c.scope), append(slices.Clip(c.indices), i)
+	c.declare(name, c.loopValue(name, s, i.number))
+	ok := c.try(func() { body(i) })
+	c.environment = outer
+	return ok
 }
 
 // unroll checks a loop's body for each value of its index, up to the first round that has an error or is the last.

@@ -33,6 +33,10 @@ type index struct {
 	used    bool
 	// wanted is set if knowing the value might mend an error, and needed if the value is needed in any case.
 	wanted, needed bool
+	// picksData is set once some data of unknown length has depended on this index alone.
+	picksData bool
+	// group is nil unless the body of the loop is being checked for some of its rounds.
+	group *roundGroup
 }
 
 // greatestCost limits the steps in one number, which nested sums and defs can multiply.

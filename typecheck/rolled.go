@@ -90,7 +90,7 @@ func (b *modelBuilder) unrolledLoop(s *ast.For, values domain) {
 // stretch checks some rounds of a loop.
 func (b *modelBuilder) stretch(s *ast.For, rounds typed.Span) {
 	cut := rounds.From
-	if rounds.Len() >= diagram.LeastRolled && !b.unrolled[s] {
+	if rounds.Len() >= diagram.LeastRolled && b.unrolled[s] == nil {
 		var ok bool
 		if cut, ok = b.roll(s, rounds); ok {
 			return
@@ -146,7 +146,7 @@ func (b *modelBuilder) roll(s *ast.For, rounds typed.Span) (cut int, ok bool) {
 	b.forget(open)
 	clear(b.applications)
 	if i.needed {
-		b.unrolled[s] = true
+		b.unrolled[s] = i
 	}
 	if slices.ContainsFunc(b.loops, func(l *rolledLoop) bool { return l.index.needed || l.cut > l.From }) {
 		panic(abandon{})

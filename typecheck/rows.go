@@ -42,7 +42,11 @@ func (c *Checker) rows(e *ast.Index, data series, condition ast.Expr) value {
 	t := &rowTest{part: &typed.Part{Of: data.Data}, row: newIndex(&ast.Ident{}, typed.Spanning(1, max(data.length.High, 1)), nil)}
 	outer := c.rowTest
 	c.rowTest = t
-	holds := c.early(condition, c.rowHolds(condition))
+	holds := c.rowHolds(condition)
+	if holds.Reads && c.formula == nil {
+		c.fail(c.errorf(condition, "a condition on rows may use only data, constants and loop variables, but %s reads a diagram", c.source(condition)).
+			WithHint("to compare with a var or a param, go through the rows: for t in 1..len(" + c.source(e.X) + ") { if … { … } }"))
+	}
 	if c.rowTest = outer; t.all == nil {
 		return nil
 	}

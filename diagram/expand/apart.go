@@ -15,6 +15,7 @@ func (x *expander) recorded(e *typed.Expr, call *diagram.Diagram) *diagram.Diagr
 	if x.shapeOnly {
 		return x.expr(e.Symbol.Value)
 	}
+	require(!x.readsSteps(call))
 	box := call.Unnamed().Box
 	if box == nil {
 		x.failf(e, "only a call itself has records")
@@ -44,19 +45,27 @@ func (x *expander) loopVariable(e *typed.Expr) *diagram.Diagram {
 	if i < 0 {
 		x.failf(e, "some rounds of this record were outside the loop over %s", e.Symbol.Name)
 	}
-	loop := loops[i]
-	if loop.Function == nil {
-		const mostEntries = 1 << 27
-		if e.Wires.Entries() > mostEntries {
-			err := x.site(e).Errorf("this function has %.3g entries, past the limit of 134 million", e.Wires.Entries())
-			panic(failure{err.WithHint("add up in the loop instead, with the group as a point: set totals = totals + s * x")})
+	const smallTable, greatestTable = 1 << 18, 1 << 27
+	loop, entries := loops[i], e.Wires.Entries()
+	switch {
+	case entries > smallTable && len(to) == 1 && to[0].Size > 1 && !x.unrolled && !x.env.Drawing:
+		if loop.Lookup == nil {
+			images := make([]float64, len(loop.Positions))
+			for row, position := range loop.Positions {
+				images[row] = float64(position)
+			}
+			loop.Lookup = diagram.Lookup(round, to[0], positionsOf(e.Place.Text(), to[0], images))
 		}
-		entries, width := make([]float64, int(e.Wires.Entries())), int(to.Entries())
+		return loop.Lookup
+	case entries > greatestTable:
+		x.failf(e, "this function has %.3g entries, past the limit of 134 million for one that is drawn, sampled or proved about", entries)
+	case loop.Function == nil:
+		table, width := make([]float64, int(entries)), int(to.Entries())
 		for row, position := range loop.Positions {
-			entries[row*width+position] = 1
+			table[row*width+position] = 1
 		}
 		loop.Function = diagram.Of(&diagram.Box{
-			Name: e.Place.Text(), In: e.Wires[:1], Out: to, Kind: diagram.Function, Table: tensor.New(e.Wires.Sizes(), entries),
+			Name: e.Place.Text(), In: e.Wires[:1], Out: to, Kind: diagram.Function, Table: tensor.New(e.Wires.Sizes(), table),
 		})
 	}
 	return loop.Function

@@ -95,7 +95,6 @@ func (x *expander) recurse(e *typed.Expr) (end func()) {
 
 // called returns the box of a call of a def that has statements.
 func (x *expander) called(e *typed.Expr, args []*diagram.Diagram) *diagram.Diagram {
-	x.mustNotRoll()
 	earlier := x.sources
 	if x.shapeOnly {
 		return x.define(e, *e.Def.Result, Definition{})

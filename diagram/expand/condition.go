@@ -65,6 +65,9 @@ func (r *roller) condition(c typed.Condition, state *diagram.Diagram) {
 }
 
 func seriesIn(c typed.Condition) *series {
+	if c.Data != nil {
+		return &series{running: &c, gaps: c.Data.HasGaps()}
+	}
 	gaps := slices.Contains(c.Positions, typed.Missing) || c.Items != nil && slices.ContainsFunc(c.Items.NumbersAt(c.Positions), math.IsNaN)
 	return &series{positions: c.Positions, gaps: gaps, data: c.Items}
 }
@@ -90,7 +93,17 @@ func (r *roller) valued(f *factor, values *series, sets bool) *factor {
 
 func (r *roller) valueAt(values *series, w *diagram.Wire, position typed.Linear) *diagram.Diagram {
 	c, _ := r.courseOf(position)
+	if values.running != nil { // it follows the indices round the query, which need not be those round the model
+		inside := r.scope
+		r.scope = r.queryScope
+		defer func() { r.scope = inside }()
+	}
 	switch {
+	case values.running != nil && c.loops == nil:
+		return r.runningItem(r.e, *values.running, c.start)
+	case values.running != nil && values.box == nil:
+		point, data := itemBox(w, false), values.running
+		values.box = r.define(r.e, seriesOf(&point, len(data.Positions)), Definition{Data: data.Data, First: data.First}).Box
 	case c.loops == nil && values.positions[c.start] == typed.Missing:
 		return diagram.Flip(diagram.Discard(diagram.Type{w}))
 	case c.loops == nil && values.data != nil:
@@ -103,11 +116,7 @@ func (r *roller) valueAt(values *series, w *diagram.Wire, position typed.Linear)
 	case values.box == nil:
 		values.box = positionsOf("data", w, values.positions)
 	}
-	box := diagram.Box{Name: "datum", Out: diagram.Type{w}}
-	if !values.gaps {
-		box.Kind = diagram.Function
-	}
-	return c.read(box, values.box, values.gaps)
+	return c.read(itemBox(w, values.gaps), values.box, values.gaps)
 }
 
 // passKnown gives a mechanism in a loop its own copy of each argument whose value is known. So a scan need not carry

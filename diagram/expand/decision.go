@@ -4,7 +4,6 @@ package expand
 // and is resumed once for each value that it may have.
 
 import (
-	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/formula"
@@ -84,21 +83,4 @@ func (x *expander) rounded(n *typed.Num) formula.Rounded {
 	unbounded := *n // it need not be whole, so its bounds do not list its values
 	unbounded.Bounds = typed.Unbounded()
 	return formula.Rounded{Value: tensor.NumberOf(x.number(&unbounded))}
-}
-
-// values returns those of some data, which the shape of the diagram depends on.
-func (x *expander) values(e *typed.Expr, data *typed.Data) []float64 {
-	if slices.ContainsFunc(x.cursors, func(c cursor) bool { return slices.Contains(data.Free, c.index) }) {
-		panic(irregular{})
-	}
-	values, known, err := formula.Values(x.ctx, data, x.scope, x.site(e))
-	switch {
-	case err != nil:
-		panic(failure{err})
-	case !known && x.shapeOnly:
-		panic(failure{ErrShapeUnknown})
-	case !known:
-		panic(failure{ErrIrregular})
-	}
-	return values
 }

@@ -11,7 +11,7 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// A Definition says how to work out the table of a box. One of Num, Sample, Table, Joint, Member, Call and
+// A Definition says how to work out the table of a box. One of Num, Sample, Table, Joint, Member, Data, Call and
 // Analysis is set.
 type Definition struct {
 	Box  *diagram.Box
@@ -30,6 +30,10 @@ type Definition struct {
 	Query *typed.Query
 	// Member is one variable among the marginals Of.
 	Member *typed.Member
+	// Data is on a finite wire, and only running tells it. The box has its items from First on, counted from 0.
+	// It is a series of them, or a point, or else the evidence of one item that may be missing.
+	Data  *typed.Data
+	First int
 	// Items is the data on a real wire, one of whose values Num is.
 	Items *typed.Data
 	// Point is a state on a real wire. The box has its numbers.
@@ -50,12 +54,6 @@ type Definition struct {
 	// Each is set if Box is a series. The definition is then that of Each, for all values of the indices Over.
 	Each *diagram.Box
 	Over []Rounds
-}
-
-// Rounds are the values of one index.
-type Rounds struct {
-	Index *typed.Index
-	typed.Span
 }
 
 // A Read is the diagram of an expression whose entries a number uses.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/formula"
 	"sdc/typecheck/typed"
 )
 
@@ -38,6 +39,8 @@ type series struct {
 	gaps      bool
 	// data is set on a real wire. The positions are then its values.
 	data *typed.Data
+	// running is set in place of the positions if only running tells them.
+	running *typed.Condition
 }
 
 func (f *factor) axisOf(index *typed.Index) *axis {
@@ -66,6 +69,8 @@ type roller struct {
 	*expander
 	e       *typed.Expr
 	factors []*factor
+	// queryScope has the indices round the query.
+	queryScope *formula.Scope
 	// ordered is set unless the targets may come in any order.
 	ordered bool
 	// variables counts those of the model, and those made here.
@@ -77,13 +82,14 @@ type roller struct {
 
 // rolledQuery returns the joint diagram of a query as a net of scans, or nil if the model must be written out.
 func (x *expander) rolledQuery(e *typed.Expr, t *template, q *typed.Query, conditions []typed.Condition, states []*diagram.Diagram) *diagram.Diagram {
+	scope := x.scope
 	defer t.enter(x)()
 	if x.unrolled && t.Size() >= diagram.Limit { // it cannot be written out, but it can still be sampled
 		x.unrolled = false
 		defer func() { x.unrolled = true }()
 	}
 	return x.tryRolled(func() *diagram.Diagram {
-		r := &roller{expander: x, e: e, ordered: !q.Marginals, variables: q.Model.Variables, outside: len(x.cursors)}
+		r := &roller{expander: x, e: e, queryScope: scope, ordered: !q.Marginals, variables: q.Model.Variables, outside: len(x.cursors)}
 		require(len(q.Model.Inners) == 0 || !q.All && !slices.ContainsFunc(q.Model.Inners, exposes))
 		require(len(q.Model.Steps)+len(conditions) <= max(1024, t.Size()/8)) // else little would stay rolled
 		r.mechanisms(t, q.Model.Steps, nil, nil)

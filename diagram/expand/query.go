@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/formula"
 	"sdc/typecheck/typed"
 )
 
@@ -34,10 +35,7 @@ func (x *expander) conditions(e *typed.Expr) ([]typed.Condition, []*diagram.Diag
 	var conditions []typed.Condition
 	for _, c := range q.Conditions {
 		if c.Data != nil {
-			c.Positions = x.values(e, c.Data)[c.First:][:len(c.Positions)]
-			if c.Role != typed.Observe && slices.Contains(c.Positions, typed.Missing) {
-				x.failf(e, "%s has a missing value, so it cannot set a variable", c.Data.Name)
-			}
+			c = x.withPositions(e, c)
 		}
 		if c.State == nil || c.Role == typed.Feed || !x.missing(c.State) {
 			if c.State != nil {
@@ -58,9 +56,51 @@ func (x *expander) network(e *typed.Expr, model *diagram.Diagram, conditions []t
 	n.points = &x.points
 	x.spend(e, len(n.Edges))
 	for i, c := range conditions {
-		n.condition(c, states[i])
+		if c.Data == nil {
+			n.condition(c, states[i])
+			continue
+		}
+		vars := n.Vars(c.Vars...)
+		for k := range vars {
+			n.give(c.Role, vars[k:k+1], x.runningItem(e, c, k))
+		}
 	}
 	return n
+}
+
+// withPositions returns a condition on data with the positions that it has now. If only running tells those, it keeps its Data.
+func (x *expander) withPositions(e *typed.Expr, c typed.Condition) typed.Condition {
+	require(!slices.ContainsFunc(x.cursors, func(at cursor) bool { return slices.Contains(c.Data.Free, at.index) }))
+	values, known, err := formula.Values(x.ctx, c.Data, x.scope, x.site(e))
+	switch {
+	case err != nil:
+		panic(failure{err})
+	case !known && x.shapeOnly:
+		panic(failure{ErrShapeUnknown})
+	case !known && c.NeedsPositions():
+		panic(failure{ErrIrregular})
+	case !known:
+		return c
+	}
+	c.Positions = values[c.First:][:len(c.Positions)]
+	if c.Role != typed.Observe && slices.Contains(c.Positions, typed.Missing) {
+		x.failf(e, "%s has a missing value, so it cannot set a variable", c.Data.Name)
+	}
+	c.Data = nil
+	return c
+}
+
+// runningItem returns the state that a condition on running data gives one of its variables.
+func (x *expander) runningItem(e *typed.Expr, c typed.Condition, k int) *diagram.Diagram {
+	return x.define(e, itemBox(c.Data.Wire, c.Data.HasGaps()), Definition{Data: c.Data, First: c.First + k})
+}
+
+// itemBox returns the box of an item of data. With gaps it is all ones where the item is missing, and so no point.
+func itemBox(w *diagram.Wire, gaps bool) diagram.Box {
+	if gaps {
+		return diagram.Box{Name: "datum", Out: diagram.Type{w}}
+	}
+	return diagram.Box{Name: "datum", Out: diagram.Type{w}, Kind: diagram.Function}
 }
 
 // missing reports whether e is a datum that is missing, and so no evidence.

@@ -218,59 +218,6 @@ func (x *expander) stepChoice(e *typed.Expr) *diagram.Diagram {
 	return diagram.Sum(x.site(e), terms...)
 }
 
-// defineEachStep returns a box whose definition follows some cursors, or nil if it follows none. Its tables for all
-// the steps are defined as one series.
-func (x *expander) defineEachStep(e *typed.Expr, box diagram.Box, def Definition) *diagram.Diagram {
-	numbers := []*typed.Num{def.Num}
-	if def.Table != nil && def.Table.Formula != nil {
-		numbers = append(numbers, def.Table.Formula.Numbers()...)
-	}
-	if def.Member != nil {
-		numbers = append(numbers, def.Member.Index...)
-	}
-	if x.readsSteps(def.Of) || x.readsSteps(def.Point) || slices.ContainsFunc(def.Reads, func(r Read) bool { return x.readsSteps(r.Diagram) }) {
-		panic(irregular{})
-	}
-	cursors := x.following(numbers...)
-	if cursors == nil {
-		return nil
-	}
-	if box.Name == "" {
-		box.Name = e.Place.Text()
-	}
-	c, items := course{strides: make([]int, len(cursors))}, 1
-	for i, at := range slices.Backward(cursors) {
-		if c.strides[i], items = items, items*at.loop.Steps; items > diagram.StepLimit {
-			panic(irregular{})
-		}
-	}
-	for _, at := range cursors {
-		c.loops = append(c.loops, at.loop)
-		def.Over = append(def.Over, Rounds{at.index, typed.Span{From: at.first, To: at.first + at.loop.Steps - 1}})
-	}
-	def.Each = &box
-	return c.read(box, x.define(e, seriesOf(&box, items), def).Box, false)
-}
-
-// readsSteps reports whether d, which may be nil, has a box that one of the loops being rolled reads.
-func (x *expander) readsSteps(d *diagram.Diagram) (reads bool) {
-	if d == nil {
-		return false
-	}
-	diagram.Walk(func(part *diagram.Diagram) {
-		boxes := []*diagram.Box{part.Box}
-		if part.Loop != nil {
-			for _, read := range part.Loop.Reads {
-				boxes = append(boxes, read.Base)
-			}
-		}
-		for _, at := range x.cursors {
-			reads = reads || slices.ContainsFunc(at.loop.Reads, func(r diagram.Read) bool { return slices.Contains(boxes, r.Box) })
-		}
-	}, d)
-	return reads
-}
-
 // mustNotRoll has the loops around a box written out, since its table cannot be made for all their steps at once.
 func (x *expander) mustNotRoll() {
 	require(len(x.cursors) == 0)

@@ -195,6 +195,32 @@ func (l *Lowering) Data(data *typed.Data, at source.Place) *ir.Value {
 	return b.Load(list)
 }
 
+// Items returns n items of some data, from one that is counted from 0. The data must have them.
+// It is nil if the data is not there yet, as that of a record is not while its loop is compiled.
+func (l *Lowering) Items(data *typed.Data, first, n int, at source.Place) *ir.Value {
+	b, v := l.Builder, l.view(data, at)
+	if l.unknown {
+		return nil
+	}
+	return b.Select(ir.Run(n, 1), v.table, b.Map(ir.Add, v.first, ir.Float(float64(first))))
+}
+
+// Lengths returns that of some data at each of some values of the one index that it depends on.
+func Lengths(ctx context.Context, data *typed.Data, index *typed.Index, values []float64, site *source.Site) ([]float64, error) {
+	b := ir.NewBuilder("lengths")
+	lengths := b.Cell("lengths", ir.Dynamic)
+	b.For(ir.Loop{}, ir.Float(float64(len(values))), func(round *ir.Value) {
+		scope := (*Scope)(nil).With(index, b.Entry(ir.Const(tensor.New(nil, values)), round))
+		b.Push(lengths, (&Lowering{Builder: b, Scope: scope, Caller: site.Caller}).view(data, site.Place).length)
+	})
+	table, err := run(ctx, b.Finish(b.Load(lengths)))
+	if err != nil {
+		return nil, err
+	}
+	numbers, _ := table.Floats()
+	return numbers, nil
+}
+
 // Values returns those of some data, if they depend on nothing but the known indices of a scope.
 func Values(ctx context.Context, data *typed.Data, scope *Scope, site *source.Site) (values []float64, known bool, err error) {
 	if data.Part == nil {

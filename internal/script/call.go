@@ -34,24 +34,18 @@ type call struct {
 }
 
 // call returns the value of a call, and gives its box the records if it can.
-func (c *compiler) call(def *expand.Definition) (result *ir.Value, err error) {
+func (c *compiler) call(def *expand.Definition) (*ir.Value, error) {
 	if c.depth > 0 {
 		return c.callInside(def)
 	}
-	if err := c.flush(); err != nil {
-		return nil, err
-	}
 	if def.Call.Records == nil && !c.options.Unroll {
-		err = c.compileAndRun(func(whole *compiler) error {
-			value, err := whole.callInside(def)
-			if err == nil {
-				whole.output(value, func(t *tensor.Table) { result = ir.Const(t) })
-			}
-			return err
-		})
+		result, err := c.runApart(func(whole *compiler) (*ir.Value, error) { return whole.callInside(def) })
 		if !errors.Is(err, errIrregular) {
 			return result, err
 		}
+	}
+	if err := c.flush(); err != nil {
+		return nil, err
 	}
 	return c.callByStatements(def)
 }

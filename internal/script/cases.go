@@ -105,22 +105,28 @@ func (c *compiler) split(number *ir.Value, bounds typed.Bounds, vars []*typed.Sy
 	if !(bounds.High-bounds.Low < mostCases) {
 		return errIrregular
 	}
-	var search func(low, high float64) func()
-	search = func(low, high float64) func() {
-		if low >= high {
-			return c.inside(vars, func() error {
-				c.charge()
-				return compile(low)
-			})
-		}
-		middle := math.Floor((low + high) / 2)
-		return func() {
-			c.b.If(c.b.Map(ir.LessEqual, number, ir.Float(middle)), search(low, middle), search(middle+1, high))
-		}
-	}
 	c.splits++
 	defer func() { c.splits-- }()
-	return c.changing(vars, search(math.Ceil(bounds.Low), math.Floor(bounds.High)))
+	return c.changing(vars, func() {
+		c.choose(number, math.Ceil(bounds.Low), math.Floor(bounds.High), func(value float64) {
+			c.inside(vars, func() error {
+				c.charge()
+				return compile(value)
+			})()
+		})
+	})
+}
+
+// choose builds a binary search for a whole number from low to high, and has fill build the block of each value.
+func (c *compiler) choose(number *ir.Value, low, high float64, fill func(value float64)) {
+	if low >= high {
+		fill(low)
+		return
+	}
+	middle := math.Floor((low + high) / 2)
+	c.b.If(c.b.Map(ir.LessEqual, number, ir.Float(middle)),
+		func() { c.choose(number, low, middle, fill) },
+		func() { c.choose(number, middle+1, high, fill) })
 }
 
 // charge counts a statement that is compiled for one of several cases, and gives the loop up once there are many.

@@ -72,6 +72,21 @@ func (r *runner) compileAndRun(compile func(*compiler) error) error {
 	return nil
 }
 
+// runApart returns a value as a constant, outside any loop or branch. It has a Func of its own, which an error may leave half built.
+func (c *compiler) runApart(compile func(*compiler) (*ir.Value, error)) (result *ir.Value, err error) {
+	if err := c.flush(); err != nil {
+		return nil, err
+	}
+	err = c.compileAndRun(func(apart *compiler) error {
+		value, err := compile(apart)
+		if err == nil {
+			apart.output(value, func(t *tensor.Table) { result = ir.Const(t) })
+		}
+		return err
+	})
+	return result, err
+}
+
 func (c *compiler) start() {
 	c.unit = &unit{b: ir.NewBuilder("statement")}
 	c.emit = c.evaluator.Into(c.b, c.valueOf)

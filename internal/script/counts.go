@@ -3,6 +3,7 @@ package script
 // This file compiles expected_counts, as a derivative of the log evidence.
 
 import (
+	"reflect"
 	"slices"
 
 	"sdc/diagram"
@@ -56,7 +57,7 @@ func (c *compiler) expectedCounts(def *expand.Definition, u use) (*ir.Value, err
 // slopesOf returns those of a log evidence, from the last pass if that was the same.
 func (c *compiler) slopesOf(logEvidence *ir.Func, args []*ir.Value) ([]*ir.Value, error) {
 	if last := c.counted; last != nil && c.b.Sees(last.slopes[0]) &&
-		slices.EqualFunc(last.args, args, ir.SameArgument) && ir.Same(last.logEvidence, logEvidence) {
+		slices.EqualFunc(last.args, args, equal) && ir.Same(last.logEvidence, logEvidence) {
 		return last.slopes, nil
 	}
 	derivative, err := gradient.Of(hoisted(logEvidence), lists.UpTo[int](len(args)), gradient.Options{})
@@ -65,6 +66,14 @@ func (c *compiler) slopesOf(logEvidence *ir.Func, args []*ir.Value) ([]*ir.Value
 	}
 	c.counted = &countingPass{logEvidence, args, c.b.Invoke(derivative, args...)[1:]}
 	return c.counted.slopes, nil
+}
+
+// equal reports whether two values are the same, or the same items of one table.
+func equal(v, w *ir.Value) bool {
+	if v.Op != w.Op || v.Op != ir.OpSelect && v.Op != ir.OpMap {
+		return ir.SameArgument(v, w)
+	}
+	return v == w || v.Fn == w.Fn && v.Number == w.Number && reflect.DeepEqual(v.Shape, w.Shape) && slices.EqualFunc(v.Args, w.Args, equal)
 }
 
 // hasNamesake reports whether d has a box with the name of another.

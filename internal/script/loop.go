@@ -4,6 +4,7 @@ package script
 
 import (
 	"errors"
+	"slices"
 
 	"sdc/ast"
 	"sdc/diagram"
@@ -78,10 +79,8 @@ func (c *compiler) rounds(a *typed.For, skipped int) error {
 		}
 		return formula.Where(err, index, args[1].At(0).Add(tensor.NumberOf(float64(skipped+round))))
 	}}
-	for _, s := range a.Body {
-		if s.Breaks() {
-			loop.Stop = c.stop
-		}
+	if slices.ContainsFunc(append(slices.Concat(a.Cases...), a.Body...), typed.Stmt.Breaks) {
+		loop.Stop = c.stop
 	}
 	if count, known := values.Count.Known(); known && count.IsZero() {
 		return nil
@@ -91,8 +90,16 @@ func (c *compiler) rounds(a *typed.For, skipped int) error {
 			if skipped > 0 {
 				round = b.Map(ir.Add, round, start)
 			}
-			c.scope = outerScope.With(index, values.At(b, round))
-			c.inside(a.Sets, func() error { return c.block(a.Body) })()
+			body := func(stmts []typed.Stmt) {
+				// Rows are picked in the block that has the index, so each case has its own.
+				c.scope = outerScope.With(index, values.At(b, round))
+				c.inside(a.Sets, func() error { return c.block(stmts) })()
+			}
+			if a.Cases == nil {
+				body(a.Body)
+				return
+			}
+			c.choose(b.Entry(ir.Const(tensor.New(nil, a.CaseOf)), round), 0, float64(len(a.Cases)-1), func(k float64) { body(a.Cases[int(k)]) })
 		}, all)
 	})
 }
@@ -106,7 +113,7 @@ func (c *compiler) writtenOut(a *typed.For, values formula.Range) (rounds []type
 	}
 	for round := range int(count.Float()) {
 		value, known := values.At(c.b, ir.Float(float64(round))).Known()
-		if rounds = append(rounds, typed.Round{Value: value, Body: a.Body}); !known {
+		if rounds = append(rounds, typed.Round{Value: value, Body: a.BodyOf(round)}); !known {
 			return nil
 		}
 	}

@@ -192,7 +192,7 @@ func (r *runner) roundsOf(a *typed.For) (count int, round func(int) typed.Round,
 	}
 	first := values[0].Float()
 	return int(values[1].Float()-first) + 1, func(i int) typed.Round {
-		return typed.Round{Value: tensor.NumberOf(first + float64(i)), Body: a.Body}
+		return typed.Round{Value: tensor.NumberOf(first + float64(i)), Body: a.BodyOf(i)}
 	}, nil
 }
 

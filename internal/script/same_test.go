@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -47,6 +48,46 @@ func TestRollingAndReuseChangeNothing(t *testing.T) {
 	})
 }
 
+// irLines returns how many lines of IR a script compiles to.
+func irLines(t *testing.T, text string) (lines int) {
+	t.Helper()
+	count := func(f *ir.Func) { lines += strings.Count(f.String(), "\n") }
+	if _, _, err := scripttest.Try(t, &source.File{Name: "loop.sd", Text: text}, script.Options{Compiled: count}); err != nil {
+		t.Fatal(err)
+	}
+	return lines
+}
+
+// What goes over groups of rows is compiled once, or once for each length that a group has.
+func TestGroupsAreCompiledOnce(t *testing.T) {
+	for _, use := range []string{
+		"print sum(g in Group, cost(x, seen[who == g]))",
+		"minimise sum(g in Group, cost(x * (g ; flip(Group[1])), seen[who == g])) over x",
+		"print sum(t in 1..len(seen), sqrt(who[t] ; flip(Group[0])) * seen[t])",
+		`for g in Group {
+  data mine : O = seen[who == g]
+  model m() -> (o) { for t in 1..len(mine) { o[t] <- coin } }
+  record counts = expected_counts(m, coin | o = mine)
+}`,
+	} {
+		lines := func(groups int) int {
+			rows := groups * 5 / 2
+			return irLines(t, fmt.Sprintf(`wire Group = %d  wire O = 2  dist coin : O = [0.3, 0.7]  param x in 0..1 = 0.5
+data who : Group = %s
+data seen : O = %s
+def cost(p : 1 -> 1, d : data O) : 1 ~> 1 {
+  var so_far : 1 ~> 1 = 0
+  for t in 1..len(d) { set so_far = so_far + (p - (d[t] ; flip(O[0])))^2 }
+  return so_far
+}
+%s`, groups, list(rows, func(i int) string { return fmt.Sprint(i % groups) }), list(rows, func(i int) string { return fmt.Sprint(i % 3 % 2) }), use))
+		}
+		if few, many := lines(100), lines(400); few != many {
+			t.Errorf("%s: the IR has %d lines for 100 groups, and %d for 400", use, few, many)
+		}
+	}
+}
+
 // A loop is compiled once, even if its rounds differ in a few ways.
 func TestRegularLoopsAreCompiledOnce(t *testing.T) {
 	const declarations = "wire S = 2  channel B : S -> S = [[0.9, 0.1], [0.2, 0.8]]  var q = S[0]\n"
@@ -56,17 +97,9 @@ func TestRegularLoopsAreCompiledOnce(t *testing.T) {
 		"let f = if t > 3 then B else id[S]  set q = q ; f",
 		"if entropy(q) < 0 { break }  record h = [1, t] ; B",
 	} {
-		loops := 0
-		count := func(f *ir.Func) { loops += strings.Count(f.String(), "\n") }
-		for _, rounds := range []string{"100", "10000"} {
-			file := &source.File{Name: "loop.sd", Text: declarations + "for t in 1.." + rounds + " { " + body + " }"}
-			if _, _, err := scripttest.Try(t, file, script.Options{Compiled: count}); err != nil {
-				t.Fatal(err)
-			}
-			loops = -loops
-		}
-		if loops != 0 {
-			t.Errorf("%s: the IR of 10000 rounds has %d more lines than that of 100", body, -loops)
+		few, many := irLines(t, declarations+"for t in 1..100 { "+body+" }"), irLines(t, declarations+"for t in 1..10000 { "+body+" }")
+		if few != many {
+			t.Errorf("%s: the IR has %d lines for 100 rounds, and %d for 10000", body, few, many)
 		}
 	}
 }

@@ -28,74 +28,70 @@ func (c *compiler) define(def *expand.Definition, u use) error {
 	return c.defineHere(def, u)
 }
 
-func (c *compiler) defineHere(def *expand.Definition, u use) (err error) {
+func (c *compiler) defineHere(def *expand.Definition, u use) error {
 	c.b.At(def.Site)
 	defer c.at(c.place)
-	var value *ir.Value
-	keep := keepTable
+	value, err := c.tableOf(def, u)
 	switch {
-	case def.Each != nil:
-		value, err = c.series(def, u)
-	case def.Point != nil:
-		value, err = c.coordinates(def, u)
-	case def.Curve != nil:
-		value, err = c.tangent(def)
-	case def.Call != nil:
-		value, err = c.call(def)
-	case def.Analysis != nil:
-		value, err = c.analysis(def)
-	case def.Query != nil:
-		value, err = c.allMarginals(def)
-	case def.Joint != nil:
-		value, err = c.expectedCounts(def, u)
-	case def.Member != nil:
-		value, err = c.marginal(def, u)
-	case def.Num != nil:
-		value, err = c.number(def, u)
-	case def.Sample != nil:
-		if err = concrete(def.Sample); err == nil {
-			value, err = c.emit.Sample(c.ctx, def.Sample, u.zero, int(u.stream))
-		}
+	case err != nil:
+	case def.Table != nil && def.Each == nil:
+		c.fill(def.Box, value, typecheck.Give)
 	default:
-		value, err = c.definedTable(def, u)
-		keep = typecheck.Give
-	}
-	if err == nil {
-		c.fill(def.Box, value, keep)
+		c.fill(def.Box, value, keepTable)
 	}
 	return c.sited(err, def.Site)
 }
 
-// series returns the tables that a definition gives for all the steps of some rolled loops, one after another.
-func (c *compiler) series(def *expand.Definition, u use) (_ *ir.Value, err error) {
-	if err := typecheck.Affordable(float64(def.Box.In[0].Size)*float64(def.Each.Length()), c.options.Memory); err != nil {
-		return nil, err
+// tableOf returns the table that a definition says.
+func (c *compiler) tableOf(def *expand.Definition, u use) (*ir.Value, error) {
+	switch {
+	case def.Each != nil:
+		return c.series(def, u)
+	case def.Data != nil:
+		return c.dataItems(def)
+	case def.Point != nil:
+		return c.coordinates(def, u)
+	case def.Curve != nil:
+		return c.tangent(def)
+	case def.Call != nil:
+		return c.call(def)
+	case def.Analysis != nil:
+		return c.analysis(def)
+	case def.Query != nil:
+		return c.allMarginals(def)
+	case def.Joint != nil:
+		return c.expectedCounts(def, u)
+	case def.Member != nil:
+		return c.marginal(def, u)
+	case def.Num != nil:
+		return c.number(def, u)
+	case def.Sample != nil:
+		if err := concrete(def.Sample); err != nil {
+			return nil, err
+		}
+		return c.emit.Sample(c.ctx, def.Sample, u.zero, int(u.stream))
+	default:
+		return c.definedTable(def, u)
 	}
-	b, list := c.b, c.b.Cell("series", ir.Dynamic)
-	var push func(each expand.Definition, over []expand.Rounds)
-	push = func(each expand.Definition, over []expand.Rounds) {
-		if len(over) > 0 {
-			b.For(ir.Loop{}, ir.Float(float64(over[0].Len())), func(round *ir.Value) {
-				each.Scope = each.Scope.With(over[0].Index, b.Map(ir.Add, round, ir.Float(float64(over[0].From))))
-				push(each, over[1:])
-			})
-			return
-		}
-		var item *ir.Value
-		switch each.Box = def.Each; {
-		case each.Member != nil:
-			item, err = c.marginal(&each, u)
-		case each.Num != nil:
-			item, err = c.number(&each, u)
-		default:
-			item, err = c.definedTable(&each, u)
-		}
-		if err == nil {
-			b.Push(list, item)
-		}
+}
+
+// dataItems returns the table of a box that has some items of data.
+func (c *compiler) dataItems(def *expand.Definition) (*ir.Value, error) {
+	b, box := c.b, def.Box
+	l := formula.Lowering{Builder: b, Scope: def.Scope, Caller: def.Site.Caller}
+	positions := l.Items(def.Data, def.First, int(box.In.Entries()), def.Site.Place)
+	switch {
+	case positions == nil:
+		return nil, errIrregular
+	case box.IsPoint() || len(box.In) > 0:
+		return positions, nil
 	}
-	push(*def, def.Over)
-	return b.Pop(list, def.Box.In[0].Size*def.Each.Length()), err
+	n := box.Length()
+	evidence := b.Cell(box.Name, n)
+	b.If(b.Map(ir.Less, positions, ir.Float(0)),
+		func() { b.Store(evidence, ir.Const(tensor.New(nil, slices.Repeat([]float64{1}, n)))) },
+		func() { b.Put(ir.Run(1, 1), evidence, ir.Float(1), positions) })
+	return b.Load(evidence), nil
 }
 
 // numbers returns what lowers the numbers of a definition.

@@ -131,3 +131,8 @@ type Condition struct {
 	Data  *Data
 	First int
 }
+
+// NeedsPositions reports whether a query cannot be laid out until the values of the condition's Data are known.
+func (c *Condition) NeedsPositions() bool {
+	return c.Items != nil || c.Data.HasGaps()
+}

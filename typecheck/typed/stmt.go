@@ -61,6 +61,10 @@ type (
 		Body     []Stmt
 		Unrolled bool
 		Rounds   []Round
+		// If types depend only on the lengths of some data, Cases has a body for each choice of those, in place of Body.
+		// CaseOf has the number of the case of each round.
+		Cases  [][]Stmt
+		CaseOf []float64
 		// Sets are the vars that its statements set.
 		Sets []*Symbol
 		// Records are those that an outermost loop completes.
@@ -83,6 +87,14 @@ type (
 	// Check is a numeric claim.
 	Check struct{ Comparison *Comparison }
 )
+
+// BodyOf returns the body of a round, counted from 0, of a loop that is not Unrolled.
+func (f *For) BodyOf(round int) []Stmt {
+	if f.Cases == nil {
+		return f.Body
+	}
+	return f.Cases[int(f.CaseOf[round])]
+}
 
 // A Round is the body of a loop, checked for one value of its index.
 type Round struct {
