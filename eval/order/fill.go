@@ -4,7 +4,6 @@ package order
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 )
 
@@ -16,25 +15,24 @@ type graph struct {
 	weight, fill []float64
 }
 
-// leastFill weighs links by their sizes if weighted. Each variable's score is scaled by up to 1+noise.
-func (b *builder) leastFill(weighted bool, noise float64, random *rand.Rand) {
+// leastFill weighs links by their sizes if weighted.
+func (b *builder) leastFill(weighted bool) {
 	g := b.graph(weighted)
 	if g == nil {
 		b.plan.Cost = math.Inf(1)
 		return
 	}
 	q := newQueue(len(b.Sizes))
-	luck := make([]float64, len(b.Sizes))
 	rescore := func(v Var) {
 		if !b.Kept[v] {
 			// Of equal fills, the smaller table.
 			entries := b.entries(g.links[v])
-			q.set(v, (g.fill[v]+0.5-0.5/math.Log2(2+entries))*luck[v])
+			q.set(v, g.fill[v]+0.5-0.5/math.Log2(2+entries))
 			b.effort += 50
 		}
 	}
 	for v := range Var(len(b.Sizes)) {
-		if luck[v] = 1 + noise*random.Float64(); b.open(v) {
+		if b.open(v) {
 			rescore(v)
 		}
 	}

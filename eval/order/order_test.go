@@ -95,3 +95,22 @@ func TestSlicesFit(t *testing.T) {
 		t.Errorf("slices of %g operations were within %g", work, plan.Work)
 	}
 }
+
+// A band of random links has an order in which no table has more variables than the band is wide. Greedy orders start
+// in many places at once, and their fronts meet.
+func TestAHiddenBandIsFound(t *testing.T) {
+	const vars, width = 400, 24
+	r := rand.New(rand.NewPCG(4, 0))
+	name := r.Perm(vars)
+	var scopes [][]order.Var
+	for v := range vars - width {
+		for range 3 {
+			scopes = append(scopes, []order.Var{order.Var(name[v]), order.Var(name[v+1+r.IntN(width)])})
+		}
+	}
+	r.Shuffle(len(scopes), func(i, j int) { scopes[i], scopes[j] = scopes[j], scopes[i] })
+	p := problemOf(vars, 2, scopes)
+	if quick, best := order.Quick(t.Context(), p).Work, order.Best(t.Context(), p).Work; best > quick/50 {
+		t.Errorf("the best plan takes %g operations, and a greedy one %g", best, quick)
+	}
+}

@@ -1,6 +1,6 @@
 package order
 
-// This file improves a plan by simulated annealing, with rotations of its tree: (A·B)·C becomes (A·C)·B.
+// This file improves a plan by simulated annealing on its tree of products: (A·B)·C becomes (A·C)·B.
 
 import (
 	"math"
@@ -15,7 +15,8 @@ type branch struct {
 	entries, cost float64
 }
 
-type annealer struct {
+// A productTree is a plan whose steps can be regrouped.
+type productTree struct {
 	*Problem
 	branches []branch
 	// movable lists the branches that rotations may take apart.
@@ -25,17 +26,15 @@ type annealer struct {
 	spare     []Var
 }
 
-// effortOfAMove is the nanoseconds that it takes to try a rotation.
-const effortOfAMove = 120
-
-// newAnnealer leaves alone each part of the tree whose share of the cost is negligible.
-func newAnnealer(p *Plan, negligible float64) *annealer {
+// newProductTree leaves alone each part of the tree whose share of the cost is negligible.
+func newProductTree(p *Plan) *productTree {
+	const negligible = 1e-4
 	given := len(p.problem.Scopes)
-	a := &annealer{
+	a := &productTree{
 		Problem: p.problem, branches: make([]branch, len(p.scopes)),
 		isMovable: make([]bool, len(p.scopes)), flags: make([]uint8, len(p.problem.Sizes)),
 	}
-	below := make([]float64, len(p.scopes))
+	below := p.costsBelow()
 	for t := range a.branches {
 		b := &a.branches[t]
 		b.parts, b.scope, b.entries = [2]int32{None, None}, p.scopes[t], p.entries[t]
@@ -46,17 +45,17 @@ func newAnnealer(p *Plan, negligible float64) *annealer {
 		if b.parts = [2]int32{s.A, s.B}; s.B == None {
 			continue
 		}
-		b.cost = cost(b.entries*a.entries(s.Summed), p.entries[s.A], p.entries[s.B], b.entries)
-		if below[t] = b.cost + below[s.A] + below[s.B]; below[t] > negligible*p.Cost {
+		if b.cost = p.costOf(t - given); below[t] > negligible*p.Cost {
 			b.scope, a.isMovable[t], a.movable = slices.Clone(b.scope), true, append(a.movable, int32(t))
 		}
 	}
 	return a
 }
 
-// anneal tries so many rotations, accepting worse ones ever less often.
-func (a *annealer) anneal(moves int, hottest float64, random *rand.Rand) {
-	sweeps := moves/len(a.movable) + 1
+// anneal tries rotations for some effort, accepting worse ones ever less often.
+func (a *productTree) anneal(effort float64, random *rand.Rand) {
+	const hottest, effortOfAMove = 0.25, 120
+	sweeps := int(effort/effortOfAMove)/len(a.movable) + 1
 	for sweep := range sweeps {
 		temperature := hottest * max(0, 1-1.1*float64(sweep+1)/float64(sweeps))
 		for _, t := range a.movable {
@@ -76,7 +75,7 @@ func (a *annealer) anneal(moves int, hottest float64, random *rand.Rand) {
 
 // rotate exchanges part i of the part on one side of t with the part on the other, if that multiplies the
 // cost of the two steps by no more than allowed.
-func (a *annealer) rotate(t int32, side, i uint64, allowed float64) {
+func (a *productTree) rotate(t int32, side, i uint64, allowed float64) {
 	const inInner, inRising, inTop = 1, 2, 4
 	top := &a.branches[t]
 	inner := &a.branches[top.parts[side]]
@@ -117,7 +116,7 @@ func (a *annealer) rotate(t int32, side, i uint64, allowed float64) {
 }
 
 // follow makes the steps of an annealed tree. The builder has already made those of one table.
-func (b *builder) follow(a *annealer) {
+func (b *builder) follow(a *productTree) {
 	made := int32(len(b.plan.scopes))
 	var join func(t int32) int32
 	join = func(t int32) int32 {
