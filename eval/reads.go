@@ -64,9 +64,11 @@ func (c *compiler) itemLength(read diagram.Read) float64 {
 // contents returns the step that gives the table of a box, or the positions of a point.
 func (c *compiler) contents(b *diagram.Box) *step {
 	it, read := c.items[b]
+	if of := b.Item; of != nil {
+		length := c.itemLength(diagram.Read{Box: b, Gaps: of.Gaps})
+		it, read = item{c.row(c.series(of.Series), c.integer(of.Number), length), of.Gaps && !b.Continuous()}, true
+	}
 	switch {
-	case b.Item != nil:
-		return c.row(c.series(b.Item.Series), c.integer(b.Item.Number), c.itemLength(diagram.Read{Box: b}))
 	case !read:
 		return c.step(reading{b}, 0, 0)
 	case !it.gaps:

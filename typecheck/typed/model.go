@@ -134,5 +134,5 @@ type Condition struct {
 
 // NeedsPositions reports whether a query cannot be laid out until the values of the condition's Data are known.
 func (c *Condition) NeedsPositions() bool {
-	return c.Items != nil || c.Data.HasGaps()
+	return c.Items != nil || c.Role != Observe && c.Data.HasGaps()
 }
