@@ -29,6 +29,7 @@ func benchmark(b *testing.B, run func(text string) error) {
 		{"table of digits", "state w : X = [" + strings.Repeat("0, 1, ", 500_000) + "]"},
 		{"labelled table", "function f : X -> Y = {" + strings.Repeat("(rain, on): wet,\n", 200_000) + "}"},
 		{"chain", "print f" + strings.Repeat(" ; f", 1_000_000)},
+		{"chain of calls", "print f" + strings.Repeat(" ; g(x) * (f ; S[0])", 200_000)},
 		{"statements", strings.Repeat("let next = belief ; B\ncheck next == belief\n", 10_000)},
 	} {
 		b.Run(input.name, func(b *testing.B) {

@@ -18,8 +18,8 @@ type scriptLexer struct {
 	text         string
 	last         token
 	count, depth int // of tokens, and of open brackets
-	// tablesFrom is where the last search for the end of a table gave up. No search starts before it.
-	tablesFrom int32
+	// searchedTo is where the last search for a closing bracket gave up. No search starts before it, so none is repeated.
+	searchedTo int32
 }
 
 // nextBatch returns a batch of tokens that starts with the parser's next.
@@ -38,33 +38,42 @@ func (l *scriptLexer) Next() (lexer.Token, error) {
 	}
 	// After an operand or an else, a bracket opens an index, type parameters or a block.
 	tableMayStart := !prev.endsOperand() && prev.text != "else"
+	if tableMayStart && (t.text == "[" || t.text == "{") {
+		l.takeBrackets(t)
+	}
 	next := lexer.Token{Type: lexer.TokenType(t.kind), Value: t.text, Pos: lexer.Position{Offset: int(t.Start)}}
-	switch {
-	case t.kind == endToken, l.count >= batchSize && l.depth == 0 && partsStatements(&prev, t):
+	if t.kind == endToken || l.count >= batchSize && l.depth == 0 && partsStatements(&prev, t) {
 		next.Type = lexer.EOF
-	case tableMayStart && (t.text == "[" || t.text == "{") && t.Start >= l.tablesFrom:
-		length, isTable := scanTable(l.text[t.Start:])
-		if l.tablesFrom = t.Start + int32(length); isTable {
-			next.Type, next.Value = lexer.TokenType(tableToken), l.text[t.Start:l.tablesFrom]
-			t.kind, t.text, t.End = tableToken, next.Value, l.tablesFrom
-		}
 	}
 	l.count, l.depth = l.count+1, l.depth+t.nesting()
 	return next, nil
 }
 
-// skipOperands passes over the middle of a long chain such as f ; g ; h, which only a production reads.
+// skipOperands passes over the middle of a long chain such as f ; g(x) ; (h * k), which only a production reads.
 func (l *scriptLexer) skipOperands() {
-	var operand, operator token
-	for levelOf(l.last.op) >= sumLevel {
-		if operand.scan(l.text, l.last.End); operand.kind != nameToken && operand.kind != numberToken {
-			return
+	for t := l.last; levelOf(t.op) >= sumLevel; {
+		l.last = t
+		if t.scan(l.text, t.End); t.kind == nameToken || t.kind == numberToken {
+			t.scan(l.text, t.End)
 		}
-		if operator.scan(l.text, operand.End); levelOf(operator.op) < sumLevel {
-			return
+		for (t.text == "(" || t.text == "[") && l.takeBrackets(&t) {
+			t.scan(l.text, t.End)
 		}
-		l.last = operator
 	}
+}
+
+// takeBrackets makes an opening bracket reach to its partner, if no part of a statement stands between them.
+func (l *scriptLexer) takeBrackets(t *token) bool {
+	if t.Start < l.searchedTo {
+		return false
+	}
+	length, ok := scanBrackets(l.text[t.Start:])
+	if !ok {
+		l.searchedTo = t.Start + int32(length)
+		return false
+	}
+	t.kind, t.text, t.End = tableToken, l.text[t.Start:][:length], t.Start+int32(length)
+	return true
 }
 
 // partsStatements reports whether two tokens are sure to be in different statements.
@@ -84,11 +93,11 @@ var inNumbers = func() (set [256]bool) {
 	return set
 }()
 
-// scanTable reports whether text starts with a list or a labelled table that has no keyword and no = in it,
-// and so no part of a statement. It returns the table's length, or else how far it has read.
-func scanTable(text string) (length int, isTable bool) {
+// scanBrackets reports whether the brackets that text starts with have no keyword and no = between them,
+// and so no part of a statement. It returns their length, or else how far it has read.
+func scanBrackets(text string) (length int, ok bool) {
 	depth := 0
-	isTable = text[0] == '[' // braces with no colon hold the labels of a wire
+	ok = text[0] != '{' // braces with no colon hold the labels of a wire
 	for at := 0; at < len(text); {
 		if inNumbers[text[at]] {
 			at++
@@ -100,10 +109,10 @@ func scanTable(text string) (length int, isTable bool) {
 			depth++
 		case ')', ']', '}':
 			if depth--; depth == 0 {
-				return at + 1, isTable
+				return at + 1, ok
 			}
 		case ':':
-			isTable = true
+			ok = true
 		case '=':
 			return at, false
 		case '#':

@@ -17,14 +17,16 @@ type library struct {
 	unread []*source.File
 }
 
-// find returns the binding of a standard name, or nil.
+// find returns the binding of a standard name, or nil. Each def of the library starts a line, and has brackets after its name.
 func (l *library) find(name string) *binding {
 	if b := l.scope.own(name); b != nil {
 		return b
 	}
-	if i := slices.IndexFunc(l.unread, func(f *source.File) bool { return strings.Contains(f.Text, "\ndef "+name) }); i >= 0 {
-		l.read(i)
-		return l.find(name)
+	for i, file := range l.unread {
+		if strings.Contains(file.Text, "\ndef "+name+"[") || strings.Contains(file.Text, "\ndef "+name+"(") {
+			l.read(i)
+			return l.scope.own(name)
+		}
 	}
 	return nil
 }
