@@ -6,6 +6,8 @@ package rewrite
 import (
 	"cmp"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // mostOpened is the most variables, and edges, in a term that has consequences.
@@ -68,7 +70,7 @@ func (s *equationSet) addSolved(side, other *form) {
 	factors, _ := l.factorise(side)
 	slices.SortStableFunc(factors, func(a, b edge) int { return cmp.Compare(len(a.args), len(b.args)) })
 	multiplied := func(f *form, by []edge) *form { return s.times(f, s.reduce(f.wires, s.load(l.with(by...)))) }
-	by, weights := separate(factors, func(e edge) bool { return e.symbol.sharp })
+	by, weights := lists.Partition(factors, func(e edge) bool { return e.symbol.sharp })
 	solved, divisions := side, 0
 	for _, e := range weights {
 		e.power = e.power.negated()
@@ -104,7 +106,7 @@ func (s *equationSet) addVanishing(side, other *form) {
 	if len(other.terms) > 0 {
 		l := s.lifter(other.wires)
 		factors, _ := l.factorise(other)
-		sharp, _ := separate(factors, func(e edge) bool { return e.symbol.sharp })
+		sharp, _ := lists.Partition(factors, func(e edge) bool { return e.symbol.sharp })
 		mask = s.reduce(other.wires, s.load(l.with(sharp...)))
 	}
 	if _, isEverywhere := mask.constant(); isEverywhere {
@@ -116,15 +118,4 @@ func (s *equationSet) addVanishing(side, other *form) {
 			s.addMarginals(plain, masked, 0)
 		}
 	}
-}
-
-func separate[T any](items []T, test func(T) bool) (yes, no []T) {
-	for _, item := range items {
-		if test(item) {
-			yes = append(yes, item)
-		} else {
-			no = append(no, item)
-		}
-	}
-	return yes, no
 }

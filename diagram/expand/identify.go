@@ -43,7 +43,9 @@ func (x *expander) identify(e *typed.Expr, model *diagram.Diagram) *diagram.Diag
 	}
 	g, at := m.conditionsOn(query, targets)
 	isConditioned := len(g.Edges) > 0
-	effect.Attach(g, at, data)
+	if err := effect.Attach(g, at, data); err != nil {
+		x.failf(e, "%v", err)
+	}
 	d := diagram.Net(g)
 	if isConditioned {
 		d = diagram.Infer(x.site(e), d)

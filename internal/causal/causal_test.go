@@ -69,6 +69,19 @@ func TestALongHedgeIsNamedBriefly(t *testing.T) {
 	}
 }
 
+func TestAHedgeNeedsNoFormula(t *testing.T) {
+	_, err := causal.Identify(chain(20_000), causal.Query{Of: causal.Set{20_000}, Do: causal.Set{1}})
+	if _, ok := errors.AsType[*causal.Hedge](err); !ok {
+		t.Error(err)
+	}
+}
+
+func TestAHugeFormulaIsRefused(t *testing.T) {
+	if _, err := causal.Identify(chain(20_000), causal.Query{Of: causal.Set{20_000}}); !errors.Is(err, causal.ErrTooLarge) {
+		t.Error(err)
+	}
+}
+
 const declarations = `
 wire B = {no, yes}
 dist u : B = random

@@ -19,9 +19,13 @@ type Data struct {
 }
 
 // Attach multiplies a net by the effect. At gives the net's variable for each one of the query.
-// The net then has no value if it gives weight to a conditional that the data leaves empty.
-func (e *Effect) Attach(g *diagram.Graph, at map[int]diagram.Var, data Data) {
-	b := &builder{Data: data, graph: e.Graph, factors: map[*Factor]*diagram.Diagram{}}
+// The net then has no value if it gives weight to a conditional that the data leaves empty. The error is ErrTooLarge.
+func (e *Effect) Attach(g *diagram.Graph, at map[int]diagram.Var, data Data) (err error) {
+	defer stopAtLimit(&err)
+	b := &builder{Data: data, budget: mostSteps, graph: e.Graph, factors: map[*Factor]*diagram.Diagram{}, wires: map[int]*diagram.Wire{}}
+	for i, v := range data.Variables {
+		b.wires[v] = data.State.Out[i]
+	}
 	n := b.binding(net{*g, at}, e.Any)
 	if len(e.Any) > 0 {
 		// Any value will do, so take their mean under the data.
@@ -39,11 +43,14 @@ func (e *Effect) Attach(g *diagram.Graph, at map[int]diagram.Var, data Data) {
 		guards := diagram.Par(append(b.guards, diagram.Number(0))...)
 		g.Edges = append(g.Edges, diagram.Edge{Of: diagram.Named(&diagram.Name{Text: "rows_exist"}, diagram.Sum(nil, diagram.Number(1), guards))})
 	}
+	return nil
 }
 
 type builder struct {
 	Data
+	budget
 	graph   Graph
+	wires   map[int]*diagram.Wire
 	factors map[*Factor]*diagram.Diagram
 	guards  []*diagram.Diagram
 }
@@ -67,19 +74,31 @@ func (n net) with(d *diagram.Diagram, in, out []diagram.Var) net {
 	return n
 }
 
-func (n net) between(in, out Set) *diagram.Diagram {
+// between returns n as a diagram from some of its variables to others.
+func (b *builder) between(n net, in, out Set) *diagram.Diagram {
+	const widestTable = 24
+	for _, edge := range n.Edges {
+		wires := len(edge.In) + len(edge.Out)
+		if wires > widestTable { // it never becomes a table, so each use of it is a copy of the data's diagram
+			wires += int(min(b.State.Weight, mostSteps))
+		}
+		b.spend(wireCost * (1 + wires))
+	}
 	n.In, n.Out = n.vars(in), n.vars(out)
 	return diagram.Net(&n.Graph)
 }
 
 // binding returns n with a new variable for each of some.
 func (b *builder) binding(n net, s Set) net {
+	if len(s) == 0 {
+		return n
+	}
 	at := map[int]diagram.Var{}
 	maps.Copy(at, n.at)
 	n.at, n.Wires = at, slices.Clip(n.Wires)
 	first, outer := diagram.Var(len(n.Wires)), n.NameOf
 	for _, v := range s {
-		n.at[v], n.Wires = diagram.Var(len(n.Wires)), append(n.Wires, b.State.Out[slices.Index(b.Variables, v)])
+		n.at[v], n.Wires = diagram.Var(len(n.Wires)), append(n.Wires, b.wires[v])
 	}
 	n.NameOf = func(v diagram.Var) string {
 		switch {
@@ -113,10 +132,10 @@ func (b *builder) factor(f *Factor) *diagram.Diagram {
 // unnormalised returns f before any division, as a diagram from f.Given to some of f.Of.
 func (b *builder) unnormalised(f *Factor, out Set) *diagram.Diagram {
 	if f.Kind != Probability {
-		return b.times(b.binding(net{}, SetOf(f.Given, f.Of, f.Over)), f.Body).between(f.Given, out)
+		return b.between(b.times(b.binding(net{}, SetOf(f.Given, f.Of, f.Over)), f.Body), f.Given, out)
 	}
 	n := b.binding(net{}, SetOf(b.Variables))
-	return n.with(b.State, nil, n.vars(b.Variables)).between(f.Given, out)
+	return b.between(n.with(b.State, nil, n.vars(b.Variables)), f.Given, out)
 }
 
 // guard requires each divisor in p not to be 0 wherever the net, and the factors before it, are not.
@@ -142,6 +161,6 @@ func (b *builder) require(n net, f *Factor) {
 	site := *b.Site
 	site.Reason = "the effect needs " + conditional(b.graph.names(f.Of), b.graph.names(f.Given)) + ", which the data leaves empty"
 	cost := n.with(diagram.LogBox(diagram.Support(b.unnormalised(f, nil))), n.vars(f.Given), nil)
-	guard := diagram.Exp(&site, cost.between(f.Given, nil))
+	guard := diagram.Exp(&site, b.between(cost, f.Given, nil))
 	b.guards = append(b.guards, diagram.Seq(diagram.Flip(diagram.Discard(guard.In)), guard))
 }

@@ -8,6 +8,8 @@ package causal
 import (
 	"cmp"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // A Kind says what a factor is.
@@ -36,8 +38,6 @@ func probability(of, given Set) *Factor {
 	return &Factor{Kind: Probability, Of: of, Given: given, size: 1}
 }
 
-func (f *Factor) mentions(v int) bool { return f.Of.Has(v) || f.Given.Has(v) }
-
 // Free returns the variables that no sum binds.
 func (p Product) Free() Set {
 	var all []int
@@ -63,21 +63,17 @@ func (p Product) size() (size int) {
 	return size
 }
 
-// split returns the factors that pass a test, and the others.
-func (p Product) split(test func(*Factor) bool) (passed, others Product) {
-	for _, f := range p {
-		if test(f) {
-			passed = append(passed, f)
-		} else {
-			others = append(others, f)
-		}
-	}
-	return passed, others
-}
-
 func (p Product) sorted() Product {
 	last := func(f *Factor) int { return slices.Max(append([]int{-1}, f.Of...)) }
 	return slices.SortedStableFunc(slices.Values(p), func(a, b *Factor) int { return cmp.Compare(last(a), last(b)) })
+}
+
+// mentioning returns the factors in which one of some variables is free, and the others.
+func (p *projection) mentioning(s Set, factors Product) (with, without Product) {
+	return lists.Partition(factors, func(f *Factor) bool {
+		p.spend(sortCost + min(len(s), len(f.Of)+len(f.Given)))
+		return s.meets(f.Of) || s.meets(f.Given)
+	})
 }
 
 // summed returns body summed over some of the variables that it is a distribution of.
@@ -85,7 +81,7 @@ func (p *projection) summed(over Set, body Product) Product {
 	for before := -1; before != len(over); {
 		before = len(over)
 		for _, v := range slices.Backward(over) {
-			with, without := body.split(func(f *Factor) bool { return f.mentions(v) })
+			with, without := p.mentioning(Set{v}, body)
 			if rest, ok := p.eliminated(v, with.sorted()); ok {
 				body, over = slices.Concat(without, rest), over.Without(Set{v})
 			}
@@ -97,7 +93,7 @@ func (p *projection) summed(over Set, body Product) Product {
 		var inside, outside Product
 		for before := 0; before < len(bound); {
 			before = len(bound)
-			inside, outside = body.split(func(f *Factor) bool { return slices.ContainsFunc(bound, f.mentions) })
+			inside, outside = p.mentioning(bound, body)
 			bound = over.where(inside.Free().Has)
 		}
 		body, over = slices.Concat(outside, Product{sum(bound, inside)}), over.Without(bound)
@@ -137,6 +133,7 @@ func (p *projection) chained(first, second *Factor) *Factor {
 	if first.Kind != Probability || second.Kind != Probability || first.Given.meets(second.Of) {
 		return nil
 	}
+	p.spend(sortCost * (len(first.Of) + len(first.Given) + len(second.Of) + len(second.Given)))
 	others := second.Given.Without(first.Of)
 	given := SetOf(first.Given, others)
 	if !others.within(first.Given) && !first.Given.within(others) ||
@@ -149,6 +146,7 @@ func (p *projection) chained(first, second *Factor) *Factor {
 
 func (p *projection) withFewestConditions(of, given Set) *Factor {
 	for _, v := range given {
+		p.spend(len(given))
 		if others := given.Without(Set{v}); p.independent(of, Set{v}, others) {
 			given = others
 		}
@@ -158,7 +156,7 @@ func (p *projection) withFewestConditions(of, given Set) *Factor {
 
 // normalised returns body divided by its sum over some variables.
 func (p *projection) normalised(of Set, body Product) Product {
-	body, _ = body.split(func(f *Factor) bool { return slices.ContainsFunc(of, f.mentions) })
+	body, _ = p.mentioning(of, body)
 	total := p.summed(of, body)
 	switch {
 	case len(total) == 0:

@@ -2,7 +2,11 @@
 // or shows that it cannot be found. It reads no table.
 package causal
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/internal/lists"
+)
 
 // A Graph is a directed acyclic graph. Its variables are numbered from 0, each after its parents.
 type Graph []Variable
@@ -15,49 +19,37 @@ type Variable struct {
 	Parents []int
 }
 
-// A Set lists variables in rising order, which is a causal one.
-type Set []int
-
-// SetOf returns the set of the variables in some lists.
-func SetOf(lists ...[]int) Set {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
-}
-
-// Has reports whether v is in s.
-func (s Set) Has(v int) bool {
-	_, found := slices.BinarySearch(s, v)
-	return found
-}
-
-func (s Set) where(keep func(v int) bool) Set {
-	return slices.DeleteFunc(slices.Clone(s), func(v int) bool { return !keep(v) })
-}
-
-// Without returns the variables of s that are not in t.
-func (s Set) Without(t Set) Set { return s.where(func(v int) bool { return !t.Has(v) }) }
-
-func (s Set) within(t Set) bool {
-	return !slices.ContainsFunc(s, func(v int) bool { return !t.Has(v) })
-}
-func (s Set) meets(t Set) bool { return slices.ContainsFunc(s, t.Has) }
-
 // A projection describes each variable without the hidden ones in between (Verma and Pearl's latent projection).
 type projection struct {
+	budget
 	graph    Graph
 	children [][]int
 	// parents has the observed variables, and causes the hidden ones, that reach a variable through hidden ones alone.
 	parents, causes []Set
+	// effects has, for a hidden variable, the observed ones that it is a cause of.
+	effects []Set
 }
 
 func project(g Graph) *projection {
-	p := &projection{graph: g, children: make([][]int, len(g)), parents: make([]Set, len(g)), causes: make([]Set, len(g))}
+	p := &projection{
+		budget: mostSteps, graph: g, children: make([][]int, len(g)),
+		parents: make([]Set, len(g)), causes: make([]Set, len(g)), effects: make([]Set, len(g)),
+	}
 	for v, variable := range g {
+		var parents, causes []int
 		for _, parent := range variable.Parents {
 			p.children[parent] = append(p.children[parent], v)
 			if g[parent].Hidden {
-				p.parents[v], p.causes[v] = SetOf(p.parents[v], p.parents[parent]), SetOf(p.causes[v], p.causes[parent], Set{parent})
+				parents, causes = append(parents, p.parents[parent]...), append(append(causes, p.causes[parent]...), parent)
 			} else {
-				p.parents[v] = SetOf(p.parents[v], Set{parent})
+				parents = append(parents, parent)
+			}
+		}
+		p.spend(sortCost * (len(parents) + len(causes)))
+		p.parents[v], p.causes[v] = SetOf(parents), SetOf(causes)
+		if !variable.Hidden {
+			for _, cause := range p.causes[v] {
+				p.effects[cause] = append(p.effects[cause], v)
 			}
 		}
 	}
@@ -75,43 +67,46 @@ func (p *projection) observed() (s Set) {
 
 // ancestors returns the variables of among that are in s, or lead to it by a path that stays among them.
 func (p *projection) ancestors(s, among Set) Set {
-	reached := make([]bool, len(p.graph))
-	for _, v := range slices.Backward(among) {
-		if reached[v] = reached[v] || s.Has(v); reached[v] {
-			for _, parent := range p.parents[v] {
-				reached[parent] = true
-			}
-		}
-	}
-	return among.where(func(v int) bool { return reached[v] })
+	return p.reachable(s, among, func(v int) Set { return p.parents[v] })
 }
 
 // district returns the variables of among that chains of shared hidden causes join to v: Tian's c-component.
 func (p *projection) district(v int, among Set) Set {
-	members, causes := Set{v}, p.causes[v]
-	for before := 0; before < len(causes); {
-		before = len(causes)
-		members = among.where(func(w int) bool { return p.causes[w].meets(causes) })
-		causes = union(members, p.causes)
-	}
-	return members
+	return p.reachable(Set{v}, among, func(v int) Set {
+		if p.graph[v].Hidden {
+			return p.effects[v]
+		}
+		return p.causes[v]
+	})
 }
 
-func union(s Set, of []Set) Set {
-	var all []int
-	for _, v := range s {
-		all = append(all, of[v]...)
+// reachable returns the variables of among that some steps lead to from s. The way may pass through hidden ones.
+func (p *projection) reachable(s, among Set, next func(v int) Set) Set {
+	var found []int
+	seen := map[int]bool{}
+	for waiting := slices.Clone([]int(s)); len(waiting) > 0; {
+		v := lists.Pop(&waiting)
+		if seen[v] || !p.graph[v].Hidden && !among.Has(v) {
+			continue
+		}
+		seen[v], waiting = true, append(waiting, next(v)...)
+		p.spend(sortCost * (1 + len(next(v))))
+		if !p.graph[v].Hidden {
+			found = append(found, v)
+		}
 	}
-	return SetOf(all)
+	return SetOf(found)
 }
 
 // separated reports whether given d-separates a from b, once the arrows into noneIn and out of noneOut are cut.
 // It follows Shachter's Bayes ball from a.
 func (p *projection) separated(a, b, given, noneIn, noneOut Set) bool {
+	p.spend(len(p.graph) / 32)
 	// wentUp and wentDown mark the variables that have passed the ball to their parents, and to their children.
 	wentUp, wentDown := make([]bool, len(p.graph)), make([]bool, len(p.graph))
 	var reaches func(v int, fromChild bool) bool
 	reaches = func(v int, fromChild bool) bool {
+		p.spend(2)
 		if b.Has(v) {
 			return true
 		}

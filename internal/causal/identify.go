@@ -4,7 +4,6 @@ package causal
 // with this graph agree on the observed variables and differ on the effect.
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 )
@@ -39,27 +38,21 @@ func (h *Hedge) Error() string {
 		h.Graph.question(h.Query), listed(h.Graph.names(h.Confounded)), listed(causes))
 }
 
-// ErrTooLong reports a formula past the limit. Formulas can grow exponentially with the graph.
-var ErrTooLong = errors.New("the formula for this effect has more than the limit of 100,000 probabilities")
-
-const mostProbabilities = 100_000
-
-// Identify returns a formula for a query, a *Hedge or ErrTooLong.
-func Identify(g Graph, q Query) (*Effect, error) {
+// Identify returns a formula for a query. Its error is a *Hedge, ErrTooLong or ErrTooLarge.
+func Identify(g Graph, q Query) (_ *Effect, err error) {
+	defer stopAtLimit(&err)
 	p := project(g)
 	do, given := q.Do, q.Given
 	// By rule 2 of the do-calculus, to see a variable may be the same as to set it. One pass finds all such.
 	for _, v := range q.Given {
+		p.spend(sortCost * len(q.Given))
 		if others := given.Without(Set{v}); p.separated(q.Of, Set{v}, SetOf(do, others), do, Set{v}) {
 			do, given = SetOf(do, Set{v}), others
 		}
 	}
-	formula, err := p.intervened(SetOf(q.Of, given), do)
-	if hedge := (*Hedge)(nil); errors.As(err, &hedge) {
-		hedge.Query = q
-	}
-	if err != nil {
-		return nil, err
+	formula, confounded := p.intervened(SetOf(q.Of, given), do)
+	if confounded != nil {
+		return nil, &Hedge{Query: q, Graph: g, Confounded: confounded, Causes: p.sharedCauses(confounded)}
 	}
 	if len(given) > 0 {
 		formula = p.normalised(q.Of, formula)
@@ -67,24 +60,46 @@ func Identify(g Graph, q Query) (*Effect, error) {
 	return &Effect{Query: q, Graph: g, Formula: formula, Any: formula.Free().Without(SetOf(q.Of, q.Do, q.Given))}, nil
 }
 
-// intervened returns P(of | do). It is a sum over a product of Q[d], the distribution of d when all else is set, for
-// each district d of the variables that still lead to of.
-func (p *projection) intervened(of, do Set) (Product, error) {
+// intervened returns P(of | do), or else the variables of a hedge. It is a sum over a product of Q[d], the distribution
+// of d when all else is set, for each district d of the variables that still lead to of.
+func (p *projection) intervened(of, do Set) (formula Product, confounded Set) {
 	relevant := p.ancestors(of, p.observed())
 	leading := p.ancestors(of, relevant.Without(do))
-	var formula Product
-	for rest := leading; len(rest) > 0; {
-		part := p.district(rest[0], leading)
-		whole := p.district(rest[0], relevant)
-		factor, err := p.narrowed(part, whole, p.observedFactor(whole))
-		if err != nil {
-			return nil, err
+	var descents [][]narrowing
+	done := make([]bool, len(p.graph))
+	for _, v := range leading {
+		if done[v] {
+			continue
 		}
-		if formula, rest = append(formula, factor...), rest.Without(part); formula.size() > mostProbabilities {
-			return nil, ErrTooLong
+		part := p.district(v, leading)
+		for _, member := range part {
+			done[member] = true
 		}
+		steps, ok := p.descent(part, p.district(v, relevant))
+		if !ok {
+			return nil, steps[len(steps)-1].district
+		}
+		descents = append(descents, steps)
 	}
-	return p.summed(leading.Without(of), formula), nil
+	for _, steps := range descents {
+		formula = append(formula, p.narrowed(steps)...)
+	}
+	return p.summed(leading.Without(of), formula.limited()), nil
+}
+
+// A narrowing is one step towards a part of a district: to the ancestors that the part has in it.
+type narrowing struct{ district, ancestors Set }
+
+// descent returns the steps from a district to a part of it, and whether they get there. If not, the last has a hedge.
+func (p *projection) descent(part, whole Set) (steps []narrowing, ok bool) {
+	for {
+		ancestors := p.ancestors(part, whole)
+		steps = append(steps, narrowing{whole, ancestors})
+		if len(ancestors) == len(part) || len(ancestors) == len(whole) {
+			return steps, len(ancestors) == len(part)
+		}
+		whole = p.district(part[0], ancestors)
+	}
 }
 
 // observedFactor returns Q of a district of the observed graph: the product of each variable given those before it.
@@ -97,22 +112,16 @@ func (p *projection) observedFactor(district Set) (factor Product) {
 	return factor
 }
 
-// narrowed returns Q[part] from Q[whole], where each is one district and part is within whole.
-func (p *projection) narrowed(part, whole Set, factor Product) (Product, error) {
-	for {
-		ancestors := p.ancestors(part, whole)
-		switch {
-		case len(ancestors) == len(part):
-			return p.summed(whole.Without(part), factor), nil
-		case len(ancestors) == len(whole):
-			return nil, &Hedge{Graph: p.graph, Confounded: whole, Causes: p.sharedCauses(whole)}
-		case factor.size() > mostProbabilities:
-			return nil, ErrTooLong
+// narrowed returns Q of the part at which some steps end.
+func (p *projection) narrowed(steps []narrowing) Product {
+	factor := p.observedFactor(steps[0].district)
+	for i, step := range steps {
+		if i > 0 {
+			factor = p.districtFactor(step.district, steps[i-1].ancestors, factor).limited()
 		}
-		marginal := p.summed(whole.Without(ancestors), factor)
-		whole = p.district(part[0], ancestors)
-		factor = p.districtFactor(whole, ancestors, marginal)
+		factor = p.summed(step.district.Without(step.ancestors), factor)
 	}
+	return factor
 }
 
 // districtFactor returns Q of a district of some variables, from Q of them all: the product of each run of the
@@ -131,7 +140,7 @@ func (p *projection) districtFactor(district, all Set, joint Product) (factor Pr
 
 // sharedCauses returns the hidden variables at which the paths to some two of s part.
 func (p *projection) sharedCauses(s Set) Set {
-	reached := func(cause int) Set { return s.where(func(v int) bool { return p.causes[v].Has(cause) }) }
+	reached := func(cause int) Set { return p.effects[cause].where(s.Has) }
 	return union(s, p.causes).where(func(cause int) bool {
 		count := len(reached(cause))
 		return count > 1 && !slices.ContainsFunc(p.children[cause], func(child int) bool { return len(reached(child)) == count })

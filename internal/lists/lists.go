@@ -63,3 +63,15 @@ func Marks[T ~int32](n int, indices []T) []bool {
 	}
 	return marks
 }
+
+// Partition returns the items that pass a test, and the others.
+func Partition[S ~[]T, T any](items S, test func(T) bool) (passed, others S) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return passed, others
+}
