@@ -143,8 +143,13 @@ func Moment(at *source.Site, op Op, f *Diagram) *Diagram {
 	return d
 }
 
-// Collapse returns collapse(f).
-func Collapse(at *source.Site, f *Diagram) *Diagram { return frame(OpCollapse, at, f) }
+// Collapse returns collapse(f). With no real wire at an end there is no mixture, so that is f.
+func Collapse(at *source.Site, f *Diagram) *Diagram {
+	if !f.HasRealEnd() {
+		return f
+	}
+	return frame(OpCollapse, at, f)
+}
 
 // Axes returns the wire of the components of a real wire, or no wire if it is one number.
 func (w *Wire) Axes() Type {

@@ -20,8 +20,9 @@ type instance struct {
 	parameters diagram.Type
 	result     value
 	closure    *closure
-	// args are held because the key has their addresses, which other data could have once they were collected.
-	args []value
+	// args and formula are held because the key has their addresses, which others could have once they were collected.
+	args    []value
+	formula *tableFormula
 }
 
 // instantiate checks the body of a def, or finds that it has been checked.
@@ -53,11 +54,12 @@ func (c *Checker) instantiate(d *def, call *source.Site, types []diagram.Type, a
 		c.settle(since)
 	}
 	c.environment = outer
-	if reusable && c.unshareable == unshareable {
+	drawsInFormula := c.formula != nil && in.closure.samples // a formula draws once for each expression
+	if reusable && c.unshareable == unshareable && !drawsInFormula {
 		if d.instances == nil {
 			d.instances = map[string]*instance{}
 		}
-		d.instances[key], in.args = in, slices.Clone(args)
+		d.instances[key], in.args, in.formula = in, slices.Clone(args), c.formula
 	}
 	return in
 }
@@ -116,7 +118,10 @@ func (c *Checker) instanceKey(d *def, types []diagram.Type, args []value) (key s
 			}
 		}
 	}
-	return b.String(), c.formula == nil || !d.takesNumbers()
+	if d.takesNumbers() && c.formula != nil { // its body is then a part of that formula
+		fmt.Fprintf(&b, "%p", c.formula)
+	}
+	return b.String(), true
 }
 
 // exactNumbers gives each exact number a count, which is the same for those that are written alike.

@@ -27,19 +27,19 @@ func (c *Checker) patternOf(d *def, call *source.Site, args []value) *pattern {
 		types[i] = c.anyType(i)
 	}
 	p := &pattern{parameters: c.enter(d, call, types, args), params: make([]signature, len(d.Params))}
-	fixed := true
+	hasValues, hasWires := false, false
 	for i := range d.Params {
 		switch s := d.paramType(i); paramKindOf(s) {
 		case DiagramParam:
-			p.params[i] = c.signature(s)
+			p.params[i], hasWires = c.signature(s), true
 		case DataParam:
-			p.params[i].out, fixed = c.itemType(s.Out.(*ast.DataType).Of), false
+			p.params[i].out, hasWires, hasValues = c.itemType(s.Out.(*ast.DataType).Of), true, true
 		case IntParam, RealParam:
-			fixed = false
+			hasValues = true
 		}
 	}
 	c.environment = outer
-	if fixed {
+	if !hasValues || !hasWires { // else a type may depend on a number, as X^n does
 		d.pattern = p
 	}
 	return p

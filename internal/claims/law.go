@@ -154,7 +154,11 @@ func (j *Judge) Simplify(ctx context.Context, d *diagram.Diagram, by []*Law, tem
 	if len(inequalities) > 0 {
 		return nil, source.Place{}.Errorf("%s is an inequality, so it cannot simplify anything", inequalities[0].Name)
 	}
-	after, err := rewrite.Simplify(ctx, unrolled(d), equations, templates...)
+	flat, err := diagram.Unroll(d)
+	if err != nil {
+		return nil, err
+	}
+	after, err := rewrite.Simplify(ctx, flat, equations, templates...)
 	if err != nil {
 		return nil, err
 	}

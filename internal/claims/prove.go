@@ -185,6 +185,9 @@ func (j *Judge) unproved(ctx context.Context, chain, s stretch, proof *rewrite.P
 	if proof.GaveUp != "" {
 		reason += "; " + proof.GaveUp
 	}
+	if s.from.Rolled || s.to().Rolled { // it is too long to write out
+		return Outcome{Verdict: Unknown, Reason: reason}, nil
+	}
 	left, right := proof.Residue()
 	if relation(s.links) == ast.GreaterEqual {
 		left, right = right, left

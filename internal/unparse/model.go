@@ -29,19 +29,9 @@ func (p *printer) net(g *diagram.Graph) *term {
 
 // around returns the graph whose one edge is d.
 func around(d *diagram.Diagram) *diagram.Graph {
-	g := &diagram.Graph{Wires: slices.Concat(d.In, d.Out)}
-	vars := variables(len(g.Wires))
-	g.In, g.Out = vars[:len(d.In)], vars[len(d.In):]
+	g := diagram.Boundary(d.In, d.Out)
 	g.Edges = []diagram.Edge{{Of: d, In: g.In, Out: g.Out}}
 	return g
-}
-
-func variables(n int) []diagram.Var {
-	vars := make([]diagram.Var, n)
-	for i := range vars {
-		vars[i] = diagram.Var(i)
-	}
-	return vars
 }
 
 // A modelWriter writes the statements of one model.

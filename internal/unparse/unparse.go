@@ -215,8 +215,10 @@ func (p *printer) spell(d *diagram.Diagram) *term {
 		return known(d, enclose("mean(", p.term(d.Parts[0])))
 	case diagram.OpCov:
 		return known(d, enclose("cov(", p.term(d.Parts[0])))
-	default:
+	case diagram.OpNorm:
 		return frame("norm(", p.term(d.Parts[0]))
+	default: // a loop that was too long to write out
+		return known(d, word("…"))
 	}
 }
 

@@ -50,7 +50,7 @@ func (p *printer) wiring(d *diagram.Diagram, flipped bool) *term {
 	case d.Op == diagram.OpID && !p.hidden["swap"]:
 		return p.wiring(diagram.Swap(d.In, nil), false)
 	case d.Op == diagram.OpSwap:
-		g := &diagram.Graph{Wires: d.In, In: variables(len(d.In))}
+		g := diagram.Boundary(d.In, nil)
 		g.Out = slices.Concat(g.In[d.Count:], g.In[:d.Count])
 		return p.net(g)
 	}
