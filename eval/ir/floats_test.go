@@ -18,6 +18,9 @@ func TestFloatAgreesWithApply(t *testing.T) {
 					y = x
 				}
 				got, want := fn.Float(x, y), fn.Apply(tensor.NumberOf(x), tensor.NumberOf(y))
+				if z := []float64{0}; fn.Floats(z, []float64{x}, []float64{y}) && tensor.NumberOf(z[0]) != want {
+					t.Errorf("%v of the tables %v and %v is %v, want %v", fn, x, y, z[0], want.Float())
+				}
 				if math.IsNaN(got) {
 					continue
 				}

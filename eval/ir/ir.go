@@ -112,6 +112,8 @@ type Detail struct {
 	Unseen bool
 	// Smooth is set for a Host whose result varies with its arguments, so that to take its derivative as 0 would be wrong.
 	Smooth bool
+	// Weights is set for an input whose entries are always finite and not negative.
+	Weights bool
 	// Name is for people who read the printed form.
 	Name string
 }

@@ -2,27 +2,34 @@ package ir
 
 // This file lists the passes that make loops faster, and has what they share.
 
+import "slices"
+
 // A Pass rewrites a Func in place, and keeps its results and its errors.
 type Pass struct {
 	Name string
 	run  func(*editor)
 }
 
-// Passes are all the passes, in order. Any may be left out.
-var Passes = []Pass{
-	{"inline", inline},
-	{"simplify", simplify},
-	{"accumulate", accumulate},
-	{"forward", forward},
-	{"simplify again", simplify},
-	{"number values", numberValues},
-	{"drop dead", dropDead},
-	{"tabulate", tabulate},
-	{"transpose", transpose},
-	{"hoist", hoist},
-	{"read in place", readInPlace},
-	{"sink stores", sinkStores},
-}
+var (
+	tidying = []Pass{{"inline", inline}, {"simplify", simplify}}
+	saving  = []Pass{
+		{"accumulate", accumulate},
+		{"forward", forward},
+		{"simplify again", simplify},
+		{"number values", numberValues},
+		{"drop dead", dropDead},
+		{"tabulate", tabulate},
+		{"transpose", transpose},
+		{"hoist", hoist},
+	}
+	forTheMachine = []Pass{{"read in place", readInPlace}, {"sink stores", sinkStores}}
+)
+
+// Passes are those that a Func goes through before it runs, in order. Any may be left out.
+var Passes = slices.Concat(tidying, saving, forTheMachine)
+
+// BeforeGradient are the passes that save the derivative of a Func work too, and leave it differentiable.
+var BeforeGradient = slices.Concat(tidying, []Pass{Scalars}, saving)
 
 // Optimise returns what some passes make of f, which it does not change. Code that runs once gains nothing from
 // them, so a Func with no loop is returned as it is.

@@ -16,7 +16,8 @@ import (
 const (
 	// greatestTabulation is what stays in the nearest cache, in entries.
 	greatestTabulation = 5 << 10
-	leastRepeats       = 200
+	// leastRepeats is how many rounds pay for preparing one more contraction.
+	leastRepeats = 200
 )
 
 func tabulate(e *editor) {
@@ -63,7 +64,7 @@ func (n *nest) tabulated(v *Value, i, j int) bool {
 		return false
 	}
 	m, r := n.sliceOf(first.Args[1-j], first.facing(1-j)), n.sliceOf(v.Args[1-i], v.facing(1-i))
-	if m == nil || r == nil || n.repeats(max(n.depths[m.table], n.depths[r.table])) < leastRepeats {
+	if m == nil || r == nil || !n.pays(max(n.depths[m.table], n.depths[r.table]), m.choices*r.choices) {
 		return false
 	}
 	reduce := v.Shape.Reduce
@@ -110,9 +111,16 @@ func (n *nest) tabulated(v *Value, i, j int) bool {
 	return true
 }
 
+// pays reports whether a table of some depth is worth making, if each round uses one of so many slices of it.
+func (n *nest) pays(depth, choices int) bool {
+	const leastUses = 2
+	return n.repeats(0) >= leastRepeats && n.repeats(depth) >= float64(leastUses*choices)
+}
+
 // isWeights reports whether the entries of v are known to be finite and not negative.
 func (v *Value) isWeights() bool {
-	return v.Op == OpNormalise || v.Op == OpConst && v.Len <= greatestTabulation && v.Table.IsFinite() && v.Table.IsNonNegative()
+	return v.Op == OpNormalise || v.Op == OpInput && v.Weights ||
+		v.Op == OpConst && v.Len <= greatestTabulation && v.Table.IsFinite() && v.Table.IsNonNegative()
 }
 
 // A slice is the first operand of a product, as part of a table that the innermost loop does not change.

@@ -169,8 +169,6 @@ type Small struct {
 	last           offset
 	// run is set if the entries of a are adjacent, and in the result's order.
 	run bool
-	// inOrder is set if each entry of a goes to the same place in the result.
-	inOrder bool
 	// A contraction has a loop, or else vectors if it is large enough to gain from them.
 	loop    smallLoop
 	vectors *kernel.Contraction
@@ -191,7 +189,6 @@ func NewSmall(axes []Axis) *Small {
 	output, term := k.outputs[len(k.outputs)-1], k.terms[len(k.terms)-1]
 	k.last = offset{output.a + term.a, output.b + term.b, output.c}
 	k.run = int(output.c) == len(k.outputs)-1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c })
-	k.inOrder = int(output.c) == len(k.outputs)-1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c })
 	return k
 }
 
@@ -283,7 +280,7 @@ func (w *Workspace) UpdateInto(t *Table, offset int, k *Small, a *Table, add boo
 	if a.exps != nil || len(k.terms) > 1 || shift < -2*reach || shift > 2*reach || a.lo+int32(shift) < -2*reach {
 		return false
 	}
-	if add && k.inOrder && len(k.outputs) >= leastForLine && !a.infinite && !t.infinite && a.hi+int32(shift) < reach {
+	if add && k.run && len(k.outputs) >= leastForLine && !a.infinite && !t.infinite && a.hi+int32(shift) < reach {
 		to := t.data[offset:][:len(k.outputs)]
 		kernel.AddScaled(to, a.data[:len(to)], pow2(shift))
 		lo, hi := between(kernel.Range(to)).bounds()

@@ -27,7 +27,7 @@ func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
 	if work >= leastForLine && (k.exchanged || !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.b != 0 || o.a != o.c })) {
 		k.line = kernel.ShortLineFor(len(k.outputs), reduce)
 	}
-	if len(k.terms) == 1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c || o.b != o.c }) {
+	if k.isZip() {
 		k.loop = zipLoop(len(k.outputs))
 	}
 	if k.isSquare() {
@@ -50,6 +50,11 @@ func NewSmallProduct(axes []Axis, reduce Reduce) *Small {
 	return k
 }
 
+// isZip reports whether k multiplies two runs, entry by entry.
+func (k *Small) isZip() bool {
+	return len(k.terms) == 1 && !slices.ContainsFunc(k.outputs, func(o offset) bool { return o.a != o.c || o.b != o.c })
+}
+
 // ContractInto is Contract, with a read from an offset on. For a missing b, pass a table of one 1.
 func (w *Workspace) ContractInto(c *Table, k *Small, a *Table, offset int, b *Table) bool {
 	if a.irregular() || b.irregular() || !within(a, offset, k.last.a) {
@@ -58,19 +63,24 @@ func (w *Workspace) ContractInto(c *Table, k *Small, a *Table, offset int, b *Ta
 	c.exp = a.exp + b.exp
 	_, _ = b.data[k.last.b], c.data[k.last.c]
 	var m magnitudes
-	switch x, y := &a.data[offset], unsafe.SliceData(b.data); {
-	case k.loop != nil:
-		m = k.loop(k, unsafe.SliceData(c.data), x, y)
-	case k.line != nil:
-		if k.exchanged {
-			x, y = y, x
-		}
-		m = between(k.line(c.data[:k.last.c+1], x, y, k.lineTerms))
-	default:
-		k.vectors.Run(w.workers, c.data, a.data[offset:], b.data)
-		m = between(kernel.Range(c.data))
+	if k.loop != nil {
+		m = k.loop(k, unsafe.SliceData(c.data), &a.data[offset], unsafe.SliceData(b.data))
+	} else {
+		m = w.byVectors(k, c.data, a.data[offset:], b.data)
 	}
 	return c.bound(m) || w.resettle(c)
+}
+
+// byVectors fills c and measures it, for a shape that has no loop.
+func (w *Workspace) byVectors(k *Small, c, a, b []float64) magnitudes {
+	if k.line == nil {
+		k.vectors.Run(w.workers, c, a, b)
+		return between(kernel.Range(c))
+	}
+	if k.exchanged {
+		a, b = b, a
+	}
+	return between(k.line(c[:k.last.c+1], unsafe.SliceData(a), unsafe.SliceData(b), k.lineTerms))
 }
 
 // between returns the magnitudes of what kernel.Range has found.

@@ -26,8 +26,6 @@ type Workspace struct {
 	bands      [2]bandScratch
 	searched   [4]searched
 	banded     [4]banded
-	// chained has the vector of a kernel.ShortChain, and a place for what goes on no tape.
-	chained    [2][4]float64
 	overflowed bool
 }
 

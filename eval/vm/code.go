@@ -38,7 +38,7 @@ func (r *register) setNumber(n tensor.Number) { r.x, r.boxed = n.Plain(), n }
 type instruction struct {
 	op opcode
 	fn ir.Fn
-	// size is the length of a small result, or for opNext the work of a round, in units of workOfAnInstruction.
+	// size is the length of a small result, or for opNext and opBatch the work of a round, in units of workOfAnInstruction.
 	size uint16
 	// An offset into a table is the scalar in position, times n.
 	dst, a, b, position slot
@@ -87,7 +87,7 @@ const (
 	opNext           // counts the round dst, and jumps back unless it has reached b or a is set
 	opWatch          // the loop with the round dst and the count b is an outermost one
 	opUnwatch
-	opRecur   // runs many rounds of recurrence n, whose fixed table is a and whose count is b
+	opBatch   // runs rounds by batch plan n, if the round a has reached dst; b is the count, and position the next wait
 	opReserve // makes room in the list dst for a rounds that each push n entries
 
 	// On scalars. Each of the first few is an fn, done in line.

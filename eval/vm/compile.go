@@ -20,8 +20,8 @@ type Program struct {
 	// inputs are those that are used.
 	inputs []*ir.Value
 	// loops are listed inner before outer.
-	loops       []loopSpan
-	recurrences []*recurrence
+	loops      []loopSpan
+	batchPlans []*batchPlan
 	// callees has every Func that is called from here, however indirectly, so that each is compiled once.
 	callees map[*ir.Func]*Program
 	// work estimates the operations of a run, with each loop's body counted once.
@@ -189,20 +189,24 @@ func (c *compiler) repeat(v *ir.Value) {
 	if outer == nil {
 		c.emit(instruction{op: opWatch, dst: own(v), b: count})
 	}
-	r, resume := recurrenceOf(v), c.zero
-	if r != nil && c.needed(r.product) {
-		resume = c.fresh(nil)
-		c.emit(instruction{op: opMove, dst: resume, a: c.zero})
+	plan := c.planBatches(v)
+	if plan != nil {
+		resume, wait := c.fresh(nil), c.fresh(nil)
+		c.emit(instruction{op: opMove, dst: resume, a: wait})
+		c.emit(instruction{op: opBatch, dst: resume, a: own(v), b: count, position: wait, n: int32(len(c.batchPlans)), value: v})
+		c.batchPlans = append(c.batchPlans, plan)
 	}
 	start, before := len(c.code), c.work
-	if resume != c.zero {
-		c.emit(instruction{op: opRecur, dst: resume, a: c.register(r.product.Args[0]), b: count, n: int32(len(c.recurrences)), value: r.product})
-		c.recurrences = append(c.recurrences, r)
+	if plan != nil {
+		start--
 	}
 	c.loop = body
 	c.block(body)
 	c.loop = outer
 	size := uint16(min((c.work-before)/workOfAnInstruction+float64(len(c.code)-start+1), math.MaxUint16))
+	if plan != nil {
+		c.code[start].size = size
+	}
 	end := c.emit(instruction{op: opNext, dst: own(v), a: stop, b: count, size: size, n: int32(start - 1 - len(c.code)), value: v})
 	c.loops = append(c.loops, loopSpan{v, start, end})
 	if outer == nil {

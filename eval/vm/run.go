@@ -42,6 +42,10 @@ func (f *Frame) run() error {
 			}
 			in = in.next(dst, a, in.b.in(r))
 			continue
+		case opBatch:
+			if a.x < dst.x {
+				continue
+			}
 
 		case opAdd:
 			if z := a.x + in.b.in(r).x; tensor.IsPlain(z) {
@@ -145,16 +149,16 @@ func (f *Frame) run() error {
 			}
 
 		case opContract:
-			if f.space.ContractInto(f.table(dst, int(in.size)), f.shape(dst, in), a.table, in.offset(r), in.b.in(r).table) {
+			if f.space.ContractInto(f.table(dst, int(in.size)), f.shape(dst, in.value), a.table, in.offset(r), in.b.in(r).table) {
 				continue
 			}
 		case opSelect:
-			if f.space.SelectInto(f.table(dst, int(in.size)), f.shape(dst, in), a.table, in.offset(r)) {
+			if f.space.SelectInto(f.table(dst, int(in.size)), f.shape(dst, in.value), a.table, in.offset(r)) {
 				continue
 			}
 		case opAddTables:
 			by := &in.value.Coefficients
-			if f.space.AddInto(f.table(dst, int(in.size)), f.shape(dst, in), a.table, in.b.in(r).table, by[0].Float(), by[1].Float()) {
+			if f.space.AddInto(f.table(dst, int(in.size)), f.shape(dst, in.value), a.table, in.b.in(r).table, by[0].Float(), by[1].Float()) {
 				continue
 			}
 		case opScale:
@@ -173,7 +177,7 @@ func (f *Frame) run() error {
 			tensor.ZerosInto(f.table(dst, int(in.size)))
 			continue
 		case opPut, opAccumulate:
-			if dst.table.IsOwn() && f.space.UpdateInto(dst.table, in.offset(r), f.shape(own(in.value).in(r), in), a.table, in.op == opAccumulate) {
+			if dst.table.IsOwn() && f.space.UpdateInto(dst.table, in.offset(r), f.shape(own(in.value).in(r), in.value), a.table, in.op == opAccumulate) {
 				continue
 			}
 		case opCopy:
@@ -200,7 +204,7 @@ func (f *Frame) run() error {
 		case opFree:
 			f.release(in.value)
 			continue
-		case opGeneral, opGauss, opKeep, opWatch, opUnwatch, opRecur, opReserve:
+		case opGeneral, opGauss, opKeep, opWatch, opUnwatch, opReserve:
 		}
 		if err := f.slow(in); err != nil {
 			return f.explain(err, in)
@@ -234,10 +238,10 @@ func (f *Frame) table(r *register, n int) *tensor.Table {
 //go:noinline
 func (f *Frame) renew(r *register, n int) { r.table = f.space.Renew(r.table, n) }
 
-// shape returns the prepared shape of an instruction, which the register r remembers.
-func (f *Frame) shape(r *register, in *instruction) *tensor.Small {
+// shape returns the prepared shape of v, which its own register r remembers.
+func (f *Frame) shape(r *register, v *ir.Value) *tensor.Small {
 	if r.small == nil {
-		r.small = f.prepareSmall(in)
+		r.small = f.prepareSmall(v)
 	}
 	return r.small
 }

@@ -43,8 +43,8 @@ func (f *Frame) slow(in *instruction) error {
 	case in.op == opAssertScalar && !a.number().IsInf() && plainPasses(in.value.Test, a.number().Frac):
 	case in.op == opNext:
 		return f.check()
-	case in.op == opRecur:
-		return f.recur(in)
+	case in.op == opBatch:
+		return f.runBatch(in)
 	case in.op == opKeep:
 		a.table.Keep()
 	case in.op == opWatch:

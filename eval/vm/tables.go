@@ -46,9 +46,14 @@ func (m *Machine) prepare(v *ir.Value) *kernel {
 	return k
 }
 
-func (m *Machine) prepareSmall(in *instruction) *tensor.Small {
-	s, k := in.value.Shape, m.kernel(in.value.Shape)
-	if in.op == opContract {
+// isProduct reports whether v multiplies or reduces, and so is more than a copy of some entries.
+func isProduct(v *ir.Value) bool {
+	return v.Op == ir.OpContract && len(v.Args) > 1 || (v.Op == ir.OpContract || v.Op == ir.OpSelect) && v.Shape.Reduces()
+}
+
+func (m *Machine) prepareSmall(v *ir.Value) *tensor.Small {
+	s, k := v.Shape, m.kernel(v.Shape)
+	if isProduct(v) {
 		if k.smallProduct == nil {
 			k.smallProduct = tensor.NewSmallProduct(s.Axes, s.Reduce)
 		}
@@ -192,7 +197,15 @@ func argMax(v *ir.Value, a *tensor.Table, row int) int {
 	if v.Detail == nil {
 		return a.ArgMax(row, v.Number)
 	}
-	return a.FirstNearMax(row, v.Number, v.Coefficients[0].Float())
+	return a.FirstNearMax(row, v.Number, slackOf(v))
+}
+
+// slackOf returns the share by which the choice of an OpArgMax may be below the greatest entry.
+func slackOf(v *ir.Value) float64 {
+	if v.Detail == nil {
+		return 0
+	}
+	return v.Coefficients[0].Float()
 }
 
 func passes(test ir.Test, t *tensor.Table) bool {

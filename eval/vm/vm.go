@@ -31,7 +31,7 @@ type Machine struct {
 	env *ir.Env
 	ctx context.Context
 	progress
-	strips   strips
+	batches  batches
 	notedLog bool
 }
 

@@ -16,6 +16,7 @@ type routineSet struct {
 	shortLine                  [2]ShortLine  // or nil
 	shortChain                 [2]ShortChain // or nil
 	shortZip                   ShortZip      // or nil
+	trace                      func(t *Trace, from, length, stretches int)
 	copyRuns, transposeSquares func(*block)
 	panel                      int // the columns that tile takes at once
 
@@ -37,7 +38,7 @@ var portable = routineSet{
 		Sum: {scalarBlockSum, tileSum, lineSum, zipSum, dotsSum},
 		Max: {scalarBlockMax, tileMax, lineMax, zipMax, dotsMax},
 	},
-	sparse:   [2]func(*block){sparseSum, sparseMax},
+	sparse: [2]func(*block){sparseSum, sparseMax}, trace: trace,
 	copyRuns: copyRuns, transposeSquares: transposeSquares, panel: portablePanel,
 	total: floats.Sum, scale: scale, addScaled: addScaled, bounds: bounds,
 	log: logs, exp: exps, rowsXLogY: rowsXLogY, columnsXLogX: columnsXLogX,

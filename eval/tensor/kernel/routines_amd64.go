@@ -25,8 +25,8 @@ var avx2 = routineSet{
 	},
 	sparse:    [2]func(*block){sparseSumAVX2, sparseMaxAVX2},
 	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2}, shortZip: shortZipAVX2,
-	shortChain: [2]ShortChain{shortChainSumAVX2, shortChainMaxAVX2},
-	copyRuns:   copyRunsAVX2, transposeSquares: transposeSquaresAVX2, panel: 8,
+	shortChain: [2]ShortChain{shortChainSumAVX2, shortChainMaxAVX2}, trace: traceAVX2,
+	copyRuns: copyRunsAVX2, transposeSquares: transposeSquaresAVX2, panel: 8,
 	total: totalAVX2, scale: scaleAVX2, addScaled: addScaledAVX2, bounds: boundsAVX2,
 	log: logAVX2, exp: expAVX2, rowsXLogY: rowsXLogYAVX2, columnsXLogX: columnsXLogXAVX2,
 	maxPlus: maxPlusAVX2, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX2, Max: gatherTileMaxAVX2},
@@ -45,8 +45,9 @@ func sparseMaxAVX2(p *block)
 func shortLineSumAVX2(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)
 func shortLineMaxAVX2(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)
 func shortZipAVX2(c []float64, a, b *float64) (least, greatest float64)
-func shortChainSumAVX2(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)
-func shortChainMaxAVX2(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)
+func shortChainSumAVX2(rows *float64, n int, matrices *float64, offsets []int32) (done int)
+func shortChainMaxAVX2(rows *float64, n int, matrices *float64, offsets []int32) (done int)
+func traceAVX2(t *Trace, from, length, stretches int)
 func copyRunsAVX2(p *block)
 func transposeSquaresAVX2(p *block)
 func totalAVX2(x []float64) float64
@@ -68,8 +69,8 @@ var avx512 = routineSet{
 	},
 	sparse:    [2]func(*block){sparseSumAVX512, sparseMaxAVX512},
 	shortLine: [2]ShortLine{shortLineSumAVX2, shortLineMaxAVX2}, shortZip: shortZipAVX2,
-	shortChain: [2]ShortChain{shortChainSumAVX2, shortChainMaxAVX2},
-	copyRuns:   copyRunsAVX512, transposeSquares: transposeSquaresAVX2, panel: 32,
+	shortChain: [2]ShortChain{shortChainSumAVX2, shortChainMaxAVX2}, trace: traceAVX2,
+	copyRuns: copyRunsAVX512, transposeSquares: transposeSquaresAVX2, panel: 32,
 	total: totalAVX512, scale: scaleAVX512, addScaled: addScaledAVX512, bounds: boundsAVX512,
 	log: logAVX512, exp: expAVX512, rowsXLogY: rowsXLogYAVX512, columnsXLogX: columnsXLogXAVX512,
 	maxPlus: maxPlusAVX512, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX512, Max: gatherTileMaxAVX512},

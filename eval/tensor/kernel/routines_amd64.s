@@ -1536,88 +1536,86 @@ GLOBL const7fffffffffffffff<>(SB), RODATA|NOPTR, $8
 DATA const7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
 GLOBL const7ff0000000000000<>(SB), RODATA|NOPTR, $8
 
-// func shortChainSumAVX2(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)
+// func shortChainSumAVX2(rows *float64, n int, matrices *float64, offsets []int32) (done int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·shortChainSumAVX2(SB), NOSPLIT, $0-72
+TEXT ·shortChainSumAVX2(SB), NOSPLIT, $0-56
 	MOVQ         n+8(FP), AX
-	MOVQ         x+0(FP), CX
+	MOVQ         rows+0(FP), CX
 	MOVQ         matrices+16(FP), DX
 	MOVQ         offsets_base+24(FP), BX
 	MOVQ         offsets_len+32(FP), SI
-	MOVQ         tape+48(FP), DI
-	MOVQ         stride+56(FP), R8
-	XORQ         R9, R9
-	IMUL3Q       $0x00, AX, R10
+	XORQ         DI, DI
+	IMUL3Q       $0x00, AX, R8
 	CMPQ         AX, $0x00
-	CMOVQLE      R9, R10
-	LEAQ         (DX)(R10*8), R10
-	IMUL3Q       $0x01, AX, R11
+	CMOVQLE      DI, R8
+	LEAQ         (DX)(R8*8), R8
+	IMUL3Q       $0x01, AX, R9
 	CMPQ         AX, $0x01
-	CMOVQLE      R9, R11
-	LEAQ         (DX)(R11*8), R11
-	IMUL3Q       $0x02, AX, R12
+	CMOVQLE      DI, R9
+	LEAQ         (DX)(R9*8), R9
+	IMUL3Q       $0x02, AX, R10
 	CMPQ         AX, $0x02
-	CMOVQLE      R9, R12
-	LEAQ         (DX)(R12*8), R12
-	IMUL3Q       $0x03, AX, R13
+	CMOVQLE      DI, R10
+	LEAQ         (DX)(R10*8), R10
+	IMUL3Q       $0x03, AX, R11
 	CMPQ         AX, $0x03
-	CMOVQLE      R9, R13
-	LEAQ         (DX)(R13*8), R13
-	VMOVQ        AX, X0
+	CMOVQLE      DI, R11
+	LEAQ         (DX)(R11*8), R11
+	MOVQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
-	VBROADCASTSD const21f0000000000000<>+0(SB), Y2
-	VBROADCASTSD const5de0000000000000<>+0(SB), Y3
-	VMOVUPD      (CX), Y4
+	VBROADCASTSD const30f0000000000000<>+0(SB), Y2
+	VBROADCASTSD const4ef0000000000000<>+0(SB), Y3
+	VMASKMOVPD   (CX), Y0, Y4
 	VXORPD       Y5, Y5, Y5
 	JMP          test128
 
 loop127:
-	MOVLQSX    (BX)(R9*4), AX
-	VMOVUPD    Y4, (DI)
-	LEAQ       (DI)(R8*8), DI
-	VMASKMOVPD (R10)(AX*8), Y0, Y6
+	MOVLQSX    (BX)(DI*4), DX
+	VMASKMOVPD (R8)(DX*8), Y0, Y6
 	VPERMPD    $0x00, Y4, Y7
 	VMULPD     Y6, Y7, Y6
-	VMASKMOVPD (R11)(AX*8), Y0, Y7
+	VMASKMOVPD (R9)(DX*8), Y0, Y7
 	VPERMPD    $0x55, Y4, Y8
 	VMULPD     Y7, Y8, Y7
-	VMASKMOVPD (R12)(AX*8), Y0, Y8
+	VMASKMOVPD (R10)(DX*8), Y0, Y8
 	VPERMPD    $0xaa, Y4, Y9
 	VMULPD     Y8, Y9, Y8
-	VMASKMOVPD (R13)(AX*8), Y0, Y9
+	VMASKMOVPD (R11)(DX*8), Y0, Y9
 	VPERMPD    $0xff, Y4, Y4
 	VMULPD     Y9, Y4, Y4
 	VADDPD     Y6, Y7, Y6
 	VADDPD     Y8, Y4, Y4
 	VADDPD     Y6, Y4, Y4
-	INCQ       R9
+	LEAQ       (CX)(AX*8), CX
+	VMOVUPD    Y4, (CX)
+	INCQ       DI
 	VANDPD     Y1, Y4, Y6
 	VCMPPD     $0x01, Y2, Y6, Y7
 	VCMPPD     $0x04, Y5, Y6, Y8
 	VANDPD     Y7, Y8, Y7
 	VCMPPD     $0x01, Y6, Y3, Y6
 	VORPD      Y7, Y6, Y6
-	VMOVMSKPD  Y6, AX
-	TESTL      AX, AX
+	VMOVMSKPD  Y6, DX
+	TESTL      DX, DX
 	JNZ        end126
 
 test128:
-	CMPQ R9, SI
+	CMPQ DI, SI
 	JLT  loop127
 
 end126:
-	VMOVUPD Y4, (CX)
-	MOVQ    R9, done+64(FP)
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-DATA const21f0000000000000<>+0(SB)/8, $0x21f0000000000000
-GLOBL const21f0000000000000<>(SB), RODATA|NOPTR, $8
+DATA const30f0000000000000<>+0(SB)/8, $0x30f0000000000000
+GLOBL const30f0000000000000<>(SB), RODATA|NOPTR, $8
 
-DATA const5de0000000000000<>+0(SB)/8, $0x5de0000000000000
-GLOBL const5de0000000000000<>(SB), RODATA|NOPTR, $8
+DATA const4ef0000000000000<>+0(SB)/8, $0x4ef0000000000000
+GLOBL const4ef0000000000000<>(SB), RODATA|NOPTR, $8
 
 // func gatherTileSumAVX2(out *byte, in *byte, t *byte)
 // Requires: AVX, AVX2, FMA3
@@ -3918,80 +3916,78 @@ test251:
 	VZEROUPPER
 	RET
 
-// func shortChainMaxAVX2(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)
+// func shortChainMaxAVX2(rows *float64, n int, matrices *float64, offsets []int32) (done int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·shortChainMaxAVX2(SB), NOSPLIT, $0-72
+TEXT ·shortChainMaxAVX2(SB), NOSPLIT, $0-56
 	MOVQ         n+8(FP), AX
-	MOVQ         x+0(FP), CX
+	MOVQ         rows+0(FP), CX
 	MOVQ         matrices+16(FP), DX
 	MOVQ         offsets_base+24(FP), BX
 	MOVQ         offsets_len+32(FP), SI
-	MOVQ         tape+48(FP), DI
-	MOVQ         stride+56(FP), R8
-	XORQ         R9, R9
-	IMUL3Q       $0x00, AX, R10
+	XORQ         DI, DI
+	IMUL3Q       $0x00, AX, R8
 	CMPQ         AX, $0x00
-	CMOVQLE      R9, R10
-	LEAQ         (DX)(R10*8), R10
-	IMUL3Q       $0x01, AX, R11
+	CMOVQLE      DI, R8
+	LEAQ         (DX)(R8*8), R8
+	IMUL3Q       $0x01, AX, R9
 	CMPQ         AX, $0x01
-	CMOVQLE      R9, R11
-	LEAQ         (DX)(R11*8), R11
-	IMUL3Q       $0x02, AX, R12
+	CMOVQLE      DI, R9
+	LEAQ         (DX)(R9*8), R9
+	IMUL3Q       $0x02, AX, R10
 	CMPQ         AX, $0x02
-	CMOVQLE      R9, R12
-	LEAQ         (DX)(R12*8), R12
-	IMUL3Q       $0x03, AX, R13
+	CMOVQLE      DI, R10
+	LEAQ         (DX)(R10*8), R10
+	IMUL3Q       $0x03, AX, R11
 	CMPQ         AX, $0x03
-	CMOVQLE      R9, R13
-	LEAQ         (DX)(R13*8), R13
-	VMOVQ        AX, X0
+	CMOVQLE      DI, R11
+	LEAQ         (DX)(R11*8), R11
+	MOVQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
-	VBROADCASTSD const21f0000000000000<>+0(SB), Y2
-	VBROADCASTSD const5de0000000000000<>+0(SB), Y3
-	VMOVUPD      (CX), Y4
+	VBROADCASTSD const30f0000000000000<>+0(SB), Y2
+	VBROADCASTSD const4ef0000000000000<>+0(SB), Y3
+	VMASKMOVPD   (CX), Y0, Y4
 	VXORPD       Y5, Y5, Y5
 	JMP          test256
 
 loop255:
-	MOVLQSX    (BX)(R9*4), AX
-	VMOVUPD    Y4, (DI)
-	LEAQ       (DI)(R8*8), DI
-	VMASKMOVPD (R10)(AX*8), Y0, Y6
+	MOVLQSX    (BX)(DI*4), DX
+	VMASKMOVPD (R8)(DX*8), Y0, Y6
 	VPERMPD    $0x00, Y4, Y7
 	VMULPD     Y6, Y7, Y6
-	VMASKMOVPD (R11)(AX*8), Y0, Y7
+	VMASKMOVPD (R9)(DX*8), Y0, Y7
 	VPERMPD    $0x55, Y4, Y8
 	VMULPD     Y7, Y8, Y7
-	VMASKMOVPD (R12)(AX*8), Y0, Y8
+	VMASKMOVPD (R10)(DX*8), Y0, Y8
 	VPERMPD    $0xaa, Y4, Y9
 	VMULPD     Y8, Y9, Y8
-	VMASKMOVPD (R13)(AX*8), Y0, Y9
+	VMASKMOVPD (R11)(DX*8), Y0, Y9
 	VPERMPD    $0xff, Y4, Y4
 	VMULPD     Y9, Y4, Y4
 	VMAXPD     Y6, Y7, Y6
 	VMAXPD     Y8, Y4, Y4
 	VMAXPD     Y6, Y4, Y4
-	INCQ       R9
+	LEAQ       (CX)(AX*8), CX
+	VMOVUPD    Y4, (CX)
+	INCQ       DI
 	VANDPD     Y1, Y4, Y6
 	VCMPPD     $0x01, Y2, Y6, Y7
 	VCMPPD     $0x04, Y5, Y6, Y8
 	VANDPD     Y7, Y8, Y7
 	VCMPPD     $0x01, Y6, Y3, Y6
 	VORPD      Y7, Y6, Y6
-	VMOVMSKPD  Y6, AX
-	TESTL      AX, AX
+	VMOVMSKPD  Y6, DX
+	TESTL      DX, DX
 	JNZ        end254
 
 test256:
-	CMPQ R9, SI
+	CMPQ DI, SI
 	JLT  loop255
 
 end254:
-	VMOVUPD Y4, (CX)
-	MOVQ    R9, done+64(FP)
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4813,6 +4809,117 @@ test260:
 	VZEROUPPER
 	RET
 
+// func traceAVX2(t *byte, from int, length int, stretches int)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·traceAVX2(SB), NOSPLIT, $32-32
+	MOVQ         t+0(FP), AX
+	MOVQ         Trace_Width+0(AX), CX
+	MOVQ         Trace_Positions+0(AX), DX
+	MOVQ         Trace_Offsets+0(AX), BX
+	VBROADCASTSD Trace_Slack+0(AX), Y0
+	MOVQ         from+8(FP), SI
+	MOVQ         length+16(FP), DI
+	MOVQ         stretches+24(FP), R8
+	IMULQ        DI, R8
+	ADDQ         SI, R8
+	MOVQ         R8, (SP)
+	MOVQ         DI, 8(SP)
+	ADDQ         SI, DI
+	MOVQ         DI, 16(SP)
+	MOVQ         CX, R8
+	LEAQ         -1(CX), DI
+	ANDQ         $-4, DI
+	SUBQ         DI, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     laneNumbers<>+0(SB), Y1, Y1
+	XORQ         R8, R8
+	MOVQ         R8, 24(SP)
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y2
+	VBROADCASTSD constfff0000000000000<>+0(SB), Y3
+	VXORPD       Y4, Y4, Y4
+	JMP          test262
+
+loop261:
+	MOVQ SI, R8
+	JMP  test264
+
+loop263:
+	MOVQ        R8, R10
+	VCVTTSD2SIQ (DX)(R8*8), R9
+	IMULQ       Trace_Stride+0(AX), R9
+	MOVLQSX     (BX)(R8*4), R11
+	ADDQ        R11, R9
+	SHLQ        $0x03, R9
+	ADDQ        Trace_X+0(AX), R9
+	IMULQ       CX, R10
+	SHLQ        $0x03, R10
+	ADDQ        Trace_Y+0(AX), R10
+	VMASKMOVPD  (R9)(DI*8), Y1, Y5
+	VMASKMOVPD  (R10)(DI*8), Y1, Y6
+	VMULPD      Y5, Y6, Y5
+	VBLENDVPD   Y1, Y5, Y3, Y5
+	VMOVAPD     Y5, Y6
+	XORQ        R11, R11
+	JMP         test266
+
+loop265:
+	VMOVUPD (R9)(R11*8), Y7
+	VMULPD  (R10)(R11*8), Y7, Y7
+	VMAXPD  Y7, Y6, Y6
+	ADDQ    $0x04, R11
+
+test266:
+	CMPQ      R11, DI
+	JLT       loop265
+	VPERMPD   $0x4e, Y6, Y7
+	VMAXPD    Y7, Y6, Y6
+	VPERMILPD $0x05, Y6, Y7
+	VMAXPD    Y7, Y6, Y6
+	VANDPD    Y2, Y6, Y7
+	VMULPD    Y0, Y7, Y7
+	VSUBPD    Y7, Y6, Y6
+	XORQ      R12, R12
+	VCMPPD    $0x02, Y5, Y6, Y5
+	VMOVMSKPD Y5, R13
+	TZCNTQ    R13, R14
+	ADDQ      R11, R14
+	TESTQ     R13, R13
+	CMOVQNE   R14, R12
+	JMP       test268
+
+loop267:
+	SUBQ      $0x04, R11
+	VMOVUPD   (R9)(R11*8), Y5
+	VMULPD    (R10)(R11*8), Y5, Y5
+	VCMPPD    $0x02, Y5, Y6, Y5
+	VMOVMSKPD Y5, R13
+	TZCNTQ    R13, R14
+	ADDQ      R11, R14
+	TESTQ     R13, R13
+	CMOVQNE   R14, R12
+
+test268:
+	CMPQ       24(SP), R11
+	JLT        loop267
+	VCVTSI2SDQ R12, X4, X5
+	VMOVSD     X5, 8(DX)(R8*8)
+	ADDQ       8(SP), R8
+
+test264:
+	CMPQ R8, (SP)
+	JLT  loop263
+	INCQ SI
+
+test262:
+	CMPQ SI, 16(SP)
+	JLT  loop261
+	VZEROUPPER
+	RET
+
+DATA constfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+GLOBL constfff0000000000000<>(SB), RODATA|NOPTR, $8
+
 // func copyRunsAVX2(p *byte)
 // Requires: AVX, AVX2
 TEXT ·copyRunsAVX2(SB), NOSPLIT, $16-8
@@ -4824,9 +4931,9 @@ TEXT ·copyRunsAVX2(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test262
+	JMP    test270
 
-loop261:
+loop269:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -4834,18 +4941,18 @@ loop261:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test264
+	JMP  test272
 
-loop263:
+loop271:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test266
+	JMP  test274
 
-loop265:
+loop273:
 	VMOVUPD (DI)(R10*8), Y0
 	VMOVUPD 32(DI)(R10*8), Y1
 	VMOVUPD 64(DI)(R10*8), Y2
@@ -4856,13 +4963,13 @@ loop265:
 	VMOVUPD Y3, 96(R8)(R10*8)
 	ADDQ    $0x10, R10
 
-test266:
+test274:
 	LEAQ 15(R10), R11
 	CMPQ R11, R9
-	JLT  loop265
-	JMP  test268
+	JLT  loop273
+	JMP  test276
 
-loop267:
+loop275:
 	MOVQ         R9, R11
 	SUBQ         R10, R11
 	VMOVQ        R11, X0
@@ -4872,19 +4979,19 @@ loop267:
 	VMASKMOVPD   Y1, Y0, (R8)(R10*8)
 	ADDQ         $0x04, R10
 
-test268:
+test276:
 	CMPQ R10, R9
-	JLT  loop267
+	JLT  loop275
 	ADDQ $0x18, SI
 
-test264:
+test272:
 	CMPQ SI, (SP)
-	JLT  loop263
+	JLT  loop271
 	ADDQ $0x18, CX
 
-test262:
+test270:
 	CMPQ CX, 8(SP)
-	JLT  loop261
+	JLT  loop269
 	VZEROUPPER
 	RET
 
@@ -4898,9 +5005,9 @@ TEXT ·totalAVX2(SB), NOSPLIT, $0-32
 	VXORPD Y3, Y3, Y3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test270
+	JMP    test278
 
-loop269:
+loop277:
 	VMOVUPD (AX)(DX*8), Y4
 	VMOVUPD 32(AX)(DX*8), Y5
 	VMOVUPD 64(AX)(DX*8), Y6
@@ -4911,13 +5018,13 @@ loop269:
 	VADDPD  Y7, Y3, Y3
 	ADDQ    $0x10, DX
 
-test270:
+test278:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop269
-	JMP  test272
+	JLT  loop277
+	JMP  test280
 
-loop271:
+loop279:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X4
@@ -4927,9 +5034,9 @@ loop271:
 	VADDPD       Y4, Y0, Y0
 	ADDQ         $0x04, DX
 
-test272:
+test280:
 	CMPQ         DX, CX
-	JLT          loop271
+	JLT          loop279
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
@@ -4950,9 +5057,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test274
+	JMP          test282
 
-loop273:
+loop281:
 	VMOVUPD (CX)(BX*8), Y1
 	VMOVUPD 32(CX)(BX*8), Y2
 	VMOVUPD 64(CX)(BX*8), Y3
@@ -4967,13 +5074,13 @@ loop273:
 	VMOVUPD Y4, 96(AX)(BX*8)
 	ADDQ    $0x10, BX
 
-test274:
+test282:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop273
-	JMP  test276
+	JLT  loop281
+	JMP  test284
 
-loop275:
+loop283:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -4984,9 +5091,9 @@ loop275:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test276:
+test284:
 	CMPQ BX, DX
-	JLT  loop275
+	JLT  loop283
 	VZEROUPPER
 	RET
 
@@ -4999,9 +5106,9 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test278
+	JMP          test286
 
-loop277:
+loop285:
 	VMOVUPD     (CX)(BX*8), Y1
 	VMOVUPD     32(CX)(BX*8), Y2
 	VMOVUPD     64(CX)(BX*8), Y3
@@ -5020,13 +5127,13 @@ loop277:
 	VMOVUPD     Y4, 96(AX)(BX*8)
 	ADDQ        $0x10, BX
 
-test278:
+test286:
 	LEAQ 15(BX), SI
 	CMPQ SI, DX
-	JLT  loop277
-	JMP  test280
+	JLT  loop285
+	JMP  test288
 
-loop279:
+loop287:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X1
@@ -5038,9 +5145,9 @@ loop279:
 	VMASKMOVPD   Y2, Y1, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test280:
+test288:
 	CMPQ BX, DX
-	JLT  loop279
+	JLT  loop287
 	VZEROUPPER
 	RET
 
@@ -5060,9 +5167,9 @@ TEXT ·boundsAVX2(SB), NOSPLIT, $0-40
 	VXORPD       Y9, Y9, Y9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test282
+	JMP          test290
 
-loop281:
+loop289:
 	VMOVUPD   (AX)(DX*8), Y10
 	VANDPD    Y1, Y10, Y10
 	VMAXPD    Y10, Y6, Y6
@@ -5089,13 +5196,13 @@ loop281:
 	VBLENDVPD Y11, Y10, Y5, Y5
 	ADDQ      $0x10, DX
 
-test282:
+test290:
 	LEAQ 15(DX), BX
 	CMPQ BX, CX
-	JLT  loop281
-	JMP  test284
+	JLT  loop289
+	JMP  test292
 
-loop283:
+loop291:
 	MOVQ         CX, BX
 	SUBQ         DX, BX
 	VMOVQ        BX, X10
@@ -5109,9 +5216,9 @@ loop283:
 	VBLENDVPD    Y11, Y10, Y2, Y2
 	ADDQ         $0x04, DX
 
-test284:
+test292:
 	CMPQ         DX, CX
-	JLT          loop283
+	JLT          loop291
 	VMINPD       Y3, Y2, Y2
 	VMINPD       Y5, Y4, Y4
 	VMINPD       Y4, Y2, Y2
@@ -5138,9 +5245,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test286
+	JMP  test294
 
-loop285:
+loop293:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const0010000000000000<>+0(SB), Y2
@@ -5255,13 +5362,13 @@ loop285:
 	VMOVUPD      Y1, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test286:
+test294:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop285
-	JMP  test288
+	JLT  loop293
+	JMP  test296
 
-loop287:
+loop295:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -5328,9 +5435,9 @@ loop287:
 	VMASKMOVPD   Y1, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test288:
+test296:
 	CMPQ BX, DX
-	JLT  loop287
+	JLT  loop295
 	VZEROUPPER
 	RET
 
@@ -5351,9 +5458,6 @@ GLOBL const000fffffffffffff<>(SB), RODATA|NOPTR, $8
 
 DATA const3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 GLOBL const3ff0000000000000<>(SB), RODATA|NOPTR, $8
-
-DATA constfff0000000000000<>+0(SB)/8, $0xfff0000000000000
-GLOBL constfff0000000000000<>(SB), RODATA|NOPTR, $8
 
 DATA const3ff6a09e667f3bcd<>+0(SB)/8, $0x3ff6a09e667f3bcd
 GLOBL const3ff6a09e667f3bcd<>(SB), RODATA|NOPTR, $8
@@ -5392,9 +5496,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test290
+	JMP  test298
 
-loop289:
+loop297:
 	VMOVUPD      (CX)(BX*8), Y0
 	VMOVUPD      32(CX)(BX*8), Y1
 	VBROADCASTSD const4086300000000000<>+0(SB), Y2
@@ -5488,13 +5592,13 @@ loop289:
 	VMOVUPD      Y5, 32(AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test290:
+test298:
 	LEAQ 7(BX), SI
 	CMPQ SI, DX
-	JLT  loop289
-	JMP  test292
+	JLT  loop297
+	JMP  test300
 
-loop291:
+loop299:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	VMOVQ        SI, X0
@@ -5554,9 +5658,9 @@ loop291:
 	VMASKMOVPD   Y3, Y0, (AX)(BX*8)
 	ADDQ         $0x04, BX
 
-test292:
+test300:
 	CMPQ BX, DX
-	JLT  loop291
+	JLT  loop299
 	VZEROUPPER
 	RET
 
@@ -5616,15 +5720,15 @@ TEXT ·rowsXLogYAVX2(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Y0
 	XORQ         DI, DI
-	JMP          test294
+	JMP          test302
 
-loop293:
+loop301:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	XORQ   R8, R8
-	JMP    test296
+	JMP    test304
 
-loop295:
+loop303:
 	VMOVUPD      (BX)(R8*8), Y3
 	VMOVUPD      32(BX)(R8*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5749,13 +5853,13 @@ loop295:
 	VFMADD231PD  Y3, Y4, Y2
 	ADDQ         $0x08, R8
 
-test296:
+test304:
 	LEAQ 7(R8), R9
 	CMPQ R9, SI
-	JLT  loop295
-	JMP  test298
+	JLT  loop303
+	JMP  test306
 
-loop297:
+loop305:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	VMOVQ        R9, X3
@@ -5827,9 +5931,9 @@ loop297:
 	VFMADD231PD  Y3, Y4, Y1
 	ADDQ         $0x04, R8
 
-test298:
+test306:
 	CMPQ         R8, SI
-	JLT          loop297
+	JLT          loop305
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
@@ -5840,9 +5944,9 @@ test298:
 	LEAQ         (BX)(SI*8), BX
 	INCQ         DI
 
-test294:
+test302:
 	CMPQ DI, CX
-	JLT  loop293
+	JLT  loop301
 	VZEROUPPER
 	RET
 
@@ -5857,15 +5961,15 @@ TEXT ·columnsXLogXAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Y0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test300
+	JMP          test308
 
-loop299:
+loop307:
 	VMOVUPD (AX)(SI*8), Y1
 	VMOVUPD 32(AX)(SI*8), Y2
 	MOVQ    DX, DI
-	JMP     test302
+	JMP     test310
 
-loop301:
+loop309:
 	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      32(DI)(SI*8), Y4
 	VBROADCASTSD const0010000000000000<>+0(SB), Y5
@@ -5990,20 +6094,20 @@ loop301:
 	VFMADD231PD  Y3, Y4, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test302:
+test310:
 	CMPQ    DI, BX
-	JLT     loop301
+	JLT     loop309
 	VMOVUPD Y1, (AX)(SI*8)
 	VMOVUPD Y2, 32(AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test300:
+test308:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop299
-	JMP  test304
+	JLT  loop307
+	JMP  test312
 
-loop303:
+loop311:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X1
@@ -6011,9 +6115,9 @@ loop303:
 	VPCMPGTQ     laneNumbers<>+0(SB), Y1, Y1
 	VMASKMOVPD   (AX)(SI*8), Y1, Y2
 	MOVQ         DX, DI
-	JMP          test306
+	JMP          test314
 
-loop305:
+loop313:
 	VMASKMOVPD   (DI)(SI*8), Y1, Y3
 	VBROADCASTSD const0010000000000000<>+0(SB), Y4
 	VCMPPD       $0x01, Y4, Y3, Y4
@@ -6080,15 +6184,15 @@ loop305:
 	VFMADD231PD  Y4, Y3, Y2
 	LEAQ         (DI)(CX*8), DI
 
-test306:
+test314:
 	CMPQ       DI, BX
-	JLT        loop305
+	JLT        loop313
 	VMASKMOVPD Y2, Y1, (AX)(SI*8)
 	ADDQ       $0x04, SI
 
-test304:
+test312:
 	CMPQ SI, CX
-	JLT  loop303
+	JLT  loop311
 	VZEROUPPER
 	RET
 
@@ -6100,9 +6204,9 @@ TEXT ·maxPlusAVX2(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test308
+	JMP  test316
 
-loop307:
+loop315:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Y0
 	VMOVUPD      (DI)(SI*8), Y1
@@ -6186,13 +6290,13 @@ loop307:
 	VMOVUPD      Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test308:
+test316:
 	LEAQ 3(SI), DI
 	CMPQ DI, CX
-	JLT  loop307
-	JMP  test310
+	JLT  loop315
+	JMP  test318
 
-loop309:
+loop317:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	VMOVQ        DI, X0
@@ -6281,9 +6385,9 @@ loop309:
 	VMASKMOVPD   Y1, Y0, (AX)(SI*8)
 	ADDQ         $0x04, SI
 
-test310:
+test318:
 	CMPQ SI, CX
-	JLT  loop309
+	JLT  loop317
 	VZEROUPPER
 	RET
 
@@ -6298,14 +6402,14 @@ TEXT ·tileSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test312
+	JMP    test320
 
-loop311:
+loop319:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test314
+	JMP  test322
 
-loop313:
+loop321:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6349,9 +6453,9 @@ loop313:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test316
+	JMP    test324
 
-loop315:
+loop323:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -6390,9 +6494,9 @@ loop315:
 	VFMADD231PD  Z28, Z27, Z23
 	ADDQ         $0x18, R12
 
-test316:
+test324:
 	CMPQ    R12, 8(SP)
-	JLT     loop315
+	JLT     loop323
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6412,7 +6516,7 @@ test316:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite317
+	JEQ     overwrite325
 	VMOVUPD (SI)(BX*8), Z24
 	VADDPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -6462,7 +6566,7 @@ test316:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VADDPD  Z24, Z23, Z23
 
-overwrite317:
+overwrite325:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6491,13 +6595,13 @@ overwrite317:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test314:
+test322:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop313
-	JMP  test319
+	JLT  loop321
+	JMP  test327
 
-loop318:
+loop326:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6529,9 +6633,9 @@ loop318:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test321
+	JMP    test329
 
-loop320:
+loop328:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -6556,9 +6660,9 @@ loop320:
 	VFMADD231PD  Z14, Z13, Z11
 	ADDQ         $0x18, R12
 
-test321:
+test329:
 	CMPQ    R12, 8(SP)
-	JLT     loop320
+	JLT     loop328
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6578,7 +6682,7 @@ test321:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite322
+	JEQ     overwrite330
 	VMOVUPD (SI)(BX*8), Z12
 	VADDPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -6604,7 +6708,7 @@ test321:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VADDPD  Z12, Z11, Z11
 
-overwrite322:
+overwrite330:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6620,13 +6724,13 @@ overwrite322:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test319:
+test327:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop318
-	JMP  test324
+	JLT  loop326
+	JMP  test332
 
-loop323:
+loop331:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6657,9 +6761,9 @@ loop323:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test326
+	JMP    test334
 
-loop325:
+loop333:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -6677,9 +6781,9 @@ loop325:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x18, R12
 
-test326:
+test334:
 	CMPQ      R12, 8(SP)
-	JLT       loop325
+	JLT       loop333
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6699,7 +6803,7 @@ test326:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite327
+	JEQ       overwrite335
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VADDPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -6713,7 +6817,7 @@ test326:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VADDPD    Z6, Z5, Z5
 
-overwrite327:
+overwrite335:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6723,23 +6827,23 @@ overwrite327:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test324:
+test332:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop323
+	JLT  loop331
 	ADDQ $0x00000090, CX
 
-test312:
+test320:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop311
-	JMP  test329
+	JLT  loop319
+	JMP  test337
 
-loop328:
+loop336:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test331
+	JMP  test339
 
-loop330:
+loop338:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6769,9 +6873,9 @@ loop330:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test333
+	JMP    test341
 
-loop332:
+loop340:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -6800,9 +6904,9 @@ loop332:
 	VFMADD231PD  Z20, Z19, Z15
 	ADDQ         $0x18, R10
 
-test333:
+test341:
 	CMPQ    R10, 8(SP)
-	JLT     loop332
+	JLT     loop340
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6816,7 +6920,7 @@ test333:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite334
+	JEQ     overwrite342
 	VMOVUPD (SI)(BX*8), Z16
 	VADDPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -6850,7 +6954,7 @@ test333:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VADDPD  Z16, Z15, Z15
 
-overwrite334:
+overwrite342:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6871,13 +6975,13 @@ overwrite334:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test331:
+test339:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop330
-	JMP  test336
+	JLT  loop338
+	JMP  test344
 
-loop335:
+loop343:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6899,9 +7003,9 @@ loop335:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test338
+	JMP    test346
 
-loop337:
+loop345:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -6920,9 +7024,9 @@ loop337:
 	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $0x18, R10
 
-test338:
+test346:
 	CMPQ    R10, 8(SP)
-	JLT     loop337
+	JLT     loop345
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6936,7 +7040,7 @@ test338:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite339
+	JEQ     overwrite347
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -6954,7 +7058,7 @@ test338:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite339:
+overwrite347:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6966,13 +7070,13 @@ overwrite339:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test336:
+test344:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop335
-	JMP  test341
+	JLT  loop343
+	JMP  test349
 
-loop340:
+loop348:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6995,9 +7099,9 @@ loop340:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test343
+	JMP    test351
 
-loop342:
+loop350:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -7011,9 +7115,9 @@ loop342:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x18, R10
 
-test343:
+test351:
 	CMPQ      R10, 8(SP)
-	JLT       loop342
+	JLT       loop350
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -7027,7 +7131,7 @@ test343:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite344
+	JEQ       overwrite352
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -7037,7 +7141,7 @@ test343:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VADDPD    Z4, Z3, Z3
 
-overwrite344:
+overwrite352:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -7045,23 +7149,23 @@ overwrite344:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test341:
+test349:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop340
+	JLT  loop348
 	ADDQ $0x00000060, CX
 
-test329:
+test337:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop328
-	JMP  test346
+	JLT  loop336
+	JMP  test354
 
-loop345:
+loop353:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test348
+	JMP  test356
 
-loop347:
+loop355:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7077,9 +7181,9 @@ loop347:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test350
+	JMP    test358
 
-loop349:
+loop357:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -7098,9 +7202,9 @@ loop349:
 	VFMADD231PD  Z12, Z11, Z7
 	ADDQ         $0x18, R8
 
-test350:
+test358:
 	CMPQ    R8, 8(SP)
-	JLT     loop349
+	JLT     loop357
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -7108,7 +7212,7 @@ test350:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite351
+	JEQ     overwrite359
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -7126,7 +7230,7 @@ test350:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite351:
+overwrite359:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -7139,13 +7243,13 @@ overwrite351:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test348:
+test356:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop347
-	JMP  test353
+	JLT  loop355
+	JMP  test361
 
-loop352:
+loop360:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7157,9 +7261,9 @@ loop352:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test355
+	JMP    test363
 
-loop354:
+loop362:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -7172,9 +7276,9 @@ loop354:
 	VFMADD231PD  Z6, Z5, Z3
 	ADDQ         $0x18, R8
 
-test355:
+test363:
 	CMPQ    R8, 8(SP)
-	JLT     loop354
+	JLT     loop362
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -7182,7 +7286,7 @@ test355:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite356
+	JEQ     overwrite364
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -7192,7 +7296,7 @@ test355:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite356:
+overwrite364:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -7200,13 +7304,13 @@ overwrite356:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test353:
+test361:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop352
-	JMP  test358
+	JLT  loop360
+	JMP  test366
 
-loop357:
+loop365:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7221,9 +7325,9 @@ loop357:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test360
+	JMP    test368
 
-loop359:
+loop367:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -7233,9 +7337,9 @@ loop359:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x18, R8
 
-test360:
+test368:
 	CMPQ      R8, 8(SP)
-	JLT       loop359
+	JLT       loop367
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -7243,35 +7347,35 @@ test360:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite361
+	JEQ       overwrite369
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VADDPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VADDPD    Z2, Z1, Z1
 
-overwrite361:
+overwrite369:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test358:
+test366:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop357
+	JLT  loop365
 	ADDQ $0x00000030, CX
 
-test346:
+test354:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop345
-	JMP  test363
+	JLT  loop353
+	JMP  test371
 
-loop362:
+loop370:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test365
+	JMP  test373
 
-loop364:
+loop372:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7280,9 +7384,9 @@ loop364:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test367
+	JMP    test375
 
-loop366:
+loop374:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -7296,14 +7400,14 @@ loop366:
 	VFMADD231PD  Z8, Z7, Z3
 	ADDQ         $0x18, DI
 
-test367:
+test375:
 	CMPQ    DI, 8(SP)
-	JLT     loop366
+	JLT     loop374
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite368
+	JEQ     overwrite376
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -7313,7 +7417,7 @@ test367:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite368:
+overwrite376:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -7322,22 +7426,22 @@ overwrite368:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test365:
+test373:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop364
-	JMP  test370
+	JLT  loop372
+	JMP  test378
 
-loop369:
+loop377:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test372
+	JMP    test380
 
-loop371:
+loop379:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -7347,32 +7451,32 @@ loop371:
 	VFMADD231PD  Z4, Z3, Z1
 	ADDQ         $0x18, DI
 
-test372:
+test380:
 	CMPQ    DI, 8(SP)
-	JLT     loop371
+	JLT     loop379
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite373
+	JEQ     overwrite381
 	VMOVUPD (SI)(BX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite373:
+overwrite381:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test370:
+test378:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop369
-	JMP  test375
+	JLT  loop377
+	JMP  test383
 
-loop374:
+loop382:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7383,9 +7487,9 @@ loop374:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test377
+	JMP    test385
 
-loop376:
+loop384:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -7393,31 +7497,31 @@ loop376:
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $0x18, DI
 
-test377:
+test385:
 	CMPQ      DI, 8(SP)
-	JLT       loop376
+	JLT       loop384
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite378
+	JEQ       overwrite386
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite378:
+overwrite386:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test375:
+test383:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop374
+	JLT  loop382
 	ADDQ $0x00000018, CX
 
-test363:
+test371:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop362
+	JLT  loop370
 	VZEROUPPER
 	RET
 
@@ -7432,13 +7536,13 @@ TEXT ·lineSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test380
+	JMP    test388
 
-loop379:
+loop387:
 	XORQ DX, DX
-	JMP  test382
+	JMP  test390
 
-loop381:
+loop389:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7455,9 +7559,9 @@ loop381:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test384
+	JMP    test392
 
-loop383:
+loop391:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -7479,14 +7583,14 @@ loop383:
 	VFMADD231PD  Z8, Z9, Z7
 	ADDQ         $0x18, DI
 
-test384:
+test392:
 	CMPQ    DI, (SP)
-	JLT     loop383
+	JLT     loop391
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite385
+	JEQ     overwrite393
 	VMOVUPD (BX)(DX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -7504,7 +7608,7 @@ test384:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite385:
+overwrite393:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -7515,13 +7619,13 @@ overwrite385:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test382:
+test390:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop381
-	JMP  test387
+	JLT  loop389
+	JMP  test395
 
-loop386:
+loop394:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7534,9 +7638,9 @@ loop386:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test389
+	JMP    test397
 
-loop388:
+loop396:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -7550,14 +7654,14 @@ loop388:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, DI
 
-test389:
+test397:
 	CMPQ    DI, (SP)
-	JLT     loop388
+	JLT     loop396
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite390
+	JEQ     overwrite398
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7567,20 +7671,20 @@ test389:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite390:
+overwrite398:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test387:
+test395:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop386
-	JMP  test392
+	JLT  loop394
+	JMP  test400
 
-loop391:
+loop399:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -7591,9 +7695,9 @@ loop391:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test394
+	JMP    test402
 
-loop393:
+loop401:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -7603,31 +7707,31 @@ loop393:
 	VFMADD231PD  Z2, Z3, Z1
 	ADDQ         $0x18, DI
 
-test394:
+test402:
 	CMPQ    DI, (SP)
-	JLT     loop393
+	JLT     loop401
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite395
+	JEQ     overwrite403
 	VMOVUPD (BX)(DX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite395:
+overwrite403:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test392:
+test400:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop391
-	JMP  test397
+	JLT  loop399
+	JMP  test405
 
-loop396:
+loop404:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7642,9 +7746,9 @@ loop396:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test399
+	JMP    test407
 
-loop398:
+loop406:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -7652,29 +7756,29 @@ loop398:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, DI
 
-test399:
+test407:
 	CMPQ      DI, (SP)
-	JLT       loop398
+	JLT       loop406
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite400
+	JEQ       overwrite408
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite400:
+overwrite408:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test397:
+test405:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop396
+	JLT  loop404
 	ADDQ $0x18, CX
 
-test380:
+test388:
 	CMPQ CX, 8(SP)
-	JLT  loop379
+	JLT  loop387
 	VZEROUPPER
 	RET
 
@@ -7686,13 +7790,13 @@ TEXT ·sparseSumAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test402
+	JMP    test410
 
-loop401:
+loop409:
 	XORQ DX, DX
-	JMP  test404
+	JMP  test412
 
-loop403:
+loop411:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7704,9 +7808,9 @@ loop403:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test406
+	JMP    test414
 
-loop405:
+loop413:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -7720,14 +7824,14 @@ loop405:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, SI
 
-test406:
+test414:
 	CMPQ    SI, DI
-	JLT     loop405
+	JLT     loop413
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite407
+	JEQ     overwrite415
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7737,20 +7841,20 @@ test406:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite407:
+overwrite415:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test404:
+test412:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop403
-	JMP  test409
+	JLT  loop411
+	JMP  test417
 
-loop408:
+loop416:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7764,9 +7868,9 @@ loop408:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test411
+	JMP    test419
 
-loop410:
+loop418:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -7774,29 +7878,29 @@ loop410:
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         $0x18, SI
 
-test411:
+test419:
 	CMPQ      SI, DI
-	JLT       loop410
+	JLT       loop418
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite412
+	JEQ       overwrite420
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite412:
+overwrite420:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test409:
+test417:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop408
+	JLT  loop416
 	ADDQ $0x18, CX
 
-test402:
+test410:
 	CMPQ CX, (SP)
-	JLT  loop401
+	JLT  loop409
 	VZEROUPPER
 	RET
 
@@ -7811,13 +7915,13 @@ TEXT ·zipSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test414
+	JMP    test422
 
-loop413:
+loop421:
 	XORQ DX, DX
-	JMP  test416
+	JMP  test424
 
-loop415:
+loop423:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7831,9 +7935,9 @@ loop415:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test418
+	JMP    test426
 
-loop417:
+loop425:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7850,14 +7954,14 @@ loop417:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
-test418:
+test426:
 	CMPQ    DI, (SP)
-	JLT     loop417
+	JLT     loop425
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite419
+	JEQ     overwrite427
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7867,20 +7971,20 @@ test418:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite419:
+overwrite427:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test416:
+test424:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop415
-	JMP  test421
+	JLT  loop423
+	JMP  test429
 
-loop420:
+loop428:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -7896,9 +8000,9 @@ loop420:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test423
+	JMP    test431
 
-loop422:
+loop430:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z1
@@ -7906,29 +8010,29 @@ loop422:
 	VFMADD231PD Z1, Z2, Z0
 	ADDQ        $0x18, DI
 
-test423:
+test431:
 	CMPQ      DI, (SP)
-	JLT       loop422
+	JLT       loop430
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite424
+	JEQ       overwrite432
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite424:
+overwrite432:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test421:
+test429:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop420
+	JLT  loop428
 	ADDQ $0x18, CX
 
-test414:
+test422:
 	CMPQ CX, 8(SP)
-	JLT  loop413
+	JLT  loop421
 	VZEROUPPER
 	RET
 
@@ -7943,17 +8047,17 @@ TEXT ·dotsSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test426
+	JMP    test434
 
-loop425:
+loop433:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test428
+	JMP    test436
 
-loop427:
+loop435:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -7963,9 +8067,9 @@ loop427:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test430
+	JMP  test438
 
-loop429:
+loop437:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -7982,18 +8086,18 @@ loop429:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x18, DI
 
-test430:
+test438:
 	CMPQ DI, (SP)
-	JLT  loop429
+	JLT  loop437
 	ADDQ $0x20, DX
 
-test428:
+test436:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop427
-	JMP  test432
+	JLT  loop435
+	JMP  test440
 
-loop431:
+loop439:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -8003,9 +8107,9 @@ loop431:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test434
+	JMP  test442
 
-loop433:
+loop441:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -8016,18 +8120,18 @@ loop433:
 	VFMADD231PD Z4, Z5, Z1
 	ADDQ        $0x18, DI
 
-test434:
+test442:
 	CMPQ DI, (SP)
-	JLT  loop433
+	JLT  loop441
 	ADDQ $0x10, DX
 
-test432:
+test440:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop431
-	JMP  test436
+	JLT  loop439
+	JMP  test444
 
-loop435:
+loop443:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -8042,9 +8146,9 @@ loop435:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test438
+	JMP   test446
 
-loop437:
+loop445:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z4
@@ -8052,14 +8156,14 @@ loop437:
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x18, DI
 
-test438:
+test446:
 	CMPQ DI, (SP)
-	JLT  loop437
+	JLT  loop445
 	ADDQ $0x08, DX
 
-test436:
+test444:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop435
+	JLT           loop443
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -8073,17 +8177,17 @@ test436:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite439
+	JEQ           overwrite447
 	VMOVSD        (DX), X1
 	VADDPD        X1, X0, X0
 
-overwrite439:
+overwrite447:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test426:
+test434:
 	CMPQ CX, 8(SP)
-	JLT  loop425
+	JLT  loop433
 	VZEROUPPER
 	RET
 
@@ -8451,14 +8555,14 @@ TEXT ·tileMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test441
+	JMP    test449
 
-loop440:
+loop448:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test443
+	JMP  test451
 
-loop442:
+loop450:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8502,9 +8606,9 @@ loop442:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test445
+	JMP    test453
 
-loop444:
+loop452:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -8567,9 +8671,9 @@ loop444:
 	VMAXPD       Z24, Z23, Z23
 	ADDQ         $0x18, R12
 
-test445:
+test453:
 	CMPQ    R12, 8(SP)
-	JLT     loop444
+	JLT     loop452
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8589,7 +8693,7 @@ test445:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite446
+	JEQ     overwrite454
 	VMOVUPD (SI)(BX*8), Z24
 	VMAXPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -8639,7 +8743,7 @@ test445:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VMAXPD  Z24, Z23, Z23
 
-overwrite446:
+overwrite454:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8668,13 +8772,13 @@ overwrite446:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test443:
+test451:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop442
-	JMP  test448
+	JLT  loop450
+	JMP  test456
 
-loop447:
+loop455:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8706,9 +8810,9 @@ loop447:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test450
+	JMP    test458
 
-loop449:
+loop457:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -8745,9 +8849,9 @@ loop449:
 	VMAXPD       Z12, Z11, Z11
 	ADDQ         $0x18, R12
 
-test450:
+test458:
 	CMPQ    R12, 8(SP)
-	JLT     loop449
+	JLT     loop457
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8767,7 +8871,7 @@ test450:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite451
+	JEQ     overwrite459
 	VMOVUPD (SI)(BX*8), Z12
 	VMAXPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -8793,7 +8897,7 @@ test450:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VMAXPD  Z12, Z11, Z11
 
-overwrite451:
+overwrite459:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8809,13 +8913,13 @@ overwrite451:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test448:
+test456:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop447
-	JMP  test453
+	JLT  loop455
+	JMP  test461
 
-loop452:
+loop460:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8846,9 +8950,9 @@ loop452:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test455
+	JMP    test463
 
-loop454:
+loop462:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -8872,9 +8976,9 @@ loop454:
 	VMAXPD       Z6, Z5, Z5
 	ADDQ         $0x18, R12
 
-test455:
+test463:
 	CMPQ      R12, 8(SP)
-	JLT       loop454
+	JLT       loop462
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -8894,7 +8998,7 @@ test455:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite456
+	JEQ       overwrite464
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VMAXPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -8908,7 +9012,7 @@ test455:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VMAXPD    Z6, Z5, Z5
 
-overwrite456:
+overwrite464:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -8918,23 +9022,23 @@ overwrite456:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test453:
+test461:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop452
+	JLT  loop460
 	ADDQ $0x00000090, CX
 
-test441:
+test449:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop440
-	JMP  test458
+	JLT  loop448
+	JMP  test466
 
-loop457:
+loop465:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test460
+	JMP  test468
 
-loop459:
+loop467:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8964,9 +9068,9 @@ loop459:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test462
+	JMP    test470
 
-loop461:
+loop469:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -9011,9 +9115,9 @@ loop461:
 	VMAXPD       Z16, Z15, Z15
 	ADDQ         $0x18, R10
 
-test462:
+test470:
 	CMPQ    R10, 8(SP)
-	JLT     loop461
+	JLT     loop469
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9027,7 +9131,7 @@ test462:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite463
+	JEQ     overwrite471
 	VMOVUPD (SI)(BX*8), Z16
 	VMAXPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -9061,7 +9165,7 @@ test462:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VMAXPD  Z16, Z15, Z15
 
-overwrite463:
+overwrite471:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9082,13 +9186,13 @@ overwrite463:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test460:
+test468:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop459
-	JMP  test465
+	JLT  loop467
+	JMP  test473
 
-loop464:
+loop472:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9110,9 +9214,9 @@ loop464:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test467
+	JMP    test475
 
-loop466:
+loop474:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -9139,9 +9243,9 @@ loop466:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R10
 
-test467:
+test475:
 	CMPQ    R10, 8(SP)
-	JLT     loop466
+	JLT     loop474
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9155,7 +9259,7 @@ test467:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite468
+	JEQ     overwrite476
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -9173,7 +9277,7 @@ test467:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite468:
+overwrite476:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -9185,13 +9289,13 @@ overwrite468:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test465:
+test473:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop464
-	JMP  test470
+	JLT  loop472
+	JMP  test478
 
-loop469:
+loop477:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9214,9 +9318,9 @@ loop469:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test472
+	JMP    test480
 
-loop471:
+loop479:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -9234,9 +9338,9 @@ loop471:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R10
 
-test472:
+test480:
 	CMPQ      R10, 8(SP)
-	JLT       loop471
+	JLT       loop479
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9250,7 +9354,7 @@ test472:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite473
+	JEQ       overwrite481
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VMAXPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -9260,7 +9364,7 @@ test472:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VMAXPD    Z4, Z3, Z3
 
-overwrite473:
+overwrite481:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -9268,23 +9372,23 @@ overwrite473:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test470:
+test478:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop469
+	JLT  loop477
 	ADDQ $0x00000060, CX
 
-test458:
+test466:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop457
-	JMP  test475
+	JLT  loop465
+	JMP  test483
 
-loop474:
+loop482:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test477
+	JMP  test485
 
-loop476:
+loop484:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9300,9 +9404,9 @@ loop476:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test479
+	JMP    test487
 
-loop478:
+loop486:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -9329,9 +9433,9 @@ loop478:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R8
 
-test479:
+test487:
 	CMPQ    R8, 8(SP)
-	JLT     loop478
+	JLT     loop486
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9339,7 +9443,7 @@ test479:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite480
+	JEQ     overwrite488
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -9357,7 +9461,7 @@ test479:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite480:
+overwrite488:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9370,13 +9474,13 @@ overwrite480:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test477:
+test485:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop476
-	JMP  test482
+	JLT  loop484
+	JMP  test490
 
-loop481:
+loop489:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9388,9 +9492,9 @@ loop481:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test484
+	JMP    test492
 
-loop483:
+loop491:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -9407,9 +9511,9 @@ loop483:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R8
 
-test484:
+test492:
 	CMPQ    R8, 8(SP)
-	JLT     loop483
+	JLT     loop491
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9417,7 +9521,7 @@ test484:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite485
+	JEQ     overwrite493
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9427,7 +9531,7 @@ test484:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite485:
+overwrite493:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -9435,13 +9539,13 @@ overwrite485:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test482:
+test490:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop481
-	JMP  test487
+	JLT  loop489
+	JMP  test495
 
-loop486:
+loop494:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9456,9 +9560,9 @@ loop486:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test489
+	JMP    test497
 
-loop488:
+loop496:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -9470,9 +9574,9 @@ loop488:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, R8
 
-test489:
+test497:
 	CMPQ      R8, 8(SP)
-	JLT       loop488
+	JLT       loop496
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9480,35 +9584,35 @@ test489:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite490
+	JEQ       overwrite498
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z1, Z1
 
-overwrite490:
+overwrite498:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test487:
+test495:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop486
+	JLT  loop494
 	ADDQ $0x00000030, CX
 
-test475:
+test483:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop474
-	JMP  test492
+	JLT  loop482
+	JMP  test500
 
-loop491:
+loop499:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test494
+	JMP  test502
 
-loop493:
+loop501:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9517,9 +9621,9 @@ loop493:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test496
+	JMP    test504
 
-loop495:
+loop503:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -9537,14 +9641,14 @@ loop495:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test496:
+test504:
 	CMPQ    DI, 8(SP)
-	JLT     loop495
+	JLT     loop503
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite497
+	JEQ     overwrite505
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9554,7 +9658,7 @@ test496:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite497:
+overwrite505:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9563,22 +9667,22 @@ overwrite497:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test494:
+test502:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop493
-	JMP  test499
+	JLT  loop501
+	JMP  test507
 
-loop498:
+loop506:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test501
+	JMP    test509
 
-loop500:
+loop508:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -9590,32 +9694,32 @@ loop500:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test501:
+test509:
 	CMPQ    DI, 8(SP)
-	JLT     loop500
+	JLT     loop508
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite502
+	JEQ     overwrite510
 	VMOVUPD (SI)(BX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite502:
+overwrite510:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test499:
+test507:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop498
-	JMP  test504
+	JLT  loop506
+	JMP  test512
 
-loop503:
+loop511:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9626,9 +9730,9 @@ loop503:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test506
+	JMP    test514
 
-loop505:
+loop513:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -9637,31 +9741,31 @@ loop505:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test506:
+test514:
 	CMPQ      DI, 8(SP)
-	JLT       loop505
+	JLT       loop513
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite507
+	JEQ       overwrite515
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite507:
+overwrite515:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test504:
+test512:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop503
+	JLT  loop511
 	ADDQ $0x00000018, CX
 
-test492:
+test500:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop491
+	JLT  loop499
 	VZEROUPPER
 	RET
 
@@ -9676,13 +9780,13 @@ TEXT ·lineMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test509
+	JMP    test517
 
-loop508:
+loop516:
 	XORQ DX, DX
-	JMP  test511
+	JMP  test519
 
-loop510:
+loop518:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9699,9 +9803,9 @@ loop510:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test513
+	JMP    test521
 
-loop512:
+loop520:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -9731,14 +9835,14 @@ loop512:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, DI
 
-test513:
+test521:
 	CMPQ    DI, (SP)
-	JLT     loop512
+	JLT     loop520
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite514
+	JEQ     overwrite522
 	VMOVUPD (BX)(DX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -9756,7 +9860,7 @@ test513:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite514:
+overwrite522:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -9767,13 +9871,13 @@ overwrite514:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test511:
+test519:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop510
-	JMP  test516
+	JLT  loop518
+	JMP  test524
 
-loop515:
+loop523:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9786,9 +9890,9 @@ loop515:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test518
+	JMP    test526
 
-loop517:
+loop525:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -9806,14 +9910,14 @@ loop517:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test518:
+test526:
 	CMPQ    DI, (SP)
-	JLT     loop517
+	JLT     loop525
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite519
+	JEQ     overwrite527
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9823,20 +9927,20 @@ test518:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite519:
+overwrite527:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test516:
+test524:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop515
-	JMP  test521
+	JLT  loop523
+	JMP  test529
 
-loop520:
+loop528:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -9847,9 +9951,9 @@ loop520:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test523
+	JMP    test531
 
-loop522:
+loop530:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -9861,31 +9965,31 @@ loop522:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test523:
+test531:
 	CMPQ    DI, (SP)
-	JLT     loop522
+	JLT     loop530
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite524
+	JEQ     overwrite532
 	VMOVUPD (BX)(DX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite524:
+overwrite532:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test521:
+test529:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop520
-	JMP  test526
+	JLT  loop528
+	JMP  test534
 
-loop525:
+loop533:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -9900,9 +10004,9 @@ loop525:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test528
+	JMP    test536
 
-loop527:
+loop535:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -9911,29 +10015,29 @@ loop527:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test528:
+test536:
 	CMPQ      DI, (SP)
-	JLT       loop527
+	JLT       loop535
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite529
+	JEQ       overwrite537
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite529:
+overwrite537:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test526:
+test534:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop525
+	JLT  loop533
 	ADDQ $0x18, CX
 
-test509:
+test517:
 	CMPQ CX, 8(SP)
-	JLT  loop508
+	JLT  loop516
 	VZEROUPPER
 	RET
 
@@ -9945,13 +10049,13 @@ TEXT ·sparseMaxAVX512(SB), NOSPLIT, $8-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, (SP)
-	JMP    test531
+	JMP    test539
 
-loop530:
+loop538:
 	XORQ DX, DX
-	JMP  test533
+	JMP  test541
 
-loop532:
+loop540:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9963,9 +10067,9 @@ loop532:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test535
+	JMP    test543
 
-loop534:
+loop542:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z4
 	MOVQ         offset_b+0(SI), R9
@@ -9983,14 +10087,14 @@ loop534:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, SI
 
-test535:
+test543:
 	CMPQ    SI, DI
-	JLT     loop534
+	JLT     loop542
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite536
+	JEQ     overwrite544
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -10000,20 +10104,20 @@ test535:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite536:
+overwrite544:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test533:
+test541:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop532
-	JMP  test538
+	JLT  loop540
+	JMP  test546
 
-loop537:
+loop545:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -10027,9 +10131,9 @@ loop537:
 	IMUL3Q $0x18, offset_b+0(CX), DI
 	ADDQ   block_terms+0(AX), DI
 	MOVQ   block_a+0(AX), R8
-	JMP    test540
+	JMP    test548
 
-loop539:
+loop547:
 	MOVQ         offset_a+0(SI), R9
 	VBROADCASTSD (R8)(R9*8), Z1
 	MOVQ         offset_b+0(SI), R9
@@ -10038,29 +10142,29 @@ loop539:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, SI
 
-test540:
+test548:
 	CMPQ      SI, DI
-	JLT       loop539
+	JLT       loop547
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite541
+	JEQ       overwrite549
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite541:
+overwrite549:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test538:
+test546:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop537
+	JLT  loop545
 	ADDQ $0x18, CX
 
-test531:
+test539:
 	CMPQ CX, (SP)
-	JLT  loop530
+	JLT  loop538
 	VZEROUPPER
 	RET
 
@@ -10075,13 +10179,13 @@ TEXT ·zipMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test543
+	JMP    test551
 
-loop542:
+loop550:
 	XORQ DX, DX
-	JMP  test545
+	JMP  test553
 
-loop544:
+loop552:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -10095,9 +10199,9 @@ loop544:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test547
+	JMP    test555
 
-loop546:
+loop554:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -10118,14 +10222,14 @@ loop546:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
-test547:
+test555:
 	CMPQ    DI, (SP)
-	JLT     loop546
+	JLT     loop554
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite548
+	JEQ     overwrite556
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -10135,20 +10239,20 @@ test547:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite548:
+overwrite556:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test545:
+test553:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop544
-	JMP  test550
+	JLT  loop552
+	JMP  test558
 
-loop549:
+loop557:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -10164,9 +10268,9 @@ loop549:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test552
+	JMP    test560
 
-loop551:
+loop559:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z1
@@ -10175,29 +10279,29 @@ loop551:
 	VMAXPD    Z1, Z0, Z0
 	ADDQ      $0x18, DI
 
-test552:
+test560:
 	CMPQ      DI, (SP)
-	JLT       loop551
+	JLT       loop559
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
 	ADDQ      block_c+0(AX), BX
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite553
+	JEQ       overwrite561
 	VMOVUPD.Z (BX)(DX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite553:
+overwrite561:
 	VMOVUPD Z0, K1, (BX)(DX*8)
 	ADDQ    $0x08, DX
 
-test550:
+test558:
 	CMPQ DX, block_cols+0(AX)
-	JLT  loop549
+	JLT  loop557
 	ADDQ $0x18, CX
 
-test543:
+test551:
 	CMPQ CX, 8(SP)
-	JLT  loop542
+	JLT  loop550
 	VZEROUPPER
 	RET
 
@@ -10212,17 +10316,17 @@ TEXT ·dotsMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test555
+	JMP    test563
 
-loop554:
+loop562:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORQ   DX, DX
-	JMP    test557
+	JMP    test565
 
-loop556:
+loop564:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -10232,9 +10336,9 @@ loop556:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test559
+	JMP  test567
 
-loop558:
+loop566:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -10255,18 +10359,18 @@ loop558:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    $0x18, DI
 
-test559:
+test567:
 	CMPQ DI, (SP)
-	JLT  loop558
+	JLT  loop566
 	ADDQ $0x20, DX
 
-test557:
+test565:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop556
-	JMP  test561
+	JLT  loop564
+	JMP  test569
 
-loop560:
+loop568:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -10276,9 +10380,9 @@ loop560:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test563
+	JMP  test571
 
-loop562:
+loop570:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -10291,18 +10395,18 @@ loop562:
 	VMAXPD  Z4, Z1, Z1
 	ADDQ    $0x18, DI
 
-test563:
+test571:
 	CMPQ DI, (SP)
-	JLT  loop562
+	JLT  loop570
 	ADDQ $0x10, DX
 
-test561:
+test569:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop560
-	JMP  test565
+	JLT  loop568
+	JMP  test573
 
-loop564:
+loop572:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -10317,9 +10421,9 @@ loop564:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test567
+	JMP   test575
 
-loop566:
+loop574:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z4
@@ -10328,14 +10432,14 @@ loop566:
 	VMAXPD    Z4, Z0, Z0
 	ADDQ      $0x18, DI
 
-test567:
+test575:
 	CMPQ DI, (SP)
-	JLT  loop566
+	JLT  loop574
 	ADDQ $0x08, DX
 
-test565:
+test573:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop564
+	JLT           loop572
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z2
 	VMAXPD        Z2, Z0, Z0
@@ -10349,17 +10453,17 @@ test565:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite568
+	JEQ           overwrite576
 	VMOVSD        (DX), X1
 	VMAXPD        X1, X0, X0
 
-overwrite568:
+overwrite576:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test555:
+test563:
 	CMPQ CX, 8(SP)
-	JLT  loop554
+	JLT  loop562
 	VZEROUPPER
 	RET
 
@@ -10759,9 +10863,9 @@ TEXT ·copyRunsAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test570
+	JMP    test578
 
-loop569:
+loop577:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -10769,18 +10873,18 @@ loop569:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test572
+	JMP  test580
 
-loop571:
+loop579:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test574
+	JMP  test582
 
-loop573:
+loop581:
 	VMOVUPD (DI)(R10*8), Z0
 	VMOVUPD 64(DI)(R10*8), Z1
 	VMOVUPD 128(DI)(R10*8), Z2
@@ -10791,13 +10895,13 @@ loop573:
 	VMOVUPD Z3, 192(R8)(R10*8)
 	ADDQ    $0x20, R10
 
-test574:
+test582:
 	LEAQ 31(R10), R11
 	CMPQ R11, R9
-	JLT  loop573
-	JMP  test576
+	JLT  loop581
+	JMP  test584
 
-loop575:
+loop583:
 	MOVQ      R9, R11
 	SUBQ      R10, R11
 	MOVL      $0x000000ff, R12
@@ -10807,19 +10911,19 @@ loop575:
 	VMOVUPD   Z0, K1, (R8)(R10*8)
 	ADDQ      $0x08, R10
 
-test576:
+test584:
 	CMPQ R10, R9
-	JLT  loop575
+	JLT  loop583
 	ADDQ $0x18, SI
 
-test572:
+test580:
 	CMPQ SI, (SP)
-	JLT  loop571
+	JLT  loop579
 	ADDQ $0x18, CX
 
-test570:
+test578:
 	CMPQ CX, 8(SP)
-	JLT  loop569
+	JLT  loop577
 	VZEROUPPER
 	RET
 
@@ -10833,9 +10937,9 @@ TEXT ·totalAVX512(SB), NOSPLIT, $0-32
 	VXORPD Z3, Z3, Z3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test578
+	JMP    test586
 
-loop577:
+loop585:
 	VMOVUPD (AX)(DX*8), Z4
 	VMOVUPD 64(AX)(DX*8), Z5
 	VMOVUPD 128(AX)(DX*8), Z6
@@ -10846,13 +10950,13 @@ loop577:
 	VADDPD  Z7, Z3, Z3
 	ADDQ    $0x20, DX
 
-test578:
+test586:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop577
-	JMP  test580
+	JLT  loop585
+	JMP  test588
 
-loop579:
+loop587:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10862,9 +10966,9 @@ loop579:
 	VADDPD    Z4, Z0, Z0
 	ADDQ      $0x08, DX
 
-test580:
+test588:
 	CMPQ          DX, CX
-	JLT           loop579
+	JLT           loop587
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -10887,9 +10991,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test582
+	JMP          test590
 
-loop581:
+loop589:
 	VMOVUPD (CX)(BX*8), Z1
 	VMOVUPD 64(CX)(BX*8), Z2
 	VMOVUPD 128(CX)(BX*8), Z3
@@ -10904,13 +11008,13 @@ loop581:
 	VMOVUPD Z4, 192(AX)(BX*8)
 	ADDQ    $0x20, BX
 
-test582:
+test590:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop581
-	JMP  test584
+	JLT  loop589
+	JMP  test592
 
-loop583:
+loop591:
 	MOVQ      DX, SI
 	SUBQ      BX, SI
 	MOVL      $0x000000ff, DI
@@ -10921,9 +11025,9 @@ loop583:
 	VMOVUPD   Z1, K1, (AX)(BX*8)
 	ADDQ      $0x08, BX
 
-test584:
+test592:
 	CMPQ BX, DX
-	JLT  loop583
+	JLT  loop591
 	VZEROUPPER
 	RET
 
@@ -10936,9 +11040,9 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test586
+	JMP          test594
 
-loop585:
+loop593:
 	VMOVUPD     (CX)(BX*8), Z1
 	VMOVUPD     64(CX)(BX*8), Z2
 	VMOVUPD     128(CX)(BX*8), Z3
@@ -10957,13 +11061,13 @@ loop585:
 	VMOVUPD     Z4, 192(AX)(BX*8)
 	ADDQ        $0x20, BX
 
-test586:
+test594:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop585
-	JMP  test588
+	JLT  loop593
+	JMP  test596
 
-loop587:
+loop595:
 	MOVQ        DX, SI
 	SUBQ        BX, SI
 	MOVL        $0x000000ff, DI
@@ -10975,9 +11079,9 @@ loop587:
 	VMOVUPD     Z1, K1, (AX)(BX*8)
 	ADDQ        $0x08, BX
 
-test588:
+test596:
 	CMPQ BX, DX
-	JLT  loop587
+	JLT  loop595
 	VZEROUPPER
 	RET
 
@@ -10997,9 +11101,9 @@ TEXT ·boundsAVX512(SB), NOSPLIT, $0-40
 	VXORPD       Z9, Z9, Z9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test590
+	JMP          test598
 
-loop589:
+loop597:
 	VMOVUPD (AX)(DX*8), Z10
 	VANDPD  Z1, Z10, Z10
 	VMAXPD  Z10, Z6, Z6
@@ -11022,13 +11126,13 @@ loop589:
 	VMINPD  Z10, Z5, K1, Z5
 	ADDQ    $0x20, DX
 
-test590:
+test598:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop589
-	JMP  test592
+	JLT  loop597
+	JMP  test600
 
-loop591:
+loop599:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -11041,9 +11145,9 @@ loop591:
 	VMINPD    Z10, Z2, K1, Z2
 	ADDQ      $0x08, DX
 
-test592:
+test600:
 	CMPQ          DX, CX
-	JLT           loop591
+	JLT           loop599
 	VMINPD        Z3, Z2, Z2
 	VMINPD        Z5, Z4, Z4
 	VMINPD        Z4, Z2, Z2
@@ -11074,9 +11178,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test594
+	JMP  test602
 
-loop593:
+loop601:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -11185,13 +11289,13 @@ loop593:
 	VMOVUPD      Z12, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test594:
+test602:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop593
-	JMP  test596
+	JLT  loop601
+	JMP  test604
 
-loop595:
+loop603:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11230,9 +11334,9 @@ loop595:
 	VMOVUPD      Z3, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test596:
+test604:
 	CMPQ BX, DX
-	JLT  loop595
+	JLT  loop603
 	VZEROUPPER
 	RET
 
@@ -11243,9 +11347,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test598
+	JMP  test606
 
-loop597:
+loop605:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -11373,13 +11477,13 @@ loop597:
 	VMOVUPD      Z11, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test598:
+test606:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop597
-	JMP  test600
+	JLT  loop605
+	JMP  test608
 
-loop599:
+loop607:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11428,9 +11532,9 @@ loop599:
 	VMOVUPD      Z2, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test600:
+test608:
 	CMPQ BX, DX
-	JLT  loop599
+	JLT  loop607
 	VZEROUPPER
 	RET
 
@@ -11445,17 +11549,17 @@ TEXT ·rowsXLogYAVX512(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Z0
 	XORQ         DI, DI
-	JMP          test602
+	JMP          test610
 
-loop601:
+loop609:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	XORQ   R8, R8
-	JMP    test604
+	JMP    test612
 
-loop603:
+loop611:
 	VMOVUPD      (BX)(R8*8), Z5
 	VMOVUPD      64(BX)(R8*8), Z6
 	VMOVUPD      128(BX)(R8*8), Z7
@@ -11580,13 +11684,13 @@ loop603:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	ADDQ         $0x20, R8
 
-test604:
+test612:
 	LEAQ 31(R8), R9
 	CMPQ R9, SI
-	JLT  loop603
-	JMP  test606
+	JLT  loop611
+	JMP  test614
 
-loop605:
+loop613:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	MOVL         $0x000000ff, R10
@@ -11629,9 +11733,9 @@ loop605:
 	VFMADD231PD  Z6, Z5, K1, Z1
 	ADDQ         $0x08, R8
 
-test606:
+test614:
 	CMPQ          R8, SI
-	JLT           loop605
+	JLT           loop613
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z4, Z3, Z3
 	VADDPD        Z3, Z1, Z1
@@ -11646,9 +11750,9 @@ test606:
 	LEAQ          (BX)(SI*8), BX
 	INCQ          DI
 
-test602:
+test610:
 	CMPQ DI, CX
-	JLT  loop601
+	JLT  loop609
 	VZEROUPPER
 	RET
 
@@ -11663,17 +11767,17 @@ TEXT ·columnsXLogXAVX512(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Z0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test608
+	JMP          test616
 
-loop607:
+loop615:
 	VMOVUPD (AX)(SI*8), Z1
 	VMOVUPD 64(AX)(SI*8), Z2
 	VMOVUPD 128(AX)(SI*8), Z3
 	VMOVUPD 192(AX)(SI*8), Z4
 	MOVQ    DX, DI
-	JMP     test610
+	JMP     test618
 
-loop609:
+loop617:
 	VMOVUPD      (DI)(SI*8), Z5
 	VMOVUPD      64(DI)(SI*8), Z6
 	VMOVUPD      128(DI)(SI*8), Z7
@@ -11798,22 +11902,22 @@ loop609:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	LEAQ         (DI)(CX*8), DI
 
-test610:
+test618:
 	CMPQ    DI, BX
-	JLT     loop609
+	JLT     loop617
 	VMOVUPD Z1, (AX)(SI*8)
 	VMOVUPD Z2, 64(AX)(SI*8)
 	VMOVUPD Z3, 128(AX)(SI*8)
 	VMOVUPD Z4, 192(AX)(SI*8)
 	ADDQ    $0x20, SI
 
-test608:
+test616:
 	LEAQ 31(SI), DI
 	CMPQ DI, CX
-	JLT  loop607
-	JMP  test612
+	JLT  loop615
+	JMP  test620
 
-loop611:
+loop619:
 	MOVQ      CX, DI
 	SUBQ      SI, DI
 	MOVL      $0x000000ff, R8
@@ -11821,9 +11925,9 @@ loop611:
 	KMOVW     R8, K1
 	VMOVUPD.Z (AX)(SI*8), K1, Z1
 	MOVQ      DX, DI
-	JMP       test614
+	JMP       test622
 
-loop613:
+loop621:
 	VMOVUPD.Z    (DI)(SI*8), K1, Z2
 	VGETMANTPD   $0x0c, Z2, Z3
 	VGETEXPPD    Z2, Z2
@@ -11861,15 +11965,15 @@ loop613:
 	VFMADD231PD  Z3, Z2, K2, Z1
 	LEAQ         (DI)(CX*8), DI
 
-test614:
+test622:
 	CMPQ    DI, BX
-	JLT     loop613
+	JLT     loop621
 	VMOVUPD Z1, K1, (AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test612:
+test620:
 	CMPQ SI, CX
-	JLT  loop611
+	JLT  loop619
 	VZEROUPPER
 	RET
 
@@ -11881,9 +11985,9 @@ TEXT ·maxPlusAVX512(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test616
+	JMP  test624
 
-loop615:
+loop623:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Z0
 	VMOVUPD      (DI)(SI*8), Z1
@@ -11967,13 +12071,13 @@ loop615:
 	VMOVUPD      Z0, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test616:
+test624:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop615
-	JMP  test618
+	JLT  loop623
+	JMP  test626
 
-loop617:
+loop625:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	MOVL         $0x000000ff, R8
@@ -12062,9 +12166,9 @@ loop617:
 	VMOVUPD      Z0, K1, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test618:
+test626:
 	CMPQ SI, CX
-	JLT  loop617
+	JLT  loop625
 	VZEROUPPER
 	RET
 
@@ -12079,9 +12183,9 @@ TEXT ·transposeSquaresAVX2(SB), NOSPLIT, $16-8
 	ADDQ   block_rows+0(AX), CX
 	MOVQ   CX, 8(SP)
 	MOVQ   block_rows+0(AX), CX
-	JMP    test620
+	JMP    test628
 
-loop619:
+loop627:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -12098,9 +12202,9 @@ loop619:
 	SHLQ $0x03, R8
 	ADDQ block_c+0(AX), R8
 	MOVQ block_terms+0(AX), R9
-	JMP  test622
+	JMP  test630
 
-loop621:
+loop629:
 	MOVQ        offset_a+0(R9), R10
 	MOVQ        offset_a+24(R9), R11
 	MOVQ        offset_a+48(R9), R12
@@ -12125,14 +12229,14 @@ loop621:
 	ADDQ        $0x48, R9
 	ADDQ        $0x18, R9
 
-test622:
+test630:
 	CMPQ R9, (SP)
-	JLT  loop621
+	JLT  loop629
 	ADDQ $0x48, CX
 	ADDQ $0x18, CX
 
-test620:
+test628:
 	CMPQ CX, 8(SP)
-	JLT  loop619
+	JLT  loop627
 	VZEROUPPER
 	RET

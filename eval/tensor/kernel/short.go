@@ -25,10 +25,10 @@ func ShortZipFor(entries int) ShortZip {
 	return routines().shortZip
 }
 
-// A ShortChain multiplies x, whose entries after the first n are 0, by the n by n matrix at each offset in turn. It stops
-// after a product with an entry that is neither 0 nor between 2^-480 and 2^479 in magnitude. Before each product it
-// writes all of x to the tape, and moves that on by the stride. It checks no bounds.
-type ShortChain func(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)
+// A ShortChain multiplies a row of n entries by the n by n matrix at each offset in turn, and writes each product as the
+// next row. It stops after one with an entry that is neither 0 nor between 2^-240 and 2^240 in magnitude. It may write
+// up to four entries from the start of a row, and checks no bounds.
+type ShortChain func(rows *float64, n int, matrices *float64, offsets []int32) (done int)
 
 // ShortChainFor returns the routine for a vector of n entries, or nil if this processor has none that suits.
 func ShortChainFor(n int, reduce Reduce) ShortChain {

@@ -25,6 +25,7 @@ func main() {
 		}
 		if !v.wide() {
 			v.shortZip()
+			v.trace()
 		}
 		v.copyRuns()
 		v.total()

@@ -10,6 +10,8 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
+const lessEqual = U8(2)
+
 func (r reduction) shortLine() {
 	r.routine("shortLine"+r.kind, "func(c []float64, matrix, vector *float64, terms [][2]int32) (least, greatest float64)", func() {
 		c, n, first, end := base("c"), length("c"), base("terms"), length("terms")
@@ -34,9 +36,9 @@ func (r reduction) shortLine() {
 }
 
 func (r reduction) shortChain() {
-	r.routine("shortChain"+r.kind, "func(x *[4]float64, n int, matrices *float64, offsets []int32, tape *float64, stride int) (done int)", func() {
-		n, vector, matrices := Load(Param("n"), GP64()), Load(Param("x"), GP64()), Load(Param("matrices"), GP64())
-		offsets, count, tape, stride := base("offsets"), length("offsets"), Load(Param("tape"), GP64()), Load(Param("stride"), GP64())
+	r.routine("shortChain"+r.kind, "func(rows *float64, n int, matrices *float64, offsets []int32) (done int)", func() {
+		n, vector, matrices := Load(Param("n"), GP64()), Load(Param("rows"), GP64()), Load(Param("matrices"), GP64())
+		offsets, count := base("offsets"), length("offsets")
 		// A row past the last is the first again. It is multiplied by 0.
 		zero := GP64()
 		XORQ(zero, zero)
@@ -48,20 +50,20 @@ func (r reduction) shortChain() {
 			LEAQ(entry(matrices, row), row)
 			return row
 		})
-		mask, magnitude, least, greatest := r.firstLanes(load(n)), r.bits(math.MaxInt64), r.constant(0x1p-480), r.constant(0x1p479)
-		x, none, done := r.apply(VMOVUPD, Mem{Base: vector}), r.zero(), zero
+		mask, magnitude, least, greatest := r.firstLanes(load(n)), r.bits(math.MaxInt64), r.constant(0x1p-240), r.constant(0x1p240)
+		x, none, done := strip{r.isa, zero, 1, mask}.load(Mem{Base: vector}, 0), r.zero(), zero
 		combine := map[string]func(...Op){"Sum": VADDPD, "Max": VMAXPD}[r.kind]
 		end := newLabel("end")
 		while(func() { CMPQ(done, count) }, func() {
 			offset, outside := GP64(), GP32()
 			MOVLQSX(Mem{Base: offsets, Index: done, Scale: 4}, offset)
-			VMOVUPD(x, Mem{Base: tape})
-			LEAQ(entry(tape, stride), tape)
 			terms := each(4, func(i int) VecVirtual {
 				row := strip{r.isa, offset, 1, mask}
 				return r.apply(VMULPD, row.load(row.in(rows[i]), 0), r.apply(VPERMPD, U8(0x55*i), x))
 			})
 			combine(r.apply(combine, terms[0], terms[1]), r.apply(combine, terms[2], terms[3]), x)
+			LEAQ(entry(vector, n), vector)
+			VMOVUPD(x, Mem{Base: vector})
 			INCQ(done)
 			size := r.apply(VANDPD, magnitude, x)
 			small := r.apply(VANDPD, r.compare(size, less, least), r.compare(size, notEqual, none))
@@ -70,8 +72,79 @@ func (r reduction) shortChain() {
 			JNZ(LabelRef(end))
 		})
 		Label(end)
-		VMOVUPD(x, Mem{Base: vector})
 		Store(done, ReturnIndex(0))
+	})
+}
+
+func (v isa) trace() {
+	v.routine("trace", "func(t *byte, from, length, stretches int)", func() {
+		t := Load(Param("t"), GP64())
+		field := func(name string) Mem { return Mem{Symbol: Symbol{Name: "Trace_" + name}, Base: t} }
+		x, y, width, stride := field("X"), field("Y"), load(field("Width")), field("Stride")
+		positions, offsets, slack := load(field("Positions")), load(field("Offsets")), v.broadcast(field("Slack"))
+		first, length, end := Load(Param("from"), GP64()), Load(Param("length"), GP64()), Load(Param("stretches"), GP64())
+		IMULQ(length, end)
+		ADDQ(first, end)
+		ends, lengths := spill(end), spill(length)
+		ADDQ(first, length)
+		last := spill(length)
+		// The last vector of a row starts at tail, and has a mask.
+		tail, rest := GP64(), load(width)
+		LEAQ(Mem{Base: width, Disp: -1}, tail)
+		ANDQ(I8(-v.lanes), tail)
+		SUBQ(tail, rest)
+		partial := strip{v, tail, 1, v.firstLanes(rest)}
+		origin := GP64()
+		XORQ(origin, origin)
+		start := spill(origin)
+		magnitude, lowest, zero := v.bits(math.MaxInt64), v.constant(math.Inf(-1)), v.zero()
+		while(func() { CMPQ(first, last) }, func() {
+			i := load(first)
+			while(func() { CMPQ(i, ends) }, func() {
+				a, b, at, best := GP64(), load(i), GP64(), GP64()
+				VCVTTSD2SIQ(entry(positions, i), a)
+				IMULQ(stride, a)
+				MOVLQSX(Mem{Base: offsets, Index: i, Scale: 4}, at)
+				ADDQ(at, a)
+				SHLQ(U8(3), a)
+				ADDQ(x, a)
+				IMULQ(width, b)
+				SHLQ(U8(3), b)
+				ADDQ(y, b)
+				product := func() VecVirtual { return v.apply(VMULPD, entry(b, at), v.apply(VMOVUPD, entry(a, at))) }
+				final := v.apply(VMULPD, partial.load(partial.in(a), 0), partial.load(partial.in(b), 0))
+				VBLENDVPD(partial.mask, final, lowest, final)
+				top := v.apply(VMOVAPD, final)
+				XORQ(at, at)
+				while(func() { CMPQ(at, tail) }, func() {
+					VMAXPD(product(), top, top)
+					ADDQ(U8(v.lanes), at)
+				})
+				VMAXPD(v.apply(VPERMPD, U8(0x4e), top), top, top)
+				VMAXPD(v.apply(VPERMILPD, U8(5), top), top, top)
+				least := v.apply(VSUBPD, v.apply(VMULPD, slack, v.apply(VANDPD, magnitude, top)), top)
+				// From the last vector to the first, any with a product that is near enough gives the position.
+				search := func(products VecVirtual) {
+					lanes, lane := GP64(), GP64()
+					VMOVMSKPD(v.compare(least, lessEqual, products), lanes.As32())
+					TZCNTQ(lanes, lane)
+					ADDQ(at, lane)
+					TESTQ(lanes, lanes)
+					CMOVQNE(lane, best)
+				}
+				XORQ(best, best)
+				search(final)
+				while(func() { CMPQ(start, at) }, func() {
+					SUBQ(U8(v.lanes), at)
+					search(product())
+				})
+				chosen := XMM()
+				VCVTSI2SDQ(best, zero.AsX(), chosen)
+				VMOVSD(chosen, entry(positions, i).Offset(8))
+				ADDQ(lengths, i)
+			})
+			INCQ(first)
+		})
 	})
 }
 
