@@ -43,7 +43,7 @@ func (l *linear) argumentOf(certificate cone.Certificate) *argument {
 		}
 		found.moves = append(found.moves, move{why, func() *form {
 			sum := cone.Vector{}
-			sum.AddScaled(ratio{}.rat(), l.low)
+			sum.AddScaled(oneRatio.rat(), l.low)
 			for _, use := range certificate[:i+1] {
 				sum.AddScaled(use.Times, l.problem.Facts[use.Fact].Sum)
 			}
@@ -90,7 +90,7 @@ func (l *linear) because(law string, terms ...*term) reason {
 
 // about gives a law that was applied to one symbol.
 func (l *linear) about(law string, s *symbol) reason {
-	return reason{law: law, on: func() string { return l.source(ofEdge(edge{symbol: s}), s.inputs) }}
+	return reason{law: law, on: func() string { return l.source(ofSymbol(s), s.inputs) }}
 }
 
 // names names variables by their wires, with numbers where the joint has several on one wire.
@@ -126,7 +126,7 @@ func (j *joint) shannonReason(a, b, given []variable) reason {
 func (j *joint) gibbsReason(part, total *form, args []variable) reason {
 	return reason{law: "Gibbs' inequality", on: func() string {
 		inputs := len(total.wires)
-		kernel := j.source(j.times(part, j.power(total, integer(-1))), inputs)
+		kernel := j.source(j.times(part, j.power(total, minusOneRatio)), inputs)
 		if inputs == len(args) {
 			return kernel + ", which is at most 1"
 		}

@@ -4,12 +4,10 @@ package rewrite
 // has no value, or depends on a sign that cannot be settled, the attempt stops.
 
 import (
-	"math"
 	"math/big"
 	"slices"
 
 	"sdc/diagram"
-	"sdc/eval/tensor"
 	"sdc/internal/lists"
 )
 
@@ -32,7 +30,7 @@ func (a scalar) isZero() bool { return a.form != nil && len(a.form.terms) == 0 }
 // ratio returns a if it is rational.
 func (a scalar) ratio() (ratio, bool) {
 	if a.form == nil || a.isZero() {
-		return integer(0), a.form != nil
+		return zeroRatio, a.form != nil
 	}
 	return a.form.constant()
 }
@@ -41,7 +39,7 @@ func (a scalar) negated() scalar {
 	if a.form == nil {
 		return scalar{infinite: -a.infinite}
 	}
-	return scalar{form: a.form.scaled(integer(-1))}
+	return scalar{form: a.form.scaled(minusOneRatio)}
 }
 
 // finite returns the form of a number that must not be infinite.
@@ -52,10 +50,7 @@ func (a scalar) finite() *form {
 	return a.form
 }
 
-var (
-	half = ratio{}.over(integer(2))
-	pi   = around(tensor.NumberOf(math.Pi), arithmeticError, 0, tensor.NumberOf(math.Pi))
-)
+var half = integer(2).inverse()
 
 // arithmetic works out scalars by the built-in laws.
 type arithmetic struct{ n *normaliser }
@@ -116,21 +111,21 @@ func (m arithmetic) multiply(a, b scalar) scalar {
 		m.n.afford(x.bits() + y.bits())
 		return rational(x.times(y))
 	case a.isZero() || b.isZero():
-		return rational(integer(0))
+		return rational(zeroRatio)
 	case a.form == nil || b.form == nil:
 		if sign := m.sign(a) * m.sign(b); sign != 0 {
 			return scalar{infinite: sign}
 		}
-		return rational(integer(0))
+		return rational(zeroRatio)
 	}
 	return scalar{form: m.n.times(a.form, b.form)}
 }
 
 func (m arithmetic) divide(a, b scalar) scalar {
 	if b.form == nil && a.form != nil {
-		return rational(integer(0))
+		return rational(zeroRatio)
 	}
-	reciprocal := m.raise(b, rational(integer(-1)))
+	reciprocal := m.raise(b, rational(minusOneRatio))
 	if a.form == nil || len(a.form.terms) < 2 {
 		return m.multiply(a, reciprocal)
 	}
@@ -142,7 +137,7 @@ func (m arithmetic) raise(a, b scalar) scalar {
 	q, isRational := b.ratio()
 	switch sign := m.sign(a); {
 	case b.isZero():
-		return rational(ratio{})
+		return rational(oneRatio)
 	case sign == 0 && m.sign(b) > 0:
 		return a
 	case sign == 0, sign < 0 && (!isRational || !q.rat().IsInt()):
@@ -172,7 +167,7 @@ func (m arithmetic) log(a scalar) scalar {
 
 func (m arithmetic) exp(a scalar) scalar {
 	if a.infinite < 0 {
-		return rational(integer(0))
+		return rational(zeroRatio)
 	}
 	return m.open(m.n.exp(a.finite()))
 }
@@ -200,13 +195,13 @@ func (m arithmetic) apply(op diagram.Operation, args []scalar) scalar {
 	}
 	truth := func(holds bool) scalar {
 		if holds {
-			return rational(ratio{})
+			return rational(oneRatio)
 		}
-		return rational(integer(0))
+		return rational(zeroRatio)
 	}
 	switch op {
 	case "+":
-		args = append(args, rational(integer(0)))
+		args = append(args, rational(zeroRatio))
 		return fold(m.add)
 	case "-":
 		return m.add(args[0], args[1].negated())
@@ -249,27 +244,27 @@ func (m arithmetic) apply(op diagram.Operation, args []scalar) scalar {
 
 // opaque returns a function that no law covers, as plus or minus a symbol.
 func (m arithmetic) opaque(op diagram.Operation, args []*form) scalar {
-	value, one := interval{}, tensor.NumberOf(1)
+	var value interval
 	switch x := lists.Map(args, enclosure); {
 	case op == "pi":
 		value = pi
 	case op == "sin":
-		value = x[0].sloping(tensor.Number.Sin, one)
+		value = x[0].sin()
 	case op == "cos":
-		value = x[0].plus(pi.times(half.interval())).sloping(tensor.Number.Sin, one)
+		value = x[0].plus(pi.times(half.interval())).sin()
 	case op == "tanh":
-		value = x[0].rising(tensor.Number.Tanh, functionError, 0)
+		value = x[0].tanh()
 	case op == "digamma" && x[0].sign() > 0:
-		value = x[0].rising(tensor.Number.Digamma, specialError, 1)
+		value = x[0].digamma()
 	case op == "lgamma" && x[0].sign() > 0:
-		value = x[0].sloping(tensor.Number.LogGamma, x[0].low.Digamma().Abs().Add(x[0].high.Digamma().Abs()))
+		value = x[0].logGamma()
 	default:
 		panic(boundNoValue) // the argument may be a pole
 	}
-	exact, scale := operation(op, lists.Map(args, exactOf)...), ratio{}
+	exact, scale := operation(op, lists.Map(args, exactOf)...), oneRatio
 	if value.sign() < 0 {
-		exact, scale, value = operation("neg", exact), integer(-1), value.negated()
+		exact, scale, value = operation("neg", exact), minusOneRatio, value.negated()
 	}
 	s := m.n.numberSymbol(string(op), args, func() *constant { return &constant{exact: exact, value: value} })
-	return scalar{form: ofEdge(edge{symbol: s}).scaled(scale)}
+	return scalar{form: ofSymbol(s).scaled(scale)}
 }

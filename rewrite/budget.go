@@ -81,3 +81,23 @@ func (b *budget) within(allowance int, work func()) {
 	b.attempt(allowance, work)
 	b.left, b.granted, b.next = left, granted, 0
 }
+
+// mostBits bounds the length of a coefficient.
+const mostBits = 1 << 19
+
+// afford pays for arithmetic on a number of some length, which takes quadratic time.
+func (b *budget) afford(bits int) {
+	if bits > mostBits {
+		panic(boundNumber)
+	}
+	b.spend(4 + (bits>>9)*(bits>>9))
+}
+
+// raised returns r to a whole power, which is positive if r is 0.
+func (b *budget) raised(r ratio, n int) ratio {
+	if n == 1 || r.isOne() {
+		return r
+	}
+	b.afford(r.bits() * max(n, -n))
+	return r.pow(n)
+}

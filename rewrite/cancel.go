@@ -29,7 +29,7 @@ func (h *hypergraph) cancel(i int32) bool {
 	for _, start := range slices.Collect(h.candidates(seed, anchor)) {
 		if part := flood.enclosed(start, len(pattern.edges)); part != nil && h.isCopy(part, e, flood.isGiven) {
 			h.removeAll(part, flood.isGiven)
-			h.multiply(ratio{}.over(pattern.scale))
+			h.multiply(pattern.scale.inverse())
 			if found++; e.power.plus(integer(found)).sign() >= 0 {
 				break
 			}

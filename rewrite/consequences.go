@@ -46,7 +46,7 @@ func (n *normaliser) consequences(rules []Rule) []equation {
 // withoutSigns moves the terms that are subtracted to the other side, if no edge is signed.
 func (n *normaliser) withoutSigns(left, right *form) (_, _ *form, ok bool) {
 	plus, minus := &form{wires: left.wires}, &form{wires: left.wires}
-	terms := slices.Concat(left.terms, right.scaled(integer(-1)).terms)
+	terms := slices.Concat(left.terms, right.scaled(minusOneRatio).terms)
 	if slices.ContainsFunc(terms, func(t *term) bool { return t.signedEdge() >= 0 }) {
 		return nil, nil, false
 	}
@@ -54,7 +54,7 @@ func (n *normaliser) withoutSigns(left, right *form) (_, _ *form, ok bool) {
 		if t.scale.sign() > 0 {
 			plus.terms = append(plus.terms, t)
 		} else {
-			minus.terms = append(minus.terms, t.scaled(integer(-1)))
+			minus.terms = append(minus.terms, t.scaled(minusOneRatio))
 		}
 	}
 	return plus, minus, true

@@ -100,12 +100,12 @@ func (env *environment) withOneSign(f *form) *form {
 		return f
 	}
 	scale := f.commonScale().abs()
-	sum := size.scaled(ratio{}.over(scale))
+	sum := size.scaled(scale.inverse())
 	s := env.numberSymbol("", []*form{sum}, func() *constant {
 		return &constant{exact: exactOf(sum), value: enclosure(sum)}
 	})
 	s.signed, s.positive, s.sum = false, true, sum
-	return ofEdge(edge{symbol: s}).scaled(scale.times(integer(sign)))
+	return ofSymbol(s).scaled(scale.times(integer(sign)))
 }
 
 // An application is a function of numbers that no law looks into, and its symbol.
@@ -137,7 +137,7 @@ func (n *normaliser) computed(d *diagram.Diagram) *form {
 	}
 	sum := n.builtIn.formOf(d.Box.Equals)
 	if !n.isFinite(sum) {
-		return ofEdge(edge{symbol: n.box(d)})
+		return ofSymbol(n.box(d))
 	}
 	const function = "computed"
 	known := n.applications[function]
@@ -146,7 +146,7 @@ func (n *normaliser) computed(d *diagram.Diagram) *form {
 		s := n.register(&symbol{kind: kindBox, written: d, sum: sum})
 		i, n.applications[function] = len(known), append(known, application{[]*form{sum}, s})
 	}
-	return ofEdge(edge{symbol: n.applications[function][i].symbol})
+	return ofSymbol(n.applications[function][i].symbol)
 }
 
 func holdsSum(e edge) bool {
@@ -164,7 +164,7 @@ func (n *normaliser) openConstants(f *form, infiniteToo bool) *form {
 			h := n.load(t)
 			if opens(t) {
 				i := slices.IndexFunc(t.edges, holdsSum)
-				h.lower(int32(i), ratio{})
+				h.reducePower(int32(i), oneRatio)
 				h.insert(t.edges[i].symbol.sum, nil)
 			}
 			return h

@@ -90,7 +90,7 @@ func (x evaluation) entries(wires ...diagram.Type) int {
 
 func (x evaluation) zeros(wires ...diagram.Type) []scalar {
 	x.n.spend(x.entries(wires...))
-	return slices.Repeat([]scalar{rational(integer(0))}, x.entries(wires...))
+	return slices.Repeat([]scalar{rational(zeroRatio)}, x.entries(wires...))
 }
 
 // table returns the entries of d, inputs first. They are shared, so a caller must not change them.
@@ -118,7 +118,7 @@ func (x evaluation) workOut(d *diagram.Diagram) []scalar {
 		return lists.Map(fractions, func(r *big.Rat) scalar { return rational(ratioOf(r)) })
 	case diagram.OpPoint:
 		table := x.zeros(d.Out)
-		table[d.Count] = rational(ratio{})
+		table[d.Count] = rational(oneRatio)
 		return table
 	case diagram.OpNumber:
 		return []scalar{x.n.numberOf(d)}
@@ -173,8 +173,8 @@ func (x evaluation) argmax(row []scalar) []scalar {
 			best = i
 		}
 	}
-	point := slices.Repeat([]scalar{rational(integer(0))}, len(row))
-	point[best] = rational(ratio{})
+	point := slices.Repeat([]scalar{rational(zeroRatio)}, len(row))
+	point[best] = rational(oneRatio)
 	return point
 }
 
@@ -209,8 +209,6 @@ func (x evaluation) contract(g *diagram.Graph) []scalar {
 	return x.sumOfProducts(g, operands, ports)
 }
 
-func distinct(vars []variable) []variable { return slices.Compact(slices.Sorted(slices.Values(vars))) }
-
 // sumOfProducts returns the table, on some variables that may repeat, of a product that is summed over others.
 func (x evaluation) sumOfProducts(g *diagram.Graph, operands []operand, kept []variable, summed ...variable) []scalar {
 	table, all := x.zeros(g.TypeOf(kept)), append(distinct(kept), summed...)
@@ -226,7 +224,7 @@ func (x evaluation) sumOfProducts(g *diagram.Graph, operands []operand, kept []v
 		for _, v := range all {
 			values[v], count = count%x.Size(g.Wires[v]), count/x.Size(g.Wires[v])
 		}
-		product := rational(ratio{})
+		product := rational(oneRatio)
 		for _, o := range operands {
 			product = x.multiply(product, o.entries[index(o.vars)])
 		}

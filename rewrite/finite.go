@@ -54,7 +54,7 @@ func (n *normaliser) whereFinite(sides [2]*form) (finite [2]*form, ok bool) {
 		return !slices.ContainsFunc(terms, func(t *term) bool {
 			h := n.load(t)
 			h.assumed = assumed
-			return !h.shows(int32(t.signedEdge()))
+			return !h.showsPositive(int32(t.signedEdge()))
 		})
 	}
 	if !follows(left.plus, right.plus, left.minus) || !follows(right.plus, left.plus, right.minus) ||

@@ -33,7 +33,7 @@ func (n *normaliser) foldNorms(t *term) *term {
 	}
 	for _, i := range reciprocals {
 		for isReciprocal(&h.edges[i]) && h.foldNorm(i, placeOf) {
-			h.lower(i, integer(-1))
+			h.reducePower(i, minusOneRatio)
 		}
 	}
 	return h.export()
@@ -52,9 +52,9 @@ func (h *hypergraph) foldNorm(i int32, placeOf []int) bool {
 	if !x.search(0) {
 		return false
 	}
-	h.multiply(ratio{}.over(total.scale))
+	h.multiply(total.scale.inverse())
 	for own, j := range x.placed {
-		h.lower(j, total.edges[own].power)
+		h.reducePower(j, total.edges[own].power)
 	}
 	inner := &term{scale: total.scale, wires: total.wires, edges: slices.Clone(total.edges)}
 	var args []variable

@@ -31,16 +31,10 @@ func (e *edge) plain() bool { return !e.cost && e.power.isOne() }
 
 func (e *edge) isSupport() bool { return !e.cost && e.power.sign() == 0 }
 
+func isExp(e edge) bool { return e.symbol.kind == kindExp }
+
 func (e *edge) inputs() []variable  { return e.args[:e.symbol.inputs] }
 func (e *edge) outputs() []variable { return e.args[e.symbol.inputs:] }
-
-func (e *edge) hash() uint64 {
-	h := e.symbol.hash + e.power.hash()
-	if e.cost {
-		return ^h
-	}
-	return h
-}
 
 // A term is scale times the product of its edges, summed over its private variables: those that are not ports.
 // The edges that are not signed are its weight. A variable that is several ports makes them equal.
@@ -59,6 +53,10 @@ func (t *term) scaled(by ratio) *term {
 
 func (t *term) withEdges(edges []edge) *term {
 	return &term{scale: t.scale, wires: t.wires, edges: edges, ports: t.ports}
+}
+
+func (t *term) withPorts(ports []variable) *term {
+	return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: ports}
 }
 
 // without returns t with one edge left out.
@@ -117,6 +115,13 @@ func ofEdge(e edge) *form {
 	return single(&term{wires: e.symbol.wires, edges: []edge{e}, ports: e.args})
 }
 
+func ofSymbol(s *symbol) *form { return ofEdge(edge{symbol: s}) }
+
+// reordered returns f with only some of its ports, in a new order. The others are summed over.
+func (f *form) reordered(places []variable) *form {
+	return &form{wires: pick(f.wires, places), terms: lists.Map(f.terms, func(t *term) *term { return t.withPorts(pick(t.ports, places)) })}
+}
+
 func (f *form) scaled(by ratio) *form {
 	return &form{wires: f.wires, terms: lists.Map(f.terms, func(t *term) *term { return t.scaled(by) })}
 }
@@ -128,7 +133,7 @@ func (f *form) signed() bool {
 // constant returns the value of f if every entry is one number that is not 0.
 func (f *form) constant() (ratio, bool) {
 	if len(f.terms) != 1 || len(f.terms[0].edges) > 0 || lists.Repeats(f.terms[0].ports) {
-		return ratio{}, false
+		return oneRatio, false
 	}
 	return f.terms[0].scale, true
 }
@@ -153,58 +158,35 @@ func pick[T any, I ~int32](items []T, indices []I) []T {
 	return lists.Map(indices, func(i I) T { return items[i] })
 }
 
-func mix(a, b uint64) uint64 {
-	h := (a*0x9e3779b97f4a7c15 + b + 0x632be59bd9b4e019) * 0xbf58476d1ce4e5b9
-	h = (h ^ h>>31) * 0x94d049bb133111eb
-	return h ^ h>>29
-}
+func distinct(vars []variable) []variable { return slices.Compact(slices.Sorted(slices.Values(vars))) }
 
-// hash is the same for terms that are isomorphic but for their scales: a few rounds of colour refinement.
-func (env *environment) hash(t *term, ordered bool) uint64 { return env.colour(t, ordered, nil) }
-
-// colour returns the hash of t. If visit is not nil, it is given each edge's colour in each round.
-func (env *environment) colour(t *term, ordered bool, visit func(round int, colour uint64)) uint64 {
-	rounds := 2
-	if len(t.edges) <= 256 {
-		rounds = min(2+len(t.edges)/2, 12)
+// subterm makes a term of its own from some edges at variables of t. It keeps the slice. Its ports are the
+// variables that are shared, in the order in which they are first met; they are also returned as variables of t.
+func (env *environment) subterm(t *term, edges []edge, shared func(variable) bool) (part *term, args []variable) {
+	if len(env.numbers) < len(t.wires) {
+		env.numbers = make([]variable, 2*len(t.wires))
 	}
-	env.spend(1 + rounds*len(t.edges)/2)
-	both := make([]uint64, 2*len(t.wires))
-	colours, next := both[:len(t.wires)], both[len(t.wires):]
-	for i, v := range t.ports {
-		if !ordered {
-			i = 0
+	places := 0
+	for _, e := range edges {
+		places += len(e.args)
+	}
+	part = &term{edges: edges}
+	block, met := make([]variable, 0, places), make([]variable, 0, min(places, len(t.wires)))
+	for i, e := range edges {
+		for _, v := range e.args {
+			if env.numbers[v] == 0 {
+				met = append(met, v)
+				if env.numbers[v] = variable(len(met)); shared(v) {
+					part.ports, args = append(part.ports, env.numbers[v]-1), append(args, v)
+				}
+			}
+			block = append(block, env.numbers[v]-1)
 		}
-		colours[v] += mix(1, uint64(i))
+		edges[i].args = slices.Clip(block[len(block)-len(e.args):])
 	}
-	var sum uint64
-	for round := range rounds {
-		copy(next, colours)
-		for i := range t.edges {
-			e := &t.edges[i]
-			h := e.hash()
-			for place, v := range e.args {
-				h += mix(colours[v], e.symbol.class(place))
-			}
-			if sum += mix(h, 0); visit != nil {
-				visit(round, h)
-			}
-			for place, v := range e.args {
-				next[v] += mix(h, e.symbol.class(place))
-			}
-		}
-		colours, next = next, colours
+	for _, v := range met {
+		env.numbers[v] = 0
 	}
-	for _, colour := range colours {
-		sum += mix(colour, 1)
-	}
-	return sum
-}
-
-func (env *environment) hashForm(f *form, ordered bool) uint64 {
-	var sum uint64
-	for _, t := range f.terms {
-		sum += mix(env.hash(t, ordered), t.scale.hash())
-	}
-	return sum
+	part.wires = t.wiresOf(met)
+	return part, args
 }

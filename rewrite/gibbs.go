@@ -50,7 +50,7 @@ func (j *joint) kernels() {
 
 // overArguments normalises a symbol over some of its arguments.
 func (j *joint) overArguments(e edge) {
-	f, places := ofEdge(edge{symbol: e.symbol}), firstVariables(len(e.args))
+	f, places := ofSymbol(e.symbol), firstVariables(len(e.args))
 	for _, outputs := range append(subsets(places), places[e.symbol.inputs:]) {
 		if len(outputs) == 0 {
 			continue
@@ -68,10 +68,9 @@ func (j *joint) overSummands(e edge) {
 		isPort := t.marked(t.ports)
 		summed := slices.DeleteFunc(firstVariables(len(t.wires)), func(v variable) bool { return isPort[v] })
 		for _, outputs := range subsets(summed) {
-			opened := *t
-			opened.ports = slices.Concat(t.ports, outputs)
-			part := j.reduce(t.wiresOf(opened.ports), j.load(&opened))
-			for _, args := range j.placements(&opened, e.args) {
+			opened := t.withPorts(slices.Concat(t.ports, outputs))
+			part := j.reduce(t.wiresOf(opened.ports), j.load(opened))
+			for _, args := range j.placements(opened, e.args) {
 				j.gibbs(part, total, args)
 			}
 		}
@@ -85,12 +84,12 @@ func (j *joint) means() {
 		if cost.symbol.kind != kindGroup || len(cost.symbol.inner.terms) < 2 {
 			continue
 		}
-		sum, total := cost.symbol.inner, integer(0)
+		sum, total := cost.symbol.inner, zeroRatio
 		for _, t := range sum.terms {
 			total = total.plus(t.scale)
 		}
 		j.mean(cost.edge, func(t *term) ratio { return t.scale.over(total) })
-		j.mean(cost.edge, func(*term) ratio { return ratio{}.over(integer(len(sum.terms))) })
+		j.mean(cost.edge, func(*term) ratio { return integer(len(sum.terms)).inverse() })
 	}
 }
 
@@ -100,7 +99,7 @@ func (j *joint) mean(group edge, shareOf func(*term) ratio) {
 	var costs []*term
 	for _, t := range sum.terms {
 		share := shareOf(t)
-		costs = append(costs, j.weighted(j.weight.scaled(share), j.cost(single(t.scaled(ratio{}.over(share)))), args)...)
+		costs = append(costs, j.weighted(j.weight.scaled(share), j.cost(single(t.scaled(share.inverse()))), args)...)
 	}
 	if fact := j.relate(j.expectedCost(sum, args), costs); j.mayApply(fact) {
 		j.add(fact, j.about("Jensen's inequality", group.symbol))
@@ -191,9 +190,8 @@ func (l *linear) tangents(joints []*joint) {
 	l.tangent(whole...)
 	for _, a := range atomsOf(l.problem.Goal) {
 		t := l.atom(a)
-		exps := slices.DeleteFunc(slices.Clone(t.edges), func(e edge) bool { return e.symbol.kind != kindExp })
+		exps, rest := lists.Partition(t.edges, isExp)
 		if len(exps) > 0 && t.signedEdge() < 0 {
-			rest := slices.DeleteFunc(slices.Clone(t.edges), func(e edge) bool { return e.symbol.kind == kindExp })
 			l.tangent(weightedRatio{t.withEdges(rest), exps})
 		}
 	}

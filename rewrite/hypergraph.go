@@ -21,7 +21,7 @@ type hypergraph struct {
 	zero bool
 	// assumed holds at the entry that the ports stand for.
 	assumed []implication
-	// factsOnly is set if the edges only record what is not 0; see facts.go.
+	// factsOnly is set if the edges only record what is not 0; see chase.go.
 	factsOnly bool
 
 	nodes []node
@@ -234,7 +234,7 @@ func (h *hypergraph) usesOf(s *symbol) []int32 {
 	return h.uses[s]
 }
 
-// merge makes two variables one, moving the edges of the lowerDegree.
+// merge makes two variables one, moving the edges of the one that has fewer.
 func (h *hypergraph) merge(a, b variable) {
 	if a, b = h.find(a), h.find(b); a == b {
 		return
@@ -318,33 +318,12 @@ func (h *hypergraph) export() *term {
 	return t
 }
 
-// subterm makes a term of its own from some edges at variables of t. It keeps the slice. Its ports are the
-// variables that are shared, in the order in which they are first met; they are also returned as variables of t.
-func (env *environment) subterm(t *term, edges []edge, shared func(variable) bool) (part *term, args []variable) {
-	if len(env.numbers) < len(t.wires) {
-		env.numbers = make([]variable, 2*len(t.wires))
+// reducePower takes some of its power from an edge, and removes it if that is all.
+func (h *hypergraph) reducePower(i int32, by ratio) {
+	if e := &h.edges[i]; e.power.equal(by) {
+		h.remove(i)
+	} else {
+		e.power = e.power.minus(by)
+		h.push(i)
 	}
-	places := 0
-	for _, e := range edges {
-		places += len(e.args)
-	}
-	part = &term{edges: edges}
-	block, met := make([]variable, 0, places), make([]variable, 0, min(places, len(t.wires)))
-	for i, e := range edges {
-		for _, v := range e.args {
-			if env.numbers[v] == 0 {
-				met = append(met, v)
-				if env.numbers[v] = variable(len(met)); shared(v) {
-					part.ports, args = append(part.ports, env.numbers[v]-1), append(args, v)
-				}
-			}
-			block = append(block, env.numbers[v]-1)
-		}
-		edges[i].args = slices.Clip(block[len(block)-len(e.args):])
-	}
-	for _, v := range met {
-		env.numbers[v] = 0
-	}
-	part.wires = t.wiresOf(met)
-	return part, args
 }

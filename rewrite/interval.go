@@ -4,7 +4,7 @@ package rewrite
 // than the operation can have rounded.
 
 import (
-	"math/big"
+	"math"
 	"slices"
 
 	"sdc/eval/tensor"
@@ -33,14 +33,6 @@ func around(near tensor.Number, share, floor float64, ends ...tensor.Number) int
 	}
 	low, high := slices.MinFunc(ends, tensor.Number.Cmp), slices.MaxFunc(ends, tensor.Number.Cmp)
 	return interval{true, low.Sub(margin(low)), near, high.Add(margin(high))}
-}
-
-// nearest returns r rounded, whatever its size.
-func (r ratio) nearest() tensor.Number {
-	var fraction big.Float
-	exponent := new(big.Float).SetPrec(53).SetRat(r.rat()).MantExp(&fraction)
-	frac, _ := fraction.Float64()
-	return tensor.Number{Frac: frac, Exp: int64(exponent)}
 }
 
 func (r ratio) interval() interval {
@@ -118,4 +110,16 @@ func (a interval) raised(q ratio) interval {
 		result.near = a.near.Pow(q.nearest())
 	}
 	return result
+}
+
+var pi = around(tensor.NumberOf(math.Pi), arithmeticError, 0, tensor.NumberOf(math.Pi))
+
+func (a interval) sin() interval { return a.sloping(tensor.Number.Sin, tensor.NumberOf(1)) }
+
+func (a interval) tanh() interval { return a.rising(tensor.Number.Tanh, functionError, 0) }
+
+func (a interval) digamma() interval { return a.rising(tensor.Number.Digamma, specialError, 1) }
+
+func (a interval) logGamma() interval {
+	return a.sloping(tensor.Number.LogGamma, a.low.Digamma().Abs().Add(a.high.Digamma().Abs()))
 }

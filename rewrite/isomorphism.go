@@ -64,7 +64,7 @@ func graphOf(ordered bool, forms ...*form) *iso.Graph {
 			colours = append(colours, mix(1, uint64(i)))
 		}
 		for _, t := range f.terms {
-			colours = append(colours, mix(2, t.scale.hash()))
+			colours = append(colours, mix(2, hashRatio(t.scale)))
 			for range t.wires {
 				colours = append(colours, 0)
 			}
@@ -170,39 +170,4 @@ func (env *environment) portClasses(f *form) []int32 {
 		return nil
 	}
 	return graphOf(false, f).Classes(len(f.wires), env.spend)
-}
-
-// A tally adds up like terms.
-type tally struct {
-	*environment
-	terms []*term
-	index map[uint64][]int
-}
-
-// find returns the index of the term like t, which is added with scale 0 if there is none.
-func (y *tally) find(t *term) int {
-	key := y.hash(t, true)
-	for _, i := range y.index[key] {
-		if y.alike(y.terms[i], t) {
-			return i
-		}
-	}
-	if y.index == nil {
-		y.index = map[uint64][]int{}
-	}
-	y.index[key] = append(y.index[key], len(y.terms))
-	y.terms = append(y.terms, t.scaled(integer(0)))
-	return len(y.terms) - 1
-}
-
-// add adds t, and reports whether it met a like term of the other sign.
-func (y *tally) add(t *term) (opposed bool) {
-	like := y.terms[y.find(t)]
-	opposed = like.scale.sign()*t.scale.sign() < 0
-	like.scale = like.scale.plus(t.scale)
-	return opposed
-}
-
-func (y *tally) total() []*term {
-	return slices.DeleteFunc(y.terms, func(t *term) bool { return t.scale.sign() == 0 })
 }

@@ -150,8 +150,7 @@ func (j *joint) expectedCost(f *form, args []variable) []*term {
 
 // random returns the variables among some that are no ports, as a sorted set.
 func (j *joint) random(vars []variable) []variable {
-	set := slices.Compact(slices.Sorted(slices.Values(vars)))
-	return slices.DeleteFunc(set, func(v variable) bool { return slices.Contains(j.weight.ports, v) })
+	return slices.DeleteFunc(distinct(vars), func(v variable) bool { return slices.Contains(j.weight.ports, v) })
 }
 
 // mention notes that the entropy of some variables matters, and returns it.
@@ -165,9 +164,8 @@ func (j *joint) mention(vars []variable) cone.Vector {
 
 // marginalAt returns the weight summed over all variables but its ports and some others.
 func (j *joint) marginalAt(vars []variable) (f *form, args []variable) {
-	t := *j.weight
-	t.ports = slices.Concat(t.ports, vars)
-	return j.reduce(t.wiresOf(t.ports), j.load(&t)), t.ports
+	t := j.weight.withPorts(slices.Concat(j.weight.ports, vars))
+	return j.reduce(t.wiresOf(t.ports), j.load(t)), t.ports
 }
 
 // entropy returns the expected cost of the marginal on some variables. The weight need not add up to 1, so that of
@@ -222,7 +220,7 @@ func isSummed(s *symbol) bool {
 func (j *joint) withPosterior(group edge) *term {
 	h := j.load(j.weight)
 	h.splice(group.symbol.inner.terms[0], group.args)
-	h.add(edge{symbol: group.symbol, args: group.args, power: integer(-1)})
+	h.add(edge{symbol: group.symbol, args: group.args, power: minusOneRatio})
 	return h.export()
 }
 

@@ -111,7 +111,7 @@ func (h *hypergraph) visit(i int32) {
 	e := &h.edges[i]
 	s := e.symbol
 	if s.sharp {
-		e.power = ratio{}
+		e.power = oneRatio
 	}
 	switch {
 	case s.channel && s.inputs == len(s.wires) && h.has(lawChannel):
@@ -263,7 +263,7 @@ func inside(e *edge) *form {
 	if e.symbol.inner != nil {
 		return e.symbol.inner
 	}
-	return ofEdge(edge{symbol: e.symbol})
+	return ofSymbol(e.symbol)
 }
 
 // replaceInside gives an edge another inside, with the same ports.

@@ -90,10 +90,10 @@ func (l *linear) atomOf(t *term) (cone.Atom, ratio) {
 		i := t.signedEdge()
 		e := t.edges[i]
 		if times = times.times(e.power); e.symbol.sharp {
-			times = integer(0)
+			times = zeroRatio
 		}
 		t = t.withEdges(slices.Clone(t.edges))
-		t.edges[i].power = ratio{}
+		t.edges[i].power = oneRatio
 	}
 	a := l.atoms.find(t)
 	if a == len(l.problem.Finite) {
@@ -109,7 +109,7 @@ func isCost(t *term) bool {
 
 func (l *linear) atom(a cone.Atom) *term {
 	t := *l.atoms.terms[a]
-	t.scale = ratio{}
+	t.scale = oneRatio
 	return &t
 }
 
@@ -133,7 +133,7 @@ func atomsOf(v cone.Vector) []cone.Atom { return slices.Sorted(maps.Keys(v)) }
 // not -∞, then each has only finite terms.
 func (l *linear) relate(less, greater []*term) cone.Fact {
 	fact := cone.Fact{Sum: cone.Vector{}}
-	for _, t := range slices.Concat(lists.Map(less, func(t *term) *term { return t.scaled(integer(-1)) }), greater) {
+	for _, t := range slices.Concat(lists.Map(less, func(t *term) *term { return t.scaled(minusOneRatio) }), greater) {
 		a, times := l.atomOf(t)
 		if fact.Sum.Add(times.rat(), a); isCost(t) && t.scale.sign() < 0 {
 			fact.Gives = append(fact.Gives, a)
@@ -150,7 +150,7 @@ func (l *linear) add(fact cone.Fact, why reason) {
 	// A collision could only lose a fact.
 	var hash uint64
 	for a, times := range fact.Sum {
-		hash += mix(uint64(a), ratioOf(times).hash())
+		hash += mix(uint64(a), hashRatio(ratioOf(times)))
 	}
 	for _, a := range slices.Concat(fact.Needs, fact.Gives) {
 		hash = mix(hash, uint64(a))
@@ -174,7 +174,7 @@ func (l *linear) isFinite(a cone.Atom) bool {
 	h := l.load(t)
 	h.assumed, l.asked[a] = l.assumed, true
 	for i, e := range t.edges {
-		if e.symbol.unbounded || e.cost && !h.shows(int32(i)) {
+		if e.symbol.unbounded || e.cost && !h.showsPositive(int32(i)) {
 			return false
 		}
 	}

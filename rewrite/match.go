@@ -122,7 +122,7 @@ func (x *matcher) place(step int, i int32) bool {
 	if host.symbol.classes == nil {
 		return try(host.args)
 	}
-	return slices.ContainsFunc(x.host.symmetriesOf(host.symbol), func(places []int32) bool { return try(pick(host.args, places)) })
+	return slices.ContainsFunc(x.host.symmetriesOf(host.symbol), func(places []variable) bool { return try(pick(host.args, places)) })
 }
 
 // bindRest tries every variable of the host for those of the pattern that no edge touches.

@@ -10,21 +10,21 @@ import (
 
 // byMonotonicity compares the parts of two diagrams with the same operation at the top.
 func (env *environment) byMonotonicity(low, high *diagram.Diagram, cited citations) *argument {
-	m := &monotony{environment: env, cited: cited}
+	m := &comparer{environment: env, cited: cited}
 	if !m.byParts(low, high) {
 		return nil
 	}
 	return &argument{moves: []move{{reason: combined(m.reasons, ", in a monotone context")}}}
 }
 
-// A monotony collects the reasons why parts are in order.
-type monotony struct {
+// A comparer collects the reasons why parts are in order.
+type comparer struct {
 	*environment
 	cited   citations
 	reasons []reason
 }
 
-func (m *monotony) inOrder(low, high *diagram.Diagram) bool {
+func (m *comparer) inOrder(low, high *diagram.Diagram) bool {
 	before := len(m.reasons)
 	if m.identical(low, high) || m.byParts(low, high) {
 		return true
@@ -37,7 +37,7 @@ func (m *monotony) inOrder(low, high *diagram.Diagram) bool {
 	return found != nil
 }
 
-func (m *monotony) byParts(low, high *diagram.Diagram) bool {
+func (m *comparer) byParts(low, high *diagram.Diagram) bool {
 	low, high = low.Unnamed(), high.Unnamed()
 	if lows := m.asFactors(low, high); lows != nil {
 		return m.byFactors(lows, high.Parts)
@@ -65,7 +65,7 @@ func (m *monotony) byParts(low, high *diagram.Diagram) bool {
 
 // asFactors writes d with the shape of a product that has signed factors, if it is 0 or is the product without its
 // scalars. Otherwise it returns nil.
-func (m *monotony) asFactors(d, product *diagram.Diagram) []*diagram.Diagram {
+func (m *comparer) asFactors(d, product *diagram.Diagram) []*diagram.Diagram {
 	signed := slices.IndexFunc(product.Parts, func(part *diagram.Diagram) bool { return part.Signed })
 	if product.Op != diagram.OpPar || signed < 0 {
 		return nil
@@ -93,11 +93,11 @@ func zeroLike(d *diagram.Diagram) *diagram.Diagram {
 }
 
 // isSigned asks the normal form too, since a number that rounds to 0 may be negative.
-func (m *monotony) isSigned(d *diagram.Diagram) bool { return d.Signed || m.builtIn.formOf(d).signed() }
+func (m *comparer) isSigned(d *diagram.Diagram) bool { return d.Signed || m.builtIn.formOf(d).signed() }
 
 // byFactors compares two products. The factors that they share must each have one sign. Of the others, either there is
 // just one or none is signed.
-func (m *monotony) byFactors(lows, highs []*diagram.Diagram) bool {
+func (m *comparer) byFactors(lows, highs []*diagram.Diagram) bool {
 	var below, above []*diagram.Diagram
 	reversed := false
 	for i, d := range lows {

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/internal/lists"
 )
 
 // A normaliser brings diagrams to normal form under some laws and rules.
@@ -50,7 +49,7 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 	if d.Rolled {
 		panic(boundSize) // a caller unrolls what it can
 	}
-	if atom := d.Unnamed(); atom.Op.IsAtom() && atom.Op > diagram.OpNumber && len(n.rules) == 0 {
+	if atom := d.Unnamed(); atom.Op.IsAtom() && len(atom.Parts) > 0 && len(n.rules) == 0 {
 		return n.atom(atom)
 	}
 	g := n.open(d)
@@ -122,7 +121,7 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 	case d.Op == diagram.OpBox && d.Box.Equals != nil:
 		f = n.computed(d)
 	case d.Op == diagram.OpBox:
-		f = ofEdge(edge{symbol: n.box(d)})
+		f = ofSymbol(n.box(d))
 	case d.Op == diagram.OpNumber:
 		if x := n.numberOf(d); x.form == nil {
 			f = n.cost(&form{}).scaled(integer(x.infinite))
@@ -136,7 +135,7 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 		}
 		f = n.apply(d.Op, inputs, n.regroup(&form{wires: nonUnit(d.In, d.Out), terms: n.collect(terms)}), nil)
 	case d.Op == diagram.OpMean, d.Op == diagram.OpCov, d.Op == diagram.OpCollapse:
-		f = ofEdge(edge{symbol: n.summary(d)})
+		f = ofSymbol(n.summary(d))
 	case d.Op == diagram.OpQuotient:
 		f = n.apply(d.Op, inputs, n.formOf(d.Parts[0]), n.formOf(d.Parts[1]))
 	case d.Op == diagram.OpArgmax && !d.Parts[0].Signed && n.has(lawNorm) && !n.formOf(d.Parts[0]).signed():
@@ -174,10 +173,10 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 	case op == diagram.OpNorm && n.continuous:
 		if total, ok := n.marginal(inner, inputs).constant(); ok {
 			n.fired |= lawChannel
-			return inner.scaled(ratio{}.over(total))
+			return inner.scaled(total.inverse())
 		}
 	case op == diagram.OpSupport && n.has(lawNorm):
-		return n.power(inner, integer(0))
+		return n.power(inner, zeroRatio)
 	case op == diagram.OpLogBox && n.has(lawLog):
 		n.fired |= lawLog
 		return n.cost(inner)
@@ -186,13 +185,13 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 		return n.exp(inner)
 	case op == diagram.OpQuotient:
 		if value, ok := divisor.constant(); ok {
-			return inner.scaled(ratio{}.over(value))
+			return inner.scaled(value.inverse())
 		}
 		if sign, known := n.sign(divisor); known && divisor.signed() && n.has(lawNorm) {
 			inner, divisor = inner.scaled(integer(sign)), n.withOneSign(divisor).scaled(integer(sign))
 		}
 		if n.require(divisor); !divisor.signed() && n.has(lawNorm) {
-			return n.times(inner, n.power(divisor, integer(-1)))
+			return n.times(inner, n.power(divisor, minusOneRatio))
 		}
 	case op == diagram.OpArgmax:
 		if slices.ContainsFunc(inner.terms, n.mayBeInfinite) || !inner.signed() && !n.neverZero(n.marginal(inner, inputs)) {
@@ -204,7 +203,7 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 		total, ok := n.marginal(inner, inputs).constant()
 		s.channel = ok && total.isOne()
 	}
-	return ofEdge(edge{symbol: s})
+	return ofSymbol(s)
 }
 
 // require notes that there is no value if a scalar is 0.
@@ -228,143 +227,7 @@ func (n *normaliser) norm(f *form, inputs int) *form {
 	if n.fired&lawChannel != 0 {
 		before |= noteNormChannel
 	}
-	recip := n.power(total, integer(-1))
+	recip := n.power(total, minusOneRatio)
 	n.fired |= before | lawNorm
 	return n.times(f, recip)
-}
-
-// marginal sums f over all but its first few ports.
-func (n *normaliser) marginal(f *form, kept int) *form {
-	return n.reduceTerms(f.wires[:kept], lists.Map(f.terms, func(t *term) *term {
-		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: t.ports[:kept]}
-	}))
-}
-
-// times multiplies f entry by entry by g, whose ports are the first few of f's.
-func (n *normaliser) times(f, g *form) *form {
-	return n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph {
-		h := n.load(t)
-		h.insert(g, t.ports[:len(g.wires)])
-		return h
-	})...)
-}
-
-// product returns t times f, with the ports of f at args.
-func (n *normaliser) product(t *term, f *form, args []variable) *form {
-	h := n.load(t)
-	h.insert(f, args)
-	return n.reduce(t.wiresOf(t.ports), h)
-}
-
-func (n *normaliser) reduceTerms(wires diagram.Type, terms []*term) *form {
-	return n.reduce(wires, lists.Map(terms, n.load)...)
-}
-
-func (n *normaliser) distributes(signed bool) bool {
-	return n.has(lawSum) || signed && n.has(lawSignedSum)
-}
-
-// reduce returns the normal form of a sum of hypergraphs. It distributes one sum at a time, adding like terms in between.
-func (n *normaliser) reduce(wires diagram.Type, hypergraphs ...*hypergraph) *form {
-	var done []*term
-	for len(hypergraphs) > 0 {
-		var terms []*term
-		assumed := hypergraphs[0].assumed
-		for _, h := range hypergraphs {
-			if h.settle(); !h.zero {
-				terms = append(terms, h.export())
-			}
-		}
-		hypergraphs = nil
-		if len(done) > 0 {
-			terms = append(done, terms...)
-		}
-		done = nil
-		for _, t := range n.collect(terms) {
-			branches := n.branches(t)
-			if branches == nil {
-				done = append(done, t)
-			}
-			for _, h := range branches {
-				h.assumed = assumed
-			}
-			hypergraphs = append(hypergraphs, branches...)
-		}
-	}
-	return n.regroup(&form{wires: wires, terms: done})
-}
-
-// branches returns hypergraphs that add up to t, or nil if it has no sum to distribute.
-func (n *normaliser) branches(t *term) []*hypergraph {
-	i := slices.IndexFunc(t.edges, func(e edge) bool {
-		return e.symbol.isSum() && !e.cost && e.power.count() > 0 && n.distributes(e.symbol.signed)
-	})
-	if i < 0 {
-		return n.cases(t)
-	}
-	sum := t.edges[i]
-	if len(t.edges) > 1 || !t.scale.isOne() {
-		n.fired |= lawSum
-	}
-	n.distributed = n.distributed || !sum.symbol.signed
-	return lists.Map(sum.symbol.inner.terms, func(part *term) *hypergraph {
-		h := n.load(t)
-		h.lower(int32(i), ratio{})
-		h.splice(part, sum.args)
-		return h
-	})
-}
-
-// lower takes some of its power from an edge, and removes it if that is all.
-func (h *hypergraph) lower(i int32, by ratio) {
-	if e := &h.edges[i]; e.power.equal(by) {
-		h.remove(i)
-	} else {
-		e.power = e.power.minus(by)
-		h.push(i)
-	}
-}
-
-// collect adds like terms.
-func (n *normaliser) collect(terms []*term) []*term {
-	if len(terms) < 2 {
-		return terms
-	}
-	sum := tally{environment: n.environment}
-	for _, t := range terms {
-		if sum.add(t) && n.mayBeInfinite(t) {
-			n.sideConditions++
-		}
-	}
-	if len(sum.terms) < len(terms) {
-		n.fired |= lawSum
-	}
-	return sum.total()
-}
-
-// renew returns the normal form, under n's laws, of a form that was made under others.
-func (n *normaliser) renew(f *form) *form {
-	return n.reduce(f.wires, lists.Map(f.terms, func(t *term) *hypergraph {
-		h := n.newHypergraph(t.wires, t.ports, len(t.edges))
-		h.scale = t.scale
-		for _, e := range t.edges {
-			switch s := e.symbol; {
-			case s.inner == nil && (e.plain() || len(n.rules) == 0):
-				h.add(e)
-			case e.plain():
-				h.insert(n.renewSymbol(s), e.args)
-			default:
-				h.insert(n.rebuilt(edge{symbol: &symbol{}, power: e.power, cost: e.cost}, n.renewSymbol(s)), e.args)
-			}
-		}
-		return h
-	})...)
-}
-
-func (n *normaliser) renewSymbol(s *symbol) *form {
-	if n.renewed[s] == nil {
-		e := edge{symbol: s}
-		n.renewed[s] = n.rebuilt(e, n.renew(inside(&e)))
-	}
-	return n.renewed[s]
 }

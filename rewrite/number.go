@@ -37,7 +37,7 @@ func (env *environment) read(x *diagram.Exact) scalar {
 		value = env.literal(x.Text)
 	case diagram.Opaque:
 		s := env.numberSymbol("opaque "+x.Text, nil, func() *constant { return &constant{exact: x} })
-		value = scalar{form: ofEdge(edge{symbol: s})}
+		value = scalar{form: ofSymbol(s)}
 	default:
 		value = env.arithmetic().apply(x.Op, lists.Map(x.Args, env.read))
 	}
@@ -100,7 +100,7 @@ func exactOf(f *form) *diagram.Exact {
 	return joined("+", lists.Map(f.terms, func(t *term) *diagram.Exact {
 		factors := lists.Map(t.edges, func(e edge) *diagram.Exact { return e.exact() })
 		if size := t.scale.abs(); !size.isOne() || len(factors) == 0 {
-			factors = slices.Insert(factors, 0, size.exact())
+			factors = slices.Insert(factors, 0, exactRatio(size))
 		}
 		if t.scale.sign() < 0 {
 			return operation("neg", joined("*", factors))
@@ -120,7 +120,7 @@ func (e *edge) exact() *diagram.Exact {
 	case e.power.equal(half):
 		x = operation("sqrt", x)
 	default:
-		x = operation("^", x, e.power.exact())
+		x = operation("^", x, exactRatio(e.power))
 	}
 	if e.cost {
 		return operation("neg", operation("log", x))
@@ -128,11 +128,11 @@ func (e *edge) exact() *diagram.Exact {
 	return x
 }
 
-// exact writes r in its shortest way: as a decimal, a fraction or, if those are long, a product of powers.
-func (r ratio) exact() *diagram.Exact {
+// exactRatio writes r in its shortest way: as a decimal, a fraction or, if those are long, a product of powers.
+func exactRatio(r ratio) *diagram.Exact {
 	const shortDecimal, long = len("0.0625"), 40
 	if r.sign() < 0 {
-		return operation("neg", r.negated().exact())
+		return operation("neg", exactRatio(r.negated()))
 	}
 	above, below := r.rat().Num().String(), r.rat().Denom().String()
 	best, length := operation("/", literal(above), literal(below)), len(above)+1+len(below)
@@ -148,7 +148,7 @@ func (r ratio) exact() *diagram.Exact {
 	r.primes(func(prime *big.Int, exponent int) {
 		power := literal(prime.String())
 		if length -= len(power.Text) + len(" * ^-1000"); exponent != 1 {
-			power = operation("^", power, integer(exponent).exact())
+			power = operation("^", power, exactRatio(integer(exponent)))
 		}
 		powers = append(powers, power)
 	})
@@ -171,4 +171,4 @@ func withExponent(decimal string) string {
 }
 
 // number returns r as a diagram.
-func number(r ratio) *diagram.Diagram { return diagram.Rounded(r.nearest(), r.exact()) }
+func number(r ratio) *diagram.Diagram { return diagram.Rounded(r.nearest(), exactRatio(r)) }

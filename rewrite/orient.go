@@ -68,7 +68,7 @@ func (n *normaliser) equations(rules []Rule) []equation {
 // isFreeOfExp reports whether f has edges, and none of them is an exp.
 func isFreeOfExp(f *form) bool {
 	return f.size() > len(f.terms) && !slices.ContainsFunc(f.terms, func(t *term) bool {
-		return slices.ContainsFunc(t.edges, func(e edge) bool { return e.symbol.kind == kindExp })
+		return slices.ContainsFunc(t.edges, isExp)
 	})
 }
 
@@ -85,7 +85,7 @@ func (n *normaliser) almostSurely(name string, left, right *form) (equation, boo
 		if e.symbol.sharp {
 			sharp = append(sharp, e)
 		} else {
-			supports = append(supports, edge{symbol: e.symbol, args: e.args, power: integer(0)})
+			supports = append(supports, edge{symbol: e.symbol, args: e.args, power: zeroRatio})
 		}
 	}
 	for i, t := range terms {
@@ -112,12 +112,6 @@ func marginals(inputs, ports int) (lists [][]variable) {
 		}))
 	}
 	return lists
-}
-
-func (n *normaliser) marginalOn(f *form, kept []variable) *form {
-	return n.reduceTerms(pick(f.wires, kept), lists.Map(f.terms, func(t *term) *term {
-		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: pick(t.ports, kept)}
-	}))
 }
 
 // edgeSymbols hashes the edges of f, whatever they are attached to.

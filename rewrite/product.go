@@ -34,7 +34,7 @@ func (h *hypergraph) insertSigned(factors []factor, written int) {
 		if closed {
 			scale := f.commonScale()
 			h.multiply(scale)
-			h.add(edge{symbol: h.frame(diagram.OpPar, len(f.args), f.scaled(ratio{}.over(scale)), nil), args: f.args})
+			h.add(edge{symbol: h.frame(diagram.OpPar, len(f.args), f.scaled(scale.inverse()), nil), args: f.args})
 		} else {
 			h.insert(f.form, f.args)
 		}
@@ -43,7 +43,7 @@ func (h *hypergraph) insertSigned(factors []factor, written int) {
 
 // commonScale returns a number to divide f by, so that its multiples come to look alike. Its size is that of the largest coefficient.
 func (f *form) commonScale() ratio {
-	size, total := integer(0), integer(0)
+	size, total := zeroRatio, zeroRatio
 	for _, t := range f.terms {
 		if total = total.plus(t.scale); size.less(t.scale.abs()) {
 			size = t.scale.abs()

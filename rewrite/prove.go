@@ -164,7 +164,10 @@ func (c *claim) compare(n *normaliser) *route {
 	return nil
 }
 
+// hasFrames reports whether some atom other than a sum holds a diagram, as norm does.
 func hasFrames(diagrams ...*diagram.Diagram) (found bool) {
-	diagram.Walk(func(d *diagram.Diagram) { found = found || d.Op.IsAtom() && d.Op > diagram.OpSum }, diagrams...)
+	diagram.Walk(func(d *diagram.Diagram) {
+		found = found || d.Op.IsAtom() && len(d.Parts) > 0 && d.Op != diagram.OpSum
+	}, diagrams...)
 	return found
 }

@@ -2,10 +2,21 @@ package rewrite
 
 // Exact coefficients and exponents.
 
-import "math/big"
+import (
+	"math/big"
 
-// A ratio is an immutable rational number. Its zero value is 1, which nearly all are.
+	"sdc/eval/tensor"
+)
+
+// A Ratio is an immutable rational number. Its zero value is 1, which nearly all are.
 type ratio struct{ other *big.Rat }
+
+// The commonest ratios.
+var (
+	zeroRatio     = integer(0)
+	oneRatio      = ratio{}
+	minusOneRatio = integer(-1)
+)
 
 func ratioOf(r *big.Rat) ratio {
 	if r.IsInt() && r.Num().IsInt64() && r.Num().Int64() == 1 {
@@ -59,6 +70,17 @@ func (r ratio) over(s ratio) ratio {
 	return ratioOf(new(big.Rat).Quo(r.rat(), s.other))
 }
 
+func (r ratio) inverse() ratio { return oneRatio.over(r) }
+
+func (r ratio) pow(n int) ratio {
+	exponent := big.NewInt(int64(max(n, -n)))
+	above, below := new(big.Int).Exp(r.rat().Num(), exponent, nil), new(big.Int).Exp(r.rat().Denom(), exponent, nil)
+	if n < 0 {
+		above, below = below, above
+	}
+	return ratioOf(new(big.Rat).SetFrac(above, below))
+}
+
 // floor returns the greatest integer that is not above r, if it is small.
 func (r ratio) floor() (int, bool) {
 	n := new(big.Int).Div(r.rat().Num(), r.rat().Denom())
@@ -76,51 +98,12 @@ func (r ratio) count() int {
 	return int(r.other.Num().Int64())
 }
 
-// mostBits bounds the length of a coefficient.
-const mostBits = 1 << 19
-
-// afford pays for arithmetic on a number of some length, which takes quadratic time.
-func (b *budget) afford(bits int) {
-	if bits > mostBits {
-		panic(boundNumber)
-	}
-	b.spend(4 + (bits>>9)*(bits>>9))
-}
-
-// raised returns r to a whole power, which is positive if r is 0.
-func (b *budget) raised(r ratio, n int) ratio {
-	if n == 1 || r.isOne() {
-		return r
-	}
-	b.afford(r.bits() * max(n, -n))
-	exponent := big.NewInt(int64(max(n, -n)))
-	above, below := new(big.Int).Exp(r.rat().Num(), exponent, nil), new(big.Int).Exp(r.rat().Denom(), exponent, nil)
-	if n < 0 {
-		above, below = below, above
-	}
-	return ratioOf(new(big.Rat).SetFrac(above, below))
-}
-
 // bits is about the length of r, and 0 for 0, 1 and -1.
 func (r ratio) bits() int {
 	if r.isOne() {
 		return 0
 	}
 	return max(r.other.Num().BitLen()+r.other.Denom().BitLen()-2, 0)
-}
-
-func (r ratio) hash() uint64 {
-	if r.isOne() {
-		return 0
-	}
-	h := uint64(r.sign() + 2)
-	for _, word := range r.other.Num().Bits() {
-		h = mix(h, uint64(word))
-	}
-	for _, word := range r.other.Denom().Bits() {
-		h = mix(h, uint64(word))
-	}
-	return h
 }
 
 // greatestPrime bounds trial division. What is left after it counts as one prime.
@@ -148,4 +131,12 @@ func (r ratio) primes(visit func(prime *big.Int, exponent int)) {
 			visit(rest, sign)
 		}
 	}
+}
+
+// nearest returns r rounded, whatever its size.
+func (r ratio) nearest() tensor.Number {
+	var fraction big.Float
+	exponent := new(big.Float).SetPrec(53).SetRat(r.rat()).MantExp(&fraction)
+	frac, _ := fraction.Float64()
+	return tensor.Number{Frac: frac, Exp: int64(exponent)}
 }

@@ -72,7 +72,7 @@ func (env *environment) cancelling(e edge) *production {
 		from := &form{wires: e.symbol.wires, terms: lists.Map(e.symbol.inner.terms, func(t *term) *term {
 			return t.withEdges(append(slices.Clip(t.edges), edge{symbol: e.symbol, args: t.ports, power: e.power}))
 		})}
-		env.quotients[key] = newProduction("", from, ofEdge(edge{symbol: e.symbol, power: e.power.plus(ratio{})}))
+		env.quotients[key] = newProduction("", from, ofEdge(edge{symbol: e.symbol, power: e.power.plus(oneRatio)}))
 	}
 	return env.quotients[key]
 }
@@ -106,7 +106,7 @@ func (n *normaliser) withoutLabels(f *form) *form {
 			wire := e.symbol.wires[0]
 			labels := &form{wires: e.symbol.wires}
 			for position := range wire.Size {
-				labels.terms = append(labels.terms, ofEdge(edge{symbol: n.label(wire, position)}).terms[0])
+				labels.terms = append(labels.terms, ofSymbol(n.label(wire, position)).terms[0])
 			}
 			rule := newProduction("", labels, single(&term{wires: labels.wires, ports: firstVariables(1)}))
 			rest := t.without(j)

@@ -23,8 +23,8 @@ type production struct {
 // A pattern is a term to be cut out of another.
 type pattern struct {
 	*term
-	// A kept edge is a function of the ports. It may be shared with the host's other edges, so it stays.
-	kept []bool
+	// A preserved edge is a function of the ports. It may be shared with the host's other edges, so it stays.
+	preserved []bool
 	// An interior variable, and each edge at one, must be matched by something that nothing else touches.
 	interior, atInterior []bool
 	degree               []int32
@@ -39,24 +39,24 @@ func newProduction(name string, from, to *form) *production {
 	p := &production{name: name, from: from, to: to, signed: from.signed() || to.signed()}
 	p.patterns = lists.Map(from.terms, func(t *term) *pattern {
 		pattern := newPattern(t)
-		pattern.result = to.scaled(ratio{}.over(t.scale))
+		pattern.result = to.scaled(t.scale.inverse())
 		return pattern
 	})
 	return p
 }
 
 func newPattern(t *term) *pattern {
-	p := &pattern{term: t, kept: make([]bool, len(t.edges)), orders: make([][]int32, len(t.edges))}
+	p := &pattern{term: t, preserved: make([]bool, len(t.edges)), orders: make([][]int32, len(t.edges))}
 	incidence, decided := t.incidence(), t.marked(t.ports)
 	isDecided := func(v variable) bool { return decided[v] }
 	for waiting := byRarity(t); len(waiting) > 0; {
 		i := lists.Pop(&waiting)
 		e := &t.edges[i]
-		if p.kept[i] || !e.symbol.function || !e.plain() || lists.Repeats(e.outputs()) || slices.ContainsFunc(e.outputs(), isDecided) ||
+		if p.preserved[i] || !e.symbol.function || !e.plain() || lists.Repeats(e.outputs()) || slices.ContainsFunc(e.outputs(), isDecided) ||
 			slices.ContainsFunc(e.inputs(), func(v variable) bool { return !decided[v] }) {
 			continue
 		}
-		p.kept[i] = true
+		p.preserved[i] = true
 		for _, v := range e.outputs() {
 			decided[v], waiting = true, append(waiting, incidence[v]...)
 		}
@@ -115,7 +115,7 @@ func (p *pattern) canCut(host *hypergraph, at match) bool {
 			first[i], wanted[i] = own, power
 			continue
 		}
-		if p.atInterior[own] || p.atInterior[other] || p.kept[own] != p.kept[other] || power.sign() == 0 || wanted[i].sign() == 0 {
+		if p.atInterior[own] || p.atInterior[other] || p.preserved[own] != p.preserved[other] || power.sign() == 0 || wanted[i].sign() == 0 {
 			return false
 		}
 		if wanted[i] = wanted[i].plus(power); !host.edges[i].symbol.sharp && !covers(host.edges[i].power, wanted[i]) {
@@ -152,8 +152,8 @@ func (p *pattern) matches(host *hypergraph) (all []match) {
 func (h *hypergraph) cut(p *pattern, at match) []variable {
 	for own, i := range at.placed {
 		want, have := &p.edges[own], &h.edges[i]
-		if !p.kept[own] && have.symbol != nil && (want.power.sign() != 0 || have.power.sign() == 0) {
-			h.lower(i, want.power)
+		if !p.preserved[own] && have.symbol != nil && (want.power.sign() != 0 || have.power.sign() == 0) {
+			h.reducePower(i, want.power)
 		}
 	}
 	for own, v := range at.image {
@@ -201,7 +201,7 @@ type hole struct {
 func (n *normaliser) hole(host *term, p *pattern, at match) hole {
 	h := n.load(host)
 	h.ports = slices.Concat(host.ports, h.cut(p, at))
-	h.multiply(ratio{}.over(p.scale))
+	h.multiply(p.scale.inverse())
 	return hole{h.export(), len(host.ports)}
 }
 
@@ -239,7 +239,7 @@ func (n *normaliser) exchange(f *form, i int, h hole, rule *production, maySign 
 		}
 	}
 	if share.sign() <= 0 {
-		if share = (ratio{}); !maySign || slices.ContainsFunc(removed, n.mayBeInfinite) {
+		if share = oneRatio; !maySign || slices.ContainsFunc(removed, n.mayBeInfinite) {
 			return nil
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/template"
 )
 
 const (
@@ -98,7 +99,7 @@ func (f *folder) eachRule(d *diagram.Diagram, whole *form, visit func(*productio
 			return
 		}
 		s := f.register(&symbol{kind: kindBox, written: call, wires: from.wires, inputs: len(nonUnit(call.In)), signed: call.Signed})
-		visit(newProduction("", from, ofEdge(edge{symbol: s})))
+		visit(newProduction("", from, ofSymbol(s)))
 	}
 	for _, source := range f.sources {
 		eachAsWritten(source, func(part *diagram.Diagram) {
@@ -108,20 +109,20 @@ func (f *folder) eachRule(d *diagram.Diagram, whole *form, visit func(*productio
 		})
 	}
 	candidates := f.candidates(d)
-	for _, template := range f.templates {
-		if (!hasFrames(template) || hasFrames(d)) && !f.onlyDiscards(template) {
-			f.eachCall(template, candidates, nil, typing{}, offer)
+	for _, def := range f.templates {
+		if (!hasFrames(def) || hasFrames(d)) && !f.onlyDiscards(def) {
+			template.EachCall(def, candidates, f.spend, offer)
 		}
 	}
 }
 
 // onlyDiscards reports whether a def of the library is a mere marginal of its argument.
 // Every marginal would match it, whether or not its name fits.
-func (f *folder) onlyDiscards(template *diagram.Diagram) bool {
-	if !template.Name.Library || hasFrames(template) {
+func (f *folder) onlyDiscards(def *diagram.Diagram) bool {
+	if !def.Name.Library || hasFrames(def) {
 		return false
 	}
-	terms := f.formOf(template).terms
+	terms := f.formOf(def).terms
 	return len(terms) == 1 && len(terms[0].edges) == 1 && slices.Contains(terms[0].marked(terms[0].ports), false)
 }
 

@@ -75,7 +75,7 @@ func (s substitution) cutAll(h *hypergraph) (holes [][]variable) {
 	p, stays := s.pattern, map[int32]bool{}
 	isFree := func(at match) bool {
 		for own, i := range at.placed {
-			if stayed, taken := stays[i]; taken && (!stayed || !p.kept[own]) || !h.edges[i].power.equal(p.edges[own].power) {
+			if stayed, taken := stays[i]; taken && (!stayed || !p.preserved[own]) || !h.edges[i].power.equal(p.edges[own].power) {
 				return false
 			}
 		}
@@ -84,7 +84,7 @@ func (s substitution) cutAll(h *hypergraph) (holes [][]variable) {
 	for _, at := range p.matches(h) {
 		if isFree(at) {
 			for own, i := range at.placed {
-				stays[i] = p.kept[own]
+				stays[i] = p.preserved[own]
 			}
 			holes = append(holes, h.cut(p, at))
 		}

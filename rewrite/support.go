@@ -37,7 +37,7 @@ func (env *environment) neverZero(f *form) bool {
 // mayBeInfinite reports whether t is not known to be finite everywhere.
 func (env *environment) mayBeInfinite(t *term) bool {
 	for i, e := range t.edges {
-		if e.symbol.unbounded || e.cost && !env.builtIn.load(t).shows(int32(i)) {
+		if e.symbol.unbounded || e.cost && !env.builtIn.load(t).showsPositive(int32(i)) {
 			return true
 		}
 	}
@@ -74,9 +74,9 @@ func (env *environment) hasMagnitudes(t *term) bool {
 // supportPower is the power of a symbol in a support. An opaque sum must not be multiplied out.
 func supportPower(s *symbol) ratio {
 	if s.kind == kindGroup || s.isSum() {
-		return integer(0)
+		return zeroRatio
 	}
-	return ratio{}
+	return oneRatio
 }
 
 func (env *environment) asSupport(t *term, openGroups bool) *hypergraph {
@@ -96,13 +96,13 @@ func (env *environment) asSupport(t *term, openGroups bool) *hypergraph {
 // useSupport simplifies an edge by what the rest of the weight shows to be positive.
 func (h *hypergraph) useSupport(i int32) bool {
 	switch e := h.edges[i]; {
-	case e.cost && e.symbol.sharp && h.shows(i):
+	case e.cost && e.symbol.sharp && h.showsPositive(i):
 		h.zero = true
-	case e.cost && !e.power.isOne() && h.shows(i):
+	case e.cost && !e.power.isOne() && h.showsPositive(i):
 		h.multiply(e.power)
-		h.edges[i].power = ratio{}
+		h.edges[i].power = oneRatio
 		h.push(i)
-	case e.isSupport() && h.shows(i):
+	case e.isSupport() && h.showsPositive(i):
 		h.remove(i)
 	case e.power.sign() == 0 && e.symbol.kind == kindGroup && !e.symbol.bare:
 		h.bare(i)
@@ -119,7 +119,7 @@ func (h *hypergraph) bare(i int32) {
 	l := h.lifter(s.wires)
 	factors, _ := l.factorise(s.support)
 	for i := range factors {
-		factors[i].power, factors[i].symbol.bare = integer(0), true
+		factors[i].power, factors[i].symbol.bare = zeroRatio, true
 	}
 	support := h.reduce(s.wires, h.load(l.with(factors...)))
 	e := h.remove(i)
@@ -155,8 +155,8 @@ func holdsSupport(f *form) bool {
 	})
 }
 
-// shows reports whether the symbol of an edge is positive wherever the other non-negative edges all are.
-func (h *hypergraph) shows(i int32) bool {
+// showsPositive reports whether the symbol of an edge is positive wherever the other non-negative edges all are.
+func (h *hypergraph) showsPositive(i int32) bool {
 	e := h.edges[i]
 	if h.isPositive(e.symbol) || h.witnesses(e.symbol, e.args, i) {
 		return true
@@ -166,7 +166,7 @@ func (h *hypergraph) shows(i int32) bool {
 	if len(h.assumed) == 0 && e.symbol.kind != kindExp && !slices.ContainsFunc(nearby, saysMore) {
 		return false
 	}
-	return question{h, i, ofEdge(edge{symbol: e.symbol}).terms[0], 0, e.args}.answerIn(nearby, nil)
+	return question{h, i, ofSymbol(e.symbol).terms[0], 0, e.args}.answerIn(nearby, nil)
 }
 
 // witnesses looks among the edges but skip for s itself at args, or for the image of a term of its support.

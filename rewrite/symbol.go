@@ -3,13 +3,10 @@ package rewrite
 // Symbols: what edges stand for. Each is made once, so equal symbols are the same pointer.
 
 import (
-	"context"
 	"math/big"
 	"slices"
 
 	"sdc/diagram"
-	"sdc/eval/tensor"
-	"sdc/internal/lists"
 )
 
 type kind uint8
@@ -49,7 +46,7 @@ type symbol struct {
 
 	// classes gives places that a symmetry of inner may exchange the same number. It is nil if there are none.
 	classes    []int32
-	symmetries [][]int32
+	symmetries [][]variable
 
 	// What is known about where the symbol is 0; see support.go.
 	positive, examined, bare, holdsSupport bool
@@ -65,64 +62,6 @@ func (s *symbol) class(place int) uint64 {
 }
 
 func (s *symbol) isSum() bool { return s.kind == kindFrame && s.op == diagram.OpSum }
-
-// An environment holds what all attempts at one claim share.
-type environment struct {
-	budget
-	count     uint64
-	boxes     map[*diagram.Box]*symbol
-	values    map[wireValue]*symbol
-	primes    map[string]*symbol
-	frames    map[uint64][]*symbol
-	plans     map[*term][]int32
-	quotients map[quotient]*production
-	runs      map[*diagram.Diagram][]run
-	graphs    map[*diagram.Diagram]*diagram.Graph
-	compared  map[[2]*diagram.Diagram]bool
-	// These hold the numbers that have been read; see number.go.
-	exacts         map[*diagram.Exact]scalar
-	decimals       map[tensor.Number]scalar
-	applications   map[string][]application
-	comparedExacts map[[2]*diagram.Exact]bool
-	// mentioned has the diagrams that the reason for a step refers to.
-	mentioned []*diagram.Diagram
-	// numbers is scratch space for subterm, and is 0 between uses.
-	numbers []variable
-	builtIn *normaliser
-	// continuous is set if there are real wires; see continuous.go.
-	continuous bool
-	summaries  []summary
-	// labelled and distributed record that a label was met, and that a non-negative sum was multiplied out.
-	labelled, distributed bool
-}
-
-// A wireValue is a label of a wire, or with position -1 its size.
-type wireValue struct {
-	wire     *diagram.Wire
-	position int
-}
-
-func newEnvironment(ctx context.Context) *environment {
-	env := &environment{
-		budget:    budget{ctx: ctx},
-		boxes:     map[*diagram.Box]*symbol{},
-		values:    map[wireValue]*symbol{},
-		primes:    map[string]*symbol{},
-		frames:    map[uint64][]*symbol{},
-		plans:     map[*term][]int32{},
-		quotients: map[quotient]*production{},
-		runs:      map[*diagram.Diagram][]run{},
-		graphs:    map[*diagram.Diagram]*diagram.Graph{},
-		compared:  map[[2]*diagram.Diagram]bool{},
-
-		exacts:         map[*diagram.Exact]scalar{},
-		decimals:       map[tensor.Number]scalar{},
-		applications:   map[string][]application{},
-		comparedExacts: map[[2]*diagram.Exact]bool{},
-	}
-	env.builtIn = env.normaliser(allLaws)
-	return env
-}
 
 func (env *environment) register(s *symbol) *symbol {
 	env.count++
@@ -242,67 +181,4 @@ func (env *environment) frame(op diagram.Op, inputs int, inner, divisor *form) *
 	s.unbounded = s.signed
 	env.frames[key] = append(env.frames[key], s)
 	return s
-}
-
-// sameArgs reports whether s has the same value at a as at b, by a symmetry if need be.
-func (env *environment) sameArgs(s *symbol, a, b []variable) bool {
-	if slices.Equal(a, b) {
-		return true
-	}
-	if s.classes == nil {
-		return false
-	}
-	placeOf := make(map[variable]int32, len(a))
-	for i, v := range a {
-		placeOf[v] = int32(i)
-	}
-	places := make([]int32, len(b))
-	for i, v := range b {
-		place, ok := placeOf[v]
-		if !ok || s.classes[place] != s.classes[i] {
-			return false
-		}
-		places[i] = place
-		delete(placeOf, v)
-	}
-	return env.isSymmetry(s, places)
-}
-
-func (env *environment) isSymmetry(s *symbol, places []int32) bool {
-	permuted := lists.Map(s.inner.terms, func(t *term) *term {
-		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: pick(t.ports, places)}
-	})
-	return env.sameForm(s.inner, &form{wires: pick(s.wires, places), terms: permuted})
-}
-
-// mostSymmetries bounds the permutations of one symbol's places that matching tries.
-const mostSymmetries = 24
-
-// symmetriesOf returns some permutations of its places that leave s the same.
-func (env *environment) symmetriesOf(s *symbol) [][]int32 {
-	if s.symmetries != nil {
-		return s.symmetries
-	}
-	var found [][]int32
-	tries, taken := 0, make([]bool, len(s.classes))
-	var extend func(places []int32)
-	extend = func(places []int32) {
-		env.spend(len(s.classes))
-		if len(places) == len(s.classes) {
-			if tries++; env.isSymmetry(s, places) {
-				found = append(found, slices.Clone(places))
-			}
-			return
-		}
-		for place, class := range s.classes {
-			if tries < mostSymmetries && class == s.classes[len(places)] && !taken[place] {
-				taken[place] = true
-				extend(append(places, int32(place)))
-				taken[place] = false
-			}
-		}
-	}
-	extend(nil)
-	s.symmetries = found
-	return found
 }

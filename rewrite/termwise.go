@@ -109,13 +109,13 @@ func (l *linear) boundByRange(t *term, i int) {
 		l.add(l.relate(whole, nil), l.about("a wire has at least one value", s))
 	case e.cost:
 	case s.kind == kindSize && e.power.sign() > 0:
-		l.add(l.relate(rest(ratio{}), whole), l.about("a wire has at least one value", s))
+		l.add(l.relate(rest(oneRatio), whole), l.about("a wire has at least one value", s))
 	case s.kind == kindSize:
-		l.add(l.relate(whole, rest(ratio{})), l.about("a wire has at least one value", s))
+		l.add(l.relate(whole, rest(oneRatio)), l.about("a wire has at least one value", s))
 	case (s.channel || s.sharp) && e.power.sign() > 0:
 		fewer := t.without(i)
 		if e.power.count() > 1 {
-			e.power = e.power.minus(ratio{})
+			e.power = e.power.minus(oneRatio)
 			fewer.edges = append(fewer.edges, e)
 		}
 		l.add(l.relate(whole, l.settled([]*term{fewer})), l.about("a probability is at most 1", s))

@@ -31,7 +31,7 @@ func (env *environment) written(f *form, in, out diagram.Type) *diagram.Diagram 
 func (w writer) form(f *form, in, out diagram.Type) *diagram.Diagram {
 	if len(f.terms) == 0 {
 		wires := nonUnit(in, out)
-		return w.term(&term{scale: integer(0), wires: wires, ports: firstVariables(len(wires))}, in, out)
+		return w.term(&term{scale: zeroRatio, wires: wires, ports: firstVariables(len(wires))}, in, out)
 	}
 	terms := slices.Concat(lists.Map(f.terms, withoutReciprocalCost)...)
 	slices.SortStableFunc(terms, func(a, b *term) int { return cmp.Compare(b.scale.sign(), a.scale.sign()) })
@@ -45,10 +45,10 @@ func withoutReciprocalCost(t *term) []*term {
 		return []*term{t}
 	}
 	cost, weight := t.edges[i], t.without(i).edges
-	support := edge{symbol: cost.symbol, args: cost.args, power: integer(0)}
+	support := edge{symbol: cost.symbol, args: cost.args, power: zeroRatio}
 	infinite := support
-	infinite.cost, cost.power = true, ratio{}
-	return []*term{t.withEdges(slices.Concat(weight, []edge{infinite})), t.withEdges(append(weight, support, cost)).scaled(integer(-1))}
+	infinite.cost, cost.power = true, oneRatio
+	return []*term{t.withEdges(slices.Concat(weight, []edge{infinite})), t.withEdges(append(weight, support, cost)).scaled(minusOneRatio)}
 }
 
 func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
@@ -150,9 +150,7 @@ func logBox(d *diagram.Diagram, s *symbol) *diagram.Diagram {
 
 // entrywise returns diagrams of one type multiplied entry by entry.
 func (w writer) entrywise(factors []*diagram.Diagram) *diagram.Diagram {
-	first := factors[0]
-	vars := firstVariables(len(first.In) + len(first.Out))
-	g := &diagram.Graph{Wires: slices.Concat(first.In, first.Out), In: vars[:len(first.In)], Out: vars[len(first.In):]}
+	g := diagram.Boundary(factors[0].In, factors[0].Out)
 	g.Edges = lists.Map(factors, func(d *diagram.Diagram) diagram.Edge { return diagram.Edge{Of: d, In: g.In, Out: g.Out} })
 	return readback.LayOut(g, w.identical)
 }
@@ -199,10 +197,7 @@ func (w writer) group(s *symbol) shownSymbol {
 		inputs = firstVariables(len(s.wires))
 	}
 	places := slices.Concat(inputs, outputs)
-	inner := &form{terms: lists.Map(s.inner.terms, func(t *term) *term {
-		return &term{scale: t.scale, wires: t.wires, edges: t.edges, ports: pick(t.ports, places)}
-	})}
-	return shownSymbol{w.form(inner, pick(s.wires, inputs), pick(s.wires, outputs)), places}
+	return shownSymbol{w.form(s.inner.reordered(places), pick(s.wires, inputs), pick(s.wires, outputs)), places}
 }
 
 func (w writer) frame(s *symbol) *diagram.Diagram {

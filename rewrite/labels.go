@@ -93,7 +93,7 @@ func (n *normaliser) withoutLastEntry(t *term) []*hypergraph {
 	hypergraphs := make([]*hypergraph, int(row.Entries()))
 	for entry := range hypergraphs {
 		h := n.load(t)
-		h.lower(int32(i), ratio{})
+		h.reducePower(int32(i), oneRatio)
 		if hypergraphs[entry] = h; entry == len(hypergraphs)-1 {
 			break
 		}
@@ -103,7 +103,7 @@ func (n *normaliser) withoutLastEntry(t *term) []*hypergraph {
 			rest /= wire.Size
 		}
 		h.add(edge{symbol: channel.symbol, args: slices.Concat(channel.inputs(), outputs)})
-		h.multiply(integer(-1))
+		h.multiply(minusOneRatio)
 	}
 	return hypergraphs
 }

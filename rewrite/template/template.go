@@ -1,6 +1,6 @@
-package rewrite
-
-// Calls of a def, made from its template: a call on abstract wires and boxes, which stand for any types and diagrams.
+// Package template makes calls of a def from its template: a call on abstract wires and boxes, which stand for any types
+// and diagrams.
+package template
 
 import (
 	"iter"
@@ -67,32 +67,37 @@ func (known typing) of(pattern diagram.Type) (t diagram.Type) {
 	return slices.Clip(t)
 }
 
-// eachCall visits every well-typed call of a template whose arguments, after those that are chosen, are among some candidates.
-func (env *environment) eachCall(template *diagram.Diagram, candidates, chosen []*diagram.Diagram, known typing, visit func(*diagram.Diagram)) {
-	if known.emptiesAnOutput(template) {
-		return
-	}
-	if len(chosen) == len(template.Name.Args) {
-		if len(known) == len(template.Name.Types) {
-			visit(env.call(template, chosen, known))
+// EachCall visits every well-typed call of a template whose arguments are among some candidates.
+// It reports its work to spend, which may panic to stop it.
+func EachCall(template *diagram.Diagram, candidates []*diagram.Diagram, spend func(work int), visit func(*diagram.Diagram)) {
+	var extend func(chosen []*diagram.Diagram, known typing)
+	extend = func(chosen []*diagram.Diagram, known typing) {
+		if known.emptiesAnOutput(template) {
+			return
 		}
-		return
-	}
-	parameter := template.Name.Args[len(chosen)]
-	for _, arg := range candidates {
-		if env.spend(4 + len(arg.In) + len(arg.Out)); arg.Signed && !parameter.Signed {
-			continue
+		if len(chosen) == len(template.Name.Args) {
+			if len(known) == len(template.Name.Types) {
+				visit(call(template, chosen, known, spend))
+			}
+			return
 		}
-		for inputs := range known.unify(template, parameter.In, arg.In) {
-			for both := range inputs.unify(template, parameter.Out, arg.Out) {
-				env.eachCall(template, candidates, append(slices.Clip(chosen), arg), both, visit)
+		parameter := template.Name.Args[len(chosen)]
+		for _, arg := range candidates {
+			if spend(4 + len(arg.In) + len(arg.Out)); arg.Signed && !parameter.Signed {
+				continue
+			}
+			for inputs := range known.unify(template, parameter.In, arg.In) {
+				for both := range inputs.unify(template, parameter.Out, arg.Out) {
+					extend(append(slices.Clip(chosen), arg), both)
+				}
 			}
 		}
 	}
+	extend(nil, typing{})
 }
 
-func (env *environment) call(template *diagram.Diagram, args []*diagram.Diagram, types typing) *diagram.Diagram {
-	x := instantiation{env, types, map[*diagram.Diagram]*diagram.Diagram{}}
+func call(template *diagram.Diagram, args []*diagram.Diagram, types typing, spend func(int)) *diagram.Diagram {
+	x := instantiation{types, spend, map[*diagram.Diagram]*diagram.Diagram{}}
 	for i, parameter := range template.Name.Args {
 		x.done[parameter] = args[i]
 	}
@@ -102,9 +107,9 @@ func (env *environment) call(template *diagram.Diagram, args []*diagram.Diagram,
 }
 
 type instantiation struct {
-	*environment
 	typing
-	done map[*diagram.Diagram]*diagram.Diagram
+	spend func(int)
+	done  map[*diagram.Diagram]*diagram.Diagram
 }
 
 func (x instantiation) diagram(d *diagram.Diagram) *diagram.Diagram {
@@ -142,11 +147,16 @@ func (x instantiation) rebuilt(d *diagram.Diagram, parts []*diagram.Diagram) *di
 }
 
 func (x instantiation) graph(g *diagram.Graph) *diagram.Graph {
-	made, spread := &diagram.Graph{}, make([][]variable, len(g.Wires))
+	made, spread := &diagram.Graph{}, make([][]diagram.Var, len(g.Wires))
 	for v := range spread {
 		spread[v] = made.Add(x.of(g.Wires[v : v+1]))
 	}
-	vars := func(list []variable) []variable { return slices.Concat(pick(spread, list)...) }
+	vars := func(list []diagram.Var) (all []diagram.Var) {
+		for _, v := range list {
+			all = append(all, spread[v]...)
+		}
+		return all
+	}
 	made.In, made.Out = vars(g.In), vars(g.Out)
 	made.Edges = lists.Map(g.Edges, func(e diagram.Edge) diagram.Edge {
 		return diagram.Edge{Of: x.diagram(e.Of), In: vars(e.In), Out: vars(e.Out)}

@@ -174,7 +174,6 @@ func (c *chase) reachesByExp(goal edge) bool {
 		return false
 	}
 	c.assumed = c.known
-	isExp := func(e edge) bool { return e.symbol.kind == kindExp }
 	return slices.ContainsFunc(goal.symbol.support.terms, func(t *term) bool {
 		if len(t.edges) > nearbyEdges || !slices.ContainsFunc(t.edges, isExp) {
 			return false
@@ -187,7 +186,7 @@ func (c *chase) reachesByExp(goal edge) bool {
 		x.fits = func(_, _ int32) bool { return true }
 		x.found = func() bool {
 			return !slices.ContainsFunc(t.edges, func(e edge) bool {
-				return isExp(e) && !question{c.hypergraph, -1, ofEdge(edge{symbol: e.symbol}).terms[0], 0, pick(x.image, e.args)}.answer()
+				return isExp(e) && !question{c.hypergraph, -1, ofSymbol(e.symbol).terms[0], 0, pick(x.image, e.args)}.answer()
 			})
 		}
 		return x.search(0)
