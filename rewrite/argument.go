@@ -10,6 +10,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 	"sdc/rewrite/cone"
 )
 
@@ -43,7 +44,7 @@ func (l *linear) argumentOf(certificate cone.Certificate) *argument {
 		}
 		found.moves = append(found.moves, move{why, func() *form {
 			sum := cone.Vector{}
-			sum.AddScaled(oneRatio.rat(), l.low)
+			sum.AddScaled(arith.One.Rat(), l.low)
 			for _, use := range certificate[:i+1] {
 				sum.AddScaled(use.Times, l.problem.Facts[use.Fact].Sum)
 			}
@@ -126,7 +127,7 @@ func (j *joint) shannonReason(a, b, given []variable) reason {
 func (j *joint) gibbsReason(part, total *form, args []variable) reason {
 	return reason{law: "Gibbs' inequality", on: func() string {
 		inputs := len(total.wires)
-		kernel := j.source(j.times(part, j.power(total, minusOneRatio)), inputs)
+		kernel := j.source(j.times(part, j.power(total, arith.MinusOne)), inputs)
 		if inputs == len(args) {
 			return kernel + ", which is at most 1"
 		}

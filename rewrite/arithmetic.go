@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // A scalar is a number, or an infinity.
@@ -18,8 +19,8 @@ type scalar struct {
 	infinite int
 }
 
-func rational(r ratio) scalar {
-	if r.sign() == 0 {
+func rational(r arith.Ratio) scalar {
+	if r.Sign() == 0 {
 		return scalar{form: &form{}}
 	}
 	return scalar{form: &form{terms: []*term{{scale: r}}}}
@@ -28,9 +29,9 @@ func rational(r ratio) scalar {
 func (a scalar) isZero() bool { return a.form != nil && len(a.form.terms) == 0 }
 
 // ratio returns a if it is rational.
-func (a scalar) ratio() (ratio, bool) {
+func (a scalar) ratio() (arith.Ratio, bool) {
 	if a.form == nil || a.isZero() {
-		return zeroRatio, a.form != nil
+		return arith.Zero, a.form != nil
 	}
 	return a.form.constant()
 }
@@ -39,7 +40,7 @@ func (a scalar) negated() scalar {
 	if a.form == nil {
 		return scalar{infinite: -a.infinite}
 	}
-	return scalar{form: a.form.scaled(minusOneRatio)}
+	return scalar{form: a.form.scaled(arith.MinusOne)}
 }
 
 // finite returns the form of a number that must not be infinite.
@@ -50,7 +51,7 @@ func (a scalar) finite() *form {
 	return a.form
 }
 
-var half = integer(2).inverse()
+var half = arith.Integer(2).Inverse()
 
 // arithmetic works out scalars by the built-in laws.
 type arithmetic struct{ n *normaliser }
@@ -91,8 +92,8 @@ func (m arithmetic) add(a, b scalar) scalar {
 	y, isY := b.ratio()
 	switch {
 	case isX && isY:
-		m.n.afford(x.bits() + y.bits())
-		return rational(x.plus(y))
+		m.n.afford(x.Bits() + y.Bits())
+		return rational(x.Plus(y))
 	case a.infinite*b.infinite < 0:
 		panic(boundNoValue)
 	case a.form == nil:
@@ -108,24 +109,24 @@ func (m arithmetic) multiply(a, b scalar) scalar {
 	y, isY := b.ratio()
 	switch {
 	case isX && isY:
-		m.n.afford(x.bits() + y.bits())
-		return rational(x.times(y))
+		m.n.afford(x.Bits() + y.Bits())
+		return rational(x.Times(y))
 	case a.isZero() || b.isZero():
-		return rational(zeroRatio)
+		return rational(arith.Zero)
 	case a.form == nil || b.form == nil:
 		if sign := m.sign(a) * m.sign(b); sign != 0 {
 			return scalar{infinite: sign}
 		}
-		return rational(zeroRatio)
+		return rational(arith.Zero)
 	}
 	return scalar{form: m.n.times(a.form, b.form)}
 }
 
 func (m arithmetic) divide(a, b scalar) scalar {
 	if b.form == nil && a.form != nil {
-		return rational(zeroRatio)
+		return rational(arith.Zero)
 	}
-	reciprocal := m.raise(b, rational(minusOneRatio))
+	reciprocal := m.raise(b, rational(arith.MinusOne))
 	if a.form == nil || len(a.form.terms) < 2 {
 		return m.multiply(a, reciprocal)
 	}
@@ -137,20 +138,20 @@ func (m arithmetic) raise(a, b scalar) scalar {
 	q, isRational := b.ratio()
 	switch sign := m.sign(a); {
 	case b.isZero():
-		return rational(oneRatio)
+		return rational(arith.One)
 	case sign == 0 && m.sign(b) > 0:
 		return a
-	case sign == 0, sign < 0 && (!isRational || !q.rat().IsInt()):
+	case sign == 0, sign < 0 && (!isRational || !q.Rat().IsInt()):
 		panic(boundNoValue)
-	case sign < 0 && q.rat().Num().Bit(0) == 1:
+	case sign < 0 && q.Rat().Num().Bit(0) == 1:
 		return m.raise(a.negated(), b).negated()
 	case sign < 0:
 		return m.raise(a.negated(), b)
 	case !isRational:
 		return m.exp(m.multiply(b, m.log(a)))
 	}
-	if x, ok := a.ratio(); ok && q.abs().count() > 0 {
-		return rational(m.n.raised(x, q.sign()*q.abs().count()))
+	if x, ok := a.ratio(); ok && q.Abs().Count() > 0 {
+		return rational(m.n.raised(x, q.Sign()*q.Abs().Count()))
 	}
 	return m.open(m.n.power(m.positive(a), q))
 }
@@ -167,21 +168,21 @@ func (m arithmetic) log(a scalar) scalar {
 
 func (m arithmetic) exp(a scalar) scalar {
 	if a.infinite < 0 {
-		return rational(zeroRatio)
+		return rational(arith.Zero)
 	}
 	return m.open(m.n.exp(a.finite()))
 }
 
 func (m arithmetic) floor(a scalar) scalar {
 	if r, ok := a.ratio(); ok {
-		return rational(ratioOf(new(big.Rat).SetInt(new(big.Int).Div(r.rat().Num(), r.rat().Denom()))))
+		return rational(arith.RatioOf(new(big.Rat).SetInt(new(big.Int).Div(r.Rat().Num(), r.Rat().Denom()))))
 	}
 	value := enclosure(a.finite())
-	floor := value.low.Floor()
-	if !value.known || !floor.IsWhole() || floor.Cmp(value.high.Floor()) != 0 {
+	floor := value.Low.Floor()
+	if !value.Known || !floor.IsWhole() || floor.Cmp(value.High.Floor()) != 0 {
 		panic(boundSign)
 	}
-	return rational(integer(int(floor.Float())))
+	return rational(arith.Integer(int(floor.Float())))
 }
 
 // apply works out an operation of a script's numbers.
@@ -195,13 +196,13 @@ func (m arithmetic) apply(op diagram.Operation, args []scalar) scalar {
 	}
 	truth := func(holds bool) scalar {
 		if holds {
-			return rational(oneRatio)
+			return rational(arith.One)
 		}
-		return rational(zeroRatio)
+		return rational(arith.Zero)
 	}
 	switch op {
 	case "+":
-		args = append(args, rational(zeroRatio))
+		args = append(args, rational(arith.Zero))
 		return fold(m.add)
 	case "-":
 		return m.add(args[0], args[1].negated())
@@ -224,7 +225,7 @@ func (m arithmetic) apply(op diagram.Operation, args []scalar) scalar {
 	case "neg":
 		return args[0].negated()
 	case "abs":
-		return m.multiply(args[0], rational(integer(m.sign(args[0]))))
+		return m.multiply(args[0], rational(arith.Integer(m.sign(args[0]))))
 	case "floor":
 		return m.floor(args[0])
 	case "sqrt":
@@ -244,26 +245,26 @@ func (m arithmetic) apply(op diagram.Operation, args []scalar) scalar {
 
 // opaque returns a function that no law covers, as plus or minus a symbol.
 func (m arithmetic) opaque(op diagram.Operation, args []*form) scalar {
-	var value interval
+	var value arith.Interval
 	switch x := lists.Map(args, enclosure); {
 	case op == "pi":
-		value = pi
+		value = arith.Pi
 	case op == "sin":
-		value = x[0].sin()
+		value = x[0].Sin()
 	case op == "cos":
-		value = x[0].plus(pi.times(half.interval())).sin()
+		value = x[0].Plus(arith.Pi.Times(half.Interval())).Sin()
 	case op == "tanh":
-		value = x[0].tanh()
-	case op == "digamma" && x[0].sign() > 0:
-		value = x[0].digamma()
-	case op == "lgamma" && x[0].sign() > 0:
-		value = x[0].logGamma()
+		value = x[0].Tanh()
+	case op == "digamma" && x[0].Sign() > 0:
+		value = x[0].Digamma()
+	case op == "lgamma" && x[0].Sign() > 0:
+		value = x[0].LogGamma()
 	default:
 		panic(boundNoValue) // the argument may be a pole
 	}
-	exact, scale := operation(op, lists.Map(args, exactOf)...), oneRatio
-	if value.sign() < 0 {
-		exact, scale, value = operation("neg", exact), minusOneRatio, value.negated()
+	exact, scale := operation(op, lists.Map(args, exactOf)...), arith.One
+	if value.Sign() < 0 {
+		exact, scale, value = operation("neg", exact), arith.MinusOne, value.Negated()
 	}
 	s := m.n.numberSymbol(string(op), args, func() *constant { return &constant{exact: exact, value: value} })
 	return scalar{form: ofSymbol(s).scaled(scale)}

@@ -2,7 +2,11 @@ package rewrite
 
 // Bounds. Work is counted, not timed, so that a claim gets the same verdict on every machine.
 
-import "context"
+import (
+	"context"
+
+	"sdc/rewrite/arith"
+)
 
 const (
 	// baseWork is what one attempt may spend, besides workPerBox for each box and wire that it reads.
@@ -94,10 +98,10 @@ func (b *budget) afford(bits int) {
 }
 
 // raised returns r to a whole power, which is positive if r is 0.
-func (b *budget) raised(r ratio, n int) ratio {
-	if n == 1 || r.isOne() {
+func (b *budget) raised(r arith.Ratio, n int) arith.Ratio {
+	if n == 1 || r.IsOne() {
 		return r
 	}
-	b.afford(r.bits() * max(n, -n))
-	return r.pow(n)
+	b.afford(r.Bits() * max(n, -n))
+	return r.Pow(n)
 }

@@ -7,6 +7,7 @@ import (
 
 	"sdc/internal/grow"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // cancel uses N^q · N = N^(q+1), where N is written out in the hypergraph, to raise the power of a group.
@@ -29,14 +30,14 @@ func (h *hypergraph) cancel(i int32) bool {
 	for _, start := range slices.Collect(h.candidates(seed, anchor)) {
 		if part := flood.enclosed(start, len(pattern.edges)); part != nil && h.isCopy(part, e, flood.isGiven) {
 			h.removeAll(part, flood.isGiven)
-			h.multiply(pattern.scale.inverse())
-			if found++; e.power.plus(integer(found)).sign() >= 0 {
+			h.multiply(pattern.scale.Inverse())
+			if found++; e.power.Plus(arith.Integer(found)).Sign() >= 0 {
 				break
 			}
 		}
 	}
 	if found > 0 {
-		h.edges[i].power = e.power.plus(integer(found))
+		h.edges[i].power = e.power.Plus(arith.Integer(found))
 		h.push(i)
 		h.fired |= lawCancel
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // mostOpened is the most variables, and edges, in a term that has consequences.
@@ -46,15 +47,15 @@ func (n *normaliser) consequences(rules []Rule) []equation {
 // withoutSigns moves the terms that are subtracted to the other side, if no edge is signed.
 func (n *normaliser) withoutSigns(left, right *form) (_, _ *form, ok bool) {
 	plus, minus := &form{wires: left.wires}, &form{wires: left.wires}
-	terms := slices.Concat(left.terms, right.scaled(minusOneRatio).terms)
+	terms := slices.Concat(left.terms, right.scaled(arith.MinusOne).terms)
 	if slices.ContainsFunc(terms, func(t *term) bool { return t.signedEdge() >= 0 }) {
 		return nil, nil, false
 	}
 	for _, t := range n.collect(terms) {
-		if t.scale.sign() > 0 {
+		if t.scale.Sign() > 0 {
 			plus.terms = append(plus.terms, t)
 		} else {
-			minus.terms = append(minus.terms, t.scaled(minusOneRatio))
+			minus.terms = append(minus.terms, t.scaled(arith.MinusOne))
 		}
 	}
 	return plus, minus, true
@@ -73,7 +74,7 @@ func (s *equationSet) addSolved(side, other *form) {
 	by, weights := lists.Partition(factors, func(e edge) bool { return e.symbol.sharp })
 	solved, divisions := side, 0
 	for _, e := range weights {
-		e.power = e.power.negated()
+		e.power = e.power.Negated()
 		if next := multiplied(side, append(slices.Clip(by), e)); divisions < len(weights)-1 && !holdsSupport(next) {
 			solved, by, divisions = next, append(by, e), divisions+1
 		}

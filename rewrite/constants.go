@@ -7,12 +7,13 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // A constant is what is known of a symbol that stands for one number.
 type constant struct {
 	exact *diagram.Exact
-	value interval
+	value arith.Interval
 	// base is what a kindLog is the log of: a constant to the power 1 or -1, whichever is above 1.
 	base edge
 	// log is the kindLog of this constant, once that is needed.
@@ -34,31 +35,31 @@ func constantOf(k kind, inner *form) *constant {
 	case len(inner.terms) == 0 || !isNumber(inner):
 		return nil
 	case k == kindExp:
-		return &constant{exact: operation("exp", exactOf(inner)), value: enclosure(inner).exp()}
+		return &constant{exact: operation("exp", exactOf(inner)), value: enclosure(inner).Exp()}
 	}
 	return &constant{exact: exactOf(inner), value: enclosure(inner)}
 }
 
 // enclosure returns an interval that holds f, if it is a number.
-func enclosure(f *form) interval {
+func enclosure(f *form) arith.Interval {
 	if !isNumber(f) {
-		return interval{}
+		return arith.Interval{}
 	}
-	sum := interval{known: true}
+	sum := arith.Interval{Known: true}
 	for _, t := range f.terms {
-		product := t.scale.interval()
+		product := t.scale.Interval()
 		for _, e := range t.edges {
-			product = product.times(e.enclosure())
+			product = product.Times(e.enclosure())
 		}
-		sum = sum.plus(product)
+		sum = sum.Plus(product)
 	}
 	return sum
 }
 
-func (e *edge) enclosure() interval {
-	value := e.symbol.constant.value.raised(e.power)
+func (e *edge) enclosure() arith.Interval {
+	value := e.symbol.constant.value.Raised(e.power)
 	if e.cost {
-		return value.log().negated()
+		return value.Log().Negated()
 	}
 	return value
 }
@@ -68,44 +69,44 @@ func (env *environment) sign(f *form) (sign int, known bool) {
 	if len(f.terms) == 0 {
 		return 0, true
 	}
-	sign = f.terms[0].scale.sign()
-	if isNumber(f) && !slices.ContainsFunc(f.terms, func(t *term) bool { return t.scale.sign() != sign || t.signedEdge() >= 0 }) {
+	sign = f.terms[0].scale.Sign()
+	if isNumber(f) && !slices.ContainsFunc(f.terms, func(t *term) bool { return t.scale.Sign() != sign || t.signedEdge() >= 0 }) {
 		return sign, true
 	}
-	sign = enclosure(f).sign()
+	sign = enclosure(f).Sign()
 	return sign, sign != 0
 }
 
 // logOf returns a scale and a positive symbol whose product is the log of e, if e is a constant that is not too near 1.
-func (env *environment) logOf(e edge) (scale ratio, log *symbol) {
+func (env *environment) logOf(e edge) (scale arith.Ratio, log *symbol) {
 	c := e.symbol.constant
-	if c == nil || c.value.log().sign() == 0 {
+	if c == nil || c.value.Log().Sign() == 0 {
 		return scale, nil
 	}
 	if c.log == nil {
-		base := edge{symbol: e.symbol, power: integer(c.value.log().sign())}
+		base := edge{symbol: e.symbol, power: arith.Integer(c.value.Log().Sign())}
 		c.log = env.register(&symbol{kind: kindLog, positive: true, constant: &constant{
-			exact: operation("log", base.exact()), value: base.enclosure().log(), base: base,
+			exact: operation("log", base.exact()), value: base.enclosure().Log(), base: base,
 		}})
 	}
-	return e.power.times(c.log.constant.base.power), c.log
+	return e.power.Times(c.log.constant.base.power), c.log
 }
 
 // withOneSign returns the number f with no coefficients of both signs, if its own sign can be settled.
 // Otherwise it would make a weight look signed, and turn an infinity into ∞ − ∞.
 func (env *environment) withOneSign(f *form) *form {
 	sign, known := env.sign(f)
-	size := f.scaled(integer(sign))
+	size := f.scaled(arith.Integer(sign))
 	if !known || !size.signed() {
 		return f
 	}
-	scale := f.commonScale().abs()
-	sum := size.scaled(scale.inverse())
+	scale := f.commonScale().Abs()
+	sum := size.scaled(scale.Inverse())
 	s := env.numberSymbol("", []*form{sum}, func() *constant {
 		return &constant{exact: exactOf(sum), value: enclosure(sum)}
 	})
 	s.signed, s.positive, s.sum = false, true, sum
-	return ofSymbol(s).scaled(scale.times(integer(sign)))
+	return ofSymbol(s).scaled(scale.Times(arith.Integer(sign)))
 }
 
 // An application is a function of numbers that no law looks into, and its symbol.
@@ -123,7 +124,7 @@ func (env *environment) numberSymbol(function string, args []*form, describe fun
 		}
 	}
 	c := describe()
-	s := env.register(&symbol{kind: kindNumber, constant: c, positive: c.value.sign() > 0, signed: c.value.sign() <= 0})
+	s := env.register(&symbol{kind: kindNumber, constant: c, positive: c.value.Sign() > 0, signed: c.value.Sign() <= 0})
 	env.applications[function] = append(env.applications[function], application{args, s})
 	return s
 }
@@ -150,7 +151,7 @@ func (n *normaliser) computed(d *diagram.Diagram) *form {
 }
 
 func holdsSum(e edge) bool {
-	return e.symbol.sum != nil && !e.cost && e.power.count() > 0
+	return e.symbol.sum != nil && !e.cost && e.power.Count() > 0
 }
 
 // openConstants multiplies out the sums that withOneSign and computed closed. An infinite term may then become ∞ − ∞,
@@ -164,7 +165,7 @@ func (n *normaliser) openConstants(f *form, infiniteToo bool) *form {
 			h := n.load(t)
 			if opens(t) {
 				i := slices.IndexFunc(t.edges, holdsSum)
-				h.reducePower(int32(i), oneRatio)
+				h.reducePower(int32(i), arith.One)
 				h.insert(t.edges[i].symbol.sum, nil)
 			}
 			return h

@@ -12,6 +12,7 @@ import (
 	"sdc/diagram"
 	"sdc/eval/tensor"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // Tables gives wires their sizes, and boxes their entries.
@@ -53,7 +54,7 @@ func Differences(ctx context.Context, left, right *diagram.Diagram, tables Table
 		for i, a := range as {
 			difference := Difference{Sign: x.compare(a, bs[i])}
 			if a.form != nil && bs[i].form != nil {
-				difference.Size = enclosure(x.add(a, bs[i].negated()).form).near.Abs()
+				difference.Size = enclosure(x.add(a, bs[i].negated()).form).Near.Abs()
 			} else if difference.Sign != 0 {
 				difference.Size = tensor.NumberOf(math.Inf(1))
 			}
@@ -90,7 +91,7 @@ func (x evaluation) entries(wires ...diagram.Type) int {
 
 func (x evaluation) zeros(wires ...diagram.Type) []scalar {
 	x.n.spend(x.entries(wires...))
-	return slices.Repeat([]scalar{rational(zeroRatio)}, x.entries(wires...))
+	return slices.Repeat([]scalar{rational(arith.Zero)}, x.entries(wires...))
 }
 
 // table returns the entries of d, inputs first. They are shared, so a caller must not change them.
@@ -115,10 +116,10 @@ func (x evaluation) workOut(d *diagram.Diagram) []scalar {
 		if fractions == nil {
 			panic(boundSize)
 		}
-		return lists.Map(fractions, func(r *big.Rat) scalar { return rational(ratioOf(r)) })
+		return lists.Map(fractions, func(r *big.Rat) scalar { return rational(arith.RatioOf(r)) })
 	case diagram.OpPoint:
 		table := x.zeros(d.Out)
-		table[d.Count] = rational(oneRatio)
+		table[d.Count] = rational(arith.One)
 		return table
 	case diagram.OpNumber:
 		return []scalar{x.n.numberOf(d)}
@@ -131,7 +132,7 @@ func (x evaluation) workOut(d *diagram.Diagram) []scalar {
 		}
 		return table
 	case diagram.OpSupport:
-		return lists.Map(x.table(d.Parts[0]), func(a scalar) scalar { return rational(integer(x.sign(a))) })
+		return lists.Map(x.table(d.Parts[0]), func(a scalar) scalar { return rational(arith.Integer(x.sign(a))) })
 	case diagram.OpLogBox:
 		return lists.Map(x.table(d.Parts[0]), func(a scalar) scalar { return x.log(a).negated() })
 	case diagram.OpExp:
@@ -173,8 +174,8 @@ func (x evaluation) argmax(row []scalar) []scalar {
 			best = i
 		}
 	}
-	point := slices.Repeat([]scalar{rational(zeroRatio)}, len(row))
-	point[best] = rational(oneRatio)
+	point := slices.Repeat([]scalar{rational(arith.Zero)}, len(row))
+	point[best] = rational(arith.One)
 	return point
 }
 
@@ -224,7 +225,7 @@ func (x evaluation) sumOfProducts(g *diagram.Graph, operands []operand, kept []v
 		for _, v := range all {
 			values[v], count = count%x.Size(g.Wires[v]), count/x.Size(g.Wires[v])
 		}
-		product := rational(oneRatio)
+		product := rational(arith.One)
 		for _, o := range operands {
 			product = x.multiply(product, o.entries[index(o.vars)])
 		}

@@ -7,6 +7,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // A lifter rewrites the terms of a form over one set of variables. Those that the ports decide are visible,
@@ -150,7 +151,7 @@ func (l *lifter) with(edges ...edge) *term {
 }
 
 // factorise returns factors at visible variables and a scale whose product is f, which is non-negative.
-func (l *lifter) factorise(f *form) (factors []edge, scale ratio) {
+func (l *lifter) factorise(f *form) (factors []edge, scale arith.Ratio) {
 	products := lists.Map(f.terms, func(t *term) []edge { return l.split(l.lift(t)) })
 	switch len(products) {
 	case 0:
@@ -162,15 +163,15 @@ func (l *lifter) factorise(f *form) (factors []edge, scale ratio) {
 	}
 	factors = l.commonFactors(products)
 	// What is left is one sum, scaled so that its coefficients add up to 1.
-	scale = zeroRatio
+	scale = arith.Zero
 	for _, t := range f.terms {
-		scale = scale.plus(t.scale)
+		scale = scale.Plus(t.scale)
 	}
 	all, args := l.subterm(&l.outer, slices.Concat(products...), l.isVisible)
 	terms, rest := make([]*term, len(products)), all.edges
 	for i, product := range products {
 		terms[i] = all.withEdges(rest[:len(product)])
-		terms[i].scale, rest = f.terms[i].scale.over(scale), rest[len(product):]
+		terms[i].scale, rest = f.terms[i].scale.Over(scale), rest[len(product):]
 	}
 	return append(factors, l.intern(kindGroup, l.reduceTerms(all.wires, terms), args)), scale
 }
@@ -187,7 +188,7 @@ func (l *lifter) commonFactors(products [][]edge) (common []edge) {
 			if place < 0 {
 				break
 			}
-			if places = append(places, place); product[place].power.less(factor.power) {
+			if places = append(places, place); product[place].power.Less(factor.power) {
 				factor.power = product[place].power
 			}
 		}
@@ -197,7 +198,7 @@ func (l *lifter) commonFactors(products [][]edge) (common []edge) {
 		common = append(common, factor)
 		for i, place := range places {
 			e := &products[i][place]
-			if e.power = e.power.minus(factor.power); e.power.sign() == 0 {
+			if e.power = e.power.Minus(factor.power); e.power.Sign() == 0 {
 				products[i] = slices.Delete(products[i], place, place+1)
 			}
 		}

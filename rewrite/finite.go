@@ -16,7 +16,7 @@ func (env *environment) infinitiesOf(f *form) (found infinities) {
 	for _, t := range f.terms {
 		switch i := t.signedEdge(); {
 		case i < 0 || !t.edges[i].cost || isMixed(t) || !env.mayBeInfinite(t):
-		case t.scale.sign() > 0:
+		case t.scale.Sign() > 0:
 			found.plus = append(found.plus, t)
 		default:
 			found.minus = append(found.minus, t)

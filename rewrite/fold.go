@@ -8,11 +8,12 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 func isReciprocal(e *edge) bool {
 	return e.symbol != nil && e.symbol.kind == kindGroup && len(e.symbol.inner.terms) == 1 &&
-		!e.cost && e.power.sign() < 0 && e.power.negated().count() > 0
+		!e.cost && e.power.Sign() < 0 && e.power.Negated().Count() > 0
 }
 
 // foldNorms returns t with norm in place of the reciprocals that it can fold, the largest first.
@@ -33,7 +34,7 @@ func (n *normaliser) foldNorms(t *term) *term {
 	}
 	for _, i := range reciprocals {
 		for isReciprocal(&h.edges[i]) && h.foldNorm(i, placeOf) {
-			h.reducePower(i, minusOneRatio)
+			h.reducePower(i, arith.MinusOne)
 		}
 	}
 	return h.export()
@@ -52,7 +53,7 @@ func (h *hypergraph) foldNorm(i int32, placeOf []int) bool {
 	if !x.search(0) {
 		return false
 	}
-	h.multiply(total.scale.inverse())
+	h.multiply(total.scale.Inverse())
 	for own, j := range x.placed {
 		h.reducePower(j, total.edges[own].power)
 	}
@@ -86,7 +87,7 @@ func (h *hypergraph) foldNorm(i int32, placeOf []int) bool {
 
 // pointFeeding returns the point that sets v if only a reciprocal that is about to go reads it, or else -1.
 func (h *hypergraph) pointFeeding(v variable, reciprocal int32) int32 {
-	if h.nodes[v].port || h.nodes[v].degree != 2 || !h.edges[reciprocal].power.negated().isOne() {
+	if h.nodes[v].port || h.nodes[v].degree != 2 || !h.edges[reciprocal].power.Negated().IsOne() {
 		return -1
 	}
 	for i := range h.around(v) {

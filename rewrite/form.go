@@ -8,6 +8,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 type variable = diagram.Var
@@ -20,16 +21,16 @@ const unset variable = -1
 type edge struct {
 	symbol *symbol
 	args   []variable
-	power  ratio
+	power  arith.Ratio
 	cost   bool
 }
 
 func (e *edge) signed() bool { return e.cost || e.symbol.signed }
 
 // plain reports whether e is just its symbol.
-func (e *edge) plain() bool { return !e.cost && e.power.isOne() }
+func (e *edge) plain() bool { return !e.cost && e.power.IsOne() }
 
-func (e *edge) isSupport() bool { return !e.cost && e.power.sign() == 0 }
+func (e *edge) isSupport() bool { return !e.cost && e.power.Sign() == 0 }
 
 func isExp(e edge) bool { return e.symbol.kind == kindExp }
 
@@ -39,15 +40,15 @@ func (e *edge) outputs() []variable { return e.args[e.symbol.inputs:] }
 // A term is scale times the product of its edges, summed over its private variables: those that are not ports.
 // The edges that are not signed are its weight. A variable that is several ports makes them equal.
 type term struct {
-	scale ratio
+	scale arith.Ratio
 	wires diagram.Type // nil for a variable that is gone
 	edges []edge
 	ports []variable
 }
 
-func (t *term) scaled(by ratio) *term {
+func (t *term) scaled(by arith.Ratio) *term {
 	scaled := *t
-	scaled.scale = t.scale.times(by)
+	scaled.scale = t.scale.Times(by)
 	return &scaled
 }
 
@@ -122,18 +123,18 @@ func (f *form) reordered(places []variable) *form {
 	return &form{wires: pick(f.wires, places), terms: lists.Map(f.terms, func(t *term) *term { return t.withPorts(pick(t.ports, places)) })}
 }
 
-func (f *form) scaled(by ratio) *form {
+func (f *form) scaled(by arith.Ratio) *form {
 	return &form{wires: f.wires, terms: lists.Map(f.terms, func(t *term) *term { return t.scaled(by) })}
 }
 
 func (f *form) signed() bool {
-	return slices.ContainsFunc(f.terms, func(t *term) bool { return t.scale.sign() < 0 || t.signedEdge() >= 0 })
+	return slices.ContainsFunc(f.terms, func(t *term) bool { return t.scale.Sign() < 0 || t.signedEdge() >= 0 })
 }
 
 // constant returns the value of f if every entry is one number that is not 0.
-func (f *form) constant() (ratio, bool) {
+func (f *form) constant() (arith.Ratio, bool) {
 	if len(f.terms) != 1 || len(f.terms[0].edges) > 0 || lists.Repeats(f.terms[0].ports) {
-		return oneRatio, false
+		return arith.One, false
 	}
 	return f.terms[0].scale, true
 }
@@ -143,7 +144,7 @@ func (f *form) size() int {
 	size := len(f.terms)
 	for _, t := range f.terms {
 		for _, e := range t.edges {
-			size = min(size+max(e.power.count(), 1)*e.symbol.size, 1<<30)
+			size = min(size+max(e.power.Count(), 1)*e.symbol.size, 1<<30)
 		}
 	}
 	return size

@@ -8,6 +8,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 	"sdc/rewrite/cone"
 )
 
@@ -84,22 +85,22 @@ func (j *joint) means() {
 		if cost.symbol.kind != kindGroup || len(cost.symbol.inner.terms) < 2 {
 			continue
 		}
-		sum, total := cost.symbol.inner, zeroRatio
+		sum, total := cost.symbol.inner, arith.Zero
 		for _, t := range sum.terms {
-			total = total.plus(t.scale)
+			total = total.Plus(t.scale)
 		}
-		j.mean(cost.edge, func(t *term) ratio { return t.scale.over(total) })
-		j.mean(cost.edge, func(*term) ratio { return integer(len(sum.terms)).inverse() })
+		j.mean(cost.edge, func(t *term) arith.Ratio { return t.scale.Over(total) })
+		j.mean(cost.edge, func(*term) arith.Ratio { return arith.Integer(len(sum.terms)).Inverse() })
 	}
 }
 
 // mean takes positive shares that add up to 1.
-func (j *joint) mean(group edge, shareOf func(*term) ratio) {
+func (j *joint) mean(group edge, shareOf func(*term) arith.Ratio) {
 	sum, args := group.symbol.inner, group.args
 	var costs []*term
 	for _, t := range sum.terms {
 		share := shareOf(t)
-		costs = append(costs, j.weighted(j.weight.scaled(share), j.cost(single(t.scaled(share.inverse()))), args)...)
+		costs = append(costs, j.weighted(j.weight.scaled(share), j.cost(single(t.scaled(share.Inverse()))), args)...)
 	}
 	if fact := j.relate(j.expectedCost(sum, args), costs); j.mayApply(fact) {
 		j.add(fact, j.about("Jensen's inequality", group.symbol))
@@ -166,21 +167,21 @@ func (l *linear) tangents(joints []*joint) {
 	taken := map[cone.Atom]bool{}
 	for _, j := range joints {
 		var edges []edge
-		var least ratio
+		var least arith.Ratio
 		for _, cost := range j.costs {
 			times := l.problem.Goal[cost.atom]
 			if times == nil || taken[cost.atom] {
 				continue
 			}
 			taken[cost.atom] = true
-			e := edge{symbol: cost.symbol, args: cost.args, power: ratioOf(times)}
-			if len(edges) == 0 || e.power.abs().less(least) {
-				least = e.power.abs()
+			e := edge{symbol: cost.symbol, args: cost.args, power: arith.RatioOf(times)}
+			if len(edges) == 0 || e.power.Abs().Less(least) {
+				least = e.power.Abs()
 			}
 			edges = append(edges, e)
 		}
 		for i, e := range edges {
-			edges[i].power, e.power = e.power.over(least), integer(e.power.sign())
+			edges[i].power, e.power = e.power.Over(least), arith.Integer(e.power.Sign())
 			l.tangent(weightedRatio{j.weight, []edge{e}})
 		}
 		if len(edges) > 0 {

@@ -2,21 +2,23 @@ package rewrite
 
 // Hashes that are the same for isomorphic terms.
 
+import "sdc/rewrite/arith"
+
 func mix(a, b uint64) uint64 {
 	h := (a*0x9e3779b97f4a7c15 + b + 0x632be59bd9b4e019) * 0xbf58476d1ce4e5b9
 	h = (h ^ h>>31) * 0x94d049bb133111eb
 	return h ^ h>>29
 }
 
-func hashRatio(r ratio) uint64 {
-	if r.isOne() {
+func hashRatio(r arith.Ratio) uint64 {
+	if r.IsOne() {
 		return 0
 	}
-	h := uint64(r.sign() + 2)
-	for _, word := range r.rat().Num().Bits() {
+	h := uint64(r.Sign() + 2)
+	for _, word := range r.Rat().Num().Bits() {
 		h = mix(h, uint64(word))
 	}
-	for _, word := range r.rat().Denom().Bits() {
+	for _, word := range r.Rat().Denom().Bits() {
 		h = mix(h, uint64(word))
 	}
 	return h

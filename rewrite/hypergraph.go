@@ -9,6 +9,7 @@ import (
 	"sdc/diagram"
 	"sdc/internal/grow"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // fewEdges is the most edges at a variable that are searched one by one.
@@ -98,10 +99,10 @@ func (h *hypergraph) find(v variable) variable {
 	return v
 }
 
-func (h *hypergraph) multiply(by ratio) {
-	if !by.isOne() {
-		h.afford(h.scale.bits() + by.bits())
-		h.scale, h.zero = h.scale.times(by), h.zero || by.sign() == 0
+func (h *hypergraph) multiply(by arith.Ratio) {
+	if !by.IsOne() {
+		h.afford(h.scale.Bits() + by.Bits())
+		h.scale, h.zero = h.scale.Times(by), h.zero || by.Sign() == 0
 	}
 }
 
@@ -319,11 +320,11 @@ func (h *hypergraph) export() *term {
 }
 
 // reducePower takes some of its power from an edge, and removes it if that is all.
-func (h *hypergraph) reducePower(i int32, by ratio) {
-	if e := &h.edges[i]; e.power.equal(by) {
+func (h *hypergraph) reducePower(i int32, by arith.Ratio) {
+	if e := &h.edges[i]; e.power.Equal(by) {
 		h.remove(i)
 	} else {
-		e.power = e.power.minus(by)
+		e.power = e.power.Minus(by)
 		h.push(i)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 const (
@@ -137,7 +138,7 @@ func (l *linear) unsignedSides() (below, above *form, ok bool) {
 	negative, positive := l.goalAtoms()
 	below, above = &form{wires: l.wires}, &form{wires: l.wires}
 	for _, a := range negative {
-		below.terms = append(below.terms, l.goalTerm(a).scaled(minusOneRatio))
+		below.terms = append(below.terms, l.goalTerm(a).scaled(arith.MinusOne))
 	}
 	above.terms = lists.Map(positive, l.goalTerm)
 	return below, above, len(negative) > 0 && len(positive) > 0 && !below.signed() && !above.signed() && l.allFinite(l.problem.Needs)
@@ -145,9 +146,9 @@ func (l *linear) unsignedSides() (below, above *form, ok bool) {
 
 // byLogs compares two non-negative forms by their logs.
 func (l *linear) byLogs(below, above *form) *argument {
-	found := l.newLinear(l.cost(below).scaled(minusOneRatio), l.cost(above).scaled(minusOneRatio), l.inputs, l.assumed, l.cited).proveLogs()
+	found := l.newLinear(l.cost(below).scaled(arith.MinusOne), l.cost(above).scaled(arith.MinusOne), l.inputs, l.assumed, l.cited).proveLogs()
 	if found != nil {
-		found.aside = &form{wires: l.wires, terms: slices.Concat(l.sumOf(l.low).terms, below.scaled(minusOneRatio).terms)}
+		found.aside = &form{wires: l.wires, terms: slices.Concat(l.sumOf(l.low).terms, below.scaled(arith.MinusOne).terms)}
 	}
 	return found
 }

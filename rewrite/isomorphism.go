@@ -132,7 +132,7 @@ func (env *environment) preserves(a, b *form, image []int32, ordered bool) bool 
 }
 
 func (env *environment) preservesTerm(a, b *term, image []int32, firstVariable int32, places []int32) bool {
-	if !a.scale.equal(b.scale) || len(a.wires) != len(b.wires) || len(a.edges) != len(b.edges) {
+	if !a.scale.Equal(b.scale) || len(a.wires) != len(b.wires) || len(a.edges) != len(b.edges) {
 		return false
 	}
 	moved := func(v variable) variable { return variable(image[v] - firstVariable) }
@@ -157,7 +157,7 @@ func (env *environment) preservesTerm(a, b *term, image []int32, firstVariable i
 			args = append(args, moved(v))
 		}
 		other := &b.edges[to]
-		if e.symbol != other.symbol || e.cost != other.cost || !e.power.equal(other.power) || !env.sameArgs(e.symbol, args, other.args) {
+		if e.symbol != other.symbol || e.cost != other.cost || !e.power.Equal(other.power) || !env.sameArgs(e.symbol, args, other.args) {
 			return false
 		}
 	}

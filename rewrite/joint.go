@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sdc/rewrite/arith"
 	"sdc/rewrite/cone"
 )
 
@@ -220,7 +221,7 @@ func isSummed(s *symbol) bool {
 func (j *joint) withPosterior(group edge) *term {
 	h := j.load(j.weight)
 	h.splice(group.symbol.inner.terms[0], group.args)
-	h.add(edge{symbol: group.symbol, args: group.args, power: minusOneRatio})
+	h.add(edge{symbol: group.symbol, args: group.args, power: arith.MinusOne})
 	return h.export()
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // mostLabels is the size of the largest wire, or row of a channel, that is taken label by label.
@@ -82,7 +83,7 @@ func (n *normaliser) withoutLastEntry(t *term) []*hypergraph {
 	labels := labelsOf(t)
 	isEarlier := func(v variable) bool { return labels[v] == nil || labels[v].written.Count < t.wires[v].Size-1 }
 	i := slices.IndexFunc(t.edges, func(e edge) bool {
-		return e.symbol.channel && e.symbol.kind != kindLabel && !e.cost && e.power.count() > 0 &&
+		return e.symbol.channel && e.symbol.kind != kindLabel && !e.cost && e.power.Count() > 0 &&
 			isListable(t.wiresOf(e.outputs())...) && !slices.ContainsFunc(e.outputs(), isEarlier)
 	})
 	if i < 0 || n.mayBeInfinite(t.without(i)) {
@@ -93,7 +94,7 @@ func (n *normaliser) withoutLastEntry(t *term) []*hypergraph {
 	hypergraphs := make([]*hypergraph, int(row.Entries()))
 	for entry := range hypergraphs {
 		h := n.load(t)
-		h.reducePower(int32(i), oneRatio)
+		h.reducePower(int32(i), arith.One)
 		if hypergraphs[entry] = h; entry == len(hypergraphs)-1 {
 			break
 		}
@@ -103,7 +104,7 @@ func (n *normaliser) withoutLastEntry(t *term) []*hypergraph {
 			rest /= wire.Size
 		}
 		h.add(edge{symbol: channel.symbol, args: slices.Concat(channel.inputs(), outputs)})
-		h.multiply(minusOneRatio)
+		h.multiply(arith.MinusOne)
 	}
 	return hypergraphs
 }

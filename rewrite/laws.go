@@ -7,6 +7,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // A law is a set of the laws that can be switched on. Those of wiring always hold.
@@ -97,7 +98,7 @@ func (h *hypergraph) countSize(v variable) {
 	}
 	h.wires[v] = nil
 	if wire.Sized() && wire.Kind != diagram.RealWire {
-		h.multiply(integer(wire.Size))
+		h.multiply(arith.Integer(wire.Size))
 	} else {
 		h.add(edge{symbol: h.sizeOf(wire)})
 	}
@@ -111,7 +112,7 @@ func (h *hypergraph) visit(i int32) {
 	e := &h.edges[i]
 	s := e.symbol
 	if s.sharp {
-		e.power = oneRatio
+		e.power = arith.One
 	}
 	switch {
 	case s.channel && s.inputs == len(s.wires) && h.has(lawChannel):
@@ -128,12 +129,12 @@ func (h *hypergraph) visit(i int32) {
 	case h.factsOnly:
 	case s.kind == kindPrime:
 		h.tidyPrime(i)
-	case s.kind == kindGroup && (e.power.isOne() || e.power.count() > 0 && e.power.count()*s.size <= mostUnfolded):
+	case s.kind == kindGroup && (e.power.IsOne() || e.power.Count() > 0 && e.power.Count()*s.size <= mostUnfolded):
 		group := h.remove(i)
-		for range group.power.count() {
+		for range group.power.Count() {
 			h.insert(s.inner, group.args)
 		}
-	case s.channel && e.power.isOne() && h.has(lawChannel):
+	case s.channel && e.power.IsOne() && h.has(lawChannel):
 		h.dropChannel(i)
 	}
 }
@@ -174,10 +175,10 @@ func (h *hypergraph) joinTwin(i int32) bool {
 		}
 		return true
 	}
-	if h.edges[kept].power.sign() != gone.power.sign() {
+	if h.edges[kept].power.Sign() != gone.power.Sign() {
 		h.fired |= lawCancel
 	}
-	h.edges[kept].power = h.edges[kept].power.plus(gone.power)
+	h.edges[kept].power = h.edges[kept].power.Plus(gone.power)
 	return true
 }
 
@@ -227,21 +228,21 @@ func (h *hypergraph) labelAt(v variable, skip int32) *symbol {
 // tidyPrime moves the whole part of a prime's power into the scale.
 func (h *hypergraph) tidyPrime(i int32) {
 	e := &h.edges[i]
-	floor, ok := e.power.floor()
-	if !ok || max(floor, -floor)*e.symbol.prime.bits() > mostBits {
+	floor, ok := e.power.Floor()
+	if !ok || max(floor, -floor)*e.symbol.prime.Bits() > mostBits {
 		return
 	}
 	h.multiply(h.raised(e.symbol.prime, floor))
-	if e.power = e.power.minus(integer(floor)); e.power.sign() == 0 {
+	if e.power = e.power.Minus(arith.Integer(floor)); e.power.Sign() == 0 {
 		h.remove(i)
 	}
 }
 
 // tidyCost leaves a cost with the power 1, -1 or 0. The sign cannot come out: at 0 each of the three is +∞.
 func (h *hypergraph) tidyCost(i int32) {
-	if e := &h.edges[i]; !e.power.isOne() && e.power.sign() != 0 {
-		h.multiply(e.power.abs())
-		e.power = integer(e.power.sign())
+	if e := &h.edges[i]; !e.power.IsOne() && e.power.Sign() != 0 {
+		h.multiply(e.power.Abs())
+		e.power = arith.Integer(e.power.Sign())
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 	"sdc/rewrite/cone"
 )
 
@@ -84,16 +85,16 @@ func (l *linear) weighted(weight *term, f *form, args []variable) (terms []*term
 }
 
 // atomOf returns an atom, and the multiple of it that t is if they are finite. They are finite together.
-func (l *linear) atomOf(t *term) (cone.Atom, ratio) {
+func (l *linear) atomOf(t *term) (cone.Atom, arith.Ratio) {
 	times := t.scale
 	if isCost(t) {
 		i := t.signedEdge()
 		e := t.edges[i]
-		if times = times.times(e.power); e.symbol.sharp {
-			times = zeroRatio
+		if times = times.Times(e.power); e.symbol.sharp {
+			times = arith.Zero
 		}
 		t = t.withEdges(slices.Clone(t.edges))
-		t.edges[i].power = oneRatio
+		t.edges[i].power = arith.One
 	}
 	a := l.atoms.find(t)
 	if a == len(l.problem.Finite) {
@@ -109,11 +110,13 @@ func isCost(t *term) bool {
 
 func (l *linear) atom(a cone.Atom) *term {
 	t := *l.atoms.terms[a]
-	t.scale = oneRatio
+	t.scale = arith.One
 	return &t
 }
 
-func (l *linear) goalTerm(a cone.Atom) *term { return l.atom(a).scaled(ratioOf(l.problem.Goal[a])) }
+func (l *linear) goalTerm(a cone.Atom) *term {
+	return l.atom(a).scaled(arith.RatioOf(l.problem.Goal[a]))
+}
 
 // goalAtoms returns the atoms of high - low by the signs of their coefficients.
 func (l *linear) goalAtoms() (negative, positive []cone.Atom) {
@@ -133,9 +136,9 @@ func atomsOf(v cone.Vector) []cone.Atom { return slices.Sorted(maps.Keys(v)) }
 // not -∞, then each has only finite terms.
 func (l *linear) relate(less, greater []*term) cone.Fact {
 	fact := cone.Fact{Sum: cone.Vector{}}
-	for _, t := range slices.Concat(lists.Map(less, func(t *term) *term { return t.scaled(minusOneRatio) }), greater) {
+	for _, t := range slices.Concat(lists.Map(less, func(t *term) *term { return t.scaled(arith.MinusOne) }), greater) {
 		a, times := l.atomOf(t)
-		if fact.Sum.Add(times.rat(), a); isCost(t) && t.scale.sign() < 0 {
+		if fact.Sum.Add(times.Rat(), a); isCost(t) && t.scale.Sign() < 0 {
 			fact.Gives = append(fact.Gives, a)
 		} else {
 			fact.Needs = append(fact.Needs, a)
@@ -150,7 +153,7 @@ func (l *linear) add(fact cone.Fact, why reason) {
 	// A collision could only lose a fact.
 	var hash uint64
 	for a, times := range fact.Sum {
-		hash += mix(uint64(a), hashRatio(ratioOf(times)))
+		hash += mix(uint64(a), hashRatio(arith.RatioOf(times)))
 	}
 	for _, a := range slices.Concat(fact.Needs, fact.Gives) {
 		hash = mix(hash, uint64(a))
@@ -212,5 +215,5 @@ func (l *linear) solve() *argument {
 
 // sumOf returns a combination of atoms as a form.
 func (l *linear) sumOf(v cone.Vector) *form {
-	return &form{wires: l.wires, terms: lists.Map(atomsOf(v), func(a cone.Atom) *term { return l.atom(a).scaled(ratioOf(v[a])) })}
+	return &form{wires: l.wires, terms: lists.Map(atomsOf(v), func(a cone.Atom) *term { return l.atom(a).scaled(arith.RatioOf(v[a])) })}
 }

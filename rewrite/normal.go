@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/rewrite/arith"
 )
 
 // A normaliser brings diagrams to normal form under some laws and rules.
@@ -90,8 +91,8 @@ func (n *normaliser) formOf(d *diagram.Diagram) *form {
 
 // powers counts equal rational factors, since a power costs far less than a long product.
 type powers struct {
-	bases     []ratio
-	exponents map[ratio]int
+	bases     []arith.Ratio
+	exponents map[arith.Ratio]int
 }
 
 // count takes in x, and reports whether it is rational.
@@ -101,7 +102,7 @@ func (p *powers) count(x scalar) bool {
 		return false
 	}
 	if p.exponents == nil {
-		p.exponents = map[ratio]int{}
+		p.exponents = map[arith.Ratio]int{}
 	}
 	if p.exponents[r]++; p.exponents[r] == 1 {
 		p.bases = append(p.bases, r)
@@ -124,7 +125,7 @@ func (n *normaliser) atom(d *diagram.Diagram) *form {
 		f = ofSymbol(n.box(d))
 	case d.Op == diagram.OpNumber:
 		if x := n.numberOf(d); x.form == nil {
-			f = n.cost(&form{}).scaled(integer(x.infinite))
+			f = n.cost(&form{}).scaled(arith.Integer(x.infinite))
 		} else {
 			f = n.withOneSign(x.form)
 		}
@@ -173,10 +174,10 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 	case op == diagram.OpNorm && n.continuous:
 		if total, ok := n.marginal(inner, inputs).constant(); ok {
 			n.fired |= lawChannel
-			return inner.scaled(total.inverse())
+			return inner.scaled(total.Inverse())
 		}
 	case op == diagram.OpSupport && n.has(lawNorm):
-		return n.power(inner, zeroRatio)
+		return n.power(inner, arith.Zero)
 	case op == diagram.OpLogBox && n.has(lawLog):
 		n.fired |= lawLog
 		return n.cost(inner)
@@ -185,13 +186,13 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 		return n.exp(inner)
 	case op == diagram.OpQuotient:
 		if value, ok := divisor.constant(); ok {
-			return inner.scaled(value.inverse())
+			return inner.scaled(value.Inverse())
 		}
 		if sign, known := n.sign(divisor); known && divisor.signed() && n.has(lawNorm) {
-			inner, divisor = inner.scaled(integer(sign)), n.withOneSign(divisor).scaled(integer(sign))
+			inner, divisor = inner.scaled(arith.Integer(sign)), n.withOneSign(divisor).scaled(arith.Integer(sign))
 		}
 		if n.require(divisor); !divisor.signed() && n.has(lawNorm) {
-			return n.times(inner, n.power(divisor, minusOneRatio))
+			return n.times(inner, n.power(divisor, arith.MinusOne))
 		}
 	case op == diagram.OpArgmax:
 		if slices.ContainsFunc(inner.terms, n.mayBeInfinite) || !inner.signed() && !n.neverZero(n.marginal(inner, inputs)) {
@@ -201,7 +202,7 @@ func (n *normaliser) apply(op diagram.Op, inputs int, inner, divisor *form) *for
 	s := n.frame(op, inputs, inner, divisor)
 	if (op == diagram.OpSum || op == diagram.OpNamed) && !s.signed && !s.channel {
 		total, ok := n.marginal(inner, inputs).constant()
-		s.channel = ok && total.isOne()
+		s.channel = ok && total.IsOne()
 	}
 	return ofSymbol(s)
 }
@@ -227,7 +228,7 @@ func (n *normaliser) norm(f *form, inputs int) *form {
 	if n.fired&lawChannel != 0 {
 		before |= noteNormChannel
 	}
-	recip := n.power(total, minusOneRatio)
+	recip := n.power(total, arith.MinusOne)
 	n.fired |= before | lawNorm
 	return n.times(f, recip)
 }

@@ -11,6 +11,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // numberOf returns the exact value of a number. The sign of its rounded Value, and so its type, is not trusted.
@@ -60,7 +61,7 @@ func (env *environment) literal(text string) scalar {
 	if !ok || hasExponent && err != nil {
 		panic(boundNumber)
 	}
-	return rational(ratioOf(value).times(env.raised(integer(10), int(tens))))
+	return rational(arith.RatioOf(value).Times(env.raised(arith.Integer(10), int(tens))))
 }
 
 // sameExact reports whether two numbers are written alike.
@@ -99,10 +100,10 @@ func exactOf(f *form) *diagram.Exact {
 	}
 	return joined("+", lists.Map(f.terms, func(t *term) *diagram.Exact {
 		factors := lists.Map(t.edges, func(e edge) *diagram.Exact { return e.exact() })
-		if size := t.scale.abs(); !size.isOne() || len(factors) == 0 {
+		if size := t.scale.Abs(); !size.IsOne() || len(factors) == 0 {
 			factors = slices.Insert(factors, 0, exactRatio(size))
 		}
-		if t.scale.sign() < 0 {
+		if t.scale.Sign() < 0 {
 			return operation("neg", joined("*", factors))
 		}
 		return joined("*", factors)
@@ -112,12 +113,12 @@ func exactOf(f *form) *diagram.Exact {
 func (e *edge) exact() *diagram.Exact {
 	x := e.symbol.constant.exact
 	switch {
-	case e.power.isOne():
+	case e.power.IsOne():
 	case e.symbol.kind == kindExp:
 		x = operation("exp", exactOf(e.symbol.inner.scaled(e.power)))
-	case e.power.negated().isOne():
+	case e.power.Negated().IsOne():
 		x = operation("/", literal("1"), x)
-	case e.power.equal(half):
+	case e.power.Equal(half):
 		x = operation("sqrt", x)
 	default:
 		x = operation("^", x, exactRatio(e.power))
@@ -129,15 +130,15 @@ func (e *edge) exact() *diagram.Exact {
 }
 
 // exactRatio writes r in its shortest way: as a decimal, a fraction or, if those are long, a product of powers.
-func exactRatio(r ratio) *diagram.Exact {
+func exactRatio(r arith.Ratio) *diagram.Exact {
 	const shortDecimal, long = len("0.0625"), 40
-	if r.sign() < 0 {
-		return operation("neg", exactRatio(r.negated()))
+	if r.Sign() < 0 {
+		return operation("neg", exactRatio(r.Negated()))
 	}
-	above, below := r.rat().Num().String(), r.rat().Denom().String()
+	above, below := r.Rat().Num().String(), r.Rat().Denom().String()
 	best, length := operation("/", literal(above), literal(below)), len(above)+1+len(below)
-	if places, ends := r.rat().FloatPrec(); ends {
-		if text := withExponent(r.rat().FloatString(places)); len(text) <= max(length, shortDecimal) {
+	if places, ends := r.Rat().FloatPrec(); ends {
+		if text := withExponent(r.Rat().FloatString(places)); len(text) <= max(length, shortDecimal) {
 			best, length = literal(text), len(text)
 		}
 	}
@@ -145,10 +146,10 @@ func exactRatio(r ratio) *diagram.Exact {
 		return best
 	}
 	var powers []*diagram.Exact
-	r.primes(func(prime *big.Int, exponent int) {
+	r.Primes(func(prime *big.Int, exponent int) {
 		power := literal(prime.String())
 		if length -= len(power.Text) + len(" * ^-1000"); exponent != 1 {
-			power = operation("^", power, exactRatio(integer(exponent)))
+			power = operation("^", power, exactRatio(arith.Integer(exponent)))
 		}
 		powers = append(powers, power)
 	})
@@ -171,4 +172,4 @@ func withExponent(decimal string) string {
 }
 
 // number returns r as a diagram.
-func number(r ratio) *diagram.Diagram { return diagram.Rounded(r.nearest(), exactRatio(r)) }
+func number(r arith.Ratio) *diagram.Diagram { return diagram.Rounded(r.Nearest(), exactRatio(r)) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // An equation is a rule in normal form: forwards, then backwards.
@@ -85,7 +86,7 @@ func (n *normaliser) almostSurely(name string, left, right *form) (equation, boo
 		if e.symbol.sharp {
 			sharp = append(sharp, e)
 		} else {
-			supports = append(supports, edge{symbol: e.symbol, args: e.args, power: zeroRatio})
+			supports = append(supports, edge{symbol: e.symbol, args: e.args, power: arith.Zero})
 		}
 	}
 	for i, t := range terms {

@@ -7,11 +7,12 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // power raises each entry of a non-negative form that is not 0 to the power q.
-func (n *normaliser) power(f *form, q ratio) *form {
-	if q.isOne() || len(f.terms) == 0 {
+func (n *normaliser) power(f *form, q arith.Ratio) *form {
+	if q.IsOne() || len(f.terms) == 0 {
 		return f
 	}
 	l := n.lifter(f.wires)
@@ -19,13 +20,13 @@ func (n *normaliser) power(f *form, q ratio) *form {
 	if len(factors) > 1 {
 		n.fired |= noteSplit
 	}
-	if floor, ok := q.floor(); ok && q.equal(integer(floor)) {
+	if floor, ok := q.Floor(); ok && q.Equal(arith.Integer(floor)) {
 		scale = n.raised(scale, floor)
 	} else {
-		factors, scale = append(factors, n.primeEdges(scale)...), oneRatio
+		factors, scale = append(factors, n.primeEdges(scale)...), arith.One
 	}
 	for i := range factors {
-		factors[i].power = factors[i].power.times(q)
+		factors[i].power = factors[i].power.Times(q)
 	}
 	return n.reduce(f.wires, n.load(l.with(factors...).scaled(scale)))
 }
@@ -47,7 +48,7 @@ func (n *normaliser) argmax(f *form, inputs int) *form {
 	factors = slices.DeleteFunc(factors, func(e edge) bool { return areDecided(e.args) })
 	f = n.reduce(f.wires, n.load(l.with(factors...)))
 	n.fired |= noteArgmax
-	if total, ok := n.marginal(f, inputs).constant(); ok && total.isOne() && n.sameForm(f, n.power(f, zeroRatio)) {
+	if total, ok := n.marginal(f, inputs).constant(); ok && total.IsOne() && n.sameForm(f, n.power(f, arith.Zero)) {
 		return f // it is a function already
 	}
 	return n.apply(diagram.OpArgmax, inputs, f, nil)
@@ -62,7 +63,7 @@ func (n *normaliser) cost(f *form) *form {
 		h := n.load(functions)
 		if e.symbol.kind != kindExp {
 			if scale, log := n.logOf(e); log != nil {
-				h.multiply(scale.negated())
+				h.multiply(scale.Negated())
 				e = edge{symbol: log}
 			} else {
 				e.cost = true
@@ -77,7 +78,7 @@ func (n *normaliser) cost(f *form) *form {
 		} else {
 			h.multiply(e.power)
 		}
-		h.splice(exponent.scaled(minusOneRatio), e.args)
+		h.splice(exponent.scaled(arith.MinusOne), e.args)
 		return h
 	})...)
 }
@@ -88,7 +89,7 @@ func (n *normaliser) exp(f *form) *form {
 	var factors []edge
 	for _, t := range n.openConstants(f, false).terms {
 		unbounded := isUnbounded(t)
-		if (unbounded || t.scale.sign() > 0) && n.mayBeInfinite(t) {
+		if (unbounded || t.scale.Sign() > 0) && n.mayBeInfinite(t) {
 			n.sideConditions++
 		}
 		if unbounded {
@@ -105,15 +106,15 @@ func (l *lifter) exp(t *term) edge {
 	edges, power := l.lift(t), t.scale
 	if len(edges) == 1 && edges[0].symbol.kind == kindLog && edges[0].plain() {
 		base := edges[0].symbol.constant.base
-		return edge{symbol: base.symbol, power: base.power.times(power)}
+		return edge{symbol: base.symbol, power: base.power.Times(power)}
 	}
 	exponent, args := l.subterm(&l.outer, slices.Clone(edges), l.isVisible)
 	if i := exponent.signedEdge(); i >= 0 && edges[i].cost {
-		power = power.negated().times(edges[i].power)
+		power = power.Negated().Times(edges[i].power)
 		if len(edges) == 1 && len(args) == len(exponent.wires) {
 			return edge{symbol: edges[0].symbol, args: edges[0].args, power: power}
 		}
-		exponent.scale, exponent.edges[i].power = minusOneRatio, oneRatio
+		exponent.scale, exponent.edges[i].power = arith.MinusOne, arith.One
 	}
 	exponent = l.withEqualities(exponent)
 	e := l.intern(kindExp, single(exponent), args)

@@ -10,6 +10,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // A factor is a form at some variables of a hypergraph.
@@ -34,7 +35,7 @@ func (h *hypergraph) insertSigned(factors []factor, written int) {
 		if closed {
 			scale := f.commonScale()
 			h.multiply(scale)
-			h.add(edge{symbol: h.frame(diagram.OpPar, len(f.args), f.scaled(scale.inverse()), nil), args: f.args})
+			h.add(edge{symbol: h.frame(diagram.OpPar, len(f.args), f.scaled(scale.Inverse()), nil), args: f.args})
 		} else {
 			h.insert(f.form, f.args)
 		}
@@ -42,15 +43,15 @@ func (h *hypergraph) insertSigned(factors []factor, written int) {
 }
 
 // commonScale returns a number to divide f by, so that its multiples come to look alike. Its size is that of the largest coefficient.
-func (f *form) commonScale() ratio {
-	size, total := zeroRatio, zeroRatio
+func (f *form) commonScale() arith.Ratio {
+	size, total := arith.Zero, arith.Zero
 	for _, t := range f.terms {
-		if total = total.plus(t.scale); size.less(t.scale.abs()) {
-			size = t.scale.abs()
+		if total = total.Plus(t.scale); size.Less(t.scale.Abs()) {
+			size = t.scale.Abs()
 		}
 	}
-	if total.sign() < 0 {
-		return size.negated()
+	if total.Sign() < 0 {
+		return size.Negated()
 	}
 	return size
 }

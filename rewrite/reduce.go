@@ -7,6 +7,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // marginal sums f over all but its first few ports.
@@ -77,19 +78,19 @@ func (n *normaliser) reduce(wires diagram.Type, hypergraphs ...*hypergraph) *for
 // branches returns hypergraphs that add up to t, or nil if it has no sum to distribute.
 func (n *normaliser) branches(t *term) []*hypergraph {
 	i := slices.IndexFunc(t.edges, func(e edge) bool {
-		return e.symbol.isSum() && !e.cost && e.power.count() > 0 && n.distributes(e.symbol.signed)
+		return e.symbol.isSum() && !e.cost && e.power.Count() > 0 && n.distributes(e.symbol.signed)
 	})
 	if i < 0 {
 		return n.cases(t)
 	}
 	sum := t.edges[i]
-	if len(t.edges) > 1 || !t.scale.isOne() {
+	if len(t.edges) > 1 || !t.scale.IsOne() {
 		n.fired |= lawSum
 	}
 	n.distributed = n.distributed || !sum.symbol.signed
 	return lists.Map(sum.symbol.inner.terms, func(part *term) *hypergraph {
 		h := n.load(t)
-		h.reducePower(int32(i), oneRatio)
+		h.reducePower(int32(i), arith.One)
 		h.splice(part, sum.args)
 		return h
 	})
@@ -158,18 +159,18 @@ func (y *tally) find(t *term) int {
 		y.index = map[uint64][]int{}
 	}
 	y.index[key] = append(y.index[key], len(y.terms))
-	y.terms = append(y.terms, t.scaled(zeroRatio))
+	y.terms = append(y.terms, t.scaled(arith.Zero))
 	return len(y.terms) - 1
 }
 
 // add adds t, and reports whether it met a like term of the other sign.
 func (y *tally) add(t *term) (opposed bool) {
 	like := y.terms[y.find(t)]
-	opposed = like.scale.sign()*t.scale.sign() < 0
-	like.scale = like.scale.plus(t.scale)
+	opposed = like.scale.Sign()*t.scale.Sign() < 0
+	like.scale = like.scale.Plus(t.scale)
 	return opposed
 }
 
 func (y *tally) total() []*term {
-	return slices.DeleteFunc(y.terms, func(t *term) bool { return t.scale.sign() == 0 })
+	return slices.DeleteFunc(y.terms, func(t *term) bool { return t.scale.Sign() == 0 })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // A quotient is a group that is a sum, to a negative power.
@@ -32,7 +33,7 @@ func (n *normaliser) regroup(f *form) *form {
 func (n *normaliser) regroupOnce(f *form) *form {
 	for i, t := range f.terms {
 		for _, e := range t.edges {
-			if e.cost || e.symbol.kind != kindGroup || len(e.symbol.inner.terms) < 2 || e.power.sign() >= 0 ||
+			if e.cost || e.symbol.kind != kindGroup || len(e.symbol.inner.terms) < 2 || e.power.Sign() >= 0 ||
 				!n.has(lawCancel) || len(e.symbol.inner.terms) > len(f.terms) {
 				continue
 			}
@@ -67,12 +68,12 @@ func (n *normaliser) exchangeSum(f *form, i int, rule *production) *form {
 
 // cancelling returns the production from S^q times the terms of S, to S^(q+1), where e is S^q.
 func (env *environment) cancelling(e edge) *production {
-	key := quotient{e.symbol, e.power.rat().String()}
+	key := quotient{e.symbol, e.power.Rat().String()}
 	if env.quotients[key] == nil {
 		from := &form{wires: e.symbol.wires, terms: lists.Map(e.symbol.inner.terms, func(t *term) *term {
 			return t.withEdges(append(slices.Clip(t.edges), edge{symbol: e.symbol, args: t.ports, power: e.power}))
 		})}
-		env.quotients[key] = newProduction("", from, ofEdge(edge{symbol: e.symbol, power: e.power.plus(oneRatio)}))
+		env.quotients[key] = newProduction("", from, ofEdge(edge{symbol: e.symbol, power: e.power.Plus(arith.One)}))
 	}
 	return env.quotients[key]
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // A production is a rule in one direction. Both of its sides always have a value.
@@ -39,7 +40,7 @@ func newProduction(name string, from, to *form) *production {
 	p := &production{name: name, from: from, to: to, signed: from.signed() || to.signed()}
 	p.patterns = lists.Map(from.terms, func(t *term) *pattern {
 		pattern := newPattern(t)
-		pattern.result = to.scaled(t.scale.inverse())
+		pattern.result = to.scaled(t.scale.Inverse())
 		return pattern
 	})
 	return p
@@ -75,9 +76,9 @@ func (p *pattern) newMatcher(host *hypergraph, found func(match) bool) *matcher 
 	x.fits = func(own, i int32) bool {
 		want, have := &p.edges[own], &x.host.edges[i]
 		if want.cost || have.cost || p.atInterior[own] {
-			return want.cost == have.cost && want.power.equal(have.power)
+			return want.cost == have.cost && want.power.Equal(have.power)
 		}
-		return want.power.sign() == 0 || covers(have.power, want.power)
+		return want.power.Sign() == 0 || covers(have.power, want.power)
 	}
 	x.suits = func(own, v variable) bool {
 		return !p.interior[own] || !x.host.nodes[v].port && x.host.nodes[v].degree == p.degree[own]
@@ -87,8 +88,8 @@ func (p *pattern) newMatcher(host *hypergraph, found func(match) bool) *matcher 
 }
 
 // covers reports whether a power has another, of the same sign, as a part.
-func covers(have, want ratio) bool {
-	return have.equal(want) || have.sign() == want.sign() && want.abs().less(have.abs())
+func covers(have, want arith.Ratio) bool {
+	return have.Equal(want) || have.Sign() == want.Sign() && want.Abs().Less(have.Abs())
 }
 
 // canCut checks the variables and edges of the host that a match uses more than once.
@@ -107,7 +108,7 @@ func (p *pattern) canCut(host *hypergraph, at match) bool {
 	if !lists.Repeats(at.placed) {
 		return true
 	}
-	first, wanted := map[int32]int{}, map[int32]ratio{}
+	first, wanted := map[int32]int{}, map[int32]arith.Ratio{}
 	for own, i := range at.placed {
 		other, again := first[i]
 		power := p.edges[own].power
@@ -115,10 +116,10 @@ func (p *pattern) canCut(host *hypergraph, at match) bool {
 			first[i], wanted[i] = own, power
 			continue
 		}
-		if p.atInterior[own] || p.atInterior[other] || p.preserved[own] != p.preserved[other] || power.sign() == 0 || wanted[i].sign() == 0 {
+		if p.atInterior[own] || p.atInterior[other] || p.preserved[own] != p.preserved[other] || power.Sign() == 0 || wanted[i].Sign() == 0 {
 			return false
 		}
-		if wanted[i] = wanted[i].plus(power); !host.edges[i].symbol.sharp && !covers(host.edges[i].power, wanted[i]) {
+		if wanted[i] = wanted[i].Plus(power); !host.edges[i].symbol.sharp && !covers(host.edges[i].power, wanted[i]) {
 			return false
 		}
 	}
@@ -152,7 +153,7 @@ func (p *pattern) matches(host *hypergraph) (all []match) {
 func (h *hypergraph) cut(p *pattern, at match) []variable {
 	for own, i := range at.placed {
 		want, have := &p.edges[own], &h.edges[i]
-		if !p.preserved[own] && have.symbol != nil && (want.power.sign() != 0 || have.power.sign() == 0) {
+		if !p.preserved[own] && have.symbol != nil && (want.power.Sign() != 0 || have.power.Sign() == 0) {
 			h.reducePower(i, want.power)
 		}
 	}
@@ -201,7 +202,7 @@ type hole struct {
 func (n *normaliser) hole(host *term, p *pattern, at match) hole {
 	h := n.load(host)
 	h.ports = slices.Concat(host.ports, h.cut(p, at))
-	h.multiply(p.scale.inverse())
+	h.multiply(p.scale.Inverse())
 	return hole{h.export(), len(host.ports)}
 }
 
@@ -232,19 +233,19 @@ func (n *normaliser) exchange(f *form, i int, h hole, rule *production, maySign 
 	for _, t := range f.terms {
 		sum.add(t)
 	}
-	var share ratio
+	var share arith.Ratio
 	for k, t := range removed {
-		if present := sum.terms[sum.find(t)].scale.over(t.scale); k == 0 || present.less(share) {
+		if present := sum.terms[sum.find(t)].scale.Over(t.scale); k == 0 || present.Less(share) {
 			share = present
 		}
 	}
-	if share.sign() <= 0 {
-		if share = oneRatio; !maySign || slices.ContainsFunc(removed, n.mayBeInfinite) {
+	if share.Sign() <= 0 {
+		if share = arith.One; !maySign || slices.ContainsFunc(removed, n.mayBeInfinite) {
 			return nil
 		}
 	}
 	for _, t := range removed {
-		sum.add(t.scaled(share.negated()))
+		sum.add(t.scaled(share.Negated()))
 	}
 	return &form{wires: f.wires, terms: n.collect(slices.Concat(n.fill(h, rule.to).scaled(share).terms, sum.total()))}
 }

@@ -90,7 +90,7 @@ func newSearch(n *normaliser, rules []*production, start ...*form) *search {
 func bulk(f *form) int {
 	total := f.size()
 	for _, t := range f.terms {
-		total += t.scale.bits()
+		total += t.scale.Bits()
 	}
 	return total
 }

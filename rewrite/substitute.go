@@ -75,7 +75,7 @@ func (s substitution) cutAll(h *hypergraph) (holes [][]variable) {
 	p, stays := s.pattern, map[int32]bool{}
 	isFree := func(at match) bool {
 		for own, i := range at.placed {
-			if stayed, taken := stays[i]; taken && (!stayed || !p.preserved[own]) || !h.edges[i].power.equal(p.edges[own].power) {
+			if stayed, taken := stays[i]; taken && (!stayed || !p.preserved[own]) || !h.edges[i].power.Equal(p.edges[own].power) {
 				return false
 			}
 		}

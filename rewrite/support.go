@@ -7,6 +7,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 )
 
 // isPositive reports whether s is never 0. For a group it also sets the support.
@@ -67,16 +68,16 @@ func (env *environment) supportOf(f *form) *form {
 // hasMagnitudes reports whether t says more than where it is 0.
 func (env *environment) hasMagnitudes(t *term) bool {
 	return slices.ContainsFunc(t.edges, func(e edge) bool {
-		return e.symbol.kind == kindGroup || env.isPositive(e.symbol) || !e.power.equal(supportPower(e.symbol))
+		return e.symbol.kind == kindGroup || env.isPositive(e.symbol) || !e.power.Equal(supportPower(e.symbol))
 	})
 }
 
 // supportPower is the power of a symbol in a support. An opaque sum must not be multiplied out.
-func supportPower(s *symbol) ratio {
+func supportPower(s *symbol) arith.Ratio {
 	if s.kind == kindGroup || s.isSum() {
-		return zeroRatio
+		return arith.Zero
 	}
-	return oneRatio
+	return arith.One
 }
 
 func (env *environment) asSupport(t *term, openGroups bool) *hypergraph {
@@ -98,13 +99,13 @@ func (h *hypergraph) useSupport(i int32) bool {
 	switch e := h.edges[i]; {
 	case e.cost && e.symbol.sharp && h.showsPositive(i):
 		h.zero = true
-	case e.cost && !e.power.isOne() && h.showsPositive(i):
+	case e.cost && !e.power.IsOne() && h.showsPositive(i):
 		h.multiply(e.power)
-		h.edges[i].power = oneRatio
+		h.edges[i].power = arith.One
 		h.push(i)
 	case e.isSupport() && h.showsPositive(i):
 		h.remove(i)
-	case e.power.sign() == 0 && e.symbol.kind == kindGroup && !e.symbol.bare:
+	case e.power.Sign() == 0 && e.symbol.kind == kindGroup && !e.symbol.bare:
 		h.bare(i)
 	default:
 		return h.useSupportInside(i)
@@ -119,7 +120,7 @@ func (h *hypergraph) bare(i int32) {
 	l := h.lifter(s.wires)
 	factors, _ := l.factorise(s.support)
 	for i := range factors {
-		factors[i].power, factors[i].symbol.bare = zeroRatio, true
+		factors[i].power, factors[i].symbol.bare = arith.Zero, true
 	}
 	support := h.reduce(s.wires, h.load(l.with(factors...)))
 	e := h.remove(i)

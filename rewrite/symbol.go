@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/rewrite/arith"
 )
 
 type kind uint8
@@ -39,7 +40,7 @@ type symbol struct {
 	sum *form
 	// written is the diagram of a box, label or size.
 	written *diagram.Diagram
-	prime   ratio
+	prime   arith.Ratio
 	op      diagram.Op
 	inner   *form
 	divisor *form // of a quotient
@@ -116,17 +117,17 @@ func (env *environment) sizeOf(wire *diagram.Wire) *symbol {
 }
 
 // primeEdges returns edges whose product is the positive number r.
-func (env *environment) primeEdges(r ratio) (edges []edge) {
-	env.spend(r.bits() * (1 + r.bits()>>10))
-	r.primes(func(prime *big.Int, exponent int) {
+func (env *environment) primeEdges(r arith.Ratio) (edges []edge) {
+	env.spend(r.Bits() * (1 + r.Bits()>>10))
+	r.Primes(func(prime *big.Int, exponent int) {
 		key := prime.String()
 		if env.primes[key] == nil {
-			value := ratioOf(new(big.Rat).SetInt(prime))
+			value := arith.RatioOf(new(big.Rat).SetInt(prime))
 			env.primes[key] = env.register(&symbol{
-				kind: kindPrime, prime: value, positive: true, constant: &constant{exact: literal(key), value: value.interval()},
+				kind: kindPrime, prime: value, positive: true, constant: &constant{exact: literal(key), value: value.Interval()},
 			})
 		}
-		edges = append(edges, edge{symbol: env.primes[key], power: integer(exponent)})
+		edges = append(edges, edge{symbol: env.primes[key], power: arith.Integer(exponent)})
 	})
 	return edges
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 	"sdc/rewrite/cone"
 )
 
@@ -94,13 +95,13 @@ func withoutSupports(t *term) *term {
 // boundByRange replaces an edge of t by the ends of its range. The other edges are non-negative.
 func (l *linear) boundByRange(t *term, i int) {
 	e := t.edges[i]
-	rest := func(times ratio) []*term { return l.settled([]*term{t.without(i).scaled(times)}) }
+	rest := func(times arith.Ratio) []*term { return l.settled([]*term{t.without(i).scaled(times)}) }
 	whole := []*term{t}
 	switch s := e.symbol; {
 	case isConstant(e):
 		const least, greatest = 1e-100, 1e100
 		value := e.enclosure()
-		if low, high := value.low.Float(), value.high.Float(); value.known && low > least && high < greatest {
+		if low, high := value.Low.Float(), value.High.Float(); value.Known && low > least && high < greatest {
 			why := l.about("a number lies between two decimals", s)
 			l.add(l.relate(rest(nudged(low, -1)), whole), why)
 			l.add(l.relate(whole, rest(nudged(high, 1))), why)
@@ -108,14 +109,14 @@ func (l *linear) boundByRange(t *term, i int) {
 	case s.kind == kindSize && e.cost:
 		l.add(l.relate(whole, nil), l.about("a wire has at least one value", s))
 	case e.cost:
-	case s.kind == kindSize && e.power.sign() > 0:
-		l.add(l.relate(rest(oneRatio), whole), l.about("a wire has at least one value", s))
+	case s.kind == kindSize && e.power.Sign() > 0:
+		l.add(l.relate(rest(arith.One), whole), l.about("a wire has at least one value", s))
 	case s.kind == kindSize:
-		l.add(l.relate(whole, rest(oneRatio)), l.about("a wire has at least one value", s))
-	case (s.channel || s.sharp) && e.power.sign() > 0:
+		l.add(l.relate(whole, rest(arith.One)), l.about("a wire has at least one value", s))
+	case (s.channel || s.sharp) && e.power.Sign() > 0:
 		fewer := t.without(i)
-		if e.power.count() > 1 {
-			e.power = e.power.minus(oneRatio)
+		if e.power.Count() > 1 {
+			e.power = e.power.Minus(arith.One)
 			fewer.edges = append(fewer.edges, e)
 		}
 		l.add(l.relate(whole, l.settled([]*term{fewer})), l.about("a probability is at most 1", s))
@@ -123,7 +124,7 @@ func (l *linear) boundByRange(t *term, i int) {
 }
 
 // nudged returns a decimal of 11 digits that is a little above the positive x, or with a direction of -1 a little below.
-func nudged(x, direction float64) ratio {
+func nudged(x, direction float64) arith.Ratio {
 	decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(x*(1+direction*1e-10), 'e', 10, 64))
-	return ratioOf(decimal)
+	return arith.RatioOf(decimal)
 }

@@ -9,6 +9,7 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/lists"
+	"sdc/rewrite/arith"
 	"sdc/rewrite/readback"
 )
 
@@ -31,24 +32,24 @@ func (env *environment) written(f *form, in, out diagram.Type) *diagram.Diagram 
 func (w writer) form(f *form, in, out diagram.Type) *diagram.Diagram {
 	if len(f.terms) == 0 {
 		wires := nonUnit(in, out)
-		return w.term(&term{scale: zeroRatio, wires: wires, ports: firstVariables(len(wires))}, in, out)
+		return w.term(&term{scale: arith.Zero, wires: wires, ports: firstVariables(len(wires))}, in, out)
 	}
 	terms := slices.Concat(lists.Map(f.terms, withoutReciprocalCost)...)
-	slices.SortStableFunc(terms, func(a, b *term) int { return cmp.Compare(b.scale.sign(), a.scale.sign()) })
+	slices.SortStableFunc(terms, func(a, b *term) int { return cmp.Compare(b.scale.Sign(), a.scale.Sign()) })
 	return diagram.Sum(nil, lists.Map(terms, func(t *term) *diagram.Diagram { return w.term(t, in, out) })...)
 }
 
 // withoutReciprocalCost writes cost(N^-1) as cost(support N) - support(N)·cost(N), which needs no reciprocal.
 func withoutReciprocalCost(t *term) []*term {
 	i := t.signedEdge()
-	if i < 0 || t.edges[i].power.sign() >= 0 {
+	if i < 0 || t.edges[i].power.Sign() >= 0 {
 		return []*term{t}
 	}
 	cost, weight := t.edges[i], t.without(i).edges
-	support := edge{symbol: cost.symbol, args: cost.args, power: zeroRatio}
+	support := edge{symbol: cost.symbol, args: cost.args, power: arith.Zero}
 	infinite := support
-	infinite.cost, cost.power = true, oneRatio
-	return []*term{t.withEdges(slices.Concat(weight, []edge{infinite})), t.withEdges(append(weight, support, cost)).scaled(minusOneRatio)}
+	infinite.cost, cost.power = true, arith.One
+	return []*term{t.withEdges(slices.Concat(weight, []edge{infinite})), t.withEdges(append(weight, support, cost)).scaled(arith.MinusOne)}
 }
 
 func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
@@ -81,7 +82,7 @@ func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
 		args, factors := pick(e.args, shown.places), w.raised(shown.diagram, e)
 		if d := factors[0]; d.Op == diagram.OpLogBox &&
 			onlySetter(t, i, args[len(args)-min(len(args), len(d.Parts[0].Out)):], len(nonUnit(in))) {
-			factors[0], scale = diagram.Log(d.Parts[0]), scale.negated()
+			factors[0], scale = diagram.Log(d.Parts[0]), scale.Negated()
 		}
 		for _, d := range factors {
 			inputs, outputs := withUnits(d.In, d.Out, args)
@@ -94,10 +95,10 @@ func (w writer) term(t *term, in, out diagram.Type) *diagram.Diagram {
 // constant writes an edge that is a number.
 func (w writer) constant(e edge) *diagram.Diagram {
 	value := e.enclosure()
-	if !value.known {
+	if !value.Known {
 		panic(boundSign)
 	}
-	d := diagram.Rounded(value.near, e.exact())
+	d := diagram.Rounded(value.Near, e.exact())
 	d.Signed = e.signed()
 	return d
 }
@@ -119,21 +120,21 @@ const mostRepeated = 64
 
 // raised returns diagrams whose product is an edge, given that of its symbol.
 func (w writer) raised(d *diagram.Diagram, e edge) []*diagram.Diagram {
-	count, closed := e.power.count(), len(d.In)+len(d.Out) == 0
+	count, closed := e.power.Count(), len(d.In)+len(d.Out) == 0
 	switch {
-	case e.cost && e.power.isOne():
+	case e.cost && e.power.IsOne():
 		return []*diagram.Diagram{logBox(d, e.symbol)}
 	case e.cost:
 		return []*diagram.Diagram{diagram.LogBox(diagram.Support(d))}
-	case e.symbol.kind == kindExp && (e.power.sign() > 0 || w.isPositive(e.symbol)):
+	case e.symbol.kind == kindExp && (e.power.Sign() > 0 || w.isPositive(e.symbol)):
 		return []*diagram.Diagram{diagram.Exp(nil, w.form(e.symbol.inner.scaled(e.power), d.In, nil))}
 	case count > 0 && (count <= mostRepeated || closed && count <= mostParts):
 		return slices.Repeat([]*diagram.Diagram{d}, count)
-	case e.power.sign() == 0:
+	case e.power.Sign() == 0:
 		return []*diagram.Diagram{diagram.Support(d)}
-	case closed && e.power.negated().isOne() && w.isPositive(e.symbol):
+	case closed && e.power.Negated().IsOne() && w.isPositive(e.symbol):
 		return []*diagram.Diagram{diagram.Quotient(nil, diagram.Number(1), d)}
-	case e.power.sign() > 0 || w.isPositive(e.symbol):
+	case e.power.Sign() > 0 || w.isPositive(e.symbol):
 		return []*diagram.Diagram{diagram.Exp(nil, scaledBy(e.power, diagram.Log(d)))}
 	}
 	// A negative power must be 0 at 0. The support inside keeps exp away from +∞.
@@ -218,11 +219,11 @@ func (w writer) frame(s *symbol) *diagram.Diagram {
 	}
 }
 
-func scaledBy(scale ratio, d *diagram.Diagram) *diagram.Diagram {
+func scaledBy(scale arith.Ratio, d *diagram.Diagram) *diagram.Diagram {
 	switch {
 	case d.Op == diagram.OpID && len(d.In) == 0:
 		return number(scale)
-	case scale.isOne():
+	case scale.IsOne():
 		return d
 	}
 	return diagram.Par(number(scale), d)

@@ -16,7 +16,7 @@ const (
 	trials       = 200
 	fewestTrials = 20
 	// trialsPerBench trials share their sizes, and so their plans.
-	trialsPerBench = 10
+	trialsPerSetup = 10
 )
 
 // A Check is a prepared comparison. It reads the slots as they are each time it runs.
@@ -56,7 +56,7 @@ func (c *Check) Run(ctx context.Context) (Outcome, error) {
 	switch {
 	case err != nil:
 		return Outcome{}, err
-	case (r.offences > 0) == (c.sides.Op == ast.NotEqual):
+	case (r.violations > 0) == (c.sides.Op == ast.NotEqual):
 		return Outcome{Verdict: Holds}, nil
 	case c.sides.Op == ast.NotEqual:
 		return Outcome{Verdict: Fails, Reason: "the two sides are equal in every entry"}, nil
@@ -69,12 +69,12 @@ func (x *experiment) check(ctx context.Context) (Outcome, error) {
 	x.restart()
 	seekDifference := x.claim.Op == ast.NotEqual
 	counted, differed := 0, false
-	var b *bench
+	var b *setup
 	var noValue error
 	for trial := 0; trial < trials && (!differed || counted < fewestTrials); trial++ {
 		var err error
-		if trial%trialsPerBench == 0 {
-			if b, err = x.bench(ctx, x.sizesOfRound(trial/trialsPerBench)); err != nil {
+		if trial%trialsPerSetup == 0 {
+			if b, err = x.setup(ctx, x.sizesOfRound(trial/trialsPerSetup)); err != nil {
 				return Outcome{}, err
 			}
 		}
@@ -86,7 +86,7 @@ func (x *experiment) check(ctx context.Context) (Outcome, error) {
 		case err != nil:
 			noValue = err
 			continue
-		case r.offences == 0:
+		case r.violations == 0:
 		case seekDifference:
 			differed = true
 		default:
@@ -101,16 +101,16 @@ func (x *experiment) check(ctx context.Context) (Outcome, error) {
 	case differed:
 		return Outcome{Verdict: Holds, Trials: counted}, nil
 	case seekDifference:
-		return Outcome{Verdict: Fails, Reason: fmt.Sprintf("the two sides are equal in all %d trials", counted), Trials: counted}, x.cramped()
+		return Outcome{Verdict: Fails, Reason: fmt.Sprintf("the two sides are equal in all %d trials", counted), Trials: counted}, x.refuseSizeOne()
 	}
 	if b = x.stress(ctx, checkStress); b != nil {
 		return b.report(ctx, Fails)
 	}
-	return Outcome{Verdict: Holds, Trials: x.trials}, cmp.Or(ctx.Err(), x.cramped())
+	return Outcome{Verdict: Holds, Trials: x.trials}, cmp.Or(ctx.Err(), x.refuseSizeOne())
 }
 
-// cramped refuses a verdict that rests on wires that no trial could make larger than 1.
-func (x *experiment) cramped() error {
+// refuseSizeOne refuses a verdict that rests on wires that no trial could make larger than 1.
+func (x *experiment) refuseSizeOne() error {
 	var names []string
 	for _, w := range x.wires {
 		if !x.grown[w] {

@@ -128,13 +128,13 @@ type reading struct {
 	// tables has the entries; for two points, only one of each kind.
 	tables [2]*tensor.Table
 	points [2][]int
-	breach
+	shortfall
 }
 
-// A breach says how far two tables are from a relation.
-type breach struct {
-	// offences counts the entries that break the relation, and worst is the one that breaks it most, or comes nearest.
-	offences, worst int
+// A shortfall says how far two tables are from a relation.
+type shortfall struct {
+	// violations counts the entries that break the relation, and worst is the one that breaks it most, or comes nearest.
+	violations, worst int
 	// excess is the gap at worst, in the units of the tolerance.
 	excess float64
 }
@@ -155,7 +155,7 @@ func (s *sides) read(ctx context.Context, slots eval.Slots) (reading, error) {
 	if s.points[0] != nil {
 		r.tables = entriesOfPoints(slices.Equal(r.points[0], r.points[1]), entries(s.Left.Out, slots))
 	}
-	r.breach = s.gauge().compare(s.Op, r.tables[0], r.tables[1])
+	r.shortfall = s.gauge().compare(s.Op, r.tables[0], r.tables[1])
 	return r, nil
 }
 
@@ -175,19 +175,19 @@ func Compare(op ast.Op, within float64, signed bool, a, b *tensor.Table) bool {
 	if within < 0 && op != ast.Equal && op != ast.NotEqual {
 		within = 0
 	}
-	return (newGauge(within, signed).compare(op, a, b).offences > 0) == (op == ast.NotEqual)
+	return (newGauge(within, signed).compare(op, a, b).violations > 0) == (op == ast.NotEqual)
 }
 
 // compare finds the entries that break the relation. Entries within the tolerance count as equal,
 // so they satisfy <= and do not satisfy <.
-func (g gauge) compare(op ast.Op, left, right *tensor.Table) breach {
+func (g gauge) compare(op ast.Op, left, right *tensor.Table) shortfall {
 	allowed := g.tolerance
 	if op == ast.Less || op == ast.Greater {
 		allowed = math.Nextafter(-g.tolerance, math.Inf(-1))
 	}
 	as, exactLeft := left.Floats()
 	bs, exactRight := right.Floats()
-	found := breach{excess: math.Inf(-1)}
+	found := shortfall{excess: math.Inf(-1)}
 	for i := range as {
 		var excess float64
 		if exactLeft && exactRight {
@@ -203,7 +203,7 @@ func (g gauge) compare(op ast.Op, left, right *tensor.Table) breach {
 		default:
 		}
 		if excess > allowed {
-			found.offences++
+			found.violations++
 		}
 		if excess > found.excess {
 			found.excess, found.worst = excess, i

@@ -48,7 +48,7 @@ func (f fractions) Fractions(box *diagram.Box) []*big.Rat {
 func (f fractions) floats(box *diagram.Box) []float64 {
 	count := entries(box.In, f) * entries(box.Out, f)
 	switch {
-	case count > roomyTable:
+	case count > mostEntriesAboveTwo:
 		return nil
 	case box.IsPoint():
 		data, index := make([]float64, int(count)), 0
@@ -90,8 +90,8 @@ func (c Comparison) holdsExactly(ctx context.Context, slots eval.Slots) (holds b
 const exactCost = 8
 
 // isConfirmed reports whether the tables meet each rule exactly, and break the claim exactly as a reading says.
-// If the claim is too large for that, the reading stands, unless the experiment is wary.
-func (b *bench) isConfirmed(ctx context.Context, r reading) bool {
+// If the claim is too large for that, the reading stands, unless exactOnly is set.
+func (b *setup) isConfirmed(ctx context.Context, r reading) bool {
 	for _, rule := range b.assumed {
 		holds, work := rule.holdsExactly(ctx, b)
 		if b.spent += exactCost * float64(work); !holds {
@@ -99,12 +99,12 @@ func (b *bench) isConfirmed(ctx context.Context, r reading) bool {
 		}
 	}
 	if r.points[0] != nil || b.tooLarge {
-		return !b.wary
+		return !b.exactOnly
 	}
 	differences, ending, work := rewrite.Differences(ctx, b.claim.Left, b.claim.Right, fractions{b})
 	if b.spent += exactCost * float64(work); ending != rewrite.Settled {
 		b.tooLarge = ending == rewrite.TooLarge
-		return b.tooLarge && !b.wary
+		return b.tooLarge && !b.exactOnly
 	}
 	exact, rounded := differences[r.worst], r.tables[0].At(r.worst).Sub(r.tables[1].At(r.worst)).Abs()
 	return !satisfies(b.claim.Op, exact.Sign) && (rounded.IsNaN() || exact.Size.Mul(tensor.NumberOf(2)).Cmp(rounded) >= 0)

@@ -18,11 +18,11 @@ import (
 
 const (
 	greatestSize = 4
-	// A table with more than roomyTable entries makes its abstract wires go down to size 2,
-	// and one with more than crampedTable to size 1.
-	roomyTable, crampedTable = 1 << 12, 1 << 18
+	// A table with more than mostEntriesAboveTwo entries makes its abstract wires go down to size 2,
+	// and one with more than mostEntriesAboveOne to size 1.
+	mostEntriesAboveTwo, mostEntriesAboveOne = 1 << 12, 1 << 18
 	// A plan with more operations than these does likewise.
-	roomyWork, crampedWork = 1e7, 1e8
+	mostWorkAboveTwo, mostWorkAboveOne = 1e7, 1e8
 	// widestSide is the most abstract wires on which two sides are compared as whole tables.
 	widestSide = 12
 )
@@ -36,28 +36,28 @@ type experiment struct {
 	boxes []*diagram.Box
 	// computed has the scalars that follow from boxes, if those get new tables.
 	computed []*diagram.Box
-	// free is set if concrete boxes get new tables too.
-	free bool
-	// wary is set if only a counterexample that is confirmed in exact arithmetic counts.
-	wary bool
+	// redrawsConcrete is set if concrete boxes get new tables too.
+	redrawsConcrete bool
+	// exactOnly is set if only a counterexample that is confirmed in exact arithmetic counts.
+	exactOnly bool
 	// trials counts the readings that gave the claim a value.
 	trials int
 	// shapes has the wires of each table that a trial must build.
 	shapes []diagram.Type
 	nodes  int
 
-	random  *rand.Rand
-	benches map[string]*bench
-	// grown has the wires that some bench made larger than 1.
+	random *rand.Rand
+	setups map[string]*setup
+	// grown has the wires that some setup made larger than 1.
 	grown map[*diagram.Wire]bool
 	// spent is the work done so far, very roughly in units of 10 ns. It is counted, not timed, so that runs agree.
 	spent float64
 }
 
-func (j *Judge) newExperiment(claim Comparison, rules []*Law, free bool) *experiment {
+func (j *Judge) newExperiment(claim Comparison, rules []*Law, redrawsConcrete bool) *experiment {
 	x := &experiment{
-		judge: j, claim: narrowed(claim, free), rules: rules, free: free,
-		benches: map[string]*bench{}, grown: map[*diagram.Wire]bool{},
+		judge: j, claim: narrowed(claim, redrawsConcrete), rules: rules, redrawsConcrete: redrawsConcrete,
+		setups: map[string]*setup{}, grown: map[*diagram.Wire]bool{},
 	}
 	roots := []*diagram.Diagram{x.claim.Left, x.claim.Right}
 	if !x.claim.ofPoints() {
@@ -69,8 +69,8 @@ func (j *Judge) newExperiment(claim Comparison, rules []*Law, free bool) *experi
 	}
 	wires, boxes := unparse.Contents(roots...)
 	x.wires = slices.DeleteFunc(wires, func(w *diagram.Wire) bool { return w.Sized() })
-	x.boxes = slices.DeleteFunc(boxes, func(b *diagram.Box) bool { return !free && !b.Abstract })
-	if free {
+	x.boxes = slices.DeleteFunc(boxes, func(b *diagram.Box) bool { return !redrawsConcrete && !b.Abstract })
+	if redrawsConcrete {
 		x.computed = computedIn(roots...)
 	}
 	for _, b := range x.boxes {
@@ -90,14 +90,14 @@ func (j *Judge) newExperiment(claim Comparison, rules []*Law, free bool) *experi
 
 // narrowed returns c or, if its tables are too wide to build, c averaged over a new distribution on each wire.
 // Whatever relation holds between all entries holds between such averages.
-func narrowed(c Comparison, free bool) Comparison {
+func narrowed(c Comparison, redrawsConcrete bool) Comparison {
 	abstract := 0
 	for _, w := range c.wires() {
 		if !w.Sized() {
 			abstract++
 		}
 	}
-	if abstract <= widestSide && (!free || concreteEntries(c.wires()) <= crampedTable) || c.ofPoints() {
+	if abstract <= widestSide && (!redrawsConcrete || concreteEntries(c.wires()) <= mostEntriesAboveOne) || c.ofPoints() {
 		return c
 	}
 	probes := func(t diagram.Type) *diagram.Diagram {
@@ -122,7 +122,7 @@ func concreteEntries(t diagram.Type) float64 {
 }
 
 func (x *experiment) restart() {
-	x.random, x.spent, x.trials, x.wary = rand.New(rand.NewPCG(x.judge.seed, 1)), 0, 0, false
+	x.random, x.spent, x.trials, x.exactOnly = rand.New(rand.NewPCG(x.judge.seed, 1)), 0, 0, false
 }
 
 // sizesOfRound chooses the sizes of the abstract wires: first all alike, then mixed.
@@ -143,8 +143,8 @@ func (x *experiment) sizesOfRound(round int) []byte {
 	return sizes
 }
 
-// A bench is an experiment at one choice of sizes, with the tables of its latest trial.
-type bench struct {
+// A setup is an experiment at one choice of sizes, with the tables of its latest trial.
+type setup struct {
 	*experiment
 	sizes    []byte
 	size     map[*diagram.Wire]int
@@ -161,18 +161,18 @@ type bench struct {
 	tooLarge bool
 }
 
-// bench returns the bench of some sizes or, if they do not fit, of smaller ones.
-func (x *experiment) bench(ctx context.Context, sizes []byte) (*bench, error) {
-	if b := x.benches[string(sizes)]; b != nil {
+// setup returns the setup of some sizes or, if they do not fit, of smaller ones.
+func (x *experiment) setup(ctx context.Context, sizes []byte) (*setup, error) {
+	if b := x.setups[string(sizes)]; b != nil {
 		return b, nil
 	}
-	b := &bench{experiment: x, sizes: slices.Clone(sizes), size: map[*diagram.Wire]int{}, fillings: map[*diagram.Box]filling{}}
+	b := &setup{experiment: x, sizes: slices.Clone(sizes), size: map[*diagram.Wire]int{}, fillings: map[*diagram.Box]filling{}}
 	for i, w := range x.wires {
 		b.size[w] = int(sizes[i])
 	}
 	for _, shape := range x.shapes {
-		b.reduce(shape, 2, roomyTable)
-		b.reduce(shape, 1, max(crampedTable, greatestSize*concreteEntries(shape)))
+		b.reduce(shape, 2, mostEntriesAboveTwo)
+		b.reduce(shape, 1, max(mostEntriesAboveOne, greatestSize*concreteEntries(shape)))
 	}
 	for {
 		err := b.plan(ctx)
@@ -191,12 +191,12 @@ func (x *experiment) bench(ctx context.Context, sizes []byte) (*bench, error) {
 		b.sizes[i] = byte(b.size[w])
 		x.grown[w] = x.grown[w] || b.size[w] > 1
 	}
-	x.benches[string(sizes)] = b
+	x.setups[string(sizes)] = b
 	return b, nil
 }
 
 // reduce shrinks the abstract wires of a table, no further than a least size, until it has few enough entries.
-func (b *bench) reduce(shape diagram.Type, least int, most float64) {
+func (b *setup) reduce(shape diagram.Type, least int, most float64) {
 	for entries(shape, b) > most {
 		large := slices.DeleteFunc(slices.Clone(shape), func(w *diagram.Wire) bool { return b.size[w] <= least })
 		if len(large) == 0 {
@@ -206,7 +206,7 @@ func (b *bench) reduce(shape diagram.Type, least int, most float64) {
 	}
 }
 
-func (b *bench) largest() int {
+func (b *setup) largest() int {
 	largest := 1
 	for _, size := range b.size {
 		largest = max(largest, size)
@@ -215,14 +215,14 @@ func (b *bench) largest() int {
 }
 
 // plan prepares the claim and the rules, within limits that suit the sizes.
-func (b *bench) plan(ctx context.Context) error {
+func (b *setup) plan(ctx context.Context) error {
 	options := b.judge.options
 	options.AllVary, options.Progress = true, nil
 	switch largest := b.largest(); {
 	case largest > 2:
-		options.Work = min(options.Work, roomyWork)
-	case largest == 2 || b.free:
-		options.Work = min(options.Work, crampedWork)
+		options.Work = min(options.Work, mostWorkAboveTwo)
+	case largest == 2 || b.redrawsConcrete:
+		options.Work = min(options.Work, mostWorkAboveOne)
 	}
 	const perNode, bytesPerEntry = 20, 8
 	size := 0.0
@@ -230,8 +230,8 @@ func (b *bench) plan(ctx context.Context) error {
 		size += entries(shape, b)
 	}
 	b.cost = size + perNode*float64(b.nodes)
-	b.large = b.free && slices.ContainsFunc(b.shapes, func(t diagram.Type) bool { return concreteEntries(t) > roomyTable })
-	if size*bytesPerEntry > float64(options.Memory) || b.free && size > searchBudget/4 {
+	b.large = b.redrawsConcrete && slices.ContainsFunc(b.shapes, func(t diagram.Type) bool { return concreteEntries(t) > mostEntriesAboveTwo })
+	if size*bytesPerEntry > float64(options.Memory) || b.redrawsConcrete && size > searchBudget/4 {
 		return source.Place{}.Errorf("the tables of one trial would have %.3g entries, which is more than --memory allows", size)
 	}
 	b.spent += 20 * perNode * float64(b.nodes)
@@ -260,7 +260,7 @@ func (b *bench) plan(ctx context.Context) error {
 
 // read evaluates the claim or a rule on the present tables. An error is the context's,
 // or says that these tables give it no value that can be worked out.
-func (b *bench) read(ctx context.Context, s *sides) (reading, error) {
+func (b *setup) read(ctx context.Context, s *sides) (reading, error) {
 	if err := ctx.Err(); err != nil {
 		b.spent = math.Inf(1) // which ends any search
 		return reading{}, err
@@ -277,10 +277,10 @@ func (b *bench) read(ctx context.Context, s *sides) (reading, error) {
 }
 
 // Size implements eval.Slots.
-func (b *bench) Size(w *diagram.Wire) int { return max(w.Size, b.size[w]) }
+func (b *setup) Size(w *diagram.Wire) int { return max(w.Size, b.size[w]) }
 
 // Table implements eval.Slots.
-func (b *bench) Table(box *diagram.Box) *tensor.Table {
+func (b *setup) Table(box *diagram.Box) *tensor.Table {
 	if f, drawn := b.fillings[box]; drawn {
 		return f.table
 	}
@@ -288,7 +288,7 @@ func (b *bench) Table(box *diagram.Box) *tensor.Table {
 }
 
 // Point implements eval.Slots.
-func (b *bench) Point(box *diagram.Box) []int {
+func (b *setup) Point(box *diagram.Box) []int {
 	if f, drawn := b.fillings[box]; drawn {
 		return f.point
 	}
@@ -296,12 +296,12 @@ func (b *bench) Point(box *diagram.Box) []int {
 }
 
 // Entries implements unparse.Values. A concrete box's own table is left out if it is large, or no literal holds it.
-func (b *bench) Entries(box *diagram.Box) []float64 {
+func (b *setup) Entries(box *diagram.Box) []float64 {
 	if f, drawn := b.fillings[box]; drawn {
 		return f.entries
 	}
 	data, exact := b.Table(box).Floats()
-	if !exact || len(data) > roomyTable || slices.ContainsFunc(data, func(x float64) bool { return math.IsInf(x, 0) }) {
+	if !exact || len(data) > mostEntriesAboveTwo || slices.ContainsFunc(data, func(x float64) bool { return math.IsInf(x, 0) }) {
 		return nil
 	}
 	return data

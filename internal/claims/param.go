@@ -51,7 +51,7 @@ func ranges(roots ...*diagram.Diagram) (rules []rewrite.Rule) {
 }
 
 // intoRange returns x if it is in a range, and otherwise some number that is.
-func (b *bench) intoRange(x, low, high float64) float64 {
+func (b *setup) intoRange(x, low, high float64) float64 {
 	switch {
 	case low <= x && x <= high:
 		return x
@@ -64,7 +64,7 @@ func (b *bench) intoRange(x, low, high float64) float64 {
 }
 
 // compute gives each computed scalar the value that follows from the present tables.
-func (b *bench) compute(ctx context.Context) error {
+func (b *setup) compute(ctx context.Context) error {
 	for i, box := range b.computed {
 		table, err := b.computing[i].Run(ctx)
 		if err != nil {

@@ -13,17 +13,17 @@ import (
 	"sdc/rewrite"
 )
 
-// A stretch is one or more links that are proved as one relation.
-type stretch struct {
+// A segment is one or more links that are proved as one relation.
+type segment struct {
 	from  *diagram.Diagram
 	links []Link
 	// before counts the links of the chain that come before it.
 	before int
 }
 
-func (s stretch) to() *diagram.Diagram { return s.links[len(s.links)-1].To }
+func (s segment) to() *diagram.Diagram { return s.links[len(s.links)-1].To }
 
-func (s stretch) sides() []*diagram.Diagram {
+func (s segment) sides() []*diagram.Diagram {
 	sides := []*diagram.Diagram{s.from}
 	for _, link := range s.links {
 		sides = append(sides, link.To)
@@ -31,15 +31,15 @@ func (s stretch) sides() []*diagram.Diagram {
 	return sides
 }
 
-func (s stretch) comparison() Comparison { return relate(s.from, relation(s.links), s.to()) }
+func (s segment) comparison() Comparison { return relate(s.from, relation(s.links), s.to()) }
 
 // canBeTried reports whether trials can make up tables for the ends of s, and for the laws that it cites.
-func (s stretch) canBeTried() bool {
+func (s segment) canBeTried() bool {
 	equations, inequalities := rulesOf(citedBy(s.links))
 	return !s.from.Rolled && !s.to().Rolled && !rewrite.Continuous(append(equations, inequalities...), s.from, s.to())
 }
 
-func (s stretch) prove(ctx context.Context, explain bool) (*rewrite.Proof, error) {
+func (s segment) prove(ctx context.Context, explain bool) (*rewrite.Proof, error) {
 	equations, inequalities := rulesOf(citedBy(s.links))
 	if relation(s.links) != ast.Equal {
 		inequalities = append(inequalities, ranges(s.from, s.to())...)
@@ -65,7 +65,7 @@ func (j *Judge) Prove(ctx context.Context, l *Law) (Outcome, error) {
 
 func (j *Judge) outcomeOf(ctx context.Context, l *Law, explain bool) (Outcome, error) {
 	if l.outcome == nil {
-		outcome, err := j.decide(ctx, stretch{from: l.first, links: l.links}, explain)
+		outcome, err := j.decide(ctx, segment{from: l.first, links: l.links}, explain)
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -78,12 +78,12 @@ func (j *Judge) outcomeOf(ctx context.Context, l *Law, explain bool) (Outcome, e
 func (j *Judge) Explain(ctx context.Context, l *Law, templates []*diagram.Diagram) (Outcome, error) {
 	outcome, err := j.outcomeOf(ctx, l, true)
 	if err == nil {
-		rewrite.ShortenSteps(ctx, outcome.Steps, stretch{from: l.first, links: l.links}.sides(), templates)
+		rewrite.ShortenSteps(ctx, outcome.Steps, segment{from: l.first, links: l.links}.sides(), templates)
 	}
 	return outcome, cmp.Or(err, ctx.Err())
 }
 
-func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcome, error) {
+func (j *Judge) decide(ctx context.Context, chain segment, explain bool) (Outcome, error) {
 	cited := citedBy(chain.links)
 	unproved, err := j.unprovedAmong(ctx, cited)
 	if err != nil {
@@ -92,12 +92,12 @@ func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcom
 	if unproved != nil {
 		return Outcome{Verdict: Unknown, Reason: "it cites " + unproved.name + ", which was not proved"}, nil
 	}
-	stretches, err := chain.divide(ctx)
+	segments, err := chain.divide(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
 	var steps []rewrite.Step
-	for _, s := range stretches {
+	for _, s := range segments {
 		proof, err := s.prove(ctx, explain)
 		if err != nil {
 			return Outcome{}, err
@@ -115,7 +115,7 @@ func (j *Judge) decide(ctx context.Context, chain stretch, explain bool) (Outcom
 }
 
 // guarded returns the outcome of a proof, unless a few trials refute what was proved.
-func (j *Judge) guarded(ctx context.Context, chain stretch, proved Outcome) (Outcome, error) {
+func (j *Judge) guarded(ctx context.Context, chain segment, proved Outcome) (Outcome, error) {
 	switch {
 	case chain.from.Weight+chain.to().Weight > guardNodes:
 		return proved, nil
@@ -135,8 +135,8 @@ func (j *Judge) guarded(ctx context.Context, chain stretch, proved Outcome) (Out
 
 // divide cuts a chain at each middle term that always has a value.
 // Through any other term, a == b and b == c do not give a == c.
-func (s stretch) divide(ctx context.Context) ([]stretch, error) {
-	var stretches []stretch
+func (s segment) divide(ctx context.Context) ([]segment, error) {
+	var segments []segment
 	from, start := s.from, 0
 	for i, link := range s.links {
 		if i < len(s.links)-1 {
@@ -148,14 +148,14 @@ func (s stretch) divide(ctx context.Context) ([]stretch, error) {
 				continue
 			}
 		}
-		stretches = append(stretches, stretch{from, s.links[start : i+1], start})
+		segments = append(segments, segment{from, s.links[start : i+1], start})
 		from, start = link.To, i+1
 	}
-	return stretches, nil
+	return segments, nil
 }
 
 // unproved gives the verdict on a chain in which s has no proof.
-func (j *Judge) unproved(ctx context.Context, chain, s stretch, proof *rewrite.Proof) (Outcome, error) {
+func (j *Judge) unproved(ctx context.Context, chain, s segment, proof *rewrite.Proof) (Outcome, error) {
 	outcome, err := j.refute(ctx, chain.from, chain.links)
 	if err != nil || outcome.Verdict == Refuted {
 		return outcome, err
@@ -197,7 +197,7 @@ func (j *Judge) unproved(ctx context.Context, chain, s stretch, proof *rewrite.P
 
 // refute looks for tables that satisfy all that a chain cites, and break the relation between its ends.
 func (j *Judge) refute(ctx context.Context, first *diagram.Diagram, links []Link) (Outcome, error) {
-	s := stretch{from: first, links: links}
+	s := segment{from: first, links: links}
 	if !s.canBeTried() {
 		return Outcome{Verdict: Unknown}, nil
 	}

@@ -52,7 +52,7 @@ func (c RealComparison) difference(left, right *tensor.Table) string {
 	wires := c.wires()
 	finite, n := wires.Finite(), wires.Dimension()
 	if c.OfPoints {
-		if found := newGauge(c.Within, true).compare(ast.Equal, left, right); found.offences > 0 {
+		if found := newGauge(c.Within, true).compare(ast.Equal, left, right); found.violations > 0 {
 			return fmt.Sprintf("the sides are different points: number %d is %s on the left and %s on the right",
 				found.worst+1, left.At(found.worst).Append(nil, 15), right.At(found.worst).Append(nil, 15))
 		}
@@ -66,7 +66,7 @@ func (c RealComparison) difference(left, right *tensor.Table) string {
 			place = "at " + strings.Join(finite.Labels(i), ", ") + " "
 		}
 		if c.Left.Signed {
-			if found := c.gauge().compare(ast.Equal, a, b); found.offences > 0 {
+			if found := c.gauge().compare(ast.Equal, a, b); found.violations > 0 {
 				return fmt.Sprintf("%sthe quadratics differ: a coefficient is %s on the left and %s on the right",
 					place, a.At(found.worst).Append(nil, 12), b.At(found.worst).Append(nil, 12))
 			}
@@ -145,7 +145,7 @@ func (s *realSides) check(ctx context.Context) (_ Outcome, err error) {
 
 // withValue returns the outcome of a proof on real wires, unless a side turns out to need a density or an integral
 // that does not exist. The laws of wiring do not see that: on a real wire, copy ; cap is no discard.
-func (j *Judge) withValue(ctx context.Context, chain stretch, proved Outcome) (Outcome, error) {
+func (j *Judge) withValue(ctx context.Context, chain segment, proved Outcome) (Outcome, error) {
 	for _, d := range []*diagram.Diagram{chain.from, chain.to()} {
 		if d.Abstract {
 			continue

@@ -69,7 +69,7 @@ func terms(d *diagram.Diagram) (all []*diagram.Diagram) {
 		return []*diagram.Diagram{d}
 	}
 	for _, part := range d.Parts {
-		if len(all) < roomyTable {
+		if len(all) < mostEntriesAboveTwo {
 			all = append(all, terms(part)...)
 		}
 	}

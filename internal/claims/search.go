@@ -20,14 +20,14 @@ const (
 	longestWalk = 200
 )
 
-// search returns a bench whose tables are a counterexample, or nil.
-func (x *experiment) search(ctx context.Context) *bench {
+// search returns a setup whose tables are a counterexample, or nil.
+func (x *experiment) search(ctx context.Context) *setup {
 	for round := 0; round < searchRounds && x.spent < searchBudget; round++ {
-		b, err := x.bench(ctx, x.sizesOfRound(round))
+		b, err := x.setup(ctx, x.sizesOfRound(round))
 		if err != nil {
 			break // even the smallest sizes are past a limit
 		}
-		if b.search(ctx, 2*trialsPerBench) {
+		if b.search(ctx, 2*trialsPerSetup) {
 			return b
 		}
 	}
@@ -35,7 +35,7 @@ func (x *experiment) search(ctx context.Context) *bench {
 }
 
 // search draws tables until they are a counterexample: so many times at most, and within a share of the budget.
-func (b *bench) search(ctx context.Context, draws int) bool {
+func (b *setup) search(ctx context.Context, draws int) bool {
 	if len(b.boxes) == 0 {
 		return b.isCounterexample(ctx)
 	}
@@ -49,10 +49,10 @@ func (b *bench) search(ctx context.Context, draws int) bool {
 
 // walk changes the tables a little at a time, never breaking the rules in more entries than before,
 // and tries the claim wherever they hold.
-func (b *bench) walk(ctx context.Context, end float64) bool {
-	offences := b.offences(ctx)
+func (b *setup) walk(ctx context.Context, end float64) bool {
+	violations := b.violations(ctx)
 	for step, moved := 0, true; ; step++ {
-		if offences == 0 && moved && b.breaksClaim(ctx) {
+		if violations == 0 && moved && b.breaksClaim(ctx) {
 			return true
 		}
 		if len(b.rules) == 0 || step == longestWalk || b.spent > end {
@@ -61,9 +61,9 @@ func (b *bench) walk(ctx context.Context, end float64) bool {
 		box := b.boxes[b.random.IntN(len(b.boxes))]
 		before := b.fillings[box]
 		b.change(ctx, box)
-		now := b.offences(ctx)
-		if moved = now <= offences; moved {
-			offences = now
+		now := b.violations(ctx)
+		if moved = now <= violations; moved {
+			violations = now
 		} else {
 			b.fillings[box] = before
 		}
@@ -71,7 +71,7 @@ func (b *bench) walk(ctx context.Context, end float64) bool {
 }
 
 // change gives a box a new row, a new table, or the table that a rule defines it to have.
-func (b *bench) change(ctx context.Context, box *diagram.Box) {
+func (b *setup) change(ctx context.Context, box *diagram.Box) {
 	choice := b.random.IntN(8)
 	if box.IsPoint() || choice == 0 {
 		b.draw(box, b.anyStyle())
@@ -92,14 +92,14 @@ func (b *bench) change(ctx context.Context, box *diagram.Box) {
 }
 
 // define fills a box that is one whole side of a rule with the value of the other side, if that is of its kind.
-func (b *bench) define(ctx context.Context, box *diagram.Box) bool {
+func (b *setup) define(ctx context.Context, box *diagram.Box) bool {
 	for _, rule := range b.assumed {
 		for i, side := range []*diagram.Diagram{rule.Left, rule.Right} {
 			if side.Unnamed().Box != box {
 				continue
 			}
 			r, err := b.read(ctx, rule)
-			if err != nil || r.offences == 0 {
+			if err != nil || r.violations == 0 {
 				continue
 			}
 			if data, exact := r.tables[1-i].Floats(); exact && b.fits(box, data) {
@@ -111,33 +111,33 @@ func (b *bench) define(ctx context.Context, box *diagram.Box) bool {
 	return false
 }
 
-// offences counts the entries in which the tables break the rules. A rule without a value is broken badly.
-func (b *bench) offences(ctx context.Context) int {
+// violations counts the entries in which the tables break the rules. A rule without a value is broken badly.
+func (b *setup) violations(ctx context.Context) int {
 	total := 0
 	for _, rule := range b.assumed {
 		r, err := b.read(ctx, rule)
 		if err != nil {
 			return math.MaxInt
 		}
-		total += r.offences
+		total += r.violations
 	}
 	return total
 }
 
 // isCounterexample reports whether the tables satisfy the rules and break the claim.
-func (b *bench) isCounterexample(ctx context.Context) bool {
-	return b.offences(ctx) == 0 && b.breaksClaim(ctx)
+func (b *setup) isCounterexample(ctx context.Context) bool {
+	return b.violations(ctx) == 0 && b.breaksClaim(ctx)
 }
 
 // breaksClaim reports whether the claim fails, and not through rounding.
-func (b *bench) breaksClaim(ctx context.Context) bool {
+func (b *setup) breaksClaim(ctx context.Context) bool {
 	r, err := b.read(ctx, b.claim)
-	return err == nil && r.offences > 0 && b.isSteady(ctx, r) && (!b.free && !b.wary || b.isConfirmed(ctx, r))
+	return err == nil && r.violations > 0 && b.isSteady(ctx, r) && (!b.redrawsConcrete && !b.exactOnly || b.isConfirmed(ctx, r))
 }
 
 // isSteady reports whether a failure stays when the tables are shaken in their last digits.
 // One that rounding made does not: ties go another way, and what was left of a cancellation changes.
-func (b *bench) isSteady(ctx context.Context, r reading) bool {
+func (b *setup) isSteady(ctx context.Context, r reading) bool {
 	const shakes = 8
 	still := b.fillings
 	defer func() { b.fillings = still }()
@@ -151,7 +151,7 @@ func (b *bench) isSteady(ctx context.Context, r reading) bool {
 			}
 		}
 		shaken, err := b.read(ctx, b.claim)
-		if err != nil || shaken.offences == 0 {
+		if err != nil || shaken.violations == 0 {
 			return false
 		}
 		if math.Abs(g.gap(shaken.tables[0].At(r.worst), left))+math.Abs(g.gap(shaken.tables[1].At(r.worst), right)) > leeway {
@@ -161,7 +161,7 @@ func (b *bench) isSteady(ctx context.Context, r reading) bool {
 	return true
 }
 
-func (b *bench) shaken(data []float64) []float64 {
+func (b *setup) shaken(data []float64) []float64 {
 	shaken := make([]float64, len(data))
 	for i, x := range data {
 		shaken[i] = x * (1 + 1e-13*(b.random.Float64()-0.5))
@@ -169,8 +169,8 @@ func (b *bench) shaken(data []float64) []float64 {
 	return shaken
 }
 
-// report shrinks the counterexample on the bench, and writes it out.
-func (b *bench) report(ctx context.Context, verdict Verdict) (Outcome, error) {
+// report shrinks the counterexample on the setup, and writes it out.
+func (b *setup) report(ctx context.Context, verdict Verdict) (Outcome, error) {
 	b = b.shrink(ctx)
 	r, err := b.read(ctx, b.claim)
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	"sdc/diagram"
 )
 
-// shrink returns a bench with the smallest counterexample that it finds from the one on b.
-func (b *bench) shrink(ctx context.Context) *bench {
+// shrink returns a setup with the smallest counterexample that it finds from the one on b.
+func (b *setup) shrink(ctx context.Context) *setup {
 	b.spent = 0
 	for shrunk := true; shrunk; {
 		shrunk = false
@@ -34,11 +34,11 @@ func (b *bench) shrink(ctx context.Context) *bench {
 }
 
 // shrinkWire looks for a counterexample in which one wire is smaller. It returns nil if it finds none.
-func (b *bench) shrinkWire(ctx context.Context, wire int) *bench {
+func (b *setup) shrinkWire(ctx context.Context, wire int) *setup {
 	const draws = 60
 	sizes := slices.Clone(b.sizes)
 	for sizes[wire] = 1; sizes[wire] < b.sizes[wire] && b.spent < searchBudget; sizes[wire]++ {
-		if smaller, err := b.bench(ctx, sizes); err == nil && smaller.search(ctx, draws) {
+		if smaller, err := b.setup(ctx, sizes); err == nil && smaller.search(ctx, draws) {
 			return smaller
 		}
 	}
@@ -59,7 +59,7 @@ var grades = [...]grade{zero, one, even, 1, 2, 4, 10, 100, 1000, 1e6}
 
 // tidy moves as much of a box's table to a grade as leaves it a counterexample. It moves whole rows of a
 // channel, and single entries of any other box. Those that are settled at an earlier grade stay.
-func (b *bench) tidy(ctx context.Context, box *diagram.Box, to grade, settled map[*diagram.Box][]bool) {
+func (b *setup) tidy(ctx context.Context, box *diagram.Box, to grade, settled map[*diagram.Box][]bool) {
 	if box.IsPoint() {
 		if before := b.fillings[box]; to == zero && b.spent < searchBudget {
 			b.fillings[box] = filling{point: make([]int, len(box.Out))}
@@ -110,7 +110,7 @@ func (b *bench) tidy(ctx context.Context, box *diagram.Box, to grade, settled ma
 	move(0, len(done))
 }
 
-func (b *bench) keepIfCounterexample(ctx context.Context, box *diagram.Box, before filling) bool {
+func (b *setup) keepIfCounterexample(ctx context.Context, box *diagram.Box, before filling) bool {
 	kept := b.isCounterexample(ctx)
 	if !kept {
 		b.fillings[box] = before

@@ -22,14 +22,14 @@ const (
 	equationRounds, inequalityRounds = 3, 400
 )
 
-// stress returns a bench whose tables are a counterexample, or nil.
-func (x *experiment) stress(ctx context.Context, budget float64) *bench {
+// stress returns a setup whose tables are a counterexample, or nil.
+func (x *experiment) stress(ctx context.Context, budget float64) *setup {
 	x.spent = 0
 	if b := x.onLargerWires(ctx, budget/2); b != nil || len(x.boxes) == 0 {
 		return b
 	}
 	// Such entries magnify rounding, so only what is confirmed exactly counts.
-	x.wary = true
+	x.exactOnly = true
 	rounds := inequalityRounds
 	if x.claim.Op == ast.Equal {
 		rounds = equationRounds
@@ -52,7 +52,7 @@ func (x *experiment) stress(ctx context.Context, budget float64) *bench {
 	return nil
 }
 
-func (x *experiment) onLargerWires(ctx context.Context, budget float64) *bench {
+func (x *experiment) onLargerWires(ctx context.Context, budget float64) *setup {
 	for _, size := range []byte{5, 6, 7, 8, 16, 64} {
 		if len(x.wires) == 0 || x.spent > budget {
 			break
@@ -61,7 +61,7 @@ func (x *experiment) onLargerWires(ctx context.Context, budget float64) *bench {
 		if err != nil || b.largest() < int(size) {
 			break
 		}
-		for draw := 0; draw < trialsPerBench && x.spent < budget; draw++ {
+		for draw := 0; draw < trialsPerSetup && x.spent < budget; draw++ {
 			if styles := []style{dense, cycle, uniform, function}; draw < len(styles) {
 				b.drawEach(func() style { return styles[draw] })
 			} else {
@@ -75,19 +75,19 @@ func (x *experiment) onLargerWires(ctx context.Context, budget float64) *bench {
 	return nil
 }
 
-// alike returns the bench in which all abstract wires have one size, as far as that fits.
-func (x *experiment) alike(ctx context.Context, size byte) (*bench, error) {
-	return x.bench(ctx, bytes.Repeat([]byte{size}, len(x.wires)))
+// alike returns the setup in which all abstract wires have one size, as far as that fits.
+func (x *experiment) alike(ctx context.Context, size byte) (*setup, error) {
+	return x.setup(ctx, bytes.Repeat([]byte{size}, len(x.wires)))
 }
 
-func (b *bench) drawEach(next func() style) {
+func (b *setup) drawEach(next func() style) {
 	for _, box := range b.boxes {
 		b.draw(box, next())
 	}
 }
 
 // climb changes one entry at a time, and keeps each change that brings the claim no further from failing.
-func (b *bench) climb(ctx context.Context, budget float64) bool {
+func (b *setup) climb(ctx context.Context, budget float64) bool {
 	b.drawEach(func() style { return style(b.random.IntN(int(function))) })
 	best := math.Inf(-1)
 	for step := 0; step < stepsPerClimb && b.spent < budget; step++ {
@@ -96,9 +96,9 @@ func (b *bench) climb(ctx context.Context, budget float64) bool {
 		b.nudge(box)
 		r, err := b.read(ctx, b.claim)
 		switch {
-		case err != nil || r.excess < best || b.offences(ctx) > 0:
+		case err != nil || r.excess < best || b.violations(ctx) > 0:
 			b.fillings[box] = before
-		case r.offences > 0 && b.breaksClaim(ctx):
+		case r.violations > 0 && b.breaksClaim(ctx):
 			return true
 		default:
 			best = r.excess
@@ -108,7 +108,7 @@ func (b *bench) climb(ctx context.Context, budget float64) bool {
 }
 
 // nudge scales one entry of a table by a small or a large factor, or draws a function anew.
-func (b *bench) nudge(box *diagram.Box) {
+func (b *setup) nudge(box *diagram.Box) {
 	if box.Kind == diagram.Function {
 		b.draw(box, function)
 		return
@@ -131,13 +131,13 @@ const (
 	guardBudget            = 3e4
 )
 
-// guard tries a small claim that was proved on a few tables. It returns a bench that refutes it, or nil.
-func (x *experiment) guard(ctx context.Context) *bench {
+// guard tries a small claim that was proved on a few tables. It returns a setup that refutes it, or nil.
+func (x *experiment) guard(ctx context.Context) *setup {
 	isLarge := func(t diagram.Type) bool { return concreteEntries(t) > guardNodes || len(t) > widestSide/2 }
 	if x.nodes > guardNodes || x.claim.Left.Weight+x.claim.Right.Weight > guardNodes || slices.ContainsFunc(x.shapes, isLarge) {
 		return nil
 	}
-	x.wary = true
+	x.exactOnly = true
 	b, err := x.alike(ctx, 2)
 	if err != nil {
 		return nil

@@ -18,7 +18,7 @@ type filling struct {
 }
 
 // fill gives a box some entries, which it keeps.
-func (b *bench) fill(box *diagram.Box, entries []float64) {
+func (b *setup) fill(box *diagram.Box, entries []float64) {
 	dims := make([]int, 0, len(box.In)+len(box.Out))
 	for _, t := range []diagram.Type{box.In, box.Out} {
 		for _, w := range t {
@@ -28,7 +28,7 @@ func (b *bench) fill(box *diagram.Box, entries []float64) {
 	b.fillings[box] = filling{entries: entries, table: tensor.New(dims, entries)}
 }
 
-func (b *bench) rowLength(box *diagram.Box) int { return int(entries(box.Out, b)) }
+func (b *setup) rowLength(box *diagram.Box) int { return int(entries(box.Out, b)) }
 
 // A style is a way to draw a table.
 type style uint8
@@ -52,17 +52,17 @@ const (
 const corner = 4
 
 // drawAll draws every table. A good share of trials is dense throughout, so that quotients and logs have values.
-func (b *bench) drawAll() {
-	mood := b.random.IntN(10)
+func (b *setup) drawAll() {
+	kindOfTrial := b.random.IntN(10)
 	for _, box := range b.boxes {
 		switch {
-		case b.wary && mood%2 == 0:
+		case b.exactOnly && kindOfTrial%2 == 0:
 			b.draw(box, extreme)
-		case b.rules != nil && mood < 4 || b.large && mood >= 7:
+		case b.rules != nil && kindOfTrial < 4 || b.large && kindOfTrial >= 7:
 			b.draw(box, function)
-		case b.rules != nil || b.large || mood >= 7:
+		case b.rules != nil || b.large || kindOfTrial >= 7:
 			b.draw(box, b.anyStyle())
-		case mood >= 3:
+		case kindOfTrial >= 3:
 			b.draw(box, style(b.random.IntN(int(function))))
 		default:
 			b.draw(box, dense)
@@ -70,9 +70,9 @@ func (b *bench) drawAll() {
 	}
 }
 
-func (b *bench) anyStyle() style { return style(b.random.IntN(int(cycle))) }
+func (b *setup) anyStyle() style { return style(b.random.IntN(int(cycle))) }
 
-func (b *bench) draw(box *diagram.Box, s style) {
+func (b *setup) draw(box *diagram.Box, s style) {
 	if box.IsPoint() {
 		point := make([]int, len(box.Out))
 		for i, w := range box.Out {
@@ -95,7 +95,7 @@ func (b *bench) draw(box *diagram.Box, s style) {
 }
 
 // drawRow fills the row at an index, which is all 0 so far.
-func (b *bench) drawRow(box *diagram.Box, s style, row []float64, index int) {
+func (b *setup) drawRow(box *diagram.Box, s style, row []float64, index int) {
 	switch {
 	case s == diagonal:
 		row[index%len(row)] = 1
@@ -120,7 +120,7 @@ func (b *bench) drawRow(box *diagram.Box, s style, row []float64, index int) {
 }
 
 // fitRow makes a row of the kind that its box promises.
-func (b *bench) fitRow(box *diagram.Box, row []float64) {
+func (b *setup) fitRow(box *diagram.Box, row []float64) {
 	if box.Range != nil {
 		row[0] = b.intoRange(row[0], box.Range[0], box.Range[1])
 	}
@@ -142,7 +142,7 @@ func (b *bench) fitRow(box *diagram.Box, row []float64) {
 	}
 }
 
-func (b *bench) entry(box *diagram.Box, s style) float64 {
+func (b *setup) entry(box *diagram.Box, s style) float64 {
 	var x float64
 	switch {
 	case s == uniform:
@@ -166,7 +166,7 @@ func (b *bench) entry(box *diagram.Box, s style) float64 {
 }
 
 // fits reports whether finite entries are of the kind that a box promises.
-func (b *bench) fits(box *diagram.Box, data []float64) bool {
+func (b *setup) fits(box *diagram.Box, data []float64) bool {
 	for row := range slices.Chunk(data, b.rowLength(box)) {
 		total := 0.0
 		for _, x := range row {
