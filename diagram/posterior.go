@@ -13,9 +13,13 @@ import (
 type Posterior struct {
 	Method Method
 	Stacks []Stack
-	// Starts remembers, for each family that has been read, where the marginal at each index starts.
-	Starts map[string]*tensor.Table
+	// Places remembers those of each family that has been read.
+	Places map[string]Places
 }
+
+// Places have an entry for each index of a family. Starts has where its marginal starts, or -1 if there is none.
+// Mixtures has 1 if that marginal is only the mean and covariance of a mixture.
+type Places struct{ Starts, Mixtures *tensor.Table }
 
 // A Method is a way to find marginals, by the name of its query.
 type Method string

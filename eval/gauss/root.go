@@ -100,8 +100,8 @@ type Spread struct {
 	X, Y int
 	// ZerosMove makes the derivative by a variance of 0 undefined. L has no slope there, so it cannot be found.
 	ZerosMove bool
-	// Probe adds a made-up slope in the other directions that have no variance. Only a change of rank can feel it.
-	Probe bool
+	// Probe weighs a made-up slope in the other directions that have no variance. Only a change of rank can feel it.
+	Probe float64
 }
 
 // Length implements Routine.
@@ -148,13 +148,13 @@ func (s Spread) reverse(w *Workspace, adjoints [][]float64, ofResult []float64, 
 			s.square(adjoints[0]).row(i)[i] = math.NaN()
 		}
 	}
-	if s.Probe {
-		r.probe(w, s.square(args[0]), s.square(adjoints[0]))
+	if s.Probe != 0 {
+		r.probe(w, s.square(args[0]), s.square(adjoints[0]), s.Probe)
 	}
 }
 
-// probe adds n nᵀ to an adjoint, free of units, for each n of a basis of the null space of the matrix that r factorises.
-func (r root) probe(w *Workspace, covariance, adjoint matrix) {
+// probe adds a multiple of n nᵀ to an adjoint, free of units, for each n of a basis of the null space of the matrix that r factorises.
+func (r root) probe(w *Workspace, covariance, adjoint matrix, times float64) {
 	for free := range covariance.rows {
 		variance := covariance.row(free)[free]
 		if variance == 0 || slices.Contains(r.pivots, float64(free)) {
@@ -167,7 +167,7 @@ func (r root) probe(w *Workspace, covariance, adjoint matrix) {
 			n[int(pivot)] = -dot(row, n) / row[int(pivot)]
 		}
 		for i, x := range n {
-			addScaled(adjoint.row(i), n, x/variance)
+			addScaled(adjoint.row(i), n, times*x/variance)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 
 	"sdc/diagram/expand"
@@ -167,52 +166,6 @@ func (c *compiler) analysis(def *expand.Definition) (*ir.Value, error) {
 		x, err := c.member(c.fits[a.Symbol], a.Member)
 		return ir.Float(x), err
 	}
-}
-
-func (c *compiler) gradient(def *expand.Definition) (*ir.Value, error) {
-	param := def.Analysis.Symbol
-	d := dependence{of: def.Analysis.Of, params: []*typed.Symbol{param}, names: def.Names, scope: def.Scope, normalised: true}
-	f, err := c.objective(d)
-	if err != nil {
-		return nil, err
-	}
-	function := hoisted(f.compiled)
-	derivative, err := gradient.Of(function, []int{0}, gradient.Options{ZerosMove: true})
-	if err != nil {
-		return nil, err
-	}
-	args := append([]*ir.Value{c.valueOf(def.Names[param].Diagram.Box)}, f.captured(c)...)
-	results := c.b.Invoke(derivative, args...)
-	fault := func(message string) ir.Fault {
-		return func([]*tensor.Table) error { return ir.NoValue(def.Site.Errorf("%s", message)) }
-	}
-	c.b.Assert(ir.Finite, fault("this is infinite, so it has no derivative"), results[0])
-	c.b.Assert(ir.Defined, fault("this has no derivative at the present value of "+param.Name), results[1])
-	if !gradient.HasCovariance(function) {
-		return results[1], nil
-	}
-	probe, err := gradient.Of(function, []int{0}, gradient.Options{ZerosMove: true, Probe: true})
-	if err == nil {
-		changesRank := fault("a change of " + param.Name + " changes the rank of a singular covariance, so this derivative cannot be found")
-		c.b.Host("rank", 0, func(_ *ir.Env, tables []*tensor.Table) (*tensor.Table, error) {
-			if slopesDiffer(tables[0], tables[1], tables[2]) {
-				return nil, changesRank(nil)
-			}
-			return nil, nil
-		}, args[0], results[1], c.b.Invoke(probe, args...)[1])
-	}
-	return results[1], err
-}
-
-// slopesDiffer reports whether two derivatives at some value of a param differ by more than rounding.
-func slopesDiffer(at, a, b *tensor.Table) bool {
-	for i := range a.Len() {
-		x, y, unit := a.At(i).Float(), b.At(i).Float(), math.Abs(cmp.Or(at.At(i).Float(), 1))
-		if math.Abs(x-y) > 1e-8*(math.Abs(x)+1/unit) {
-			return true
-		}
-	}
-	return false
 }
 
 // closedFunction is objective outside any loop, where it needs no inputs but its own.

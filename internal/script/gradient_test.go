@@ -14,7 +14,7 @@ import (
 	"sdc/internal/source"
 )
 
-var seeds = flag.Int("seeds", 60, "how many random scripts to try")
+var seeds = flag.Int("seeds", 80, "how many random scripts to try")
 
 // A writer writes random expressions on the wires S and O.
 type writer struct {
@@ -166,9 +166,6 @@ func differences(param, total string) string {
 func mustHold(t *testing.T, text string, options script.Options) {
 	t.Helper()
 	results, _, err := scripttest.Try(t, &source.File{Name: "random.sd", Text: text}, options)
-	if err != nil && strings.Contains(err.Error(), "has no derivative at the present value") {
-		t.Skip("at a zero, two terms have infinite slopes of opposite signs")
-	}
 	if err != nil || len(results) == 0 {
 		t.Fatalf("%v\n%.6000s", err, text)
 	}
@@ -180,14 +177,8 @@ func mustHold(t *testing.T, text string, options script.Options) {
 }
 
 func TestGradientsMatchDifferences(t *testing.T) {
-	skipped := 0
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			defer func() {
-				if t.Skipped() {
-					skipped++
-				}
-			}()
 			w, steps := newWriter(seed), []int{3, 8, 70}[seed/3%3]
 			if seed%20 == 1 || seed%20 == 2 { // the likelihood is about 1e-4000
 				steps = 9000
@@ -199,9 +190,6 @@ func TestGradientsMatchDifferences(t *testing.T) {
 			}
 			mustHold(t, text, script.Options{})
 		})
-	}
-	if skipped > *seeds/30 {
-		t.Errorf("%d of %d scripts have no gradient", skipped, *seeds)
 	}
 }
 

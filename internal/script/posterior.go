@@ -88,57 +88,54 @@ func (c *compiler) marginal(def *expand.Definition, u use) (*ir.Value, error) {
 		step := within(b.Map(ir.Add, index[d], ir.Float(float64(-span.From))), span.Len())
 		position = b.Map(ir.Add, b.Map(ir.Mul, position, ir.Float(float64(span.Len()))), step)
 	}
-	start := b.Entry(ir.Const(startsOf(def.Of.Box.Posterior, member)), position)
-	if def.Box.Out.Continuous() {
-		start = b.Map(ir.Add, start, ir.Float(1))
-		if !member.Collapsed {
-			b.Assert(ir.NonNegative, func([]*tensor.Table) error {
-				return site.Errorf("%s is a mixture, of which marginals keeps only the mean and covariance", site.Place.Text()).
-					WithHint("take its mean, cov or collapse here, or ask infer for the whole mixture")
-			}, start)
-		}
-		start = b.Map(ir.Add, b.Map(ir.Abs, start), ir.Float(-1))
+	places := placesOf(def.Of.Box.Posterior, member)
+	if def.Box.Out.Continuous() && !member.Collapsed {
+		b.Assert(ir.AllZero, func([]*tensor.Table) error {
+			return site.Errorf("%s is a mixture, of which marginals keeps only the mean and covariance", site.Place.Text()).
+				WithHint("take its mean, cov or collapse here, or ask infer for the whole mixture")
+		}, b.Entry(ir.Const(places.Mixtures), position))
 	}
-	return b.Select(ir.Run(def.Box.Length(), 1), all, within(start, all.Len)), nil
+	return b.Select(ir.Run(def.Box.Length(), 1), all, within(b.Entry(ir.Const(places.Starts), position), all.Len)), nil
 }
 
-// startsOf returns where the marginal at each index of a family's hull starts, or -1 if there is none.
-// For a mixture it gives -2 less that.
-func startsOf(p *diagram.Posterior, member *typed.Member) *tensor.Table {
-	if known := p.Starts[member.Family]; known != nil {
+// placesOf returns those of the marginals of a member's family.
+func placesOf(p *diagram.Posterior, member *typed.Member) diagram.Places {
+	if known, ok := p.Places[member.Family]; ok {
 		return known
 	}
-	starts, single := slices.Repeat([]float64{-1}, member.Hull.Size()), map[string]int{}
-	at := typed.Single(member.Hull.Corner())
-	mark := func(s diagram.Stack, row int) int {
-		if s.Mixture {
-			return -2 - s.Start - row*s.Each
+	starts, mixtures := slices.Repeat([]float64{-1}, member.Hull.Size()), make([]float64, member.Hull.Size())
+	note := func(at typed.Region, s *diagram.Stack, row int) {
+		offset := member.Hull.Offset(at)
+		if starts[offset] = float64(s.Start + row*s.Each); s.Mixture {
+			mixtures[offset] = 1
 		}
-		return s.Start + row*s.Each
 	}
-	for _, s := range p.Stacks {
+	// A variable outside any rolled loop has a stack of its own, under its whole name.
+	at, single := typed.Single(member.Hull.Corner()), map[string]*diagram.Stack{}
+	for k := range p.Stacks {
+		s := &p.Stacks[k]
 		if s.Index == nil {
-			single[s.Family] = mark(s, 0)
+			single[s.Family] = s
 			continue
 		}
 		for row := 0; row < s.Count && s.Family == member.Family; row++ {
 			for d, i := range s.IndexOf(row) {
 				at[d].From = i
 			}
-			starts[member.Hull.Offset(at)] = float64(mark(s, row))
+			note(at, s, row)
 		}
 	}
 	for at := range member.Hull.Each {
 		if len(single) == 0 {
 			break
 		}
-		if start, ok := single[typed.Name(member.Family, at.Corner())]; ok {
-			starts[member.Hull.Offset(at)] = float64(start)
+		if s := single[typed.Name(member.Family, at.Corner())]; s != nil {
+			note(at, s, 0)
 		}
 	}
-	if p.Starts == nil {
-		p.Starts = map[string]*tensor.Table{}
+	if p.Places == nil {
+		p.Places = map[string]diagram.Places{}
 	}
-	p.Starts[member.Family] = tensor.New([]int{len(starts)}, starts)
-	return p.Starts[member.Family]
+	p.Places[member.Family] = diagram.Places{Starts: tensor.New(nil, starts), Mixtures: tensor.New(nil, mixtures)}
+	return p.Places[member.Family]
 }

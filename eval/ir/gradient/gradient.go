@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	"sdc/eval/gauss"
 	"sdc/eval/ir"
 )
 
@@ -18,8 +17,9 @@ type Options struct {
 	// ZerosMove asks for the one-sided derivatives at entries that are 0, which may be infinite, as that of x·log x is.
 	// Without it they are finite and arbitrary, which is faster, and right wherever zeros stay zeros.
 	ZerosMove bool
-	// Probe gives a result that differs from the derivative only if that changes the rank of a singular covariance.
-	Probe bool
+	// Probe weighs a made-up slope that only a change in the rank of a singular covariance can feel. With 0 there is none,
+	// and with NaN the derivative is NaN wherever it passes through such a covariance.
+	Probe float64
 }
 
 // ErrNoDerivative reports an instruction that cannot be differentiated.
@@ -31,33 +31,6 @@ func Of(f *ir.Func, by []int, options Options) (*ir.Func, error) {
 	d := &differentiator{Options: options, callees: map[callee]*ir.Func{}}
 	result := d.differentiate(f, by, false)
 	return result, d.err
-}
-
-// Depends tells of each input of f whether the first output depends smoothly on it.
-func Depends(f *ir.Func) []bool {
-	_, sources := flows(f)
-	useful, depends := reached(sources, f.Outputs[:1]), make([]bool, len(f.Inputs))
-	for i, input := range f.Inputs {
-		depends[i] = useful[input.ID]
-	}
-	return depends
-}
-
-// HasCovariance reports whether f takes the root of a matrix, which may be singular.
-func HasCovariance(f *ir.Func) (found bool) {
-	seen := map[*ir.Func]bool{}
-	var visit func(*ir.Value)
-	visit = func(v *ir.Value) {
-		if v.Op == ir.OpGauss {
-			spread, _ := v.Kernel.Routine.(gauss.Spread)
-			found = found || spread.Y > 1
-		} else if v.Op == ir.OpInvoke && !seen[v.Callee] {
-			seen[v.Callee] = true
-			v.Callee.Body.Walk(visit)
-		}
-	}
-	f.Body.Walk(visit)
-	return found
 }
 
 // A differentiator has what the passes over a Func and over its callees share.
