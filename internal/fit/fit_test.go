@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -102,6 +103,27 @@ func TestTroubles(t *testing.T) {
 	}, free(0, 0), fit.Param{Start: []float64{1}, High: inf}, free(0))
 	expect(t, []fit.Trouble{fit.NotPinned, fit.NotPinned, fit.RunsOff, fit.None}, r.Troubles)
 	expect(t, []float64{inf, inf, inf, 0.5}, standardErrors(t, r))
+}
+
+// However many entries run off, finding them takes few trials.
+func TestManyEntriesRunOff(t *testing.T) {
+	const n = 5000
+	var trials atomic.Int64
+	r := minimise(t, func(x, g []float64) (value float64, _ error) {
+		trials.Add(1)
+		for i := range x {
+			if g[i] = 2 * (x[i] - 1); i%2 == 0 {
+				value += (x[i] - 1) * (x[i] - 1)
+			} else {
+				value, g[i] = value+math.Exp(-x[i]), -math.Exp(-x[i])
+			}
+		}
+		return value + 1, nil
+	}, free(make([]float64, n)...))
+	expect(t, slices.Repeat([]fit.Trouble{fit.None, fit.RunsOff}, n/2), r.Troubles)
+	if trials.Load() > n/2 {
+		t.Errorf("two fits took %d trials", trials.Load())
+	}
 }
 
 func TestNoValueTurnsTheSearchBack(t *testing.T) {

@@ -6,11 +6,15 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // nearBound is how close to its bound an entry must be, as a share of where it started or of its range, to be tried on it.
 const nearBound = 1e-2
+
+// staysPut is a move of each coordinate after which what was found of the entries still holds.
+const staysPut = 1e-3
 
 func (s *search) settle(best descent) (*Result, error) {
 	whole := s.space
@@ -23,12 +27,15 @@ func (s *search) settle(best descent) (*Result, error) {
 		}
 	}
 	// Holding some entries may bring others to their bounds.
-	if s.findTroubles(whole, &best, r.Troubles) || best.course == nil {
+	again := s.findTroubles(whole, &best, r.Troubles) || best.course == nil
+	if again {
 		polish()
 	} else {
+		rough := s.space.locate(best.x)
 		best = s.goOn(best, closely)
+		again = floats.Distance(rough, s.space.locate(best.x), math.Inf(1)) > staysPut
 	}
-	for s.err == nil && s.findTroubles(whole, &best, r.Troubles) {
+	for again && s.err == nil && s.findTroubles(whole, &best, r.Troubles) {
 		polish()
 	}
 	r.X, r.Value, r.Converged = best.x, best.value, best.converged && !slices.Contains(r.Troubles, RunsOff)
@@ -37,46 +44,82 @@ func (s *search) settle(best descent) (*Result, error) {
 }
 
 // findTroubles marks entries that are as good on a bound, and puts them there, or as good much farther out. It reports whether it found any.
-func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) (found bool) {
-	// Each try costs a trial, so the entries that have gone farthest come first, and a run of sound ones ends the search.
-	const mostSound = 40
-	x, gradient := slices.Clone(best.x), make([]float64, len(best.x))
-	noWorse := func(c coordinate, at float64) (float64, bool) {
-		copy(x, best.x)
-		if x[c.entry] = at; !s.space.refill(x, best.x) {
-			return math.NaN(), false
-		}
-		value := s.at(x, gradient)
-		return value, value <= best.value+negligible*best.scale()
-	}
-	sound, found := 0, s.boundTogether(whole, best, troubles)
+func (s *search) findTroubles(whole *space, best *descent, troubles []Trouble) bool {
+	var onBounds, others []suspect
 	for _, c := range s.space.byDistance(whole.fixed, best.x) {
 		at, start := best.x[c.entry], whole.fixed[c.entry]
-		bound, near := c.nearestBound(at, start)
-		switch {
-		case troubles[c.entry] != None, sound > mostSound:
+		switch bound, near := c.nearestBound(at, start); {
+		case troubles[c.entry] != None:
+		case near && !c.open:
+			onBounds = append(onBounds, suspect{c, OnBound, bound})
 		case near:
-			value, ok := math.Inf(1), false
-			if !c.open {
-				value, ok = noWorse(c, bound)
-			}
-			if ok {
-				best.x, best.value = slices.Clone(x), value
-			} else if math.IsInf(value, 1) { // the bound itself will not do, so the entry stays beside it
-				_, ok = noWorse(c, bound+(at-bound)/2)
-			}
-			if sound++; ok {
-				troubles[c.entry], found, sound = OnBound, true, 0
-			}
+			others = append(others, suspect{c, OnBound, bound})
 		case c.runsAway(at, start):
-			sound++
-			if _, ok := noWorse(c, at+2*(at-start)); ok {
-				troubles[c.entry], found, sound = RunsOff, true, 0
-			}
+			others = append(others, suspect{c, RunsOff, at + 2*(at-start)})
 		}
 	}
+	found := s.sift(onBounds, best, troubles) + s.sift(others, best, troubles)
 	s.space.markLast(troubles)
+	return found > 0
+}
+
+// sift marks the suspects that are confirmed, and counts them. Each try costs a trial, so those that have gone farthest
+// come first, and a run of sound ones ends the search. Once many have been found, they are tried in blocks that grow.
+func (s *search) sift(suspects []suspect, best *descent, troubles []Trouble) (found int) {
+	const mostSound, fewestForBlocks = 20, 16
+	sound := 0
+	for size := 1; len(suspects) > 0 && sound <= mostSound; {
+		block := suspects[:min(size, len(suspects))]
+		switch {
+		case s.confirm(block, best):
+			for _, e := range block {
+				troubles[e.entry] = e.trouble
+			}
+			if suspects, found, sound = suspects[len(block):], found+len(block), 0; found >= fewestForBlocks {
+				size *= 2
+			}
+		case len(block) > 1:
+			size = len(block) / 2
+		default:
+			suspects, sound = suspects[1:], sound+1
+		}
+	}
 	return found
+}
+
+// A suspect is an entry that has some trouble if the value is no worse with that entry at a target.
+type suspect struct {
+	coordinate
+	trouble Trouble
+	target  float64
+}
+
+// confirm reports whether some suspects are no worse at their targets. If they reach their bounds, which all or none do, it puts them there.
+func (s *search) confirm(suspects []suspect, best *descent) bool {
+	try := func(beside bool) ([]float64, float64) {
+		x := slices.Clone(best.x)
+		for _, e := range suspects {
+			if x[e.entry] = e.target; beside && e.trouble == OnBound {
+				x[e.entry] += (best.x[e.entry] - e.target) / 2
+			}
+		}
+		if !s.space.refill(x, best.x) {
+			return x, math.NaN()
+		}
+		return x, s.at(x, make([]float64, len(x)))
+	}
+	noWorse := func(value float64) bool { return value <= best.value+negligible*best.scale() }
+	if first := suspects[0]; first.trouble == OnBound && !first.open {
+		x, value := try(false)
+		if noWorse(value) {
+			best.x, best.value = x, value
+		}
+		if !math.IsInf(value, 1) {
+			return noWorse(value)
+		}
+	}
+	_, value := try(true) // where the bound itself will not do, the entry stays beside it
+	return noWorse(value)
 }
 
 // byDistance returns the coordinates, with those that differ most between two places first.
@@ -86,39 +129,6 @@ func (s *space) byDistance(from, to []float64) []coordinate {
 		distance[c.entry] = math.Abs(end[i] - start[i])
 	}
 	return slices.SortedStableFunc(slices.Values(s.coordinates), func(a, b coordinate) int { return cmp.Compare(distance[b.entry], distance[a.entry]) })
-}
-
-// boundTogether puts on their bounds as many of the nearest entries as are no worse there, in a few trials however many they are.
-func (s *search) boundTogether(whole *space, best *descent, troubles []Trouble) (found bool) {
-	const fewest = 16 // to gain from it
-	bound := func(c coordinate) (float64, bool) { return c.nearestBound(best.x[c.entry], whole.fixed[c.entry]) }
-	distance := func(c coordinate) float64 { b, _ := bound(c); return math.Abs(best.x[c.entry] - b) }
-	near := slices.DeleteFunc(slices.Clone(s.space.coordinates), func(c coordinate) bool { _, ok := bound(c); return !ok || c.open })
-	if len(near) < fewest {
-		return false
-	}
-	slices.SortStableFunc(near, func(a, b coordinate) int { return cmp.Compare(distance(a), distance(b)) })
-	gradient, better := make([]float64, len(best.x)), *best
-	count := sort.Search(len(near), func(last int) bool {
-		x := slices.Clone(best.x)
-		for _, c := range near[:last+1] {
-			x[c.entry], _ = bound(c)
-		}
-		if !s.space.refill(x, best.x) {
-			return true
-		}
-		value := s.at(x, gradient)
-		if value > best.value+negligible*best.scale() {
-			return true
-		}
-		better.x, better.value = x, value
-		return false
-	})
-	for _, c := range near[:count] {
-		troubles[c.entry] = OnBound
-	}
-	*best = better
-	return count > 0
 }
 
 // refill scales each row of x to the sum that it had before, and reports whether none is empty.
