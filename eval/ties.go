@@ -7,11 +7,10 @@ import (
 	"slices"
 
 	"sdc/eval/order"
+	"sdc/eval/tensor"
 )
 
-// tieSlack is how far below the greatest entry a computed one may be, in proportion, and still tie with it.
-// Equal products differ by this much if they are multiplied in different orders.
-const tieSlack = 0x1p-45
+const tieSlack = tensor.TieSlack
 
 // planInTableOrder plans the maximum of n. Choices go back over a plan, each to the first of its best values. So the
 // result is the first best entry of the whole table if the variables are eliminated from the last to the first. It

@@ -4,6 +4,10 @@ package tensor
 
 import "math"
 
+// TieSlack is how far below the greatest entry a computed one may be, in proportion, and still tie with it.
+// Equal products differ by this much if they are multiplied in different orders.
+const TieSlack = 0x1p-45
+
 // FirstNearMax returns the first position in a row whose entry is below the greatest by at most slack, in proportion.
 func (t *Table) FirstNearMax(row, columns int, slack float64) int {
 	if t.exps == nil && !t.infinite {

@@ -1,15 +1,16 @@
-// Package decide solves influence diagrams. It runs the same script that converting one to .sd gives.
+// Package decide solves influence diagrams. It goes back from the last decision to the first, through the same diagrams
+// as the script that converting one to .sd gives.
 package decide
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
-	"sdc/internal/formats/given"
 	"sdc/internal/formats/network"
 	"sdc/internal/formats/table"
 	"sdc/internal/script"
@@ -48,68 +49,79 @@ func Solve(ctx context.Context, n *network.Network, evidence []network.Observati
 	if err != nil {
 		return nil, err
 	}
-	strategy, err := run(ctx, n, n.Strategy(fixed), options)
-	if err == nil || ctx.Err() != nil {
-		return strategy, err
-	}
-	fault := source.List(err, source.Place{})[0]
-	return nil, &source.Error{Message: fault.Message, Hint: fault.Hint} // its place is in a script that the user never sees
-}
-
-func run(ctx context.Context, n *network.Network, plan network.Strategy, options script.Options) (*Strategy, error) {
-	options.Given = map[string]given.Array{}
-	for name, table := range plan.Tables {
-		entries, _ := table.Floats()
-		options.Given[name] = given.Flat(entries)
-	}
-	session := script.NewSession(options)
-	program, err := session.Load(ctx, &source.File{Text: plan.Script})
-	if err != nil {
+	s := solver{ctx, script.NewSession(options), newModel(n, fixed)}
+	if err := s.checkEvidence(); err != nil {
 		return nil, err
 	}
-	var printed []script.Item
-	if err := session.Run(ctx, program, func(r script.Result) { printed = append(printed, r.Printed...) }); err != nil {
-		return nil, err
-	}
-	strategy := &Strategy{ExpectedUtility: tableOf(printed[len(printed)-1]).At(0)}
-	for i, p := range plan.Policies {
-		policy := Policy{Decision: n.Variables[p.Decision].Wire(), Cases: cases(tableOf(printed[2*i]), printed[2*i+1])}
-		for _, v := range p.Given {
-			policy.Given = append(policy.Given, n.Variables[v].Wire())
-		}
-		// What cannot happen gains 0 by every option, so only then need its weight be worked out.
-		if slices.ContainsFunc(policy.Cases, Case.isAllZero) {
-			weights, err := session.Eval(ctx, &source.File{Text: p.Weight})
-			if err != nil {
-				return nil, err
-			}
-			policy.Cases = slices.DeleteFunc(policy.Cases, func(c Case) bool { return tableOf(weights).At(c.Given * policy.Decision.Size).IsZero() })
+	strategy, stages := &Strategy{}, n.Stages(fixed)
+	for _, stage := range stages[:len(stages)-1] {
+		policy, err := s.policy(stage)
+		if err != nil {
+			return nil, err
 		}
 		strategy.Policies = append(strategy.Policies, policy)
 	}
+	slices.Reverse(strategy.Policies)
+	total, err := s.session.Table(ctx, s.expectedGain(stages[len(stages)-1]))
+	if err != nil {
+		return nil, err
+	}
+	strategy.ExpectedUtility = total.At(0)
 	return strategy, nil
 }
 
-func tableOf(value script.Item) *tensor.Table { return value.(*script.Value).Table }
+type solver struct {
+	ctx     context.Context
+	session *script.Session
+	*model
+}
+
+// checkEvidence returns an error if the evidence is impossible, even where no utility depends on it.
+func (s solver) checkEvidence() error {
+	if len(s.fixed) == 0 {
+		return nil
+	}
+	whole := network.Stage{Decision: -1, Evidence: slices.Sorted(maps.Keys(s.fixed))}
+	for factor := range s.factors {
+		whole.Factors = append(whole.Factors, factor)
+	}
+	weight, err := s.session.Table(s.ctx, s.joint(whole, nil))
+	if err == nil && weight.IsZero() {
+		return errors.New("the evidence is impossible: it has probability 0")
+	}
+	return err
+}
+
+// policy returns the best policy of a stage, and adds what that gains to the model.
+func (s solver) policy(stage network.Stage) (Policy, error) {
+	policy := Policy{Decision: s.wires[stage.Decision], Given: s.typeOf(stage.Given)}
+	options, err := s.session.Table(s.ctx, s.expectedGain(stage))
+	if err != nil {
+		return Policy{}, err
+	}
+	utilities, _ := options.Floats()
+	width := policy.Decision.Size
+	policy.Cases = make([]Case, options.Len()/width)
+	values := make([]tensor.Number, len(policy.Cases))
+	for given := range policy.Cases {
+		choice := options.FirstNearMax(given, width, tensor.TieSlack)
+		policy.Cases[given], values[given] = Case{given, choice, utilities[given*width:][:width]}, options.At(given*width+choice)
+	}
+	s.addGain(stage.Given, tensor.FromNumbers(nil, values))
+
+	// What cannot happen gains 0 by every option, so only then need its weight be worked out.
+	if slices.ContainsFunc(policy.Cases, Case.isAllZero) {
+		weights, err := s.session.Table(s.ctx, s.joint(stage, nil))
+		if err != nil {
+			return Policy{}, err
+		}
+		policy.Cases = slices.DeleteFunc(policy.Cases, func(c Case) bool { return weights.At(c.Given * width).IsZero() })
+	}
+	return policy, nil
+}
 
 func (c Case) isAllZero() bool {
 	return !slices.ContainsFunc(c.Utilities, func(utility float64) bool { return utility != 0 })
-}
-
-func cases(options *tensor.Table, policy script.Item) []Case {
-	var choices []int
-	switch policy := policy.(type) {
-	case *script.Point:
-		choices = policy.Positions
-	case *script.Value:
-		choices, _ = table.Points(policy.In, policy.Out, policy.Table)
-	}
-	utilities, _ := options.Floats()
-	list, width := make([]Case, len(choices)), len(utilities)/len(choices)
-	for given, choice := range choices {
-		list[given] = Case{given, choice, utilities[given*width:][:width]}
-	}
-	return list
 }
 
 // positions returns the position at which the evidence fixes each of its variables.

@@ -12,6 +12,7 @@ import (
 
 	"sdc/internal/formats/network"
 	"sdc/internal/script"
+	"sdc/internal/source"
 	"sdc/internal/testfiles"
 )
 
@@ -34,6 +35,26 @@ func TestPublishedDiagrams(t *testing.T) {
 		if err != nil || math.Abs(got.ExpectedUtility.Float()-want.Utility) > 1e-6 {
 			t.Errorf("%s: got %v, %v, want %v", path, got, err, want.Utility)
 		}
+	}
+}
+
+// Four causes give an effect with a chance of 1/2 each. The first is a decision, and each other is present half the time.
+func TestANoisyOrIsTakenLinkByLink(t *testing.T) {
+	n := &network.Network{Inputs: []int{0}, Decisions: []network.Decision{{Variable: 0}}}
+	effect := network.Factor{Output: 4, Channel: true, Chain: [][]float64{{1, 0}}}
+	for v := range 5 {
+		n.Variables = append(n.Variables, network.Variable{Name: fmt.Sprint("v", v), Size: 2})
+	}
+	for v := range 4 {
+		effect.Inputs, effect.Chain = append(effect.Inputs, v), append(effect.Chain, []float64{1, 0, 0.5, 0.5, 0, 1, 0, 1})
+		if v > 0 {
+			n.Factors = append(n.Factors, network.Factor{Output: v, Channel: true, Table: []float64{0.5, 0.5}})
+		}
+	}
+	n.Factors, n.Utilities = append(n.Factors, effect), []network.Utility{{Name: "u", Inputs: []int{4}, Table: []float64{64, 0}}}
+	got, err := Solve(t.Context(), n, nil, script.Options{})
+	if err != nil || !slices.Equal(got.Policies[0].Cases[0].Utilities, []float64{27, 13.5}) || got.ExpectedUtility.Float() != 27 {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 
@@ -148,6 +169,28 @@ func unfold(n *network.Network, fixed map[int]int, strategy *Strategy) (weight, 
 	return from(0)
 }
 
+func scriptOf(t *testing.T, n *network.Network) string {
+	var text strings.Builder
+	if err := network.Write(&text, "random.sd", n); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+// lastPrinted runs a script, and returns the number that it prints last.
+func lastPrinted(t *testing.T, text string) float64 {
+	session := script.NewSession(script.Options{})
+	var printed []script.Item
+	program, err := session.Load(t.Context(), &source.File{Text: text})
+	if err == nil {
+		err = session.Run(t.Context(), program, func(r script.Result) { printed = append(printed, r.Printed...) })
+	}
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	return printed[len(printed)-1].(*script.Value).Table.At(0).Float()
+}
+
 func TestRandomDiagramsAgreeWithTheirDecisionTrees(t *testing.T) {
 	random, solved := rand.New(rand.NewPCG(5, 6)), 0
 	for range 300 {
@@ -157,7 +200,7 @@ func TestRandomDiagramsAgreeWithTheirDecisionTrees(t *testing.T) {
 			fixed[v] = random.IntN(n.Variables[v].Size)
 			evidence = append(evidence, network.Observation{Variable: n.Variables[v].Name, Value: fmt.Sprint(fixed[v])})
 		}
-		text := n.Strategy(fixed).Script
+		text := scriptOf(t, n)
 		strategy, err := Solve(t.Context(), n, evidence, script.Options{})
 		weight, best := unfold(n, fixed, nil)
 		switch {
@@ -170,7 +213,9 @@ func TestRandomDiagramsAgreeWithTheirDecisionTrees(t *testing.T) {
 			if !near(strategy.ExpectedUtility.Float(), best/weight) || !near(followed, best) || !near(followedWeight, weight) {
 				t.Fatalf("claims %v and gains %v, but the best is %v\n%s", strategy.ExpectedUtility, followed/weight, best/weight, text)
 			}
-			solved++
+			if solved++; len(fixed) == 0 && !near(lastPrinted(t, text), best) {
+				t.Fatalf("the script gives %v, but the best is %v\n%s", lastPrinted(t, text), best, text)
+			}
 		}
 	}
 	if solved < 200 {

@@ -8,16 +8,17 @@ import (
 	"sdc/internal/formats/internal/textio"
 )
 
-// A stage is one decision, or at the very start none, with what is needed to weigh its options.
-type stage struct {
-	decision int // or -1
-	// given are the variables that are known by then and that matter, apart from the evidence.
-	given []int
-	// gains are the utilities that the decision can affect. Those past the network's own are the values of later stages.
-	gains []int
-	// factors are the tables that matter, in order. They read the variables in free, but do not set them.
-	factors, free []int
-	evidence      []int // the observed variables that matter
+// A Stage is one decision, or at the very start none, with what is needed to weigh its options.
+type Stage struct {
+	Decision int // or -1
+	// Given are the variables that are known by then and that matter, apart from the evidence.
+	Given []int
+	// Gains are the utilities that the decision can affect. Those past the network's own are the values of later stages.
+	Gains []int
+	// Factors are the tables that matter, in order, and Evidence the observed variables that do.
+	Factors, Evidence []int
+	// free are the variables that those tables read but do not set.
+	free []int
 }
 
 // An induction goes from the last decision to the first. Each stage replaces the utilities that its decision can
@@ -30,8 +31,8 @@ type induction struct {
 	live     []int   // the utilities that no stage has replaced
 }
 
-// stages returns a stage for each decision that is not fixed, from the last, and then one for the start.
-func (n *Network) stages(fixed map[int]int) (stages []stage, scopes [][]int) {
+// Stages returns a stage for each decision that is not fixed, from the last, and then one for the start.
+func (n *Network) Stages(fixed map[int]int) (stages []Stage) {
 	in := newInduction(n)
 	// knownAt has the first decision that knows each variable. A decision knows itself.
 	knownAt := slices.Repeat([]int{textio.NoLimit}, len(n.Variables))
@@ -48,20 +49,20 @@ func (n *Network) stages(fixed map[int]int) (stages []stage, scopes [][]int) {
 			continue
 		}
 		affected := in.descendants(d.Variable)
-		s := stage{decision: d.Variable}
+		s := Stage{Decision: d.Variable}
 		in.live = slices.DeleteFunc(in.live, func(u int) bool {
 			isAffected := slices.ContainsFunc(in.scopes[u], func(v int) bool { return affected[v] })
 			if isAffected {
-				s.gains = append(s.gains, u)
+				s.Gains = append(s.Gains, u)
 			}
 			return isAffected
 		})
 		in.findRequisite(&s, knownAt, i)
-		stages, in.live, in.scopes = append(stages, s), append(in.live, len(in.scopes)), append(in.scopes, s.given)
+		stages, in.live, in.scopes = append(stages, s), append(in.live, len(in.scopes)), append(in.scopes, s.Given)
 	}
-	start := stage{decision: -1, gains: in.live}
+	start := Stage{Decision: -1, Gains: in.live}
 	in.findRequisite(&start, knownAt, -1)
-	return append(stages, start), in.scopes
+	return append(stages, start)
 }
 
 func newInduction(n *Network) *induction {
@@ -93,13 +94,13 @@ func (in *induction) descendants(v int) map[int]bool {
 
 // findRequisite fills in what the gains of a stage depend on, by the Bayes-ball algorithm (Shachter, 1998).
 // A variable is known if it was so by the decision with the given index.
-func (in *induction) findRequisite(s *stage, knownAt []int, index int) {
+func (in *induction) findRequisite(s *Stage, knownAt []int, index int) {
 	type ball struct {
 		at        int
 		fromChild bool
 	}
 	var balls []ball
-	for _, u := range s.gains {
+	for _, u := range s.Gains {
 		for _, v := range in.scopes[u] {
 			balls = append(balls, ball{v, true})
 		}
@@ -107,16 +108,16 @@ func (in *induction) findRequisite(s *stage, knownAt []int, index int) {
 	reached, wentUp, wentDown := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	for ; len(balls) > 0; balls = balls[1:] {
 		v, isKnown := balls[0].at, knownAt[balls[0].at] <= index
-		if isKnown && !reached[v] && v != s.decision {
+		if isKnown && !reached[v] && v != s.Decision {
 			if reached[v] = true; knownAt[v] < 0 {
-				s.evidence = append(s.evidence, v)
+				s.Evidence = append(s.Evidence, v)
 			} else {
-				s.given = append(s.given, v)
+				s.Given = append(s.Given, v)
 			}
 		}
 		// A known variable sends back a ball from a parent. An unknown one passes on a ball from a child.
 		if isKnown != balls[0].fromChild && !wentUp[v] && in.setBy[v] >= 0 {
-			wentUp[v], s.factors = true, append(s.factors, in.setBy[v])
+			wentUp[v], s.Factors = true, append(s.Factors, in.setBy[v])
 			for _, parent := range in.Factors[in.setBy[v]].Inputs {
 				balls = append(balls, ball{parent, true})
 			}
@@ -128,12 +129,12 @@ func (in *induction) findRequisite(s *stage, knownAt []int, index int) {
 			}
 		}
 	}
-	slices.Sort(s.factors)
-	slices.Sort(s.given)
-	slices.Sort(s.evidence)
-	s.free = slices.DeleteFunc(slices.Concat(s.evidence, s.given), func(v int) bool { return wentUp[v] })
-	if s.decision >= 0 {
-		s.free = append(s.free, s.decision)
+	slices.Sort(s.Factors)
+	slices.Sort(s.Given)
+	slices.Sort(s.Evidence)
+	s.free = slices.DeleteFunc(slices.Concat(s.Evidence, s.Given), func(v int) bool { return wentUp[v] })
+	if s.Decision >= 0 {
+		s.free = append(s.free, s.Decision)
 	}
 }
 

@@ -6,12 +6,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"sdc/eval/tensor"
 	"sdc/internal/source"
 	"sdc/lang"
 )
@@ -24,13 +22,11 @@ type scriptWriter struct {
 	taken     nameSet
 	// boxes and utilityBoxes are the names of the factors and of the utilities.
 	boxes, utilityBoxes []string
-	// apart, if it is not nil, takes the tables in place of the text.
-	apart map[string]*tensor.Table
 }
 
 // declare starts a script with the wires and the tables of n.
-func declare(w io.Writer, n *Network, apart map[string]*tensor.Table) *scriptWriter {
-	s := &scriptWriter{Writer: bufio.NewWriter(w), Network: n, taken: namesTaken(n), apart: apart}
+func declare(w io.Writer, n *Network) *scriptWriter {
+	s := &scriptWriter{Writer: bufio.NewWriter(w), Network: n, taken: namesTaken(n)}
 	for _, builtIn := range strings.Fields("ones id copy cup cap discard argmax infer joint") { // the rest may need them
 		s.taken[builtIn] = 1
 	}
@@ -54,7 +50,7 @@ func declare(w io.Writer, n *Network, apart map[string]*tensor.Table) *scriptWri
 	for i, u := range n.Utilities {
 		s.utilityBoxes = append(s.utilityBoxes, s.taken.fresh("u_"+nameCharacters(u.Name)))
 		fmt.Fprintf(s, "\nbox %s : %s ~> 1", s.utilityBoxes[i], s.typeOf(u.Inputs))
-		s.give(s.utilityBoxes[i], u.Inputs, u.Table)
+		s.give(u.Inputs, u.Table)
 	}
 	return s
 }
@@ -74,7 +70,7 @@ func (s *scriptWriter) chain(name string, f Factor) {
 
 func writeScript(w *bufio.Writer, n *Network) error {
 	text := &draft{to: w}
-	s := declare(text, n, nil)
+	s := declare(text, n)
 	name := nameCharacters(n.title())
 	switch {
 	case !source.IsName(name):
@@ -83,7 +79,7 @@ func writeScript(w *bufio.Writer, n *Network) error {
 		name += "_network"
 	}
 	if len(n.Utilities) > 0 {
-		s.strategy(nil)
+		s.strategy()
 	}
 	s.model(s.taken.fresh(name))
 	if err := s.Flush(); err != nil || text.tooLong {
@@ -171,14 +167,12 @@ func (s *scriptWriter) box(name string, f Factor) {
 	default:
 		fmt.Fprintf(s, "box %s : %s -> %s", name, s.typeOf(f.Inputs), s.wireNames[f.Output])
 	}
-	s.give(name, f.scope(), f.Table)
+	s.give(f.scope(), f.Table)
 }
 
 // give ends the declaration of a box with its table, if it has one.
-func (s *scriptWriter) give(name string, scope []int, table []float64) {
-	if s.apart != nil {
-		s.apart[name] = tensor.New(s.wires(scope...).Sizes(), slices.Clone(table))
-	} else if table != nil {
+func (s *scriptWriter) give(scope []int, table []float64) {
+	if table != nil {
 		s.WriteString(" = ")
 		s.table(scope, table)
 	}
