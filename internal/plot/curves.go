@@ -62,7 +62,7 @@ func (a area) Plot(c draw.Canvas, p *plot.Plot) {
 }
 
 func (c chart) drawCurves(p *panel, small bool) {
-	if p.width, p.height = 380, 210; small && !c.overSteps {
+	if p.width, p.height = 380, 190; small && !c.overSteps {
 		p.width, p.height = 250, 170
 	}
 	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: figure.Black(28), Width: 0.5}})
@@ -85,21 +85,34 @@ func (c chart) drawCurves(p *panel, small bool) {
 	}
 	least, greatest := extent(c.curves)
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = least.X, greatest.X, least.Y, greatest.Y
-	p.X.Label.Text, p.Y.Label.Text = c.x.title, c.y.title
+	p.X.Label.Text = c.x.title
+	switch {
+	case c.kind == curves:
+		p.Y.Label.Text = c.y.title
+	case len(c.curves) > 1: // they are most often probabilities
+		if p.Y.Min = min(p.Y.Min, 0); 0.5 < p.Y.Max && p.Y.Max < 1 {
+			p.Y.Max = 1
+		}
+	}
 	if p.narrow(40); c.overSteps {
 		p.X.Min, p.X.Max = 0, float64(max(c.x.size-1, 1))
 		c.x.markAcross(&p.X, p.width*2/3, 1)
 	}
 }
 
-// writeCurves gives each curve a strip of its own, on one scale. The edges of a band are dotted.
+// writeCurves gives each curve a strip of its own, on one scale, since a terminal may have no colour.
+// The edges of a band are dotted.
 func (c chart) writeCurves(b *strings.Builder, width int) {
 	least, greatest := extent(c.curves)
 	if c.overSteps {
 		least.X, greatest.X = 0, float64(max(c.x.size-1, 1))
 	}
 	indent := max(figure.Columns(short(least.Y)), figure.Columns(short(greatest.Y)))
-	cells, rows := max(10, min(width-indent-longestLabel/2, 64)), max(4, 10/len(c.curves))
+	longestName := 0
+	for _, each := range c.curves {
+		longestName = max(longestName, figure.Columns(each.name))
+	}
+	cells, rows := max(10, min(width-indent-longestName-4, 64)), max(3, 10/len(c.curves))
 	across := func(x float64) float64 { return (x - least.X) / (greatest.X - least.X) * float64(2*cells-1) }
 	down := func(y float64) float64 { return (greatest.Y - y) / (greatest.Y - least.Y) * float64(4*rows-1) }
 	writeLine(b, figure.Plain(c.y.title).String())

@@ -55,7 +55,7 @@ func (p *Plot) FigureWithin(pageWidth float64) *figure.Figure {
 	if p.note != "" {
 		// Each clause has a line, so that the note fits a narrow plot.
 		for line := range strings.SplitSeq(strings.NewReplacer("; ", ";\n", ": ", ":\n").Replace(p.note), "\n") {
-			f.Height += 2 * tickFont
+			f.Height += 1.4 * tickFont
 			foot := figure.Pt(f.Width/2, f.Height-margin)
 			f.Texts = append(f.Texts, figure.Text{At: foot, Label: figure.Plain(line), Size: tickFont, Ink: figure.Black(170)})
 		}
@@ -115,10 +115,8 @@ func (c chart) panel(room float64, small bool) panel {
 	switch {
 	case c.kind == Heat:
 		c.drawHeat(&p)
-	case c.kind == curves:
+	case c.kind == curves || c.kind == Lines:
 		c.drawCurves(&p, small)
-	case c.kind == Lines:
-		c.drawLines(&p)
 	case c.x.size > 16 && c.x.numbered():
 		c.drawColumns(&p)
 	default:
@@ -193,35 +191,4 @@ func newLegend(title string) *plot.Legend {
 	legend.Top, legend.Left, legend.TextStyle.Font.Size, legend.ThumbnailWidth, legend.Padding = true, true, tickFont, 14, 3
 	legend.Add(title)
 	return &legend
-}
-
-func (c chart) drawLines(p *panel) {
-	p.width, p.height = 380, 190
-	faint := draw.LineStyle{Color: figure.Black(28), Width: 0.5}
-	p.Add(&plotter.Grid{Horizontal: faint})
-	legend := newLegend(c.y.title)
-	for y := range c.y.size {
-		style := draw.LineStyle{Color: inks[y], Width: 1.4}
-		for _, stroke := range c.strokes(y, 500) {
-			points := make(plotter.XYs, len(stroke))
-			for i, s := range stroke {
-				points[i] = plotter.XY{X: float64(s.x), Y: s.value}
-			}
-			p.Add(&plotter.Line{XYs: points, LineStyle: style})
-			if c.x.size <= 30 || len(points) == 1 {
-				p.Add(&plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: inks[y], Radius: 2, Shape: draw.CircleGlyph{}}})
-			}
-		}
-		legend.Add(c.y.label(y), &plotter.Line{LineStyle: style})
-	}
-	p.X.Min, p.X.Max = 0, float64(c.x.size-1)
-	if c.y.size > 1 {
-		p.Y.Min = min(p.Y.Min, 0)
-		if 0.5 < p.Y.Max && p.Y.Max < 1 {
-			p.Y.Max = 1
-		}
-		p.keyWidth, p.key = max(c.y.widest(textWidth), textWidth(c.y.title))+2*margin+14, legend.Draw
-	}
-	p.narrow(40)
-	c.x.markAcross(&p.X, p.width*2/3, 1)
 }

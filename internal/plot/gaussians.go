@@ -3,6 +3,7 @@ package plot
 // This file charts results on real wires: a density, an ellipse for two components, or a series with a band.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -41,6 +42,18 @@ func (m mixture) moments(component int) (mean, sd float64) {
 		variance += n.weight / total * (n.cov[component][component] + offset*offset)
 	}
 	return mean, math.Sqrt(variance)
+}
+
+// heaviest returns at most so many normals, without those that weigh too little to be seen.
+func (m mixture) heaviest(most int) []normal {
+	const leastShare = 1e-4
+	sorted := slices.Clone(m.normals)
+	slices.SortStableFunc(sorted, func(a, b normal) int { return cmp.Compare(b.weight, a.weight) })
+	count := 0
+	for count < min(len(sorted), most) && sorted[count].weight > leastShare*sorted[0].weight {
+		count++
+	}
+	return sorted[:count]
 }
 
 var errOnlyCurves = errors.New("what is on real wires has no bars and no heat map; leave the kind of chart out")
@@ -112,7 +125,7 @@ func ofRealPoint(p *script.RealPoint, kind Kind) (*Plot, error) {
 	case kind == Bars || kind == Heat:
 		return nil, errOnlyCurves
 	case !p.IsPath():
-		return nil, errors.New("a point can be plotted only if its wires are all the same, as in a path; print it instead")
+		return nil, errNoPath
 	}
 	w := p.Wires[0]
 	return limited(seriesCharts(steps(len(p.Wires)), axisOf(nil), script.Components(w.Name, w), func(x, _, component int) (mean, sd float64) {
@@ -164,9 +177,8 @@ func stateCharts(mixtures []mixture, names []string, key string) (charts []chart
 func placesFor(mixtures []mixture, component int) (places []float64) {
 	const reach, each, mostNormals = 4.0, 100, 12
 	for _, m := range mixtures {
-		heaviest := slices.SortedFunc(slices.Values(m.normals), func(a, b normal) int { return int(math.Copysign(1, b.weight-a.weight)) })
-		for _, n := range heaviest[:min(len(heaviest), mostNormals)] {
-			for i := 0; i <= each && n.weight > 1e-4*heaviest[0].weight; i++ {
+		for _, n := range m.heaviest(mostNormals) {
+			for i := range each + 1 {
 				places = append(places, n.mean[component]+math.Sqrt(n.cov[component][component])*reach*(2*float64(i)/each-1))
 			}
 		}
@@ -202,7 +214,7 @@ func density(m mixture, component int, places []float64) curve {
 func ellipses(m mixture) curve {
 	const corners, mostNormals = 72, 40
 	c := curve{name: m.name}
-	for _, n := range m.normals[:min(len(m.normals), mostNormals)] {
+	for _, n := range m.heaviest(mostNormals) {
 		// The covariance is L Lᵀ, where L has the rows (a, 0) and (b, d).
 		a, b := math.Sqrt(n.cov[0][0]), 0.0
 		if a > 0 {
@@ -238,43 +250,4 @@ func seriesCharts(time, lines axis, names []string, at func(x, y, component int)
 		charts = append(charts, c)
 	}
 	return charts
-}
-
-// series draws a mean and its band. A long one is drawn by the extremes of each stretch, and a missing value is a gap.
-func series(count int, at func(x int) (mean, sd float64)) (c curve) {
-	const mostStretches, mostDots = 500, 30
-	var line, lows, highs plotter.XYs
-	wide := false
-	end := func() {
-		if len(line) == 1 || count <= mostDots {
-			c.dots = append(c.dots, line...)
-		}
-		if slices.Reverse(lows); wide && len(line) > 0 {
-			c.areas = append(c.areas, slices.Concat(highs, lows))
-		}
-		if len(line) > 1 {
-			c.strokes = append(c.strokes, line)
-		}
-		line, lows, highs = nil, nil, nil
-	}
-	for from, each := 0, (count+mostStretches-1)/mostStretches; from < count; from += each {
-		least, greatest, low, high := math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)
-		for x := from; x < min(from+each, count); x++ {
-			if mean, sd := at(x); !math.IsNaN(mean+sd) && !math.IsInf(mean+sd, 0) {
-				least, greatest, low, high = min(least, mean), max(greatest, mean), min(low, mean-2*sd), max(high, mean+2*sd)
-				wide = wide || sd > 0
-			}
-		}
-		if least > greatest {
-			end()
-			continue
-		}
-		x := float64(from)
-		if line = append(line, plotter.XY{X: x, Y: least}); greatest > least {
-			line = append(line, plotter.XY{X: x, Y: greatest})
-		}
-		lows, highs = append(lows, plotter.XY{X: x, Y: low}), append(highs, plotter.XY{X: x, Y: high})
-	}
-	end()
-	return c
 }

@@ -26,7 +26,7 @@ for t in 1..3 { record beliefs = N ; repeat(t, walk) }`)
 		"D":                 {{X: -2, Y: 6}, {X: 2, Y: 14}},
 		"seen":              {{Y: 1}, {X: 3, Y: 4}},
 		"beliefs":           {{Y: -2}, {X: 2, Y: 8}},
-		"marginals(m)":      {{Y: -3}, {X: 2994, Y: 3004}},
+		"marginals(m)":      {{Y: -3}, {X: 2999, Y: 3004}},
 		"infer(m, x[1..3])": {{Y: -3}, {X: 2, Y: 7}},
 	} {
 		item, err := session.Eval(t.Context(), &source.File{Text: expr})

@@ -28,7 +28,7 @@ func (c chart) grid(columns, rows int) *grid {
 			if math.Abs(value) > math.Abs(*cell) {
 				*cell = value
 			}
-			if !math.IsInf(value, 0) {
+			if isFinite(value) {
 				g.least, g.greatest = min(g.least, value), max(g.greatest, value)
 			}
 		}
@@ -41,52 +41,14 @@ func (c chart) grid(columns, rows int) *grid {
 
 func (g *grid) at(column, row int) float64 { return g.values[row*g.columns+column] }
 
-// strength returns a value on a scale from -1 to 1.
+func isFinite(x float64) bool { return !math.IsInf(x, 0) && !math.IsNaN(x) }
+
+// strength returns a value on a scale from -1 to 1. That of a missing value is 0.
 func (g *grid) strength(value float64) float64 {
+	if math.IsNaN(value) {
+		return 0
+	}
 	return max(-1, min(1, value/max(g.greatest, -g.least)))
-}
-
-// A sample is a point of a line.
-type sample struct {
-	x     int
-	value float64
-}
-
-// strokes returns one line of a chart, broken where it is infinite. Of the places that fall in each of
-// some buckets it keeps the least and the greatest, so that no spike is lost.
-func (c chart) strokes(y, buckets int) [][]sample {
-	var strokes [][]sample
-	var stroke []sample
-	width := (c.x.size + buckets - 1) / buckets
-	for start := 0; start < c.x.size; start += width {
-		low, high := sample{value: math.Inf(1)}, sample{value: math.Inf(-1)}
-		for x := start; x < min(start+width, c.x.size); x++ {
-			if s := (sample{x, c.value(x, y)}); !math.IsInf(s.value, 0) {
-				if s.value < low.value {
-					low = s
-				}
-				if s.value > high.value {
-					high = s
-				}
-			}
-		}
-		switch {
-		case low.value > high.value:
-			if stroke != nil {
-				strokes, stroke = append(strokes, stroke), nil
-			}
-		case low.x == high.x:
-			stroke = append(stroke, low)
-		case low.x < high.x:
-			stroke = append(stroke, low, high)
-		default:
-			stroke = append(stroke, high, low)
-		}
-	}
-	if stroke != nil {
-		strokes = append(strokes, stroke)
-	}
-	return strokes
 }
 
 // ticks returns the places to label, at most some number. Labels that count are labelled at round numbers.
@@ -120,7 +82,7 @@ func short(value float64) string {
 	if math.Abs(value) >= 999.5 {
 		digits = 6
 	}
-	return strings.NewReplacer("+Inf", "∞", "Inf", "∞", "e-0", "e-").Replace(strconv.FormatFloat(value, 'g', digits, 64))
+	return strings.NewReplacer("NaN", "_", "+Inf", "∞", "Inf", "∞", "e-0", "e-").Replace(strconv.FormatFloat(value, 'g', digits, 64))
 }
 
 // caption returns the unit and the note of c, as far as it has them.

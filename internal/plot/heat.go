@@ -38,7 +38,7 @@ func (g *grid) heatMap() *plotter.HeatMap {
 	return &plotter.HeatMap{GridXYZ: cells{g}, Palette: shades{}, Min: -1, Max: 1}
 }
 
-// drawHeat writes the values in the cells if they are few, and else adds a scale.
+// drawHeat writes the values in the cells if they are few, and else adds a scale. A path needs neither.
 func (c chart) drawHeat(p *panel) {
 	g := c.grid(120, 60)
 	p.Add(g.heatMap())
@@ -53,10 +53,15 @@ func (c chart) drawHeat(p *panel) {
 		}
 	}
 	width, height := float64(g.columns)*max(cell+12, 34), float64(g.rows)*22
-	if g.columns <= 12 && g.rows <= 16 && g.across*g.down == 1 && (width+rowLabels <= p.room || g.columns <= 3) {
+	isSmall := g.columns <= 12 && g.rows <= 16 && g.across*g.down == 1 && (width+rowLabels <= p.room || g.columns <= 3)
+	switch {
+	case c.isPath:
+	case isSmall:
 		p.Add(labels(p.Plot, places, values, text.XCenter))
-	} else {
+	default:
 		p.keyWidth, p.key = 2*margin+18+max(textWidth(short(g.greatest)), textWidth(short(g.least))), g.drawScale
+	}
+	if !isSmall {
 		p.width = min(float64(g.columns)*max(18, c.x.widest(textWidth)+8), 400) + rowLabels
 		p.narrow(rowLabels)
 		width, height = p.width-rowLabels, max(min(float64(g.rows)*16, 260), 64)

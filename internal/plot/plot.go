@@ -50,7 +50,10 @@ type chart struct {
 	unit  string
 	// note says what was left out.
 	note string
-	// Curves have no value. Their axes are numbers, but for x if they go over its steps. The key has a title.
+	// isPath is set for a heat map that only marks one place on y for each x.
+	isPath bool
+
+	// Lines are drawn as curves too. The axes of curves are numbers, but for x if they go over its steps. The key has a title.
 	curves    []curve
 	key       string
 	overSteps bool
@@ -146,7 +149,7 @@ func ofValue(v *script.Value, kind Kind) (chart, error) {
 	value, unit := scaled(v.Table)
 	width := c.y.size
 	c.value, c.unit = func(x, y int) float64 { return value(x*width + y) }, unit
-	if _, isPath := table.Points(v.In, v.Out, v.Table); isPath && kind == Auto {
+	if _, c.isPath = table.Points(v.In, v.Out, v.Table); c.isPath && kind == Auto {
 		kind = Heat // lines between labels would mean nothing
 	}
 	if v.Rounds || kind == Lines {
@@ -158,20 +161,20 @@ func ofValue(v *script.Value, kind Kind) (chart, error) {
 }
 
 func (c chart) overTime(kind Kind) (chart, error) {
-	c.kind = Lines
 	switch {
 	case kind == Lines && c.y.size > mostLines:
 		return c, fmt.Errorf("%d lines are too many to tell apart (the limit is %d); plot a heat map", c.y.size, mostLines)
 	case kind == Heat || c.y.size > mostLines:
 		c.kind = Heat
+		return c, nil
 	}
-	return c, nil
+	return c.asLines(), nil
 }
 
 // Greatest returns the greatest finite size of an entry of t.
 func Greatest(t *tensor.Table) (greatest tensor.Number) {
 	for i := range t.Len() {
-		if size := t.At(i).Abs(); !size.IsInf() && size.Cmp(greatest) > 0 {
+		if size := t.At(i).Abs(); isFinite(size.Frac) && !size.IsInf() && size.Cmp(greatest) > 0 {
 			greatest = size
 		}
 	}
@@ -197,8 +200,7 @@ func bars(x axis, t *tensor.Table) chart {
 	case x.size <= mostBars || x.numbered() && x.size <= mostNumberedBars:
 		return c
 	case x.numbered():
-		c.kind = Lines
-		return c
+		return c.asLines()
 	}
 	var greatest []int
 	for i := range x.size {
@@ -209,6 +211,9 @@ func bars(x axis, t *tensor.Table) chart {
 			greatest = slices.Insert(greatest[:min(len(greatest), mostBars/2-1)], place, i)
 		}
 	}
+	if zeros := slices.IndexFunc(greatest, func(i int) bool { return value(i) == 0 }); zeros > 0 {
+		greatest = greatest[:zeros]
+	}
 	c.x = axis{x.title, len(greatest), func(i int) string { return x.label(greatest[i]) }}
 	c.value = func(x, _ int) float64 { return value(greatest[x]) }
 	c.note = fmt.Sprintf("the %d greatest of %d entries", len(greatest), x.size)
@@ -217,95 +222,15 @@ func bars(x axis, t *tensor.Table) chart {
 
 func (a axis) numbered() bool { return a.label(a.size-1) == strconv.Itoa(a.size-1) }
 
-// ofMarginals has a chart over time for each family, and bars for each other variable.
-func ofMarginals(m *script.Marginals, kind Kind) (*Plot, error) {
-	type key struct {
-		name string
-		wire *diagram.Wire
-	}
-	var families [][]int
-	places := map[key]int{}
-	for v := range m.Len() {
-		k := key{m.Name(v), m.Wire(v)}
-		if name, _, ok := splitIndex(k.name); ok && kind != Bars {
-			k.name = name
-		}
-		if _, ok := places[k]; !ok {
-			places[k], families = len(families), append(families, nil)
-		}
-		families[places[k]] = append(families[places[k]], v)
-	}
-	if len(families) == 0 {
-		return nil, errors.New("there is no variable to plot")
-	}
-	var groups [][]int
-	for _, family := range families {
-		if kind == Auto && len(family) < 3 { // two steps show no course
-			groups = slices.AppendSeq(groups, slices.Chunk(family, 1))
-		} else {
-			groups = append(groups, family)
-		}
-	}
-	p, families := &Plot{}, groups
-	if len(families) > mostCharts {
-		p.note = fmt.Sprintf("the first %d of %d variables", mostCharts, len(families))
-		families = families[:mostCharts]
-	}
-	for _, family := range families {
-		if m.Wire(family[0]).Kind == diagram.RealWire {
-			p.charts = append(p.charts, ofRealFamily(m, family)...)
-			continue
-		}
-		c, err := ofFamily(m, family, kind)
-		if err != nil {
-			return nil, err
-		}
-		p.charts = append(p.charts, c)
-	}
-	return p, nil
-}
-
-// splitIndex takes the first index out of a name: low[2].s gives low[].s and 2.
-func splitIndex(name string) (family, index string, ok bool) {
-	before, rest, _ := strings.Cut(name, "[")
-	index, after, ok := strings.Cut(rest, "]")
-	return before + "[]" + after, index, ok
-}
-
-// timeOf returns the axis of the first index of a family, and the name of the family at t.
-func timeOf(m *script.Marginals, family []int) (time axis, name string) {
-	name, _, _ = splitIndex(m.Name(family[0]))
-	return axis{"t", len(family), func(i int) string {
-		_, index, _ := splitIndex(m.Name(family[i]))
-		return tidy(index, longestLabel)
-	}}, strings.Replace(name, "[]", "[t]", 1)
-}
-
-func ofFamily(m *script.Marginals, family []int, kind Kind) (chart, error) {
-	first := m.At(family[0])
-	values := axisOf(diagram.Type{first.Wire})
-	if len(family) == 1 {
-		values.title = first.Name
-		return bars(values, first.Table), nil
-	}
-	time, name := timeOf(m, family)
-	values.title = name + " : " + values.title
-	return chart{
-		x:     time,
-		y:     values,
-		value: func(x, y int) float64 { return m.Entry(family[x], y).Float() },
-	}.overTime(kind)
-}
+var errNoPath = errors.New("a point can be plotted only if its wires are all the same, as in a path; print it instead")
 
 // ofPoint marks the value at each step of a path.
 func ofPoint(p *script.Point) (*Plot, error) {
 	if len(p.Wires) == 0 || slices.ContainsFunc(p.Wires, func(w *diagram.Wire) bool { return w != p.Wires[0] }) {
-		return nil, errors.New("a point can be plotted only if its wires are all the same, as in a path; print it instead")
+		return nil, errNoPath
 	}
 	return &Plot{charts: []chart{{
-		kind: Heat,
-		x:    axis{"step", len(p.Wires), func(i int) string { return strconv.Itoa(i + 1) }},
-		y:    axisOf(p.Wires[:1]),
+		kind: Heat, isPath: true, x: steps(len(p.Wires)), y: axisOf(p.Wires[:1]),
 		value: func(x, y int) float64 {
 			if p.Positions[x] == y {
 				return 1

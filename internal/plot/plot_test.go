@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"gonum.org/v1/plot/plotter"
 
 	"sdc/diagram"
 	"sdc/internal/scripttest"
@@ -34,6 +35,8 @@ for t in 1..2000 {
 }
 for t in 1..3 { record wide = K[t] }
 for t in 1..3 { record path = S[t % 2] }
+data holed : real = [1, _, 3, -2]
+data void : real = [_, _]
 for t in 1..1 { record once = p }
 `
 
@@ -75,6 +78,12 @@ func TestCharts(t *testing.T) {
 		{"log(id[N])", Auto, "heat 300x300", "N"},
 		{"spike", Auto, "lines 2000x1", "spike.round"},
 		{"gaps", Auto, "lines 2000x2", "1000"},
+		{"holed", Auto, "lines 4x1", "item"},
+		{"holed", Bars, "bars 4x1", "_"},
+		{"holed", Heat, "heat 4x1", "-2"},
+		{"void", Auto, "lines 2x1", "item"},
+		{"void", Bars, "bars 2x1", "_"},
+		{"K[3] * p", Auto, "bars 2x1", "the 2 greatest of 60 entries"},
 		{"once", Auto, "lines 1x2", "rain"},
 		{"wide", Auto, "heat 3x30", "wide.round"},
 		{"marginals(hmm)", Auto, "lines 5x2, bars 2x1", "other"},
@@ -112,13 +121,8 @@ func TestBarsAreToScale(t *testing.T) {
 
 func TestThinningKeepsASpike(t *testing.T) {
 	p, _ := plotsOf(t)("spike", Auto)
-	var peaks []sample
-	for _, s := range p.charts[0].strokes(0, 50)[0] {
-		if s.value > 0 {
-			peaks = append(peaks, s)
-		}
-	}
-	if diff := cmp.Diff([]sample{{1233, 7}}, peaks, cmp.AllowUnexported(sample{})); diff != "" {
+	peaks := slices.DeleteFunc(p.charts[0].curves[0].strokes[0], func(p plotter.XY) bool { return p.Y == 0 })
+	if diff := cmp.Diff(plotter.XYs{{X: 1233, Y: 7}}, peaks); diff != "" {
 		t.Error(diff)
 	}
 	if g := p.charts[0].grid(10, 10); g.at(6, 0) != 7 {
@@ -146,5 +150,14 @@ func TestLabelsOfAJointStateDiffer(t *testing.T) {
 		if len(seen) != a.size {
 			t.Errorf("%s has %d different labels for %d entries", wires, len(seen), a.size)
 		}
+	}
+}
+
+func TestEllipsesAreOfTheHeaviestNormals(t *testing.T) {
+	unit := [][]float64{{1, 0}, {0, 1}}
+	light := slices.Repeat([]normal{{1e-9, []float64{0, 0}, unit}}, 50)
+	got := ellipses(mixture{normals: append(light, normal{1, []float64{2, 3}, unit})})
+	if diff := cmp.Diff(plotter.XYs{{X: 2, Y: 3}}, got.dots); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -20,10 +20,8 @@ func (p *Plot) Text(width int) string {
 		switch c.kind {
 		case Bars:
 			c.writeBars(&b, width, len(p.charts) > 1)
-		case curves:
+		case curves, Lines:
 			c.writeCurves(&b, width)
-		case Lines:
-			c.writeLines(&b, width)
 		default:
 			c.writeHeat(&b, width)
 		}
@@ -57,7 +55,7 @@ func (c chart) writeBars(b *strings.Builder, width int, several bool) {
 	writeLine(b, figure.Plain(c.x.title).String())
 	for i := range c.x.size {
 		value := c.value(i, 0)
-		length := max(g.least, min(g.greatest, value)) * cells
+		length := max(g.least, min(g.greatest, g.strength(value)*max(g.greatest, -g.least))) * cells
 		eighths := int(math.Round(8 * max(length, 0)))
 		left := strings.Repeat("█", int(math.Round(max(-length, 0))))
 		right := strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
@@ -107,42 +105,6 @@ func (c chart) writeHeat(b *strings.Builder, width int) {
 		key += "  + and - infinite"
 	}
 	writeLine(b, key)
-}
-
-// writeLines gives each line a strip of its own, on one scale, since a terminal may have no colour.
-func (c chart) writeLines(b *strings.Builder, width int) {
-	lines := make([][][]sample, c.y.size)
-	least, greatest := math.Inf(1), math.Inf(-1)
-	for y := range lines {
-		lines[y] = c.strokes(y, 2*width)
-		for _, stroke := range lines[y] {
-			for _, s := range stroke {
-				least, greatest = min(least, s.value), max(greatest, s.value)
-			}
-		}
-	}
-	if least > greatest {
-		least, greatest = 0, 0
-	}
-	if least == greatest {
-		least, greatest = min(least, 0), max(greatest, 1)
-	}
-	indent := max(figure.Columns(short(least)), figure.Columns(short(greatest)))
-	cells, rows := max(10, min(width-indent-int(c.y.widest(columns))-4, 64)), max(3, 10/c.y.size)
-	across := func(x int) float64 { return float64(x) * float64(2*cells-1) / float64(max(c.x.size-1, 1)) }
-	writeLine(b, figure.Plain(c.y.title).String())
-	for y, strokes := range lines {
-		dots := newDots(cells, rows)
-		for _, stroke := range strokes {
-			down := func(s sample) float64 { return (greatest - s.value) / (greatest - least) * float64(4*rows-1) }
-			for i, s := range stroke {
-				previous := stroke[max(i-1, 0)]
-				dots.line(across(previous.x), down(previous), across(s.x), down(s))
-			}
-		}
-		dots.write(b, indent, least, greatest, c.y.label(y))
-	}
-	c.x.writeRuler(b, indent+2, cells*2/3, func(i int) int { return int(math.Round(across(i))) / 2 })
 }
 
 // dots are rows of Braille characters, each two dots wide and four high.
