@@ -4,10 +4,7 @@ package report
 
 import (
 	"context"
-	"fmt"
 
-	"sdc/diagram"
-	"sdc/internal/claims"
 	"sdc/internal/script"
 	"sdc/internal/source"
 	"sdc/lang"
@@ -21,18 +18,12 @@ func Entry(ctx context.Context, session *script.Session, file *source.File) (str
 		return "", err
 	}
 	tree, _ := lang.ParseEntry(file)
-	r := &reporter{file: file, verdicts: map[claims.Verdict]int{}, drawn: map[*diagram.Diagram]bool{}}
-	r.divide(tree)
+	r := newReporter(file, tree)
 	err = session.Run(ctx, program, r.result)
 
 	var outputs markup
 	for _, c := range r.cells {
-		if c.flush(); c.left > 0 {
-			c.output.note(fmt.Sprintf("%d more results are left out.", c.left))
-		}
-		if c.output.Len() > 0 {
-			outputs.raw(`<div class="output">`, c.output.String(), "</div>")
-		}
+		outputs.raw(c.finish())
 	}
 	if outputs.Len() == 0 {
 		return "", err

@@ -108,7 +108,7 @@ func (m *markup) code(text string) {
 			class = "comment"
 		case word[0] == '"' || word[0] == '`':
 			class = "string"
-		case source.IsKeyword(word) || startsDeclaration(text[:span[0]], word):
+		case source.IsKeyword(word) || isKeywordHere(text[:span[0]], word):
 			class = "keyword"
 		default:
 			continue
@@ -121,10 +121,14 @@ func (m *markup) code(text string) {
 	m.raw("</pre>")
 }
 
-func startsDeclaration(before, word string) bool {
-	switch before = strings.TrimRight(before, " \t"); word {
-	case "state", "effect", "dist", "point", "data":
-		return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "positive")
+// isKeywordHere reports whether a word that may also be a name is a keyword after some text.
+func isKeywordHere(before, word string) bool {
+	line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+	switch word {
+	case "state", "effect", "dist", "point", "data", "param", "minimise", "return":
+		return line == "" || line == "param" || strings.HasSuffix(line, "positive")
+	case "over", "starts":
+		return strings.HasPrefix(line, "minimise ")
 	}
 	return false
 }

@@ -39,7 +39,7 @@ func (r *reporter) draw(options draw.Options, sides ...*diagram.Diagram) (wide, 
 	}
 	options.Library, options.Limit = true, mostOpenedNodes
 	figures, err := draw.Terms(options, sides...)
-	if err != nil {
+	if _, height := drawing(figures).size(); err != nil || height > tallest {
 		options.Library, options.Limit = false, mostNodes
 		figures, _ = draw.Terms(options, sides...)
 	}
@@ -54,8 +54,9 @@ func (r *reporter) draw(options draw.Options, sides ...*diagram.Diagram) (wide, 
 	}
 	turned := drawing(figures)
 	turnedWidth, turnedHeight := turned.size()
-	turnsWide := turnedWidth <= max(wideRoom, 1.2*min(height, wideRoom)) && height > tallest && turnedHeight < height/2 || width > wideRoom && turnedWidth < width
-	turnsNarrow := turnedWidth < width && width > narrowRoom || turnsWide && turnedWidth <= narrowRoom
+	isTooTall := height > tallest && turnedHeight < height/2 && turnedWidth <= 1.2*wideRoom && turnedWidth <= max(wideRoom, 1.2*height)
+	turnsWide := isTooTall || width > wideRoom && turnedWidth < width
+	turnsNarrow := width > narrowRoom && turnedWidth < width || turnsWide && turnedWidth <= narrowRoom
 	switch {
 	case turnsWide && turnsNarrow:
 		return turned, nil
@@ -85,7 +86,7 @@ func (m *markup) drawings(signs []markup, wide, narrow drawing) {
 	switch {
 	case wide == nil:
 		m.raw(signs[0].String())
-		m.note("(too much to draw)")
+		m.note("(too much to draw here; a smaller const may show its shape, and sdc draw takes larger pictures)")
 	case narrow == nil:
 		m.equation("equation", signs, wide)
 	default:

@@ -54,8 +54,7 @@ func (p Page) HTML() string {
 func Run(ctx context.Context, file *source.File, options script.Options, drawsSteps func(line int) bool) Page {
 	// Load reports the errors of syntax. The tree has the statements around them.
 	tree, _ := lang.Parse(file)
-	r := &reporter{file: file, verdicts: map[claims.Verdict]int{}, drawn: map[*diagram.Diagram]bool{}}
-	r.divide(tree)
+	r := newReporter(file, tree)
 	for _, c := range r.cells {
 		c.drawsSteps = drawsSteps == nil || drawsSteps(file.LineOf(c.code.Start))
 	}
@@ -97,9 +96,22 @@ type cell struct {
 
 	output markup
 	// lines are printed lines that have yet to go into the output.
-	lines          []string
-	blocks, texts  int
-	failures, left int
+	lines []string
+	// lastClaim is the HTML of the latest claim that held.
+	lastClaim string
+	// These count the results of each kind, and those that were left out.
+	blocks, texts, failures, left int
+}
+
+// finish returns the HTML of what a cell has shown, or "" if that is nothing.
+func (c *cell) finish() string {
+	if c.flush(); c.left > 0 {
+		c.output.note(fmt.Sprintf("%d more results are left out.", c.left))
+	}
+	if c.output.Len() == 0 {
+		return ""
+	}
+	return `<div class="output">` + c.output.String() + "</div>"
 }
 
 type reporter struct {
@@ -111,6 +123,12 @@ type reporter struct {
 	failures []script.Result
 	drawn    map[*diagram.Diagram]bool
 	pictures int
+}
+
+func newReporter(file *source.File, tree *ast.File) *reporter {
+	r := &reporter{file: file, verdicts: map[claims.Verdict]int{}, drawn: map[*diagram.Diagram]bool{}}
+	r.divide(tree)
+	return r
 }
 
 // divide makes the cells. Declarations on adjacent lines share one.
@@ -156,7 +174,7 @@ func (r *reporter) divide(tree *ast.File) {
 
 func isDeclaration(stmt ast.Stmt) bool {
 	switch stmt.(type) {
-	case *ast.Wire, *ast.Box, *ast.Const, *ast.Let, *ast.Def, *ast.Var, *ast.Data, *ast.Use:
+	case *ast.Wire, *ast.Box, *ast.ScalarParam, *ast.BoxParam, *ast.Const, *ast.Let, *ast.Def, *ast.Var, *ast.Data, *ast.Use:
 		return true
 	}
 	return false
@@ -215,13 +233,7 @@ func (r *reporter) body(title string) string {
 		}
 		m.raw(fmt.Sprintf(`<section class="cell" data-line="%d">`, r.file.LineOf(c.code.Start)))
 		m.code(r.file.At(c.code).Text())
-		if c.flush(); c.left > 0 {
-			c.output.note(fmt.Sprintf("%d more results are left out.", c.left))
-		}
-		if c.output.Len() > 0 {
-			m.raw(`<div class="output">`, c.output.String(), "</div>")
-		}
-		m.raw("</section>\n")
+		m.raw(c.finish(), "</section>\n")
 	}
 	m.raw("</article>\n")
 	return m.String()

@@ -127,7 +127,7 @@ func TestErrorsStandUnderTheirStatements(t *testing.T) {
 
 func TestLongLoopsAreCutShort(t *testing.T) {
 	page := run(t, "for t in 1..5000 {\n print t\n check t < 5000\n}")
-	inOrder(t, page, "holds: 4999", "verdict fails", "9887 more results are left out")
+	inOrder(t, page, "holds: 4999", "verdict fails", "9898 more results are left out")
 	if len(page.Body) > 100_000 {
 		t.Errorf("the body has %d bytes", len(page.Body))
 	}
@@ -170,4 +170,18 @@ func BenchmarkExamples(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestParamsAndFitsAreSetLikeTheRest(t *testing.T) {
+	page := run(t, "wire S = 2\nparam a = 1\nparam dist over : S = [0.5, 0.5]\nminimise (a - 2)^2 over a")
+	inOrder(t, page, `"keyword">param</span> a = 1`+"\n", `"keyword">dist</span> over`, `"keyword">minimise`, `"keyword">over`)
+}
+
+func TestAClaimThatHoldsInEachRoundIsShownOnce(t *testing.T) {
+	page := run(t, "wire S = 2\nvar p = uniform[S]\nfor t in 1..5 { check p == p }")
+	inOrder(t, page, "holds: 5", "4 more results are left out.")
+}
+
+func TestAStateOnAGridIsAMatrix(t *testing.T) {
+	inOrder(t, run(t, "wire R = 3\nwire C = 5\nprint uniform[R * C]"), `class="matrix"`, `across" colspan="1">C`)
 }

@@ -28,12 +28,7 @@ func (r *reporter) result(result script.Result) {
 	case result.Declared != nil:
 		r.declared(&c.output, result.Declared)
 	case result.Claim != nil:
-		c.flush()
-		r.claim(&c.output, result.Claim, c.drawsSteps)
-		if claim := *result.Claim; !claim.Verdict.OK() {
-			claim.Outcome = claims.Outcome{Verdict: claim.Verdict}
-			r.failures = append(r.failures, script.Result{Place: result.Place, Claim: &claim})
-		}
+		r.claimed(c, result)
 	case result.Simplified != nil:
 		c.flush()
 		r.equation(&c.output, draw.Options{}, result.Simplified.Before, result.Simplified.After)
@@ -44,6 +39,24 @@ func (r *reporter) result(result script.Result) {
 	default:
 		r.printed(c, result.Printed)
 	}
+}
+
+// claimed shows a claim, unless it holds and looks just like the last one, as in each round of a loop.
+func (r *reporter) claimed(c *cell, result script.Result) {
+	var m markup
+	r.claim(&m, result.Claim, c.drawsSteps)
+	switch claim := *result.Claim; {
+	case !claim.Verdict.OK():
+		claim.Outcome = claims.Outcome{Verdict: claim.Verdict}
+		r.failures = append(r.failures, script.Result{Place: result.Place, Claim: &claim})
+	case m.String() == c.lastClaim:
+		c.left++
+		return
+	default:
+		c.lastClaim = m.String()
+	}
+	c.flush()
+	c.output.raw(m.String())
 }
 
 func (c *cell) admits(result script.Result) bool {
@@ -126,9 +139,13 @@ func isBox(d *diagram.Diagram) bool {
 	return d.Op == diagram.OpBox || d.Op == diagram.OpNamed && d.Name.OneBox
 }
 
+func isBoxNamed(d *diagram.Diagram, name string) bool {
+	return d.Op == diagram.OpBox && d.Box.Name == name
+}
+
 func (r *reporter) declared(m *markup, d *script.Declared) {
 	m.raw("<figure>")
-	if len(d.Sides) == 1 && !isBox(d.Sides[0]) {
+	if len(d.Sides) == 1 && !isBox(d.Sides[0]) && !isBoxNamed(d.Sides[0].Unnamed(), d.Name) {
 		m.formula(d.Name + " :=")
 	}
 	r.equation(m, draw.Options{KeepQuery: true}, d.Sides...)

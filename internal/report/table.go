@@ -5,6 +5,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/tensor"
@@ -26,11 +27,7 @@ func (m *markup) item(item script.Item) {
 		m.element(`pre class="printed"`, asText(v))
 		return
 	case !isValue || v.Rounds:
-	case (len(v.In) == 0 || len(v.Out) == 0) && v.Table.Len() <= mostRows:
-		m.entries(append(v.In[:len(v.In):len(v.In)], v.Out...), v.Table)
-		return
-	case len(v.In) > 0 && v.In.Entries() <= mostRows && v.Out.Entries() <= mostColumns:
-		m.matrix(v)
+	case m.table(v):
 		return
 	}
 	p, err := plot.Of(item, plot.Auto)
@@ -42,6 +39,27 @@ func (m *markup) item(item script.Item) {
 	m.plot(p)
 	m.folded("Numbers", func() { m.element(`pre class="printed"`, asText(item)) })
 	m.raw("</div>")
+}
+
+// table writes a value if it is small enough, and reports whether it was.
+func (m *markup) table(v *script.Value) bool {
+	const mostListedPairs = 6
+	rows, columns, wires := v.In, v.Out, slices.Concat(v.In, v.Out)
+	if len(rows) == 0 || len(columns) == 0 {
+		rows, columns = wires[:1], wires[1:] // on two wires, such as those of a grid, it reads best as a matrix
+		if len(wires) != 2 || v.Table.Len() <= mostListedPairs || columns.Entries() > mostColumns {
+			rows, columns = wires, nil
+		}
+	}
+	switch {
+	case rows.Entries() > mostRows || columns.Entries() > mostColumns:
+		return false
+	case columns == nil:
+		m.entries(rows, v.Table)
+	default:
+		m.matrix(rows, columns, v.Table)
+	}
+	return true
 }
 
 // fit writes a row for each entry of the params, and then what the fit says of itself.
@@ -120,25 +138,25 @@ func (m *markup) entries(wires diagram.Type, t *tensor.Table) {
 }
 
 // matrix writes a row for each input and a column for each output, shaded by size.
-func (m *markup) matrix(v *script.Value) {
-	columns := int(v.Out.Entries())
+func (m *markup) matrix(in, out diagram.Type, t *tensor.Table) {
+	columns := int(out.Entries())
 	m.raw(`<div class="table"><table class="matrix">`)
-	for i, w := range v.Out {
+	for i, w := range out {
 		m.raw("<tr>")
-		m.element(fmt.Sprintf(`th class="wire across" colspan="%d"`, len(v.In)), w.Name)
+		m.element(fmt.Sprintf(`th class="wire across" colspan="%d"`, len(in)), w.Name)
 		for column := range columns {
-			m.element(`th scope="col"`, v.Out.Labels(column)[i])
+			m.element(`th scope="col"`, out.Labels(column)[i])
 		}
 		m.raw("</tr>")
 	}
 	m.raw(`<tr class="inputs">`)
-	m.headings(v.In)
-	for i, share := range shares(v.Table) {
+	m.headings(in)
+	for i, share := range shares(t) {
 		if i%columns == 0 {
 			m.raw("</tr><tr>")
-			m.labels(v.In, i/columns)
+			m.labels(in, i/columns)
 		}
-		m.element("td"+share, digits(v.Table.At(i)))
+		m.element("td"+share, digits(t.At(i)))
 	}
 	m.raw("</tr></table></div>")
 }
