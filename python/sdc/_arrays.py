@@ -62,7 +62,7 @@ def encode(name: str, value: object, parts: list[Bytes]) -> str:
     try:
         if type(value) in (np.ndarray, list, tuple) or isinstance(value, np.generic):
             plain = np.asarray(value)
-            if plain.dtype.kind in _KINDS:
+            if _fits_floats(plain):
                 parts.append(_bytes(plain))
                 return _number_fields(plain.shape, plain.size, _KINDS[plain.dtype.kind])
         array = _array(value)
@@ -81,6 +81,14 @@ def _label_fields(label: str) -> str:
 @functools.lru_cache(maxsize=4096)
 def _number_fields(shape: tuple[int, ...], count: int, kind: int) -> str:
     return json.dumps({"shape": shape, "count": count, "kind": kind})[1:-1]
+
+
+def _fits_floats(array: NDArray[Any]) -> bool:
+    """Whether an array is of numbers that stay themselves as floats."""
+    kind = _KINDS.get(array.dtype.kind)
+    if kind == INTEGERS and array.size:
+        return bool(array.min() >= -_EXACT and array.max() <= _EXACT)
+    return kind is not None
 
 
 def _bytes(numbers: NDArray[Any]) -> Bytes:
@@ -111,7 +119,7 @@ def _array(value: Any) -> Array:
     if isinstance(value, np.ma.MaskedArray):
         value = np.where(np.ma.getmaskarray(value), np.array(None), value.data)
     plain = np.asarray(value)
-    if plain.dtype.kind in _KINDS:
+    if _fits_floats(plain):
         return Array(Column(plain, _KINDS[plain.dtype.kind]), plain.shape)
     if plain.dtype.kind in "cmMV":
         raise TypeError(f"it takes real numbers or labels, not {plain.dtype}")

@@ -100,9 +100,9 @@ class Session:
 
     def _enter(self, script: Script | str, inputs: Inputs, show: str) -> tuple[Reply, list[Any]]:
         name, text = (script.name, script.text) if isinstance(script, Script) else ("<statements>", _text(script))
-        return _request(self._handle.process, inputs, op="exec", of=self._handle.id, name=name, text=text, show=show)[
-            1:
-        ]
+        handle = self._handle
+        _, reply, results = _request(handle.process, inputs, op="exec", of=handle.id, name=name, text=text, show=show)
+        return reply, results
 
     def run(self, script: Script | str, inputs: Inputs | None = None, /, **named: object) -> Session:
         """Is `Script.run` in this session, and returns it. The statements may use and hide what it has declared."""

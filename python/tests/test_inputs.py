@@ -139,3 +139,10 @@ def test_large_arrays_come_back_unchanged():
     entries = np.random.default_rng(0).random((1000, 700))
     session = sdc.compile("wire X = 1000  wire Y = 700  box f : X -> Y").run(f=entries)
     assert np.array_equal(session.eval("f"), entries)
+
+
+@pytest.mark.parametrize("kind", [list, np.array])
+def test_long_ids_stay_apart(kind):
+    ids = kind([2**60 + 1, 2**60 + 2, 2**60 + 1])
+    session = sdc.compile("wire Id = {a}  data who : Id = [a]").run(Id=ids, who=ids)
+    assert session.labels("who") == list(ids)
