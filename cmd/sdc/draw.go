@@ -132,15 +132,20 @@ func (c drawCommand) draw(ctx context.Context, a *app, options draw.Options, sid
 	if err != nil {
 		return withDrawingHint(err)
 	}
-	return a.savePicture(ctx, c.Output, f)
+	const longestReadable = 10_000 // points, which is 3.5 m
+	if err = a.savePicture(ctx, c.Output, f); err == nil && max(f.Width, f.Height) > longestReadable {
+		a.printer.Notice(fmt.Sprintf("this picture is %.0f by %.0f points; %s", f.Width, f.Height, howToShrink))
+	}
+	return err
 }
+
+const howToShrink = "draw a part of it, lower --depth, or make a const smaller with --set"
 
 func withDrawingHint(err error) error {
 	if !errors.Is(err, draw.ErrTooLarge) {
 		return err
 	}
-	return source.Place{}.Errorf("%v", err).
-		WithHint("draw a part of it, lower --depth, or make a const smaller with --set; an .svg file holds the most")
+	return source.Place{}.Errorf("%v", err).WithHint(howToShrink + "; an .svg file holds the most")
 }
 
 // terminalWidth returns 0 if standard output is no terminal.

@@ -20,7 +20,6 @@ import (
 	"unsafe"
 
 	"sdc/eval/tensor/kernel"
-	"sdc/internal/script"
 )
 
 const mark, word = 1, 8
@@ -35,8 +34,8 @@ type frame struct {
 	released, numbers []float64
 }
 
-// read reads the next whole request.
-func (f *frame) read(r *bufio.Reader) error {
+// read reads the next whole request, which may take so many bytes.
+func (f *frame) read(r *bufio.Reader, room uint64) error {
 	for {
 		switch first, err := r.ReadByte(); {
 		case err != nil:
@@ -46,7 +45,7 @@ func (f *frame) read(r *bufio.Reader) error {
 		case first != mark:
 			return errFrame
 		}
-		if err := f.readBody(r); err != nil {
+		if err := f.readBody(r, room); err != nil {
 			return err
 		}
 		if last, err := r.ReadByte(); err != nil || last == mark {
@@ -55,14 +54,14 @@ func (f *frame) read(r *bufio.Reader) error {
 	}
 }
 
-func (f *frame) readBody(r *bufio.Reader) error {
+func (f *frame) readBody(r *bufio.Reader, room uint64) error {
 	prefix, err := r.Peek(4 * word)
 	if err != nil {
 		return err
 	}
 	field := func(i int) uint64 { return binary.NativeEndian.Uint64(prefix[i*word:]) }
 	size, released, count := field(0), field(1), field(2)
-	if room := uint64(script.ProcessMemory()); size > room || count > room/word {
+	if size > room || count > (room-size)/word {
 		return errors.New("a request is larger than the memory that the process may use")
 	}
 	f.id = field(3)

@@ -9,6 +9,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"sdc/internal/script"
 )
 
 // A connection answers one request at a time, on the goroutine that has read it: handing a request to another would
@@ -42,7 +44,7 @@ func (c *connection) answer() error {
 	var f frame
 	for s := newServer(); ; {
 		c.reading.Lock()
-		err := f.read(c.in)
+		err := f.read(c.in, uint64(script.ProcessMemory()))
 		if ctx == nil || ctx.Err() != nil {
 			ctx, c.cancel = context.WithCancel(context.Background())
 		}

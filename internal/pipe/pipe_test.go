@@ -33,7 +33,7 @@ func FuzzFrames(f *testing.F) {
 	f.Add(append(frameOf(1, `{"Op":"open"}`, 2, 3), 0, 0))
 	f.Fuzz(func(t *testing.T, sent []byte) {
 		var got frame
-		for in := bufio.NewReader(bytes.NewReader(sent)); got.read(in) == nil; {
+		for in := bufio.NewReader(bytes.NewReader(sent)); got.read(in, 1<<16) == nil; {
 			if size := len(got.header) + word*(len(got.released)+len(got.numbers)); size > len(sent) {
 				t.Fatalf("a frame of %d bytes came from %d", size, len(sent))
 			}

@@ -19,11 +19,11 @@ func (p *Printer) fit(f *script.Fit) []string {
 			if entries++; entries > mostEntries {
 				continue
 			}
-			if se := e.Errors[i]; math.IsNaN(se) {
-				g.add(label(e.EntryName(i)), number(tensor.NumberOf(x), false))
-			} else {
-				g.add(label(e.EntryName(i)), number(tensor.NumberOf(x), false), number(tensor.NumberOf(se), false))
+			cells := []cell{label(e.EntryName(i)), floatCell(x)}
+			if se := e.Errors[i]; !math.IsNaN(se) {
+				cells = append(cells, floatCell(se))
 			}
+			g.add(cells...)
 		}
 	}
 	lines := g.lines()
@@ -35,9 +35,9 @@ func (p *Printer) fit(f *script.Fit) []string {
 
 // FitSummary returns what a fit says beside its estimates.
 func FitSummary(f *script.Fit) string {
-	summary := "least value " + scalar(tensor.NumberOf(f.Value)) + ", " + strconv.Itoa(f.Free) + " free"
+	summary := "least value " + float(f.Value) + ", " + strconv.Itoa(f.Free) + " free"
 	if !math.IsNaN(f.Evidence) {
-		summary += ", log evidence " + scalar(tensor.NumberOf(f.Evidence))
+		summary += ", log evidence " + float(f.Evidence)
 	}
 	if f.Converged {
 		return summary + ", converged"
@@ -46,7 +46,7 @@ func FitSummary(f *script.Fit) string {
 }
 
 func jsonFit(f *script.Fit, line int) object {
-	o := newObject("fit", line).number("value", tensor.NumberOf(f.Value)).number("free", tensor.NumberOf(float64(f.Free)))
+	o := newObject("fit", line).number("value", tensor.NumberOf(f.Value)).integer("free", f.Free)
 	o = strconv.AppendBool(o.key("converged"), f.Converged)
 	if !math.IsNaN(f.Evidence) {
 		o = o.number("evidence", tensor.NumberOf(f.Evidence))
@@ -55,10 +55,8 @@ func jsonFit(f *script.Fit, line int) object {
 	for _, e := range f.Estimates {
 		for i, x := range e.Values {
 			o = append(o.key(e.EntryName(i)), '{').number("estimate", tensor.NumberOf(x))
-			if se := e.Errors[i]; math.IsInf(se, 1) {
-				o = o.key("se").quoted("inf")
-			} else if !math.IsNaN(se) {
-				o = o.number("se", tensor.NumberOf(se))
+			if se := e.Errors[i]; !math.IsNaN(se) {
+				o = o.key("se").float(se)
 			}
 			o = append(o, '}')
 		}

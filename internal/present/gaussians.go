@@ -23,16 +23,14 @@ func float(x float64) string { return scalar(tensor.NumberOf(x)) }
 
 func floatCell(x float64) cell { return number(tensor.NumberOf(x), false) }
 
-// beside returns x, or 0 if it is only rounding beside a number of some size.
-func beside(x, size float64) float64 {
+// zeroIfRounding returns x, or 0 if it is only rounding next to a number of some size.
+func zeroIfRounding(x, size float64) float64 {
 	const rounding = 1e-14
 	if math.Abs(x) < rounding*size {
 		return 0
 	}
 	return x
 }
-
-func heading(text string) cell { return cell{text: printable(text), colour: faint} }
 
 // realPoint writes the value on each wire: a label, a number, or a list of numbers.
 func realPoint(p *script.RealPoint) string {
@@ -141,7 +139,7 @@ func linesOf(t gauss.Term, inputs, outputs []string) (lines [][]cell) {
 	if t.Normal {
 		names = inputs
 		for i, row := range t.Mean {
-			mean := floatCell(beside(row[len(inputs)], math.Sqrt(t.Cov[i][i])))
+			mean := floatCell(zeroIfRounding(row[len(inputs)], math.Sqrt(t.Cov[i][i])))
 			if len(inputs) > 0 {
 				mean = label(linear(row, inputs))
 			}
@@ -199,8 +197,9 @@ func linear(row []float64, names []string) string {
 // polynomial writes a sum of named monomials.
 func polynomial(coefficients []float64, names []string) string {
 	var text strings.Builder
+	greatest := floats.Norm(coefficients, math.Inf(1))
 	for i, x := range coefficients {
-		if beside(x, floats.Norm(coefficients, math.Inf(1))) == 0 {
+		if zeroIfRounding(x, greatest) == 0 {
 			continue
 		}
 		switch {
@@ -249,7 +248,7 @@ func (g *grid) realMarginal(m script.Marginal) {
 	mean, cov := m.Moments()
 	for i, name := range script.Components(m.Name, m.Wire) {
 		cells := spread(cov, i)
-		g.add(label(name), heading("mean"), floatCell(beside(mean[i], math.Sqrt(cov[i][i]))), heading("sd"), cells[0])
+		g.add(label(name), heading("mean"), floatCell(zeroIfRounding(mean[i], math.Sqrt(cov[i][i]))), heading("sd"), cells[0])
 		if last := &g.rows[len(g.rows)-1]; len(cells) > 1 {
 			*last = slices.Concat(*last, []cell{heading("correlation")}, cells[1:])
 		}

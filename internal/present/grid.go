@@ -21,6 +21,8 @@ type cell struct {
 
 func label(text string) cell { return cell{text: printable(text)} }
 
+func heading(text string) cell { return cell{text: printable(text), colour: faint} }
+
 // number shows four decimals, or four digits of what is very small or large.
 func number(x tensor.Number, whole bool) cell {
 	if math.IsNaN(x.Frac) { // a missing item of data

@@ -143,15 +143,15 @@ func (p *Printer) table(v *script.Value) []string {
 		return g.entries(v, whole, probabilities && len(v.Out) > 0)
 	}
 	bars := probabilities && columns <= mostColumnsWithBars
-	heading := headings(v.In)
-	heading[len(heading)-1].text += ` \ ` + printable(v.Out.String())
+	top := headings(v.In)
+	top[len(top)-1].text += ` \ ` + printable(v.Out.String())
 	for column := range columns {
-		heading = append(heading, cell{text: printable(strings.Join(v.Out.Labels(column), ",")), colour: faint})
+		top = append(top, heading(strings.Join(v.Out.Labels(column), ",")))
 		if bars {
-			heading = append(heading, cell{})
+			top = append(top, cell{})
 		}
 	}
-	g.add(heading...)
+	g.add(top...)
 	for row := range rows {
 		cells := labels(v.In, row)
 		for i := row * columns; i < (row+1)*columns; i++ {
@@ -241,7 +241,7 @@ func extremes(t *tensor.Table, sign int) (list []int) {
 func headings(wires diagram.Type) []cell {
 	cells := make([]cell, len(wires))
 	for i, w := range wires {
-		cells[i] = cell{text: printable(w.Name), colour: faint}
+		cells[i] = heading(w.Name)
 	}
 	return cells
 }

@@ -102,7 +102,7 @@ func FormatOf(path string) (Format, error) {
 	case ".tex":
 		return writeTeX, nil
 	}
-	return nil, fmt.Errorf("cannot write a picture to %s: the name must end in .svg, .png, .pdf or .tikz", path)
+	return nil, fmt.Errorf("cannot write a picture to %s: the name must end in .svg, .png, .pdf, .tikz or .tex", path)
 }
 
 func (f *Figure) tooLarge(format string) error {
