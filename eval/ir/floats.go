@@ -96,6 +96,8 @@ func (f Fn) Floats(z, x, y []float64) bool {
 		return each(z, func(i int) float64 { return finiteOrNaN(x[i] * y[i]) })
 	case Div:
 		return each(z, func(i int) float64 { return finiteOrNaN(x[i] / y[i]) })
+	case Equal:
+		return each(z, func(i int) float64 { return bit(x[i] == y[i]) + 0*(x[i]+y[i]) })
 	case Position:
 		if each(z, func(i int) float64 { return positionOrNaN(x[i], y[i]) }) {
 			return true

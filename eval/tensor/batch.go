@@ -6,6 +6,7 @@ package tensor
 // that would be wide or an offset outside its table, and leaves that round to the steps on single tables.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"unsafe"
@@ -41,16 +42,25 @@ func (b *Batch) Reset(rounds, width int) {
 }
 
 func (b *Batch) resetExps(rows int) {
+	if b.scaled {
+		clear(b.ownExps)
+	}
 	b.ownExps = slices.Grow(b.ownExps[:0], rows)[:rows]
-	clear(b.ownExps)
 	b.exps, b.scaled, b.before = b.ownExps, false, nil
 }
 
 // Follow makes the row of b in each round the row of before in the next, as a cell hands a table on.
 func (b *Batch) Follow(before *Batch) {
 	b.data, b.exps, b.width, b.stride = before.data[before.width:], before.exps[1:], before.width, before.width
-	b.before, b.scaled, before.scaled = before, true, true
+	b.before = before
 }
+
+// owner returns the batch that has the exponents of b.
+func (b *Batch) owner() *Batch { return cmp.Or(b.before, b) }
+
+func (b *Batch) isScaled() bool { return b.owner().scaled }
+
+func (b *Batch) markScaled() { b.owner().scaled = true }
 
 // isUsual reports whether t can be a row of a batch.
 func (t *Table) isUsual() bool { return t != nil && !t.irregular() && t.isModerate() }
@@ -63,7 +73,7 @@ func (b *Batch) Repeat(rounds int, t *Table) bool {
 	b.data, b.width, b.stride = t.data, t.Len(), 0
 	if b.resetExps(rounds); t.exp != 0 {
 		fill(b.exps, t.exp)
-		b.scaled = true
+		b.markScaled()
 	}
 	return true
 }
@@ -119,7 +129,11 @@ func (b *Batch) RowInto(c *Table, round int) {
 
 func (b *Batch) row(round int) []float64 { return b.data[round*b.stride:][:b.width] }
 
-func (b *Batch) setExp(round int, exp int64) { b.exps[round], b.scaled = exp, b.scaled || exp != 0 }
+func (b *Batch) setExp(round int, exp int64) {
+	if b.exps[round] = exp; exp != 0 {
+		b.markScaled()
+	}
+}
 
 // rows returns the data of the first rounds, one row after another.
 func (b *Batch) rows(rounds int) []float64 {
@@ -167,10 +181,10 @@ func (b *Batch) centre(round int) bool {
 	return near(lo, hi)
 }
 
-// plainRows is rows with each exponent multiplied in, for as many rounds as that leaves every entry plain.
-func (b *Batch) plainRows(rounds int) []float64 {
+// PlainRows returns the entries of one row after another, for as many rounds as all are plain.
+func (b *Batch) PlainRows(rounds int) []float64 {
 	data := b.rows(rounds)
-	for i := 0; b.scaled && i < rounds; i++ {
+	for i := 0; b.isScaled() && i < rounds; i++ {
 		exp, row := b.exps[i], b.row(i)
 		if exp == 0 {
 			continue
@@ -186,10 +200,39 @@ func (b *Batch) plainRows(rounds int) []float64 {
 
 // Map is MapInto.
 func (b *Batch) Map(rounds int, x, y *Batch, f func(z, x, y []float64) bool) int {
-	first, second := x.plainRows(rounds), y.plainRows(rounds)
+	first, second := x.PlainRows(rounds), y.PlainRows(rounds)
 	z := b.data[:min(len(first), len(second))]
-	if !f(z, first, second) || !between(kernel.Range(z)).within(reach) {
+	if !f(z, first, second) {
 		return 0
+	}
+	return b.whilePlain(z, between(kernel.Range(z)))
+}
+
+// Add is AddInto, entry by entry. The second coefficient may be 0.
+func (b *Batch) Add(rounds int, x, y *Batch, timesX, timesY float64) int {
+	first, second := x.PlainRows(rounds), y.PlainRows(rounds)
+	z := b.data[:min(len(first), len(second))]
+	if kernel.Scale(z, first[:len(z)], timesX); timesY != 0 {
+		kernel.AddScaled(z, second[:len(z)], timesY)
+	}
+	return b.whilePlain(z, between(kernel.Range(z)))
+}
+
+// WhilePlain returns how many rounds have only entries that are plain, from the first.
+func (b *Batch) WhilePlain(rounds int) int {
+	z, m := b.rows(rounds), magnitudes{}.with(math.Inf(1))
+	if finite(kernel.Total(z)) {
+		m = between(kernel.Range(z))
+	}
+	return b.whilePlain(z, m)
+}
+
+// whilePlain is WhilePlain for the first rows, given their magnitudes.
+func (b *Batch) whilePlain(z []float64, m magnitudes) int {
+	if !m.within(reach) { // the bounds are not tight, so all may still be plain
+		if i := slices.IndexFunc(z, func(x float64) bool { return !IsPlain(x) }); i >= 0 {
+			return i / b.width
+		}
 	}
 	return len(z) / b.width
 }
@@ -210,7 +253,7 @@ func (b *Batch) While(rounds int, test func(row []float64) bool) int {
 // AddOffsets adds to each offset the position in that round times a stride. It stops before a position that is
 // negative, or an offset that would be more than greatest.
 func (b *Batch) AddOffsets(offsets []int32, stride, greatest uint32) int {
-	positions := b.plainRows(len(offsets))
+	positions := b.PlainRows(len(offsets))
 	offsets = offsets[:len(positions)]
 	for i, x := range positions {
 		offset := uint64(uint32(offsets[i])) + uint64(uint32(int32(x)))*uint64(stride)
@@ -226,9 +269,9 @@ func (b *Batch) AddOffsets(offsets []int32, stride, greatest uint32) int {
 func (b *Batch) Room(k *Small) int { return b.width - 1 - int(k.last.a) }
 
 func (b *Batch) copyExps(rounds int, a *Batch) {
-	if a.scaled {
+	if a.isScaled() {
 		copy(b.exps, a.exps[:rounds])
-		b.scaled = true
+		b.markScaled()
 	}
 }
 

@@ -36,7 +36,7 @@ func (l *List) peek(rounds int, b *Batch, starts Progression) (done int) {
 			copyRuns(count, b.width, b.data, Progression{done * b.width, b.width}, l.data, Progression{start, starts.Step})
 			if r.exp != 0 {
 				fill(b.exps[done:][:count], r.exp)
-				b.scaled = true
+				b.markScaled()
 			}
 			if done += count; done < rounds && starts.At(done)+b.width > r.start {
 				break
@@ -72,7 +72,7 @@ func (t *Table) PutRuns(rounds int, offsets Progression, k *Small, a *Batch) boo
 	if !k.run || len(k.terms) > 1 || t.exps != nil || t.exp != 0 {
 		return false
 	}
-	rows := a.plainRows(rounds)
+	rows := a.PlainRows(rounds)
 	if len(rows) < rounds*a.width {
 		return false
 	}

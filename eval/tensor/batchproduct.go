@@ -24,10 +24,12 @@ func (w *Workspace) ContractBatch(c *Batch, k *Small, a *Batch, offsets []int32,
 	switch to := len(offsets); {
 	case c.before == b && a.stride == 0 && k.chain != nil:
 		return c.chain(k, a, offsets, from)
-	case from == 0 && c.before == nil && a.width == c.width && b.width == c.width && k.isZip() && kernel.ShortZipFor(to*c.width) != nil:
-		return c.zip(to, a, b)
+	case from == 0 && c.before == nil && a.width == c.width && b.width == c.width && k.isZip():
+		return c.Multiply(to, a, b)
 	}
-	c.scaled = c.scaled || a.scaled || b.scaled
+	if a.isScaled() || b.isScaled() {
+		c.markScaled()
+	}
 	for i := from; i < len(offsets); i++ {
 		x, y, z := a.row(i)[offsets[i]:], b.row(i), c.row(i)
 		_ = y[k.last.b] // the loops check no bounds
@@ -45,23 +47,30 @@ func (w *Workspace) ContractBatch(c *Batch, k *Small, a *Batch, offsets []int32,
 	return len(offsets)
 }
 
-// zip multiplies all the rows entry by entry, as one run.
-func (b *Batch) zip(rounds int, x, y *Batch) int {
-	if x.scaled || y.scaled {
+// Multiply multiplies the rows entry by entry.
+func (b *Batch) Multiply(rounds int, x, y *Batch) int {
+	if x.isScaled() || y.isScaled() {
+		b.markScaled()
 		first, second := x.exps[:rounds], y.exps[:rounds]
 		for i := range b.exps[:rounds] {
 			if b.exps[i] = first[i] + second[i]; isExtreme(b.exps[i]) {
 				return 0
 			}
 		}
-		b.scaled = true
 	}
-	z := b.data[:rounds*b.width]
-	return b.centreFar(0, rounds, between(kernel.ShortZipFor(len(z))(z, &x.rows(rounds)[0], &y.rows(rounds)[0])))
+	z, first, second := b.data[:rounds*b.width], x.rows(rounds), y.rows(rounds)
+	if zip := kernel.ShortZipFor(len(z)); zip != nil {
+		return b.centreFar(0, rounds, between(zip(z, &first[0], &second[0])))
+	}
+	for i := range z {
+		z[i] = first[i] * second[i]
+	}
+	return b.centreFar(0, rounds, between(kernel.Range(z)))
 }
 
 // chain multiplies a vector by one part of a fixed table after another, and keeps it in a register meanwhile.
 func (b *Batch) chain(k *Small, a *Batch, offsets []int32, from int) int {
+	b.markScaled()
 	for i := from; i < len(offsets); {
 		exp, start := b.before.exps[i], i
 		i += k.chain(&b.before.data[i*b.width], b.width, &a.data[0], offsets[i:])

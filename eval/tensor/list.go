@@ -49,10 +49,15 @@ func (l *List) move(capacity int) {
 	l.data, l.seen = append(kernel.Make(capacityFor(max(capacity, 1)))[:0], l.data...), Table{}
 }
 
-// Reserve makes room for n more entries.
-func (l *List) Reserve(n int) {
-	if l.Len()+n > cap(l.data) {
-		l.move(max(l.Len()+n, 2*l.Len()))
+// Reserve makes room in a list for n more entries.
+func (w *Workspace) Reserve(l *List, n int) {
+	if l.Len()+n <= cap(l.data) {
+		return
+	}
+	old, shared := l.data, l.seen.data != nil
+	l.data, l.seen = append(w.lend(max(l.Len()+n, 2*l.Len())).data[:0], old...), Table{}
+	if old != nil && !shared {
+		w.freeMemory(old)
 	}
 }
 

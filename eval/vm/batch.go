@@ -32,6 +32,7 @@ type batches struct {
 	rounds  int
 	unit    tensor.Batch
 	parts   []*tensor.Batch
+	links   []link
 }
 
 // of returns the batch of n.
@@ -216,7 +217,7 @@ func (b *batches) partsOf(writes []*node) (parts []*tensor.Batch, entries int) {
 func (f *Frame) computeStage(s stage) {
 	b, carried := &f.batches, s.traced()
 	for _, n := range s {
-		if n.Shape != nil {
+		if n.Shape != nil && n.Op != ir.OpAdd {
 			f.findOffsets(n, carried)
 		}
 	}
@@ -226,6 +227,8 @@ func (f *Frame) computeStage(s stage) {
 		product := s[0]
 		b.rounds = b.of(s[1]).Trace(b.of(product.args[0]), b.offsetsOf(product),
 			product.Shape.Strides[carried], b.of(product.args[1]), slackOf(s[1].Value))
+	case s[0].cycle != nil && s[0].Op == ir.OpMap:
+		b.runArithmetic(s)
 	case len(s) == 1:
 		b.rounds = f.compute(s[0], 0, b.rounds)
 	default:
@@ -278,7 +281,7 @@ func (f *Frame) findOffsets(n *node, carried int) {
 func (f *Frame) compute(n *node, from, to int) int {
 	b := &f.batches
 	c := b.columns[n.index]
-	if n.Writes() || n.Op == ir.OpAssert && n.Test == ir.Defined {
+	if n.Writes() || n.Op == ir.OpAssert && n.Test == ir.Defined { // which spares filling a progression
 		return to
 	}
 	switch a := b.of(n.args[0]); {
@@ -291,7 +294,11 @@ func (f *Frame) compute(n *node, from, to int) int {
 	case n.Op == ir.OpNormalise:
 		return c.Normalise(from, to, a, n.Number)
 	case n.Op == ir.OpMap:
-		return c.Map(to, a, b.of(n.args[len(n.args)-1]), n.Fn.Floats)
+		return mapBatch(&c.Batch, to, n.Fn, a, b.of(n.args[len(n.args)-1]))
+	case n.Op == ir.OpScale:
+		return c.Add(to, a, a, n.Coefficients[0].Float(), 0)
+	case n.Op == ir.OpAdd:
+		return c.Add(to, a, b.of(n.args[1]), n.Coefficients[0].Float(), n.Coefficients[1].Float())
 	case n.Op == ir.OpAssert:
 		return passing(n.Test, a, to)
 	case n.Op == ir.OpIf && len(n.Blocks[0].Values) == 0:
@@ -309,6 +316,55 @@ func (f *Frame) compute(n *node, from, to int) int {
 	return to
 }
 
+func mapBatch(z *tensor.Batch, rounds int, fn ir.Fn, x, y *tensor.Batch) int {
+	switch fn { // the commonest have vector kernels
+	case ir.Add:
+		return z.Add(rounds, x, y, 1, 1)
+	case ir.Sub:
+		return z.Add(rounds, x, y, 1, -1)
+	case ir.Neg:
+		return z.Add(rounds, x, x, -1, 0)
+	case ir.Mul:
+		return z.Multiply(rounds, x, y)
+	default:
+		return z.Map(rounds, x, y, fn.Floats)
+	}
+}
+
+// A link is an instruction in a cycle of scalars, with its result and arguments in each round.
+type link struct {
+	fn      ir.Fn
+	z, x, y []float64
+}
+
+// runArithmetic runs a cycle of scalars in float64s, and only then looks for the first that is not plain.
+func (b *batches) runArithmetic(s stage) {
+	b.links = b.links[:0]
+	for _, n := range s {
+		x, y := b.of(n.args[0]).PlainRows(b.rounds), b.of(n.args[len(n.args)-1]).PlainRows(b.rounds)
+		b.rounds = min(len(x), len(y))
+		b.links = append(b.links, link{n.Fn, b.of(n).PlainRows(b.rounds), x, y})
+	}
+	for i := range b.rounds {
+		for k := range b.links {
+			l := &b.links[k]
+			switch x, y := l.x[i], l.y[i]; l.fn {
+			case ir.Add:
+				l.z[i] = x + y
+			case ir.Sub:
+				l.z[i] = x - y
+			case ir.Mul:
+				l.z[i] = x * y
+			default:
+				l.z[i] = l.fn.Float(x, y)
+			}
+		}
+	}
+	for _, n := range s {
+		b.rounds = b.of(n).WhilePlain(b.rounds)
+	}
+}
+
 // passing returns how many rounds pass a test, from the first.
 func passing(test ir.Test, a *tensor.Batch, rounds int) int {
 	nonZero, negative := func(x float64) bool { return x != 0 }, func(x float64) bool { return x < 0 }
@@ -322,6 +378,24 @@ func passing(test ir.Test, a *tensor.Batch, rounds int) int {
 	default: // a batch is finite
 		return rounds
 	}
+}
+
+// addTo adds what some nodes accumulate to a scalar, and reports whether float64s could do that.
+func (b *batches) addTo(cell *register, writes []*node) bool {
+	total := cell.x
+	for _, n := range writes {
+		terms := b.of(n.args[1]).PlainRows(b.rounds)
+		if !isScalar(n.Args[1]) || !single(n.Shape) || len(terms) < b.rounds {
+			return false
+		}
+		for _, x := range terms {
+			total += x
+		}
+	}
+	if tensor.IsPlain(total) {
+		cell.x = total
+	}
+	return tensor.IsPlain(total)
 }
 
 // writeBatch changes the cells as the rounds of a batch would have.
@@ -342,6 +416,7 @@ func (f *Frame) writeBatch(p *batchPlan) {
 			cell.setNumber(row.At(0))
 		case last.Op == ir.OpStore:
 			b.of(last.args[1]).RowInto(f.table(cell, last.Args[0].Len), b.rounds-1)
+		case last.Op == ir.OpAccumulate && isScalar(last.Args[0]) && b.addTo(cell, writes):
 		default:
 			t := f.take(last.Args[0])
 			f.release(last.Args[0])

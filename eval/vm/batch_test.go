@@ -79,6 +79,7 @@ func (s *series) function() *ir.Func {
 	n, twice := s.n, s.IntN(3) == 0
 	tape, record := s.Cell("", ir.Dynamic), s.Cell("", ir.Dynamic)
 	forward, backward, delayed, position, total := s.start(n), s.start(n), s.start(n), s.Cell("", 1), s.Cell("", 1)
+	mean := s.start(1)
 	stack, path, counts := s.Cell("", n*s.steps), s.Cell("", s.steps), s.Cell("", n*n*n)
 	s.loop(func(round *ir.Value) {
 		datum := s.datum(round)
@@ -114,6 +115,19 @@ func (s *series) function() *ir.Func {
 				s.Accumulate(&ir.Shape{Axes: []tensor.Axis{{Size: n, A: 1, C: n}}, Strides: []int{1}}, counts, s.zip(x, y), datum)
 			},
 			func() {
+				// A running mean, whose weight may soon leave the range of float64.
+				before, rate := s.Load(mean), ir.Float([]float64{0.5, 0.999}[s.IntN(2)])
+				added := s.Map(ir.Mul, s.Map(ir.Equal, datum, ir.Float(float64(s.IntN(2*n)))), s.Entry(s.Normalise(y, n), datum))
+				s.Store(mean, s.Map(ir.Add, s.Map(ir.Sub, before, s.Map(ir.Mul, rate, before)), s.Map(ir.Max, added, ir.Float(0))))
+				s.Push(record, s.Map(ir.Neg, s.Map(ir.Recip, before)))
+			},
+			func() {
+				column := s.Select(&ir.Shape{Axes: []tensor.Axis{{Size: n, A: n, C: 1}}, Strides: []int{1}}, ir.Const(s.constant(n*n)), datum)
+				shape := &ir.Shape{Axes: []tensor.Axis{{Size: n, A: 1, B: 1, C: 1}}}
+				sum := s.Emit(&ir.Value{Op: ir.OpAdd, Len: n, Shape: shape, Args: []*ir.Value{column, s.Normalise(x, n)}, Detail: s.coefficients()})
+				s.Push(record, s.Emit(&ir.Value{Op: ir.OpScale, Len: n, Args: []*ir.Value{sum}, Detail: s.coefficients()}))
+			},
+			func() {
 				from := s.Load(position)
 				row := s.Select(ir.Run(n, n, n*n), s.weights(n*n*n), from, datum)
 				to := s.Emit(&ir.Value{Op: ir.OpArgMax, Len: 1, Number: n, Args: []*ir.Value{s.zip(row, x)}})
@@ -129,7 +143,7 @@ func (s *series) function() *ir.Func {
 		}
 	})
 	var outputs []*ir.Value
-	for _, cell := range []*ir.Value{forward, backward, delayed, position, total, stack, path, counts, record, tape} {
+	for _, cell := range []*ir.Value{forward, backward, delayed, position, total, mean, stack, path, counts, record, tape} {
 		outputs = append(outputs, s.Load(cell))
 	}
 	return s.Finish(outputs...)
@@ -141,7 +155,7 @@ func TestBatches(t *testing.T) {
 	for seed := range trials {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		s := &series{
-			generator: generator{Builder: ir.NewBuilder("series"), Rand: random, n: []int{2, 3, 4, 5, 9, 13}[seed%6]},
+			generator: generator{Builder: ir.NewBuilder("series"), Rand: random, far: 0.3 * float64(seed%5/4), n: []int{2, 3, 4, 5, 9, 13}[seed%6]},
 			steps:     1 + random.IntN(600), spread: []float64{1, 1, 10, 30, 200, 600}[random.IntN(6)],
 		}
 		f := s.function()
@@ -163,5 +177,19 @@ func TestBatches(t *testing.T) {
 	}
 	if batched < 3*trials/2 || failures == 0 || failures > trials/2 {
 		t.Errorf("%d of %d loops run in batches and %d Funcs fail, which tests too little", batched, 2*trials, failures)
+	}
+}
+
+// Halving passes through the least plain number exactly, which may be the last of a batch.
+func TestBatchEndsAtTheEdgeOfTheRange(t *testing.T) {
+	for rounds := 478; rounds < 484; rounds++ {
+		b := ir.NewBuilder("halve")
+		cell := b.Cell("", 1)
+		b.Store(cell, ir.Float(1))
+		b.For(ir.Loop{}, ir.Float(float64(rounds)), func(*ir.Value) { b.Store(cell, b.Map(ir.Mul, b.Load(cell), ir.Float(0.5))) })
+		got, err := NewMachine(Options{}).NewFrame(Compile(b.Finish(b.Load(cell)))).Run(nil)
+		if want := math.Ldexp(1, -rounds); err != nil || got[0].At(0).Float() != want {
+			t.Errorf("%d rounds give %v and %v, want %v", rounds, got, err, want)
+		}
 	}
 }

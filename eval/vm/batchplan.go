@@ -7,7 +7,7 @@ package vm
 
 import (
 	"cmp"
-	"math/bits"
+	"math"
 	"slices"
 
 	"sdc/eval/ir"
@@ -18,8 +18,6 @@ const (
 	shortestBatch = 16
 	// batchEntries is how many entries the batches of one loop may have together, so that they stay in a near cache.
 	batchEntries = 1 << 15
-	// mostNodes is as many as a set of bits holds.
-	mostNodes = 64
 )
 
 // A node is a value that the body of a loop makes or reads. Its index is that of its batch.
@@ -35,8 +33,10 @@ type node struct {
 	next *node
 	// stored is set if this is the next of a load.
 	stored bool
-	// needs has a bit for each node that this one depends on, however indirectly and in whichever round.
-	needs uint64
+	// cycle is nil, or the same node for all those that need one another, in whichever round.
+	cycle *node
+	// found and low are the numbers of Tarjan's search for cycles. Found is 0 until then, and done afterwards.
+	found, low int
 }
 
 // A stage is one node, or the nodes that compute in a cycle, in the order of the body.
@@ -55,19 +55,19 @@ type batchPlan struct {
 // planBatches returns nil unless a loop can run in batches.
 func (c *compiler) planBatches(loop *ir.Value) *batchPlan {
 	body := loop.Blocks[0]
-	if count, known := loop.Args[0].Known(); known && count.Float() <= shortestBatch || loop.Loop.Stop != nil || len(body.Values) > mostNodes {
+	if count, known := loop.Args[0].Known(); known && count.Float() <= shortestBatch || loop.Loop.Stop != nil || len(body.Values) > batchEntries/shortestBatch {
 		return nil
 	}
 	if slices.ContainsFunc(body.Values, func(v *ir.Value) bool { return c.needed(v) && !batchable(v) }) {
 		return nil
 	}
-	p := &batchPlan{loop: loop}
+	p, nodes := &batchPlan{loop: loop}, map[*ir.Value]*node{}
 	for _, v := range body.Values {
 		if c.needed(v) {
-			p.nodeOf(v)
+			p.nodeOf(v, nodes)
 		}
 	}
-	if len(p.nodes) > mostNodes || !p.linkCells() || !p.order() {
+	if !p.linkCells() || !p.order() {
 		return nil
 	}
 	entries := 1
@@ -90,6 +90,10 @@ func batchable(v *ir.Value) bool {
 		return v.Len == v.Args[0].Len
 	case ir.OpContract, ir.OpSelect, ir.OpMap, ir.OpNormalise, ir.OpPop:
 		return isSmall(v) && fitsSmall(v)
+	case ir.OpScale:
+		return isSmall(v) && isFactor(v.Coefficients[0])
+	case ir.OpAdd:
+		return isSmall(v) && isFactor(v.Coefficients[0]) && isFactor(v.Coefficients[1]) && isEntrywise(v)
 	case ir.OpArgMax:
 		return isScalar(v) && isSmall(v.Args[0])
 	case ir.OpAssert:
@@ -107,21 +111,30 @@ func batchable(v *ir.Value) bool {
 	}
 }
 
-func (p *batchPlan) nodeOf(v *ir.Value) *node {
-	if v.Op == ir.OpCell {
-		return nil
-	}
-	if i := slices.IndexFunc(p.nodes, func(n *node) bool { return n.Value == v }); i >= 0 {
-		return p.nodes[i]
+// isEntrywise reports whether v combines the entries that are in the same place in two tables.
+func isEntrywise(v *ir.Value) bool {
+	return v.Args[1].Len == v.Len && (v.Args[0].Len == v.Len || len(v.Positions()) > 0) &&
+		!slices.ContainsFunc(v.Shape.Axes, func(x tensor.Axis) bool { return x.Size > 1 && (x.A != x.C || x.B != x.C) })
+}
+
+func (p *batchPlan) nodeOf(v *ir.Value, nodes map[*ir.Value]*node) *node {
+	if v.Op == ir.OpCell || nodes[v] != nil {
+		return nodes[v]
 	}
 	n := &node{Value: v, fixed: v.Block != p.loop.Blocks[0]}
-	for i := 0; !n.fixed && i < len(v.Args); i++ {
-		arg := p.nodeOf(v.Args[i])
+	args := v.Args
+	if n.fixed {
+		args = nil
+	} else if v.Op == ir.OpAssert { // the others are for its fault
+		args = args[:1]
+	}
+	for i := range args {
+		arg := p.nodeOf(v.Args[i], nodes)
 		if n.args = append(n.args, arg); arg != nil {
 			arg.uses++
 		}
 	}
-	n.index, p.nodes = len(p.nodes), append(p.nodes, n)
+	n.index, p.nodes, nodes[v] = len(p.nodes), append(p.nodes, n), n
 	if !n.fixed && v.Writes() {
 		if i := p.writesOf(v.Args[0]); i >= 0 {
 			p.writes[i] = append(p.writes[i], n)
@@ -159,6 +172,9 @@ func (p *batchPlan) linkCells() bool {
 		}
 		// The load and what is stored share their rows, so that must be computed in the loop, and for this load alone.
 		next := last.args[1]
+		if n.fixed = next == n; n.fixed {
+			continue
+		}
 		if next.fixed || next.Op == ir.OpLoad || next.stored {
 			return false
 		}
@@ -167,49 +183,63 @@ func (p *batchPlan) linkCells() bool {
 	return true
 }
 
-func (n *node) bit() uint64 { return 1 << n.index }
-
 // order puts each stage after all that it needs. It reports whether the machine can run every cycle.
 func (p *batchPlan) order() bool {
-	for grew := true; grew; {
-		grew = false
-		for _, n := range p.nodes {
-			before := n.needs
-			for _, arg := range n.args {
-				if arg != nil {
-					n.needs |= arg.bit() | arg.needs
-				}
+	const done = math.MaxInt
+	var stack []*node
+	var visit func(n *node)
+	found := 0
+	visit = func(n *node) {
+		found++
+		start := len(stack)
+		n.found, n.low, stack = found, found, append(stack, n)
+		for _, needed := range append(slices.Clip(n.args), n.next) {
+			if needed != nil && needed.found == 0 {
+				visit(needed)
 			}
-			if n.next != nil {
-				n.needs |= n.next.bit() | n.next.needs
+			if needed != nil && needed.found != done {
+				n.low = min(n.low, needed.low)
 			}
-			grew = grew || n.needs != before
+		}
+		if n.low < n.found {
+			return
+		}
+		members := slices.Clone(stack[start:])
+		for _, m := range members {
+			if m.found = done; len(members) > 1 {
+				m.cycle = n
+			}
+		}
+		if stack, members = stack[:start], slices.DeleteFunc(members, (*node).isGiven); len(members) > 0 {
+			slices.SortFunc(members, func(a, b *node) int { return cmp.Compare(a.index, b.index) })
+			p.stages = append(p.stages, members)
 		}
 	}
 	for _, n := range p.nodes {
-		if n.fixed || n.Op == ir.OpLoad || n.Op == ir.OpStore || n.Op == ir.OpPush || n.Op == ir.OpPop {
-			continue
-		}
-		if i := slices.IndexFunc(p.stages, func(s stage) bool { return s.has(n) }); i >= 0 {
-			p.stages[i] = append(p.stages[i], n)
-		} else {
-			p.stages = append(p.stages, stage{n})
+		if n.found == 0 {
+			visit(n)
 		}
 	}
-	rank := func(s stage) int { return bits.OnesCount64(s[0].needs | s[0].bit()) }
-	slices.SortStableFunc(p.stages, func(s, t stage) int { return cmp.Compare(rank(s), rank(t)) })
-	return !slices.ContainsFunc(p.stages, func(s stage) bool { return s.isCycle() && !s.isFilter() && s.traced() < 0 })
+	return !slices.ContainsFunc(p.stages, func(s stage) bool { return s[0].cycle != nil && !s.isFilter() && !s.isArithmetic() && s.traced() < 0 })
 }
 
-func (s stage) isCycle() bool { return s[0].needs&s[0].bit() != 0 }
+// isGiven reports whether n has nothing to compute.
+func (n *node) isGiven() bool {
+	return n.fixed || n.Op == ir.OpLoad || n.Op == ir.OpStore || n.Op == ir.OpPush || n.Op == ir.OpPop
+}
 
-// has reports whether a node is in the cycle s, which means that they need each other.
-func (s stage) has(n *node) bool { return n.needs&s[0].bit() != 0 && s[0].needs&n.bit() != 0 }
+// has reports whether a node is in the cycle s.
+func (s stage) has(n *node) bool { return n.cycle != nil && n.cycle == s[0].cycle }
+
+// isArithmetic reports whether a cycle only applies functions to scalars.
+func (s stage) isArithmetic() bool {
+	return !slices.ContainsFunc(s, func(n *node) bool { return n.Op != ir.OpMap || !isScalar(n.Value) || n.Number > 0 })
+}
 
 // positions is Positions for a node.
 func (n *node) positions() []*node { return n.args[len(n.args)-len(n.Positions()):] }
 
-// isFilter reports whether a cycle only multiplies and normalises tables. On scalars, the loop's own instructions are faster.
+// isFilter reports whether a cycle only multiplies and normalises tables.
 func (s stage) isFilter() bool {
 	return !slices.ContainsFunc(s, func(n *node) bool {
 		return !isProduct(n.Value) && n.Op != ir.OpNormalise || isScalar(n.Value) || slices.ContainsFunc(n.positions(), s.has)
@@ -222,9 +252,8 @@ func (s stage) traced() int {
 		return -1
 	}
 	product, positions := s[0], s[0].positions()
-	entryByEntry := !slices.ContainsFunc(product.Shape.Axes, func(x tensor.Axis) bool { return x.Size > 1 && (x.A != x.C || x.B != x.C) })
 	i := slices.IndexFunc(positions, s.has)
-	if !entryByEntry || product.Args[1].Len != product.Len || !product.args[0].fixed || s.has(product.args[1]) ||
+	if !isEntrywise(product.Value) || !product.args[0].fixed || s.has(product.args[1]) ||
 		i < 0 || positions[i].next != s[1] || slices.ContainsFunc(positions[i+1:], s.has) {
 		return -1
 	}

@@ -189,25 +189,21 @@ func (c *compiler) repeat(v *ir.Value) {
 	if outer == nil {
 		c.emit(instruction{op: opWatch, dst: own(v), b: count})
 	}
+	start, before := len(c.code), c.work
 	plan := c.planBatches(v)
 	if plan != nil {
-		resume, wait := c.fresh(nil), c.fresh(nil)
-		c.emit(instruction{op: opMove, dst: resume, a: wait})
-		c.emit(instruction{op: opBatch, dst: resume, a: own(v), b: count, position: wait, n: int32(len(c.batchPlans)), value: v})
+		c.emit(instruction{op: opBatch, dst: c.fresh(nil), a: own(v), b: count, position: c.fresh(nil), n: int32(len(c.batchPlans)), value: v})
 		c.batchPlans = append(c.batchPlans, plan)
-	}
-	start, before := len(c.code), c.work
-	if plan != nil {
-		start--
 	}
 	c.loop = body
 	c.block(body)
 	c.loop = outer
 	size := uint16(min((c.work-before)/workOfAnInstruction+float64(len(c.code)-start+1), math.MaxUint16))
-	if plan != nil {
-		c.code[start].size = size
-	}
 	end := c.emit(instruction{op: opNext, dst: own(v), a: stop, b: count, size: size, n: int32(start - 1 - len(c.code)), value: v})
+	if plan != nil { // what is left of a wait goes on in the next run of the loop
+		c.code[start].size = size
+		c.arithmetic(v, ir.Sub, c.code[start].dst, c.code[start].dst, count)
+	}
 	c.loops = append(c.loops, loopSpan{v, start, end})
 	if outer == nil {
 		c.emit(instruction{op: opUnwatch, dst: own(v)})

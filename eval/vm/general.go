@@ -177,6 +177,6 @@ func (f *Frame) reserve(r *register, entries float64) error {
 	if float64(list.Bytes())+8*entries > float64(f.options.Memory) {
 		return f.errMemory()
 	}
-	list.Reserve(int(entries))
+	f.space.Reserve(list, int(entries))
 	return nil
 }

@@ -148,9 +148,11 @@ func (c *compiler) operand(v *ir.Value, i int) slot {
 	return c.scratch[i]
 }
 
+// isFactor reports whether a coefficient is plain, and not 0.
+func isFactor(n tensor.Number) bool { return !n.IsZero() && !math.IsNaN(n.Plain()) }
+
 func (c *compiler) quickTable(v *ir.Value) bool {
 	in := instruction{dst: own(v), b: c.one, fn: v.Fn, value: v}
-	coefficient := func(i int) bool { x := v.Coefficients[i].Plain(); return x == x && x != 0 }
 	switch {
 	case v.Op == ir.OpContract && len(v.Args) > 1:
 		in.op, in.b = opContract, c.operand(v, 1)
@@ -160,9 +162,9 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 		}
 	case isScalar(v):
 		return false
-	case v.Op == ir.OpAdd && coefficient(0) && coefficient(1):
+	case v.Op == ir.OpAdd && isFactor(v.Coefficients[0]) && isFactor(v.Coefficients[1]):
 		in.op, in.b = opAddTables, c.operand(v, 1)
-	case v.Op == ir.OpScale && coefficient(0):
+	case v.Op == ir.OpScale && isFactor(v.Coefficients[0]):
 		in.op = opScale
 	case v.Op == ir.OpMap && (v.Len < leastForVectors || v.Fn != ir.Exp && v.Fn != ir.Log && v.Fn != ir.FiniteLog):
 		in.op, in.b = opMap, c.register(v.Args[len(v.Args)-1])
