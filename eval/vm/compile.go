@@ -202,7 +202,7 @@ func (c *compiler) repeat(v *ir.Value) {
 	end := c.emit(instruction{op: opNext, dst: own(v), a: stop, b: count, size: size, n: int32(start - 1 - len(c.code)), value: v})
 	if plan != nil { // what is left of a wait goes on in the next run of the loop
 		c.code[start].size = size
-		c.arithmetic(v, ir.Sub, c.code[start].dst, c.code[start].dst, count)
+		c.emit(instruction{op: opOffset, dst: c.code[start].dst, a: c.code[start].dst, position: count, n: -1})
 	}
 	c.loops = append(c.loops, loopSpan{v, start, end})
 	if outer == nil {
