@@ -4,6 +4,7 @@ package ir
 
 import (
 	"math"
+	"slices"
 
 	"sdc/eval/tensor"
 )
@@ -98,6 +99,14 @@ func (f Fn) Floats(z, x, y []float64) bool {
 		return each(z, func(i int) float64 { return finiteOrNaN(x[i] / y[i]) })
 	case Equal:
 		return each(z, func(i int) float64 { return bit(x[i] == y[i]) + 0*(x[i]+y[i]) })
+	case Recip, Log, FiniteLog:
+		if slices.ContainsFunc(x, func(x float64) bool { return !(x > 0 && x <= math.MaxFloat64) }) {
+			break
+		}
+		if f == Recip {
+			return each(z, func(i int) float64 { return 1 / x[i] })
+		}
+		return each(z, func(i int) float64 { return math.Log(x[i]) })
 	case Position:
 		if each(z, func(i int) float64 { return positionOrNaN(x[i], y[i]) }) {
 			return true

@@ -100,7 +100,7 @@ func progressionOf(fn ir.Fn, x, y tensor.Progression, rounds int) (z tensor.Prog
 
 // runBatch runs what rounds it can, and sets the round at which to try again. That is ever later while it fails.
 func (f *Frame) runBatch(in *instruction) error {
-	const longestWait = 1 << 14
+	const longestWait = 4 * tensor.LongestBatch
 	r, p := &f.registers[0], f.program.batchPlans[in.n]
 	round, resume, wait := in.a.in(r), in.dst.in(r), in.position.in(r)
 	rounds := int(min(in.b.in(r).x-1-round.x, float64(p.longest)))
