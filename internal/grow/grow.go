@@ -6,11 +6,14 @@ import "unsafe"
 
 const hugePage = 2 << 20
 
+// large is the bytes of a list that pay for asking. One that is smaller than a huge page shares it with its neighbours.
+const large = 32 << 10
+
 // Make is make([]T, n), but for a large n asks the system for huge pages.
 // The first touch of ordinary pages costs ten times a plain pass over them.
 func Make[T any](n int) []T {
 	list := make([]T, n)
-	if bytes := uintptr(n) * unsafe.Sizeof(*new(T)); bytes >= hugePage {
+	if bytes := uintptr(n) * unsafe.Sizeof(*new(T)); bytes >= large {
 		adviseHugePages(unsafe.Pointer(&list[0]), bytes)
 	}
 	return list

@@ -7,6 +7,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"sdc/internal/grow"
 )
 
 // An offset is a place in each of the three tables.
@@ -24,7 +26,7 @@ func lastOffset(axes []Axis) (last offset) {
 }
 
 // offsets lists every place along the axes, the first of which runs fastest.
-func offsets(axes []Axis) []offset { return fillOffsets(make([]offset, volume(axes)), axes) }
+func offsets(axes []Axis) []offset { return fillOffsets(grow.Make[offset](volume(axes)), axes) }
 
 func fillOffsets(list []offset, axes []Axis) []offset {
 	n := 1

@@ -2,7 +2,11 @@
 
 package kernel
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/internal/grow"
+)
 
 // NonZeros is a table that is mostly zeros, with the places of its other
 // entries. It serves every contraction of that table.
@@ -52,7 +56,7 @@ func findNonZeros(a []float64, limit int) *NonZeros {
 
 // along returns the offsets of the entries that the nested axes reach.
 func (z *NonZeros) along(axes []Axis) []offset {
-	entries := make([]offset, 0, len(z.places))
+	entries := grow.Make[offset](len(z.places))[:0]
 	for _, i := range z.places {
 		var place offset
 		for _, x := range slices.Backward(axes) {

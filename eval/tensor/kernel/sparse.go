@@ -2,7 +2,11 @@
 
 package kernel
 
-import "slices"
+import (
+	"slices"
+
+	"sdc/internal/grow"
+)
 
 // A Sparse is a contraction with its first operand built in, without its zeros.
 type Sparse struct {
@@ -126,7 +130,7 @@ func (s *Sparse) sortIntoRows(a []float64, entries, slots []offset) {
 	for i, row := range rows {
 		rows[i].a, rows[i].b, start = start, start, start+row.b
 	}
-	s.plan.terms, s.values = make([]offset, len(entries)), make([]float64, len(entries)+1)
+	s.plan.terms, s.values = grow.Make[offset](len(entries)), Make(len(entries)+1)
 	for _, e := range entries {
 		i := rows[e.c].b
 		s.plan.terms[i], s.values[i] = offset{a: i, b: slots[e.b].b}, a[e.a]
