@@ -75,7 +75,7 @@ func (f *callee) compileFunction(d dependence) (held []expand.Held, err error) {
 	quiet.quiet, quiet.searching, f.runner = true, true, &quiet
 	b, inputs := f.b, make([]*ir.Value, len(d.params))
 	for i, param := range d.params {
-		inputs[i] = b.Input(param.Name, param.Declared.Length())
+		inputs[i] = f.inputFor(param.Declared, param.Declared.Length())
 	}
 	var weights *ir.Value
 	if d.weighed {
@@ -182,7 +182,7 @@ func (c *compiler) closedFunction(d dependence) (*ir.Func, error) {
 
 // differentiated returns a program for the value of a function of some params, and its derivative by each.
 func differentiated(f *ir.Func, params int, options Options) (*vm.Program, error) {
-	derivative, err := gradient.Of(hoisted(f), lists.UpTo[int](params), gradient.Options{})
+	derivative, err := gradient.Of(readied(f), lists.UpTo[int](params), gradient.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -193,7 +193,5 @@ func differentiated(f *ir.Func, params int, options Options) (*vm.Program, error
 	return vm.Compile(derivative), nil
 }
 
-// hoisted returns f after the passes that save its derivative work too. The last two are for the machine alone.
-func hoisted(f *ir.Func) *ir.Func { return ir.Optimise(f, beforeGradient) }
-
-var beforeGradient = slices.Concat(ir.Passes[:2], []ir.Pass{ir.Scalars}, ir.Passes[2:len(ir.Passes)-2])
+// readied returns f as it is best differentiated.
+func readied(f *ir.Func) *ir.Func { return ir.Optimise(f, ir.BeforeGradient) }

@@ -179,7 +179,7 @@ func (c *compiler) newCallee(name string) *callee {
 			return value
 		}
 		f.captures = append(f.captures, func(caller *compiler) *ir.Value { return caller.valueOf(box) })
-		return f.b.Input(box.Name, value.Len)
+		return f.inputFor(box, value.Len)
 	}
 	limits := c.options.limits()
 	limits.NoReuse, limits.Progress = true, nil
@@ -188,9 +188,16 @@ func (c *compiler) newCallee(name string) *callee {
 	return f
 }
 
+// inputFor adds an input for the table of a box.
+func (f *callee) inputFor(box *diagram.Box, length int) *ir.Value {
+	input := f.b.Input(box.Name, length)
+	input.Weights = !box.Signed() && !box.Continuous()
+	return input
+}
+
 // input makes a box an input of the Func, and returns the binding of a name that stands for it.
 func (f *callee) input(box *diagram.Box) *expand.Binding {
-	f.fill(box, f.b.Input(box.Name, box.Length()), keepTable)
+	f.fill(box, f.inputFor(box, box.Length()), keepTable)
 	return &expand.Binding{Diagram: diagram.Of(box)}
 }
 

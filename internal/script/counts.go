@@ -39,7 +39,7 @@ func (c *compiler) expectedCounts(def *expand.Definition, u use) (*ir.Value, err
 			return capture(box)
 		}
 		f.captures = append(f.captures, func(*compiler) *ir.Value { return table })
-		return f.b.Input(free.Name, table.Len)
+		return f.inputFor(free, table.Len)
 	}
 	evidence, err := f.emitTable(joint, u)
 	if err != nil {
@@ -47,7 +47,9 @@ func (c *compiler) expectedCounts(def *expand.Definition, u use) (*ir.Value, err
 	}
 	f.requirePossible(evidence, def)
 	input := f.valueOf(free)
-	slopes, err := c.slopesOf(f.b.Finish(f.b.Map(ir.Log, evidence)), f.captured(c))
+	logEvidence := f.b.Finish(f.b.Map(ir.Log, evidence))
+	logEvidence.Repeated = c.depth > 0
+	slopes, err := c.slopesOf(logEvidence, f.captured(c))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +62,7 @@ func (c *compiler) slopesOf(logEvidence *ir.Func, args []*ir.Value) ([]*ir.Value
 		slices.EqualFunc(last.args, args, equal) && ir.Same(last.logEvidence, logEvidence) {
 		return last.slopes, nil
 	}
-	derivative, err := gradient.Of(hoisted(logEvidence), lists.UpTo[int](len(args)), gradient.Options{})
+	derivative, err := gradient.Of(readied(logEvidence), lists.UpTo[int](len(args)), gradient.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func (c *compiler) gradient(def *expand.Definition) (*ir.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	function := hoisted(f.compiled)
+	function := readied(f.compiled)
 	derivative, err := gradient.Of(function, []int{0}, gradient.Options{ZerosMove: true, Probe: math.NaN()})
 	if err != nil {
 		return nil, err

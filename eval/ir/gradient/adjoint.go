@@ -94,7 +94,7 @@ func (p *pass) reverseCell(v *ir.Value) {
 			p.refuse(v, "a list that is replaced")
 		}
 		p.add(v.Args[1], b.Load(cell))
-		b.Store(cell, ir.Const(tensor.New(nil, make([]float64, max(cell.Len, 0)))))
+		b.Store(cell, zeroTable(max(cell.Len, 0)))
 	case ir.OpPut, ir.OpAccumulate:
 		positions := p.primals(v.Args[2:])
 		p.gather(v.Args[1], v.Shape, b.Load(cell), positions)
@@ -110,6 +110,33 @@ func (p *pass) reverseCell(v *ir.Value) {
 	default: // a pop
 		b.Push(cell, p.totalOrZeros(v))
 	}
+}
+
+func zeroTable(n int) *ir.Value { return ir.Const(tensor.New(nil, make([]float64, n))) }
+
+// selectionsInCells tells of each value of f, by its ID, whether it selects from a load whose cell has not changed since.
+// Its adjoint can then go straight to that of the cell, and costs nothing for the other entries.
+func selectionsInCells(f *ir.Func) []bool {
+	// versions counts the changes of each cell, and has for each load the count that it saw.
+	inCell, versions := make([]bool, f.Values), make([]int, f.Values)
+	change := func(v *ir.Value) {
+		if v.Writes() {
+			versions[v.Args[0].ID]++
+		}
+	}
+	f.Body.Walk(func(v *ir.Value) {
+		switch change(v); v.Op {
+		case ir.OpFor: // an earlier round may have changed them
+			v.Blocks[0].Walk(change)
+		case ir.OpLoad:
+			versions[v.ID] = versions[v.Args[0].ID]
+		case ir.OpSelect:
+			load := v.Args[0]
+			inCell[v.ID] = load.Op == ir.OpLoad && load.Len > 1 && versions[load.ID] == versions[load.Args[0].ID]
+		default:
+		}
+	})
+	return inCell
 }
 
 func restrided(shape *ir.Shape, change func(tensor.Axis) tensor.Axis) *ir.Shape {

@@ -51,6 +51,8 @@ type pass struct {
 	*differentiator
 	b      *ir.Builder
 	active []bool
+	// inCell is set for a selection from what a cell still holds.
+	inCell []bool
 	// forward has the copy of each value, and restored the value as the way back has it.
 	forward, restored []*ir.Value
 	adjoints          []adjoint
@@ -67,7 +69,7 @@ func (d *differentiator) differentiate(f *ir.Func, by []int, seeded bool) *ir.Fu
 		roots = roots[:1]
 	}
 	p := &pass{
-		differentiator: d, b: ir.NewBuilder("gradient of " + f.Name), active: activeValues(f, by, roots),
+		differentiator: d, b: ir.NewBuilder("gradient of " + f.Name), active: activeValues(f, by, roots), inCell: selectionsInCells(f),
 		forward: make([]*ir.Value, f.Values), restored: make([]*ir.Value, f.Values), adjoints: make([]adjoint, f.Values),
 		copies: map[*ir.Block]*ir.Block{}, mirrors: map[*ir.Block]*ir.Block{},
 	}
@@ -145,67 +147,13 @@ func (p *pass) copyBlock(block *ir.Block) {
 			c.Detail = &detail
 		case v.Op == ir.OpMap && v.Fn == ir.FiniteLog && p.ZerosMove:
 			c.Fn = ir.Log // its weight is 0 wherever they differ, so only the derivative by that weight changes
+		case v.Op == ir.OpCell && v.Number == ir.Lasting:
+			c.Number = 0 // the way back needs what each run does
 		}
-		p.forward[v.ID] = p.b.Emit(&c)
-	}
-}
-
-// primal returns a value of the forward run, where the way back is now.
-func (p *pass) primal(v *ir.Value) *ir.Value {
-	switch {
-	case v.Op == ir.OpConst:
-		return v
-	case v.Block.Parent == nil:
-		return p.forward[v.ID]
-	case p.restored[v.ID] != nil:
-		return p.restored[v.ID]
-	}
-	p.b.In(p.mirrors[v.Block], func() {
-		switch {
-		case v.Op == ir.OpSelect && v.Args[0].Block != v.Block && (v.Len > 1 || p.atHand(v, 3)): // taking it again costs no memory
-			p.restored[v.ID] = p.b.Select(v.Shape, p.primal(v.Args[0]), p.primals(v.Args[1:])...)
-		case p.atHand(v, 3):
-			p.restored[v.ID] = p.b.Map(v.Fn, p.primals(v.Args)...)
-		default:
-			p.restored[v.ID] = p.taped(v.Block, v.Len, func() *ir.Value { return p.forward[v.ID] })
+		if p.forward[v.ID] = p.b.Emit(&c); c.Op == ir.OpCell && c.Number == ir.Cache {
+			p.b.Store(&c, zeroTable(c.Len)) // the way back loads it even if no round has filled it
 		}
-	})
-	return p.restored[v.ID]
-}
-
-// atHand reports whether a few quick steps give the scalar v from what the way back has already, which is faster than a tape.
-func (p *pass) atHand(v *ir.Value, steps int) bool {
-	quick := v.Op == ir.OpSelect || v.Op == ir.OpMap && slices.Contains([]ir.Fn{ir.Add, ir.Sub, ir.Mul, ir.Equal, ir.Position}, v.Fn)
-	return quick && v.Len == 1 && steps > 0 && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool {
-		return arg.Op != ir.OpConst && arg.Block.Parent != nil && p.restored[arg.ID] == nil && !p.atHand(arg, steps-1)
-	})
-}
-
-func (p *pass) primals(values []*ir.Value) []*ir.Value {
-	list := make([]*ir.Value, len(values))
-	for i, v := range values {
-		list[i] = p.primal(v)
 	}
-	return list
-}
-
-// taped has a value pushed at the end of the copy of a block, and pops it here, in that block's mirror.
-func (p *pass) taped(block *ir.Block, length int, value func() *ir.Value) *ir.Value {
-	b, tape := p.b, p.b.OuterCell("tape", ir.Dynamic)
-	p.tapes = append(p.tapes, tape)
-	b.In(p.copies[block], func() {
-		v := value()
-		if b.Push(tape, v); length == ir.Dynamic {
-			b.Push(tape, b.Length(v))
-		}
-	})
-	if length != ir.Dynamic {
-		return b.Pop(tape, length)
-	}
-	reversed, list, count := b.Cell("reversed", ir.Dynamic), b.Cell("restored", ir.Dynamic), b.Pop(tape, 1)
-	b.For(ir.Loop{}, count, func(*ir.Value) { b.Push(reversed, b.Pop(tape, 1)) })
-	b.For(ir.Loop{}, count, func(*ir.Value) { b.Push(list, b.Pop(reversed, 1)) })
-	return b.Load(list)
 }
 
 func (p *pass) reverseBlock(block *ir.Block) {

@@ -59,6 +59,9 @@ func (p *pass) reverseTable(v, dv *ir.Value) {
 	case ir.OpXLogX:
 		p.reverseXLogX(v, dv)
 	case ir.OpSelect:
+		if p.inCell[v.ID] {
+			a = a.Args[0]
+		}
 		back := restrided(v.Shape, func(x tensor.Axis) tensor.Axis { return tensor.Axis{Size: x.Size, A: x.C, C: x.A} })
 		p.addProduct(a, back.Axes, &place{v.Shape.Strides, p.primals(v.Args[1:])}, dv)
 	case ir.OpScatter:
