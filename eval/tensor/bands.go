@@ -1,123 +1,188 @@
 package tensor
 
-// This file sends wide tables through the kernels, as sums of a few narrow ones.
+// This file sends wide tables through the kernels, as sums of a few plain ones.
 
 import (
 	"math"
-	"slices"
+	"math/bits"
+
+	"sdc/eval/tensor/kernel"
 )
 
-// A band is some of a table's entries, as data within reach times a factor.
+// A band is some of a table's entries, as float64s times a factor.
 type band struct {
-	data   []float64
+	*Table
 	factor Number
 }
 
-// contractBands fills c through the kernels, and reports true, if a and b fall into few enough bands.
-func (w *Workspace) contractBands(p *Product, c *Table, a, b operand) bool {
-	if p.terms < 8 || p.size*p.terms < 512 {
-		return false
+// mostBands is how many bands of finite entries an operand may have.
+const mostBands = 8
+
+// contractBands returns the product through the kernels, or nil if a and b fall into too many bands for that to pay.
+func (w *Workspace) contractBands(p *Product, a, b operand, ordinary bool) *Table {
+	work := p.size * p.terms
+	if work < 512 || p.terms < 8 && work < 4096 {
+		return nil
 	}
-	left := w.bandsFor(p, a, &w.bands[0])
-	if left == nil {
-		return false
+	// A pass of the kernels, with gathering its result, takes about as long as one product for each entry does without them.
+	most := min(max(p.terms, 2), mostBands*mostBands)
+	left, leftOK := w.bandsFor(p, a.Table, b.Table, most, w.bands[0][:0])
+	defer w.freeBands(a.Table, left)
+	if !leftOK {
+		return nil
 	}
-	right := w.bandsFor(p, b, &w.bands[1])
-	if right == nil || 4*len(left)*len(right) > p.terms {
-		return false
+	right, rightOK := w.bandsFor(p, b.Table, a.Table, most/max(len(left), 1), w.bands[1][:0])
+	defer w.freeBands(b.Table, right)
+	if !rightOK {
+		return nil
 	}
-	part := w.lend(p.size)
-	defer w.Free(part)
+	var c *Table
 	for _, x := range left {
 		for _, y := range right {
+			part := w.lend(p.size)
 			p.kernel().Run(w.workers, part.data, x.data[a.offset:], y.data[b.offset:])
-			factor := x.factor.Mul(y.factor)
-			for i, value := range part.data {
-				if value != 0 {
-					c.combine(i, factor.Mul(NumberOf(value)), p.reduce)
-				}
-			}
+			c = w.addPart(c, band{part, x.factor.Mul(y.factor)}, p.reduce, ordinary)
 		}
 	}
-	return true
+	if c == nil {
+		return w.Zeros(p.size)
+	}
+	return c
+}
+
+// addPart combines the product of two bands, which it uses up, with those so far. The result is yet to be settled.
+func (w *Workspace) addPart(c *Table, part band, reduce Reduce, ordinary bool) *Table {
+	exp := part.factor.Exp - 1 // a finite factor is a power of two
+	switch {
+	case c == nil && ordinary:
+		part.exp, part.lo = exp, math.MinInt32
+		return part.Table
+	case c == nil:
+		c = w.lendWide(part.Len())
+	case c.exps == nil:
+		c.widen(w.lendExps(c.Len()))
+		kernel.Normalise(c.data, c.exps)
+	}
+	for i, x := range part.data {
+		switch {
+		case x == 0:
+		case ordinary:
+			n := scaled(x, exp)
+			c.gather(i, n.Frac, n.Exp, reduce)
+		default:
+			c.combine(i, part.factor.Mul(NumberOf(x)), reduce)
+		}
+	}
+	w.Free(part.Table)
+	return c
+}
+
+// freeBands takes back the bands of t that were made for one product.
+func (w *Workspace) freeBands(t *Table, bands []band) {
+	for _, b := range bands {
+		if b.Table != t {
+			w.Free(b.Table)
+		}
+	}
 }
 
 // A banded table is a lasting one that has been an operand, with its bands once it has been one twice.
 type banded struct {
-	table *Table
-	bands []band
-	split bool
+	table     *Table
+	bands     []band
+	split, ok bool
 }
 
-// bandsFor returns the bands of an operand of p, or nil if they are too many or not worth finding.
-// Those that serve only once take the memory of scratch.
-func (w *Workspace) bandsFor(p *Product, t operand, scratch *bandScratch) []band {
+// bandsFor appends to an empty list the bands of one operand of p, given the other. It reports false if they are more
+// than most, or not worth finding.
+func (w *Workspace) bandsFor(p *Product, t, other *Table, most int, bands []band) (_ []band, ok bool) {
 	if t.exps == nil && !t.infinite {
-		scratch.whole[0] = band{t.data, scaled(1, t.exp)}
-		return scratch.whole[:]
+		return append(bands, band{t, scaled(1, t.exp)}), true
 	}
+	least, greatest := int64(1-reach), int64(reach)
 	for i := range w.banded {
-		if known := &w.banded[i]; known.table == t.Table {
+		if known := &w.banded[i]; known.table == t {
 			if !known.split {
-				known.bands, known.split = t.bands(nil), true
+				known.split = true
+				known.bands, known.ok = w.split(t, least, greatest, mostBands, nil)
+				for _, b := range known.bands {
+					b.Keep()
+				}
+				if !known.ok {
+					known.bands = nil
+				}
 			}
-			return known.bands
+			return known.bands, known.ok && len(known.bands) <= most
 		}
 	}
 	if !t.lent {
 		copy(w.banded[1:], w.banded[:])
-		w.banded[0] = banded{table: t.Table}
+		w.banded[0] = banded{table: t}
 	}
-	if p.size*p.terms < 4*t.Len() {
-		return nil
+	if p.size*p.terms < t.Len() {
+		return nil, false
 	}
-	if t.Len() > greatestScratch {
-		return t.bands(nil)
+	if other.exps == nil && !other.infinite {
+		// Against a narrow table, a band may take up all of float64 that their products leave.
+		const edge = 1000
+		lo, hi, _ := other.bounds()
+		least, greatest = -edge-int64(min(lo, 0)), edge-int64(max(hi, 0))-int64(bits.Len(uint(p.terms)))
 	}
-	return t.bands(scratch.parts[:0])
+	return w.split(t, least, greatest, min(most, mostBands), bands)
 }
 
-const mostBands = 8
-
-type bandScratch struct {
-	whole [1]band
-	parts [mostBands]band
-}
-
-// bands returns bands that add up to t, or nil if that takes too many. It reuses the memory of an empty list.
-func (t *Table) bands(bands []band) []band {
-	put := func(factor Number, i int, x float64) bool {
-		k := slices.IndexFunc(bands, func(b band) bool { return b.factor == factor })
-		if k < 0 {
-			if k = len(bands); k == mostBands {
-				return false
-			}
-			bands = slices.Grow(bands, 1)[:k+1]
-			bands[k] = band{slices.Grow(bands[k].data[:0], t.Len())[:t.Len()], factor}
-			clear(bands[k].data)
+// split appends bands that add up to t, with exponents from least to greatest in their data. It gives up, and reports
+// false, once more than most would be needed.
+func (w *Workspace) split(t *Table, least, greatest int64, most int, bands []band) (_ []band, ok bool) {
+	if t.infinite {
+		return w.splitInfinite(t, least, greatest, most, bands)
+	}
+	// The windows come first, since they take no memory to find.
+	windows := make([]kernel.Window, 0, mostBands)
+	for ceiling := int64(math.MaxInt64); ; {
+		bottom, top := kernel.ExpRange(t.data, t.exps, ceiling)
+		if top < bottom {
+			break
 		}
-		bands[k].data[i] = x
-		return true
+		if len(windows) == most {
+			return bands, false
+		}
+		window := kernel.Window{Origin: top - greatest, Least: least, Greatest: greatest}
+		if top < -GreatestExp/2 || top > GreatestExp/2 { // its factor must be in range just if its entries are
+			window = kernel.Window{Origin: top - 1, Least: 1, Greatest: 1}
+		}
+		if windows, ceiling = append(windows, window), window.Origin+window.Least-1; ceiling < bottom {
+			break
+		}
 	}
+	for _, window := range windows {
+		b := band{w.lend(t.Len()), Number{0.5, window.Origin + 1}}
+		window.Flatten(b.data, t.data, t.exps, 0)
+		bands = append(bands, b)
+	}
+	return bands, true
+}
+
+// splitInfinite is split for a table that may have infinities. Those of each sign make a band of ones, and a NaN is in both.
+func (w *Workspace) splitInfinite(t *Table, least, greatest int64, most int, bands []band) (_ []band, ok bool) {
+	rest := w.lendWide(t.Len())
+	defer w.Free(rest)
+	var ones [2]*Table
 	for i, x := range t.data {
-		fits := true
-		switch n := t.At(i); {
-		case x == 0:
-		case math.IsNaN(x):
-			fits = put(NumberOf(math.Inf(1)), i, 1) && put(NumberOf(math.Inf(-1)), i, 1)
-		case !finite(x):
-			fits = put(n, i, 1)
-		case n.Exp < -GreatestExp/2 || n.Exp > GreatestExp/2: // its factor must be in range just if it is
-			fits = put(Number{0.5, n.Exp}, i, 2*n.Frac)
-		default:
-			// The middle of the band of width 2*reach that holds n.
-			exp := n.Exp + reach
-			exp -= (exp%(2*reach) + 2*reach) % (2 * reach)
-			fits = put(scaled(1, exp), i, n.Frac*pow2(n.Exp-exp))
+		if finite(x) {
+			rest.set(i, t.At(i))
+			continue
 		}
-		if !fits {
-			return nil
+		for k, infinity := range [2]float64{math.Inf(1), math.Inf(-1)} {
+			if x == -infinity {
+				continue
+			}
+			if ones[k] == nil {
+				ones[k] = w.Zeros(t.Len())
+				bands = append(bands, band{ones[k], NumberOf(infinity)})
+			}
+			ones[k].data[i] = 1
 		}
 	}
-	return bands
+	return w.split(rest, least, greatest, most, bands)
 }

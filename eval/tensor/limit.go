@@ -96,7 +96,7 @@ func (t *Table) HasFaint() bool {
 // Nothing can be chosen from such a row.
 func (t *Table) HasUnorderedRow(columns int) bool {
 	for start := 0; t.extreme && start < t.Len(); start += columns {
-		if greatest, count := t.survey(start, columns); count > 1 && greatest < -GreatestExp {
+		if t.greatestExp(start, columns) < -GreatestExp && t.hasSeveral(start, columns) {
 			return true
 		}
 	}

@@ -90,11 +90,7 @@ func (t *Table) narrow() bool {
 	t.exp, t.extreme = 0, isExtreme(lo) || isExtreme(hi)
 	if staysNarrow(lo, hi) {
 		t.exp = sharedExp(lo, hi)
-		for i, x := range t.data {
-			if x != 0 && finite(x) {
-				t.data[i] = x * pow2(t.exps[i]-t.exp)
-			}
-		}
+		kernel.Window{Origin: t.exp, Least: -reach, Greatest: reach}.Flatten(t.data, t.data, t.exps, 1)
 		t.exps, t.extreme, t.lo, t.hi = nil, false, int32(lo-t.exp), int32(hi-t.exp)
 	}
 	return hi <= GreatestExp
@@ -103,17 +99,15 @@ func (t *Table) narrow() bool {
 // normaliseEntries makes each entry of a wide table as a Number is. Those that are finite and not 0 lie between
 // 2^lo and 2^hi in magnitude.
 func (t *Table) normaliseEntries() (lo, hi int64) {
-	lo, hi, t.infinite = math.MaxInt64, math.MinInt64, false
-	data, exps := t.data, t.exps[:len(t.data)]
-	for i, x := range data {
-		n, ok := scaledUsual(x, exps[i])
-		if !ok {
-			if n = scaledUnusual(x, exps[i]); x == 0 || !finite(x) {
-				data[i], exps[i], t.infinite = n.Frac, 0, t.infinite || x != 0
-				continue
+	if t.infinite = !kernel.Normalise(t.data, t.exps); !t.infinite {
+		lo, hi = kernel.ExpRange(t.data, t.exps, math.MaxInt64)
+	} else {
+		lo, hi = math.MaxInt64, math.MinInt64
+		for i, x := range t.data {
+			if x != 0 && finite(x) {
+				lo, hi = min(lo, t.exps[i]), max(hi, t.exps[i])
 			}
 		}
-		data[i], exps[i], lo, hi = n.Frac, n.Exp, min(lo, n.Exp), max(hi, n.Exp)
 	}
 	if lo > hi {
 		return 0, 0

@@ -35,8 +35,8 @@ func (w *Workspace) normaliseWide(a *Table, columns int) *Table {
 	c := w.lendWide(a.Len())
 	for start := 0; start < a.Len(); start += columns {
 		data, exps := c.data[start:start+columns], c.exps[start:start+columns]
-		greatest, count := a.survey(start, columns)
-		if count == 0 {
+		greatest := a.greatestExp(start, columns)
+		if greatest == math.MinInt64 {
 			continue
 		}
 		a.relativeTo(greatest, start, data)
@@ -45,7 +45,10 @@ func (w *Workspace) normaliseWide(a *Table, columns int) *Table {
 			data[i], exps[i] = x/total, a.exps[start+i]-greatest
 		}
 		// The only entry of a row is 1 whatever its size. Any other that is faint must stay so.
-		for i := 0; a.extreme && count > 1 && i < columns; i++ {
+		if !a.extreme || !a.hasSeveral(start, columns) {
+			continue
+		}
+		for i := range columns {
 			if a.At(start + i).IsFaint() {
 				c.set(start+i, c.At(start+i).asBound())
 			}
@@ -54,24 +57,18 @@ func (w *Workspace) normaliseWide(a *Table, columns int) *Table {
 	return w.settle(c)
 }
 
-// survey returns how many of n entries of a wide table are not 0, and the greatest of their exponents.
-func (t *Table) survey(start, n int) (greatest int64, count int) {
-	greatest = math.MinInt64
-	exps := t.exps[start : start+n]
-	for i, x := range t.data[start : start+n] {
-		if x != 0 {
-			greatest, count = max(greatest, exps[i]), count+1
-		}
-	}
-	return greatest, count
+// greatestExp returns the greatest exponent among n entries of a wide table, or math.MinInt64 if all are 0.
+func (t *Table) greatestExp(start, n int) int64 {
+	_, greatest := kernel.ExpRange(t.data[start:start+n], t.exps[start:], math.MaxInt64)
+	return greatest
 }
+
+// hasSeveral reports whether more than one of n entries is not 0.
+func (t *Table) hasSeveral(start, n int) bool { return kernel.CountNonZero(t.data[start:start+n]) > 1 }
 
 // relativeTo writes some entries of a wide table over 2^greatest, for their sum. The least are rounded up, harmlessly.
 func (t *Table) relativeTo(greatest int64, start int, to []float64) {
-	exps := t.exps[start : start+len(to)]
-	for i, x := range t.data[start : start+len(to)] {
-		to[i] = x * pow2(min(max(exps[i]-greatest, -900), 0))
-	}
+	kernel.Window{Origin: greatest, Least: -900}.Flatten(to, t.data[start:start+len(to)], t.exps[start:], 0x1p-900)
 }
 
 // ArgMax returns the first position of the greatest entry in a row.
@@ -103,8 +100,7 @@ func (t *Table) Draw(random *rand.Rand) int {
 	}
 	var few [512]float64
 	weights, total := slices.Grow(few[:0], t.Len())[:t.Len()], 0.0
-	greatest, _ := t.survey(0, t.Len())
-	t.relativeTo(greatest, 0, weights)
+	t.relativeTo(t.greatestExp(0, t.Len()), 0, weights)
 	for _, x := range weights {
 		total += x
 	}

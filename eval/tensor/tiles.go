@@ -70,11 +70,11 @@ func placesAlong(axes []Axis) []place {
 	return places
 }
 
-// contractTiles fills c, and reports true, if one operand is matrices that are used often enough, though each for
-// at most so many vectors at a time. The operands are finite and moderate.
-func (w *Workspace) contractTiles(p *Product, c *Table, a, b operand, mostVectors int) bool {
+// contractTiles returns nil unless one operand is matrices that are used often enough. If bands are still
+// to be tried, it takes only one that meets a few vectors again and again. The operands are finite and moderate.
+func (w *Workspace) contractTiles(p *Product, a, b operand, beforeBands bool) *Table {
 	if p.terms < kernel.Side/2 || p.size < kernel.Side/2 {
-		return false
+		return nil
 	}
 	if p.tilings == nil {
 		p.tilings = &[2]*tiling{newTiling(p.axes), newTiling(exchanged(p.axes))}
@@ -83,8 +83,8 @@ func (w *Workspace) contractTiles(p *Product, c *Table, a, b operand, mostVector
 	if other := p.tilings[1]; t == nil || other != nil && other.vectors < t.vectors {
 		t, a, b = other, b, a
 	}
-	if t == nil || t.vectors > mostVectors {
-		return false
+	if t == nil || beforeBands && t.vectors > fewVectors {
+		return nil
 	}
 	if t.table != a.Table || a.lent {
 		t.table, t.uses, t.tiled = a.Table, 0, nil
@@ -92,15 +92,16 @@ func (w *Workspace) contractTiles(p *Product, c *Table, a, b operand, mostVector
 	if a.lent {
 		defer func() { t.table, t.tiled = nil, nil }()
 	}
-	if t.uses += t.vectors; t.uses < leastTiledUses {
-		return false
+	if t.uses += t.vectors; t.uses < leastTiledUses || beforeBands && t.uses == t.vectors {
+		return nil
 	}
+	c := w.lendWide(p.size)
 	w.walk(t.outer, a.offset, b.offset, 0, func(x Axis, i, j, k int) {
 		for n := 0; n < x.Size && (n == 0 || w.ctx.Err() == nil); n++ {
 			t.multiply(t.matrixAt(i+n*x.A), operand{c, k + n*x.C}, operand{b.Table, j + n*x.B}, p.reduce)
 		}
 	})
-	return true
+	return c
 }
 
 func (t *tiling) matrixAt(offset int) *kernel.WideMatrix {

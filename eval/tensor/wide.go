@@ -9,17 +9,27 @@ func (w *Workspace) contractWide(p *Product, a, b operand) *Table {
 	if b.data == nil {
 		b.Table = &lone
 	}
-	c, ordinary := w.lendWide(p.size), a.isModerate() && b.isModerate() && !a.infinite && !b.infinite
-	switch {
-	case ordinary && p.terms == 1:
-		w.multiplyEntries(p, c, a, b)
-	case ordinary && w.contractTiles(p, c, a, b, fewVectors):
-	case w.contractBands(p, c, a, b):
-	case ordinary && w.contractTiles(p, c, a, b, p.size):
-	case ordinary:
-		w.gatherEntries(p, c, a, b)
-	default:
+	ordinary := a.isModerate() && b.isModerate() && !a.infinite && !b.infinite
+	var c *Table
+	if ordinary {
+		c = w.contractTiles(p, a, b, true)
+	}
+	if c == nil {
+		c = w.contractBands(p, a, b, ordinary)
+	}
+	if c == nil && ordinary {
+		c = w.contractTiles(p, a, b, false)
+	}
+	if c != nil {
+		return w.settle(c)
+	}
+	switch c = w.lendWide(p.size); {
+	case !ordinary:
 		w.combineNumbers(p, c, a, b)
+	case p.terms == 1:
+		w.multiplyEntries(p, c, a, b)
+	default:
+		w.gatherEntries(p, c, a, b)
 	}
 	return w.settle(c)
 }

@@ -26,7 +26,8 @@ func plainProduct(axes []tensor.Axis, reduce tensor.Reduce, c []tensor.Number, a
 func expectClose(t *testing.T, want []tensor.Number, got *tensor.Table, tolerance float64) {
 	t.Helper()
 	for i, n := range want {
-		if n.Sub(got.At(i)).Abs().Cmp(n.Abs().Mul(tensor.NumberOf(tolerance))) > 0 {
+		isFar := n.Sub(got.At(i)).Abs().Cmp(n.Abs().Mul(tensor.NumberOf(tolerance))) > 0
+		if n != got.At(i) && (isFar || n.IsInf() || math.IsNaN(got.At(i).Frac)) {
 			t.Fatalf("entry %d is %v, not %v", i, got.At(i), n)
 		}
 	}
@@ -162,5 +163,49 @@ func TestAWideLoopAllocatesNothing(t *testing.T) {
 func BenchmarkWideFilter(b *testing.B) {
 	for f := newFilter(300); b.Loop(); {
 		f.step()
+	}
+}
+
+// Tables of many small axes, as in a network, with entries in a few clusters or spread over some thousands of bits.
+func TestWideProductsInBands(t *testing.T) {
+	r, w := rand.New(rand.NewPCG(9, 0)), tensor.NewWorkspace(1, 1<<20)
+	table := func(entries int, signed bool) *tensor.Table {
+		spread, apart := []int64{1, 900, 1500, 2100, 5000}[r.IntN(5)], []int64{0, 0, 1e4, 1 << 58}[r.IntN(4)]
+		numbers, infinities := make([]tensor.Number, entries), r.IntN(4) == 0
+		for i := range numbers {
+			if r.IntN(3) > 0 {
+				numbers[i] = tensor.Number{Frac: 0.5 + r.Float64()/2, Exp: r.Int64N(spread) - apart*r.Int64N(2)}
+			}
+			if infinities && r.IntN(200) == 0 {
+				numbers[i] = tensor.NumberOf(math.Inf(1))
+			}
+			if signed {
+				numbers[i] = numbers[i].Neg()
+			}
+		}
+		return tensor.FromNumbers(nil, numbers)
+	}
+	for round := range 60 {
+		axes, lengths := make([]tensor.Axis, 12), [3]int{1, 1, 1}
+		for i := range axes {
+			x, has := &axes[i], 1+r.IntN(7)
+			if x.Size = 2; round%5 == 0 { // so that some products have one term
+				has |= 4
+			}
+			for k, stride := range []*int{&x.A, &x.B, &x.C} {
+				if has>>k&1 == 1 {
+					*stride, lengths[k] = lengths[k], 2*lengths[k]
+				}
+			}
+		}
+		reduce := []tensor.Reduce{tensor.Sum, tensor.Max}[round%2]
+		a, b := table(lengths[0], round%4 == 0), table(lengths[1], false)
+		want := make([]tensor.Number, lengths[2])
+		plainProduct(axes, reduce, want, a, b, 0, 0, 0)
+		for p, again := tensor.NewProduct(axes, reduce), 0; again < 3; again++ {
+			got := w.Contract(p, a, b)
+			expectClose(t, want, got, 1e-14)
+			w.Free(got)
+		}
 	}
 }

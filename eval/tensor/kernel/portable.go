@@ -27,6 +27,10 @@ type routineSet struct {
 	rowsXLogY        func(dst, x, y []float64, n int, shift float64)
 	columnsXLogX     func(dst, x []float64, shift float64)
 
+	normaliseUsual func(frac []float64, exps []int64) (unusual float64)
+	expRange       func(frac []float64, exps []int64, ceiling int64) (least, greatest int64)
+	flatten        func(dst, frac []float64, exps []int64, origin, least, greatest int64, outside float64)
+
 	maxPlus    func(dst []float64, x *[Side]float64, matrix []float64)
 	gatherTile [2]func(out, in *Strip, t *wideTile) // by Reduce
 }
@@ -42,6 +46,7 @@ var portable = routineSet{
 	copyRuns: copyRuns, transposeSquares: transposeSquares, panel: portablePanel,
 	total: floats.Sum, scale: scale, addScaled: addScaled, bounds: bounds,
 	log: logs, exp: exps, rowsXLogY: rowsXLogY, columnsXLogX: columnsXLogX,
+	normaliseUsual: normaliseUsual, expRange: expRange, flatten: flatten,
 	maxPlus: maxPlus, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSum, Max: gatherTileMax},
 }
 

@@ -29,6 +29,7 @@ var avx2 = routineSet{
 	copyRuns: copyRunsAVX2, transposeSquares: transposeSquaresAVX2, panel: 8,
 	total: totalAVX2, scale: scaleAVX2, addScaled: addScaledAVX2, bounds: boundsAVX2,
 	log: logAVX2, exp: expAVX2, rowsXLogY: rowsXLogYAVX2, columnsXLogX: columnsXLogXAVX2,
+	normaliseUsual: normaliseUsualAVX2, expRange: expRangeAVX2, flatten: flattenAVX2,
 	maxPlus: maxPlusAVX2, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX2, Max: gatherTileMaxAVX2},
 }
 
@@ -58,6 +59,9 @@ func logAVX2(dst, x []float64)
 func expAVX2(dst, x []float64)
 func rowsXLogYAVX2(dst, x, y []float64, n int, shift float64)
 func columnsXLogXAVX2(dst, x []float64, shift float64)
+func normaliseUsualAVX2(frac []float64, exps []int64) float64
+func expRangeAVX2(frac []float64, exps []int64, ceiling int64) (least, greatest int64)
+func flattenAVX2(dst, frac []float64, exps []int64, origin, least, greatest int64, outside float64)
 func maxPlusAVX2(dst []float64, x *[Side]float64, matrix []float64)
 func gatherTileSumAVX2(out, in *Strip, t *wideTile)
 func gatherTileMaxAVX2(out, in *Strip, t *wideTile)
@@ -73,6 +77,7 @@ var avx512 = routineSet{
 	copyRuns: copyRunsAVX512, transposeSquares: transposeSquaresAVX2, panel: 32,
 	total: totalAVX512, scale: scaleAVX512, addScaled: addScaledAVX512, bounds: boundsAVX512,
 	log: logAVX512, exp: expAVX512, rowsXLogY: rowsXLogYAVX512, columnsXLogX: columnsXLogXAVX512,
+	normaliseUsual: normaliseUsualAVX512, expRange: expRangeAVX512, flatten: flattenAVX512,
 	maxPlus: maxPlusAVX512, gatherTile: [2]func(out, in *Strip, t *wideTile){Sum: gatherTileSumAVX512, Max: gatherTileMaxAVX512},
 }
 
@@ -95,6 +100,9 @@ func logAVX512(dst, x []float64)
 func expAVX512(dst, x []float64)
 func rowsXLogYAVX512(dst, x, y []float64, n int, shift float64)
 func columnsXLogXAVX512(dst, x []float64, shift float64)
+func normaliseUsualAVX512(frac []float64, exps []int64) float64
+func expRangeAVX512(frac []float64, exps []int64, ceiling int64) (least, greatest int64)
+func flattenAVX512(dst, frac []float64, exps []int64, origin, least, greatest int64, outside float64)
 func maxPlusAVX512(dst []float64, x *[Side]float64, matrix []float64)
 func gatherTileSumAVX512(out, in *Strip, t *wideTile)
 func gatherTileMaxAVX512(out, in *Strip, t *wideTile)

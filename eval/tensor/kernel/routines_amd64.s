@@ -6391,6 +6391,258 @@ test318:
 	VZEROUPPER
 	RET
 
+// func normaliseUsualAVX2(frac []float64, exps []int64) float64
+// Requires: AVX, AVX2, SSE2
+TEXT ·normaliseUsualAVX2(SB), NOSPLIT, $0-56
+	MOVQ         frac_base+0(FP), AX
+	MOVQ         exps_base+24(FP), CX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y2
+	VBROADCASTSD const0010000000000000<>+0(SB), Y3
+	VBROADCASTSD const7ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD const800fffffffffffff<>+0(SB), Y5
+	VBROADCASTSD const3fe0000000000000<>+0(SB), Y6
+	VBROADCASTSD const00000000000003fe<>+0(SB), Y7
+	MOVQ         frac_len+8(FP), DX
+	XORQ         BX, BX
+	JMP          test320
+
+loop319:
+	VMOVUPD   (AX)(BX*8), Y8
+	VMOVUPD   (CX)(BX*8), Y9
+	VANDPD    Y2, Y8, Y10
+	VANDPD    Y5, Y8, Y11
+	VORPD     Y6, Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSUBQ    Y7, Y12, Y12
+	VPADDQ    Y9, Y12, Y12
+	VCMPPD    $0x01, Y3, Y10, Y13
+	VBLENDVPD Y13, Y8, Y11, Y11
+	VBLENDVPD Y13, Y9, Y12, Y12
+	VORPD     Y10, Y1, Y14
+	VBLENDVPD Y13, Y14, Y1, Y1
+	VCMPPD    $0x05, Y4, Y10, Y13
+	VBLENDVPD Y13, Y8, Y11, Y11
+	VBLENDVPD Y13, Y9, Y12, Y12
+	VORPD     Y10, Y1, Y8
+	VBLENDVPD Y13, Y8, Y1, Y1
+	VCMPPD    $0x00, Y0, Y10, Y8
+	VBLENDVPD Y8, Y0, Y11, Y11
+	VBLENDVPD Y8, Y0, Y12, Y12
+	VMOVUPD   Y11, (AX)(BX*8)
+	VMOVUPD   Y12, (CX)(BX*8)
+	ADDQ      $0x04, BX
+
+test320:
+	LEAQ 3(BX), SI
+	CMPQ SI, DX
+	JLT  loop319
+	JMP  test322
+
+loop321:
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	VMOVQ        SI, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     laneNumbers<>+0(SB), Y8, Y8
+	VMASKMOVPD   (AX)(BX*8), Y8, Y9
+	VMASKMOVPD   (CX)(BX*8), Y8, Y10
+	VANDPD       Y2, Y9, Y11
+	VANDPD       Y5, Y9, Y12
+	VORPD        Y6, Y12, Y12
+	VPSRLQ       $0x34, Y11, Y13
+	VPSUBQ       Y7, Y13, Y13
+	VPADDQ       Y10, Y13, Y13
+	VCMPPD       $0x01, Y3, Y11, Y14
+	VBLENDVPD    Y14, Y9, Y12, Y12
+	VBLENDVPD    Y14, Y10, Y13, Y13
+	VORPD        Y11, Y1, Y15
+	VBLENDVPD    Y14, Y15, Y1, Y1
+	VCMPPD       $0x05, Y4, Y11, Y14
+	VBLENDVPD    Y14, Y9, Y12, Y12
+	VBLENDVPD    Y14, Y10, Y13, Y13
+	VORPD        Y11, Y1, Y9
+	VBLENDVPD    Y14, Y9, Y1, Y1
+	VCMPPD       $0x00, Y0, Y11, Y9
+	VBLENDVPD    Y9, Y0, Y12, Y12
+	VBLENDVPD    Y9, Y0, Y13, Y13
+	VMASKMOVPD   Y12, Y8, (AX)(BX*8)
+	VMASKMOVPD   Y13, Y8, (CX)(BX*8)
+	ADDQ         $0x04, BX
+
+test322:
+	CMPQ         BX, DX
+	JLT          loop321
+	VEXTRACTF128 $0x01, Y1, X0
+	VORPD        X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VORPD        X0, X1, X1
+	MOVSD        X1, ret+48(FP)
+	VZEROUPPER
+	RET
+
+DATA const800fffffffffffff<>+0(SB)/8, $0x800fffffffffffff
+GLOBL const800fffffffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA const00000000000003fe<>+0(SB)/8, $0x00000000000003fe
+GLOBL const00000000000003fe<>(SB), RODATA|NOPTR, $8
+
+// func expRangeAVX2(frac []float64, exps []int64, ceiling int64) (least int64, greatest int64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·expRangeAVX2(SB), NOSPLIT, $72-72
+	MOVQ         frac_base+0(FP), AX
+	MOVQ         exps_base+24(FP), CX
+	MOVQ         ceiling+48(FP), DX
+	MOVQ         DX, (SP)
+	VBROADCASTSD (SP), Y0
+	VXORPD       Y1, Y1, Y1
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y2
+	VBROADCASTSD const8000000000000000<>+0(SB), Y3
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y4
+	VBROADCASTSD const8000000000000000<>+0(SB), Y5
+	MOVQ         frac_len+8(FP), DX
+	XORQ         BX, BX
+	JMP          test324
+
+loop323:
+	VMOVUPD   (AX)(BX*8), Y6
+	VCMPPD    $0x00, Y1, Y6, Y6
+	VMOVUPD   (CX)(BX*8), Y7
+	VMOVUPD   (CX)(BX*8), Y8
+	VBLENDVPD Y6, Y2, Y7, Y7
+	VBLENDVPD Y6, Y3, Y8, Y8
+	VPCMPGTQ  Y0, Y8, Y6
+	VBLENDVPD Y6, Y3, Y8, Y8
+	VPCMPGTQ  Y7, Y4, Y6
+	VBLENDVPD Y6, Y7, Y4, Y4
+	VPCMPGTQ  Y5, Y8, Y6
+	VBLENDVPD Y6, Y8, Y5, Y5
+	ADDQ      $0x04, BX
+
+test324:
+	LEAQ 3(BX), SI
+	CMPQ SI, DX
+	JLT  loop323
+	JMP  test326
+
+loop325:
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	VMOVQ        SI, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPGTQ     laneNumbers<>+0(SB), Y6, Y6
+	VMASKMOVPD   (AX)(BX*8), Y6, Y7
+	VCMPPD       $0x00, Y1, Y7, Y7
+	VMASKMOVPD   (CX)(BX*8), Y6, Y8
+	VMASKMOVPD   (CX)(BX*8), Y6, Y6
+	VBLENDVPD    Y7, Y2, Y8, Y8
+	VBLENDVPD    Y7, Y3, Y6, Y6
+	VPCMPGTQ     Y0, Y6, Y7
+	VBLENDVPD    Y7, Y3, Y6, Y6
+	VPCMPGTQ     Y8, Y4, Y7
+	VBLENDVPD    Y7, Y8, Y4, Y4
+	VPCMPGTQ     Y5, Y6, Y7
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	ADDQ         $0x04, BX
+
+test326:
+	CMPQ    BX, DX
+	JLT     loop325
+	VMOVUPD Y4, 8(SP)
+	MOVQ    8(SP), AX
+	CMPQ    AX, 16(SP)
+	CMOVQGT 16(SP), AX
+	CMPQ    AX, 24(SP)
+	CMOVQGT 24(SP), AX
+	CMPQ    AX, 32(SP)
+	CMOVQGT 32(SP), AX
+	MOVQ    AX, least+56(FP)
+	VMOVUPD Y5, 40(SP)
+	MOVQ    40(SP), AX
+	CMPQ    AX, 48(SP)
+	CMOVQLT 48(SP), AX
+	CMPQ    AX, 56(SP)
+	CMOVQLT 56(SP), AX
+	CMPQ    AX, 64(SP)
+	CMOVQLT 64(SP), AX
+	MOVQ    AX, greatest+64(FP)
+	VZEROUPPER
+	RET
+
+DATA const8000000000000000<>+0(SB)/8, $0x8000000000000000
+GLOBL const8000000000000000<>(SB), RODATA|NOPTR, $8
+
+// func flattenAVX2(dst []float64, frac []float64, exps []int64, origin int64, least int64, greatest int64, outside float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·flattenAVX2(SB), NOSPLIT, $24-104
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         frac_base+24(FP), CX
+	MOVQ         exps_base+48(FP), DX
+	MOVQ         origin+72(FP), BX
+	MOVQ         BX, (SP)
+	VBROADCASTSD (SP), Y0
+	MOVQ         least+80(FP), BX
+	MOVQ         BX, 8(SP)
+	VBROADCASTSD 8(SP), Y1
+	MOVQ         greatest+88(FP), BX
+	MOVQ         BX, 16(SP)
+	VBROADCASTSD 16(SP), Y2
+	MOVSD        outside+96(FP), X3
+	VBROADCASTSD X3, Y3
+	VBROADCASTSD const00000000000003ff<>+0(SB), Y4
+	MOVQ         frac_len+32(FP), BX
+	XORQ         SI, SI
+	JMP          test328
+
+loop327:
+	VMOVUPD   (DX)(SI*8), Y5
+	VPSUBQ    Y0, Y5, Y5
+	VPADDQ    Y4, Y5, Y6
+	VPSLLQ    $0x34, Y6, Y6
+	VPCMPGTQ  Y5, Y1, Y7
+	VBLENDVPD Y7, Y3, Y6, Y6
+	VPCMPGTQ  Y2, Y5, Y5
+	VBLENDVPD Y5, Y3, Y6, Y6
+	VMOVUPD   (CX)(SI*8), Y5
+	VMULPD    Y6, Y5, Y5
+	VMOVUPD   Y5, (AX)(SI*8)
+	ADDQ      $0x04, SI
+
+test328:
+	LEAQ 3(SI), DI
+	CMPQ DI, BX
+	JLT  loop327
+	JMP  test330
+
+loop329:
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     laneNumbers<>+0(SB), Y5, Y5
+	VMASKMOVPD   (DX)(SI*8), Y5, Y6
+	VPSUBQ       Y0, Y6, Y6
+	VPADDQ       Y4, Y6, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VPCMPGTQ     Y6, Y1, Y8
+	VBLENDVPD    Y8, Y3, Y7, Y7
+	VPCMPGTQ     Y2, Y6, Y6
+	VBLENDVPD    Y6, Y3, Y7, Y7
+	VMASKMOVPD   (CX)(SI*8), Y5, Y6
+	VMULPD       Y7, Y6, Y6
+	VMASKMOVPD   Y6, Y5, (AX)(SI*8)
+	ADDQ         $0x04, SI
+
+test330:
+	CMPQ SI, BX
+	JLT  loop329
+	VZEROUPPER
+	RET
+
+DATA const00000000000003ff<>+0(SB)/8, $0x00000000000003ff
+GLOBL const00000000000003ff<>(SB), RODATA|NOPTR, $8
+
 // func tileSumAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·tileSumAVX512(SB), NOSPLIT, $16-8
@@ -6402,14 +6654,14 @@ TEXT ·tileSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test320
+	JMP    test332
 
-loop319:
+loop331:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test322
+	JMP  test334
 
-loop321:
+loop333:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6453,9 +6705,9 @@ loop321:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test324
+	JMP    test336
 
-loop323:
+loop335:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -6494,9 +6746,9 @@ loop323:
 	VFMADD231PD  Z28, Z27, Z23
 	ADDQ         $0x18, R12
 
-test324:
+test336:
 	CMPQ    R12, 8(SP)
-	JLT     loop323
+	JLT     loop335
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6516,7 +6768,7 @@ test324:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite325
+	JEQ     overwrite337
 	VMOVUPD (SI)(BX*8), Z24
 	VADDPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -6566,7 +6818,7 @@ test324:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VADDPD  Z24, Z23, Z23
 
-overwrite325:
+overwrite337:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6595,13 +6847,13 @@ overwrite325:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test322:
+test334:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop321
-	JMP  test327
+	JLT  loop333
+	JMP  test339
 
-loop326:
+loop338:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6633,9 +6885,9 @@ loop326:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test329
+	JMP    test341
 
-loop328:
+loop340:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -6660,9 +6912,9 @@ loop328:
 	VFMADD231PD  Z14, Z13, Z11
 	ADDQ         $0x18, R12
 
-test329:
+test341:
 	CMPQ    R12, 8(SP)
-	JLT     loop328
+	JLT     loop340
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6682,7 +6934,7 @@ test329:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite330
+	JEQ     overwrite342
 	VMOVUPD (SI)(BX*8), Z12
 	VADDPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -6708,7 +6960,7 @@ test329:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VADDPD  Z12, Z11, Z11
 
-overwrite330:
+overwrite342:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -6724,13 +6976,13 @@ overwrite330:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test327:
+test339:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop326
-	JMP  test332
+	JLT  loop338
+	JMP  test344
 
-loop331:
+loop343:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -6761,9 +7013,9 @@ loop331:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test334
+	JMP    test346
 
-loop333:
+loop345:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -6781,9 +7033,9 @@ loop333:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x18, R12
 
-test334:
+test346:
 	CMPQ      R12, 8(SP)
-	JLT       loop333
+	JLT       loop345
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -6803,7 +7055,7 @@ test334:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite335
+	JEQ       overwrite347
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VADDPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -6817,7 +7069,7 @@ test334:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VADDPD    Z6, Z5, Z5
 
-overwrite335:
+overwrite347:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -6827,23 +7079,23 @@ overwrite335:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test332:
+test344:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop331
+	JLT  loop343
 	ADDQ $0x00000090, CX
 
-test320:
+test332:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop319
-	JMP  test337
+	JLT  loop331
+	JMP  test349
 
-loop336:
+loop348:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test339
+	JMP  test351
 
-loop338:
+loop350:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -6873,9 +7125,9 @@ loop338:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test341
+	JMP    test353
 
-loop340:
+loop352:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -6904,9 +7156,9 @@ loop340:
 	VFMADD231PD  Z20, Z19, Z15
 	ADDQ         $0x18, R10
 
-test341:
+test353:
 	CMPQ    R10, 8(SP)
-	JLT     loop340
+	JLT     loop352
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -6920,7 +7172,7 @@ test341:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite342
+	JEQ     overwrite354
 	VMOVUPD (SI)(BX*8), Z16
 	VADDPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -6954,7 +7206,7 @@ test341:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VADDPD  Z16, Z15, Z15
 
-overwrite342:
+overwrite354:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -6975,13 +7227,13 @@ overwrite342:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test339:
+test351:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop338
-	JMP  test344
+	JLT  loop350
+	JMP  test356
 
-loop343:
+loop355:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7003,9 +7255,9 @@ loop343:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test346
+	JMP    test358
 
-loop345:
+loop357:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -7024,9 +7276,9 @@ loop345:
 	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $0x18, R10
 
-test346:
+test358:
 	CMPQ    R10, 8(SP)
-	JLT     loop345
+	JLT     loop357
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -7040,7 +7292,7 @@ test346:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite347
+	JEQ     overwrite359
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -7058,7 +7310,7 @@ test346:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite347:
+overwrite359:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -7070,13 +7322,13 @@ overwrite347:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test344:
+test356:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop343
-	JMP  test349
+	JLT  loop355
+	JMP  test361
 
-loop348:
+loop360:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7099,9 +7351,9 @@ loop348:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test351
+	JMP    test363
 
-loop350:
+loop362:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -7115,9 +7367,9 @@ loop350:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x18, R10
 
-test351:
+test363:
 	CMPQ      R10, 8(SP)
-	JLT       loop350
+	JLT       loop362
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -7131,7 +7383,7 @@ test351:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite352
+	JEQ       overwrite364
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -7141,7 +7393,7 @@ test351:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VADDPD    Z4, Z3, Z3
 
-overwrite352:
+overwrite364:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -7149,23 +7401,23 @@ overwrite352:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test349:
+test361:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop348
+	JLT  loop360
 	ADDQ $0x00000060, CX
 
-test337:
+test349:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop336
-	JMP  test354
+	JLT  loop348
+	JMP  test366
 
-loop353:
+loop365:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test356
+	JMP  test368
 
-loop355:
+loop367:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7181,9 +7433,9 @@ loop355:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test358
+	JMP    test370
 
-loop357:
+loop369:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -7202,9 +7454,9 @@ loop357:
 	VFMADD231PD  Z12, Z11, Z7
 	ADDQ         $0x18, R8
 
-test358:
+test370:
 	CMPQ    R8, 8(SP)
-	JLT     loop357
+	JLT     loop369
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -7212,7 +7464,7 @@ test358:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite359
+	JEQ     overwrite371
 	VMOVUPD (SI)(BX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -7230,7 +7482,7 @@ test358:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite359:
+overwrite371:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -7243,13 +7495,13 @@ overwrite359:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test356:
+test368:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop355
-	JMP  test361
+	JLT  loop367
+	JMP  test373
 
-loop360:
+loop372:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7261,9 +7513,9 @@ loop360:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test363
+	JMP    test375
 
-loop362:
+loop374:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -7276,9 +7528,9 @@ loop362:
 	VFMADD231PD  Z6, Z5, Z3
 	ADDQ         $0x18, R8
 
-test363:
+test375:
 	CMPQ    R8, 8(SP)
-	JLT     loop362
+	JLT     loop374
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -7286,7 +7538,7 @@ test363:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite364
+	JEQ     overwrite376
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -7296,7 +7548,7 @@ test363:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite364:
+overwrite376:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -7304,13 +7556,13 @@ overwrite364:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test361:
+test373:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop360
-	JMP  test366
+	JLT  loop372
+	JMP  test378
 
-loop365:
+loop377:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7325,9 +7577,9 @@ loop365:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test368
+	JMP    test380
 
-loop367:
+loop379:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -7337,9 +7589,9 @@ loop367:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x18, R8
 
-test368:
+test380:
 	CMPQ      R8, 8(SP)
-	JLT       loop367
+	JLT       loop379
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -7347,35 +7599,35 @@ test368:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite369
+	JEQ       overwrite381
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VADDPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VADDPD    Z2, Z1, Z1
 
-overwrite369:
+overwrite381:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test366:
+test378:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop365
+	JLT  loop377
 	ADDQ $0x00000030, CX
 
-test354:
+test366:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop353
-	JMP  test371
+	JLT  loop365
+	JMP  test383
 
-loop370:
+loop382:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test373
+	JMP  test385
 
-loop372:
+loop384:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -7384,9 +7636,9 @@ loop372:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test375
+	JMP    test387
 
-loop374:
+loop386:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -7400,14 +7652,14 @@ loop374:
 	VFMADD231PD  Z8, Z7, Z3
 	ADDQ         $0x18, DI
 
-test375:
+test387:
 	CMPQ    DI, 8(SP)
-	JLT     loop374
+	JLT     loop386
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite376
+	JEQ     overwrite388
 	VMOVUPD (SI)(BX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -7417,7 +7669,7 @@ test375:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite376:
+overwrite388:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -7426,22 +7678,22 @@ overwrite376:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test373:
+test385:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop372
-	JMP  test378
+	JLT  loop384
+	JMP  test390
 
-loop377:
+loop389:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test380
+	JMP    test392
 
-loop379:
+loop391:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -7451,32 +7703,32 @@ loop379:
 	VFMADD231PD  Z4, Z3, Z1
 	ADDQ         $0x18, DI
 
-test380:
+test392:
 	CMPQ    DI, 8(SP)
-	JLT     loop379
+	JLT     loop391
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite381
+	JEQ     overwrite393
 	VMOVUPD (SI)(BX*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VADDPD  Z2, Z1, Z1
 
-overwrite381:
+overwrite393:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test378:
+test390:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop377
-	JMP  test383
+	JLT  loop389
+	JMP  test395
 
-loop382:
+loop394:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -7487,9 +7739,9 @@ loop382:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test385
+	JMP    test397
 
-loop384:
+loop396:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -7497,31 +7749,31 @@ loop384:
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $0x18, DI
 
-test385:
+test397:
 	CMPQ      DI, 8(SP)
-	JLT       loop384
+	JLT       loop396
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite386
+	JEQ       overwrite398
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 
-overwrite386:
+overwrite398:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test383:
+test395:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop382
+	JLT  loop394
 	ADDQ $0x00000018, CX
 
-test371:
+test383:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop370
+	JLT  loop382
 	VZEROUPPER
 	RET
 
@@ -7536,13 +7788,13 @@ TEXT ·lineSumAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test388
+	JMP    test400
 
-loop387:
+loop399:
 	XORQ DX, DX
-	JMP  test390
+	JMP  test402
 
-loop389:
+loop401:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7559,9 +7811,9 @@ loop389:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test392
+	JMP    test404
 
-loop391:
+loop403:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -7583,14 +7835,14 @@ loop391:
 	VFMADD231PD  Z8, Z9, Z7
 	ADDQ         $0x18, DI
 
-test392:
+test404:
 	CMPQ    DI, (SP)
-	JLT     loop391
+	JLT     loop403
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite393
+	JEQ     overwrite405
 	VMOVUPD (BX)(DX*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -7608,7 +7860,7 @@ test392:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VADDPD  Z8, Z7, Z7
 
-overwrite393:
+overwrite405:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -7619,13 +7871,13 @@ overwrite393:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test390:
+test402:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop389
-	JMP  test395
+	JLT  loop401
+	JMP  test407
 
-loop394:
+loop406:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -7638,9 +7890,9 @@ loop394:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test397
+	JMP    test409
 
-loop396:
+loop408:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -7654,14 +7906,14 @@ loop396:
 	VFMADD231PD  Z4, Z5, Z3
 	ADDQ         $0x18, DI
 
-test397:
+test409:
 	CMPQ    DI, (SP)
-	JLT     loop396
+	JLT     loop408
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite398
+	JEQ     overwrite410
 	VMOVUPD (BX)(DX*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -7671,20 +7923,20 @@ test397:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VADDPD  Z4, Z3, Z3
 
-overwrite398:
+overwrite410:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test395:
+test407:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop394
-	JMP  test400
+	JLT  loop406
+	JMP  test412
 
-loop399:
+loop411:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -7695,9 +7947,9 @@ loop399:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test402
+	JMP    test414
 
-loop401:
+loop413:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -7707,149 +7959,26 @@ loop401:
 	VFMADD231PD  Z2, Z3, Z1
 	ADDQ         $0x18, DI
 
-test402:
-	CMPQ    DI, (SP)
-	JLT     loop401
-	MOVQ    offset_c+0(CX), BX
-	SHLQ    $0x03, BX
-	ADDQ    block_c+0(AX), BX
-	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite403
-	VMOVUPD (BX)(DX*8), Z2
-	VADDPD  Z2, Z0, Z0
-	VMOVUPD 64(BX)(DX*8), Z2
-	VADDPD  Z2, Z1, Z1
-
-overwrite403:
-	VMOVUPD Z0, (BX)(DX*8)
-	VMOVUPD Z1, 64(BX)(DX*8)
-	ADDQ    $0x10, DX
-
-test400:
-	LEAQ 15(DX), BX
-	CMPQ BX, block_cols+0(AX)
-	JLT  loop399
-	JMP  test405
-
-loop404:
-	MOVQ   block_cols+0(AX), BX
-	SUBQ   DX, BX
-	MOVL   $0x000000ff, SI
-	BZHIL  BX, SI, SI
-	KMOVW  SI, K1
-	VXORPD Z0, Z0, Z0
-	MOVQ   offset_a+0(CX), BX
-	SHLQ   $0x03, BX
-	ADDQ   block_a+0(AX), BX
-	MOVQ   offset_b+0(CX), SI
-	SHLQ   $0x03, SI
-	ADDQ   block_b+0(AX), SI
-	LEAQ   (SI)(DX*8), SI
-	MOVQ   block_terms+0(AX), DI
-	JMP    test407
-
-loop406:
-	MOVQ         offset_a+0(DI), R8
-	VBROADCASTSD (BX)(R8*8), Z1
-	MOVQ         offset_b+0(DI), R8
-	VMOVUPD.Z    (SI)(R8*8), K1, Z2
-	VFMADD231PD  Z1, Z2, Z0
-	ADDQ         $0x18, DI
-
-test407:
-	CMPQ      DI, (SP)
-	JLT       loop406
-	MOVQ      offset_c+0(CX), BX
-	SHLQ      $0x03, BX
-	ADDQ      block_c+0(AX), BX
-	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite408
-	VMOVUPD.Z (BX)(DX*8), K1, Z1
-	VADDPD    Z1, Z0, Z0
-
-overwrite408:
-	VMOVUPD Z0, K1, (BX)(DX*8)
-	ADDQ    $0x08, DX
-
-test405:
-	CMPQ DX, block_cols+0(AX)
-	JLT  loop404
-	ADDQ $0x18, CX
-
-test388:
-	CMPQ CX, 8(SP)
-	JLT  loop387
-	VZEROUPPER
-	RET
-
-// func sparseSumAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·sparseSumAVX512(SB), NOSPLIT, $8-8
-	MOVQ   p+0(FP), AX
-	MOVQ   block_rows+0(AX), CX
-	IMUL3Q $0x18, block_rows+8(AX), DX
-	ADDQ   block_rows+0(AX), DX
-	MOVQ   DX, (SP)
-	JMP    test410
-
-loop409:
-	XORQ DX, DX
-	JMP  test412
-
-loop411:
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	MOVQ   block_b+0(AX), BX
-	LEAQ   (BX)(DX*8), BX
-	IMUL3Q $0x18, offset_a+0(CX), SI
-	ADDQ   block_terms+0(AX), SI
-	IMUL3Q $0x18, offset_b+0(CX), DI
-	ADDQ   block_terms+0(AX), DI
-	MOVQ   block_a+0(AX), R8
-	JMP    test414
-
-loop413:
-	MOVQ         offset_a+0(SI), R9
-	VBROADCASTSD (R8)(R9*8), Z4
-	MOVQ         offset_b+0(SI), R9
-	VMOVUPD      (BX)(R9*8), Z5
-	VFMADD231PD  Z4, Z5, Z0
-	VMOVUPD      64(BX)(R9*8), Z5
-	VFMADD231PD  Z4, Z5, Z1
-	VMOVUPD      128(BX)(R9*8), Z5
-	VFMADD231PD  Z4, Z5, Z2
-	VMOVUPD      192(BX)(R9*8), Z5
-	VFMADD231PD  Z4, Z5, Z3
-	ADDQ         $0x18, SI
-
 test414:
-	CMPQ    SI, DI
+	CMPQ    DI, (SP)
 	JLT     loop413
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
 	JEQ     overwrite415
-	VMOVUPD (BX)(DX*8), Z4
-	VADDPD  Z4, Z0, Z0
-	VMOVUPD 64(BX)(DX*8), Z4
-	VADDPD  Z4, Z1, Z1
-	VMOVUPD 128(BX)(DX*8), Z4
-	VADDPD  Z4, Z2, Z2
-	VMOVUPD 192(BX)(DX*8), Z4
-	VADDPD  Z4, Z3, Z3
+	VMOVUPD (BX)(DX*8), Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD 64(BX)(DX*8), Z2
+	VADDPD  Z2, Z1, Z1
 
 overwrite415:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
-	VMOVUPD Z2, 128(BX)(DX*8)
-	VMOVUPD Z3, 192(BX)(DX*8)
-	ADDQ    $0x20, DX
+	ADDQ    $0x10, DX
 
 test412:
-	LEAQ 31(DX), BX
+	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
 	JLT  loop411
 	JMP  test417
@@ -7861,25 +7990,26 @@ loop416:
 	BZHIL  BX, SI, SI
 	KMOVW  SI, K1
 	VXORPD Z0, Z0, Z0
-	MOVQ   block_b+0(AX), BX
-	LEAQ   (BX)(DX*8), BX
-	IMUL3Q $0x18, offset_a+0(CX), SI
-	ADDQ   block_terms+0(AX), SI
-	IMUL3Q $0x18, offset_b+0(CX), DI
-	ADDQ   block_terms+0(AX), DI
-	MOVQ   block_a+0(AX), R8
+	MOVQ   offset_a+0(CX), BX
+	SHLQ   $0x03, BX
+	ADDQ   block_a+0(AX), BX
+	MOVQ   offset_b+0(CX), SI
+	SHLQ   $0x03, SI
+	ADDQ   block_b+0(AX), SI
+	LEAQ   (SI)(DX*8), SI
+	MOVQ   block_terms+0(AX), DI
 	JMP    test419
 
 loop418:
-	MOVQ         offset_a+0(SI), R9
-	VBROADCASTSD (R8)(R9*8), Z1
-	MOVQ         offset_b+0(SI), R9
-	VMOVUPD.Z    (BX)(R9*8), K1, Z2
+	MOVQ         offset_a+0(DI), R8
+	VBROADCASTSD (BX)(R8*8), Z1
+	MOVQ         offset_b+0(DI), R8
+	VMOVUPD.Z    (SI)(R8*8), K1, Z2
 	VFMADD231PD  Z1, Z2, Z0
-	ADDQ         $0x18, SI
+	ADDQ         $0x18, DI
 
 test419:
-	CMPQ      SI, DI
+	CMPQ      DI, (SP)
 	JLT       loop418
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
@@ -7898,23 +8028,20 @@ test417:
 	JLT  loop416
 	ADDQ $0x18, CX
 
-test410:
-	CMPQ CX, (SP)
-	JLT  loop409
+test400:
+	CMPQ CX, 8(SP)
+	JLT  loop399
 	VZEROUPPER
 	RET
 
-// func zipSumAVX512(p *byte)
+// func sparseSumAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·zipSumAVX512(SB), NOSPLIT, $16-8
+TEXT ·sparseSumAVX512(SB), NOSPLIT, $8-8
 	MOVQ   p+0(FP), AX
-	IMUL3Q $0x18, block_terms+8(AX), CX
-	ADDQ   block_terms+0(AX), CX
-	MOVQ   CX, (SP)
 	MOVQ   block_rows+0(AX), CX
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
-	MOVQ   DX, 8(SP)
+	MOVQ   DX, (SP)
 	JMP    test422
 
 loop421:
@@ -7926,36 +8053,31 @@ loop423:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   offset_a+0(CX), BX
-	SHLQ   $0x03, BX
-	ADDQ   block_a+0(AX), BX
+	MOVQ   block_b+0(AX), BX
 	LEAQ   (BX)(DX*8), BX
-	MOVQ   offset_b+0(CX), SI
-	SHLQ   $0x03, SI
-	ADDQ   block_b+0(AX), SI
-	LEAQ   (SI)(DX*8), SI
-	MOVQ   block_terms+0(AX), DI
+	IMUL3Q $0x18, offset_a+0(CX), SI
+	ADDQ   block_terms+0(AX), SI
+	IMUL3Q $0x18, offset_b+0(CX), DI
+	ADDQ   block_terms+0(AX), DI
+	MOVQ   block_a+0(AX), R8
 	JMP    test426
 
 loop425:
-	MOVQ        offset_a+0(DI), R8
-	MOVQ        offset_b+0(DI), R9
-	VMOVUPD     (BX)(R8*8), Z4
-	VMOVUPD     (SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z0
-	VMOVUPD     64(BX)(R8*8), Z4
-	VMOVUPD     64(SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z1
-	VMOVUPD     128(BX)(R8*8), Z4
-	VMOVUPD     128(SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z2
-	VMOVUPD     192(BX)(R8*8), Z4
-	VMOVUPD     192(SI)(R9*8), Z5
-	VFMADD231PD Z4, Z5, Z3
-	ADDQ        $0x18, DI
+	MOVQ         offset_a+0(SI), R9
+	VBROADCASTSD (R8)(R9*8), Z4
+	MOVQ         offset_b+0(SI), R9
+	VMOVUPD      (BX)(R9*8), Z5
+	VFMADD231PD  Z4, Z5, Z0
+	VMOVUPD      64(BX)(R9*8), Z5
+	VFMADD231PD  Z4, Z5, Z1
+	VMOVUPD      128(BX)(R9*8), Z5
+	VFMADD231PD  Z4, Z5, Z2
+	VMOVUPD      192(BX)(R9*8), Z5
+	VFMADD231PD  Z4, Z5, Z3
+	ADDQ         $0x18, SI
 
 test426:
-	CMPQ    DI, (SP)
+	CMPQ    SI, DI
 	JLT     loop425
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
@@ -7991,27 +8113,25 @@ loop428:
 	BZHIL  BX, SI, SI
 	KMOVW  SI, K1
 	VXORPD Z0, Z0, Z0
-	MOVQ   offset_a+0(CX), BX
-	SHLQ   $0x03, BX
-	ADDQ   block_a+0(AX), BX
+	MOVQ   block_b+0(AX), BX
 	LEAQ   (BX)(DX*8), BX
-	MOVQ   offset_b+0(CX), SI
-	SHLQ   $0x03, SI
-	ADDQ   block_b+0(AX), SI
-	LEAQ   (SI)(DX*8), SI
-	MOVQ   block_terms+0(AX), DI
+	IMUL3Q $0x18, offset_a+0(CX), SI
+	ADDQ   block_terms+0(AX), SI
+	IMUL3Q $0x18, offset_b+0(CX), DI
+	ADDQ   block_terms+0(AX), DI
+	MOVQ   block_a+0(AX), R8
 	JMP    test431
 
 loop430:
-	MOVQ        offset_a+0(DI), R8
-	MOVQ        offset_b+0(DI), R9
-	VMOVUPD.Z   (BX)(R8*8), K1, Z1
-	VMOVUPD.Z   (SI)(R9*8), K1, Z2
-	VFMADD231PD Z1, Z2, Z0
-	ADDQ        $0x18, DI
+	MOVQ         offset_a+0(SI), R9
+	VBROADCASTSD (R8)(R9*8), Z1
+	MOVQ         offset_b+0(SI), R9
+	VMOVUPD.Z    (BX)(R9*8), K1, Z2
+	VFMADD231PD  Z1, Z2, Z0
+	ADDQ         $0x18, SI
 
 test431:
-	CMPQ      DI, (SP)
+	CMPQ      SI, DI
 	JLT       loop430
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
@@ -8031,14 +8151,14 @@ test429:
 	ADDQ $0x18, CX
 
 test422:
-	CMPQ CX, 8(SP)
+	CMPQ CX, (SP)
 	JLT  loop421
 	VZEROUPPER
 	RET
 
-// func dotsSumAVX512(p *byte)
+// func zipSumAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·dotsSumAVX512(SB), NOSPLIT, $16-8
+TEXT ·zipSumAVX512(SB), NOSPLIT, $16-8
 	MOVQ   p+0(FP), AX
 	IMUL3Q $0x18, block_terms+8(AX), CX
 	ADDQ   block_terms+0(AX), CX
@@ -8050,24 +8170,24 @@ TEXT ·dotsSumAVX512(SB), NOSPLIT, $16-8
 	JMP    test434
 
 loop433:
+	XORQ DX, DX
+	JMP  test436
+
+loop435:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	XORQ   DX, DX
-	JMP    test436
-
-loop435:
-	MOVQ offset_a+0(CX), BX
-	SHLQ $0x03, BX
-	ADDQ block_a+0(AX), BX
-	LEAQ (BX)(DX*8), BX
-	MOVQ offset_b+0(CX), SI
-	SHLQ $0x03, SI
-	ADDQ block_b+0(AX), SI
-	LEAQ (SI)(DX*8), SI
-	MOVQ block_terms+0(AX), DI
-	JMP  test438
+	MOVQ   offset_a+0(CX), BX
+	SHLQ   $0x03, BX
+	ADDQ   block_a+0(AX), BX
+	LEAQ   (BX)(DX*8), BX
+	MOVQ   offset_b+0(CX), SI
+	SHLQ   $0x03, SI
+	ADDQ   block_b+0(AX), SI
+	LEAQ   (SI)(DX*8), SI
+	MOVQ   block_terms+0(AX), DI
+	JMP    test438
 
 loop437:
 	MOVQ        offset_a+0(DI), R8
@@ -8087,17 +8207,109 @@ loop437:
 	ADDQ        $0x18, DI
 
 test438:
-	CMPQ DI, (SP)
-	JLT  loop437
-	ADDQ $0x20, DX
+	CMPQ    DI, (SP)
+	JLT     loop437
+	MOVQ    offset_c+0(CX), BX
+	SHLQ    $0x03, BX
+	ADDQ    block_c+0(AX), BX
+	CMPB    block_add+0(AX), $0x00
+	JEQ     overwrite439
+	VMOVUPD (BX)(DX*8), Z4
+	VADDPD  Z4, Z0, Z0
+	VMOVUPD 64(BX)(DX*8), Z4
+	VADDPD  Z4, Z1, Z1
+	VMOVUPD 128(BX)(DX*8), Z4
+	VADDPD  Z4, Z2, Z2
+	VMOVUPD 192(BX)(DX*8), Z4
+	VADDPD  Z4, Z3, Z3
+
+overwrite439:
+	VMOVUPD Z0, (BX)(DX*8)
+	VMOVUPD Z1, 64(BX)(DX*8)
+	VMOVUPD Z2, 128(BX)(DX*8)
+	VMOVUPD Z3, 192(BX)(DX*8)
+	ADDQ    $0x20, DX
 
 test436:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
 	JLT  loop435
-	JMP  test440
+	JMP  test441
 
-loop439:
+loop440:
+	MOVQ   block_cols+0(AX), BX
+	SUBQ   DX, BX
+	MOVL   $0x000000ff, SI
+	BZHIL  BX, SI, SI
+	KMOVW  SI, K1
+	VXORPD Z0, Z0, Z0
+	MOVQ   offset_a+0(CX), BX
+	SHLQ   $0x03, BX
+	ADDQ   block_a+0(AX), BX
+	LEAQ   (BX)(DX*8), BX
+	MOVQ   offset_b+0(CX), SI
+	SHLQ   $0x03, SI
+	ADDQ   block_b+0(AX), SI
+	LEAQ   (SI)(DX*8), SI
+	MOVQ   block_terms+0(AX), DI
+	JMP    test443
+
+loop442:
+	MOVQ        offset_a+0(DI), R8
+	MOVQ        offset_b+0(DI), R9
+	VMOVUPD.Z   (BX)(R8*8), K1, Z1
+	VMOVUPD.Z   (SI)(R9*8), K1, Z2
+	VFMADD231PD Z1, Z2, Z0
+	ADDQ        $0x18, DI
+
+test443:
+	CMPQ      DI, (SP)
+	JLT       loop442
+	MOVQ      offset_c+0(CX), BX
+	SHLQ      $0x03, BX
+	ADDQ      block_c+0(AX), BX
+	CMPB      block_add+0(AX), $0x00
+	JEQ       overwrite444
+	VMOVUPD.Z (BX)(DX*8), K1, Z1
+	VADDPD    Z1, Z0, Z0
+
+overwrite444:
+	VMOVUPD Z0, K1, (BX)(DX*8)
+	ADDQ    $0x08, DX
+
+test441:
+	CMPQ DX, block_cols+0(AX)
+	JLT  loop440
+	ADDQ $0x18, CX
+
+test434:
+	CMPQ CX, 8(SP)
+	JLT  loop433
+	VZEROUPPER
+	RET
+
+// func dotsSumAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·dotsSumAVX512(SB), NOSPLIT, $16-8
+	MOVQ   p+0(FP), AX
+	IMUL3Q $0x18, block_terms+8(AX), CX
+	ADDQ   block_terms+0(AX), CX
+	MOVQ   CX, (SP)
+	MOVQ   block_rows+0(AX), CX
+	IMUL3Q $0x18, block_rows+8(AX), DX
+	ADDQ   block_rows+0(AX), DX
+	MOVQ   DX, 8(SP)
+	JMP    test446
+
+loop445:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORQ   DX, DX
+	JMP    test448
+
+loop447:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -8107,9 +8319,49 @@ loop439:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test442
+	JMP  test450
 
-loop441:
+loop449:
+	MOVQ        offset_a+0(DI), R8
+	MOVQ        offset_b+0(DI), R9
+	VMOVUPD     (BX)(R8*8), Z4
+	VMOVUPD     (SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z0
+	VMOVUPD     64(BX)(R8*8), Z4
+	VMOVUPD     64(SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z1
+	VMOVUPD     128(BX)(R8*8), Z4
+	VMOVUPD     128(SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z2
+	VMOVUPD     192(BX)(R8*8), Z4
+	VMOVUPD     192(SI)(R9*8), Z5
+	VFMADD231PD Z4, Z5, Z3
+	ADDQ        $0x18, DI
+
+test450:
+	CMPQ DI, (SP)
+	JLT  loop449
+	ADDQ $0x20, DX
+
+test448:
+	LEAQ 31(DX), BX
+	CMPQ BX, block_cols+0(AX)
+	JLT  loop447
+	JMP  test452
+
+loop451:
+	MOVQ offset_a+0(CX), BX
+	SHLQ $0x03, BX
+	ADDQ block_a+0(AX), BX
+	LEAQ (BX)(DX*8), BX
+	MOVQ offset_b+0(CX), SI
+	SHLQ $0x03, SI
+	ADDQ block_b+0(AX), SI
+	LEAQ (SI)(DX*8), SI
+	MOVQ block_terms+0(AX), DI
+	JMP  test454
+
+loop453:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD     (BX)(R8*8), Z4
@@ -8120,18 +8372,18 @@ loop441:
 	VFMADD231PD Z4, Z5, Z1
 	ADDQ        $0x18, DI
 
-test442:
+test454:
 	CMPQ DI, (SP)
-	JLT  loop441
+	JLT  loop453
 	ADDQ $0x10, DX
 
-test440:
+test452:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop439
-	JMP  test444
+	JLT  loop451
+	JMP  test456
 
-loop443:
+loop455:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -8146,9 +8398,9 @@ loop443:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test446
+	JMP   test458
 
-loop445:
+loop457:
 	MOVQ        offset_a+0(DI), R8
 	MOVQ        offset_b+0(DI), R9
 	VMOVUPD.Z   (BX)(R8*8), K1, Z4
@@ -8156,14 +8408,14 @@ loop445:
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x18, DI
 
-test446:
+test458:
 	CMPQ DI, (SP)
-	JLT  loop445
+	JLT  loop457
 	ADDQ $0x08, DX
 
-test444:
+test456:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop443
+	JLT           loop455
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -8177,17 +8429,17 @@ test444:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite447
+	JEQ           overwrite459
 	VMOVSD        (DX), X1
 	VADDPD        X1, X0, X0
 
-overwrite447:
+overwrite459:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test434:
+test446:
 	CMPQ CX, 8(SP)
-	JLT  loop433
+	JLT  loop445
 	VZEROUPPER
 	RET
 
@@ -8555,14 +8807,14 @@ TEXT ·tileMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_terms+8(AX), DX
 	ADDQ   block_terms+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test449
+	JMP    test461
 
-loop448:
+loop460:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test451
+	JMP  test463
 
-loop450:
+loop462:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8606,9 +8858,9 @@ loop450:
 	VXORPD Z22, Z22, Z22
 	VXORPD Z23, Z23, Z23
 	MOVQ   block_terms+0(AX), R12
-	JMP    test453
+	JMP    test465
 
-loop452:
+loop464:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z24
 	VMOVUPD      64(DX)(R13*8), Z25
@@ -8671,9 +8923,9 @@ loop452:
 	VMAXPD       Z24, Z23, Z23
 	ADDQ         $0x18, R12
 
-test453:
+test465:
 	CMPQ    R12, 8(SP)
-	JLT     loop452
+	JLT     loop464
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8693,7 +8945,7 @@ test453:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite454
+	JEQ     overwrite466
 	VMOVUPD (SI)(BX*8), Z24
 	VMAXPD  Z24, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z24
@@ -8743,7 +8995,7 @@ test453:
 	VMOVUPD 192(R11)(BX*8), Z24
 	VMAXPD  Z24, Z23, Z23
 
-overwrite454:
+overwrite466:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -8772,13 +9024,13 @@ overwrite454:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test451:
+test463:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop450
-	JMP  test456
+	JLT  loop462
+	JMP  test468
 
-loop455:
+loop467:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -8810,9 +9062,9 @@ loop455:
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
 	MOVQ   block_terms+0(AX), R12
-	JMP    test458
+	JMP    test470
 
-loop457:
+loop469:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD      (DX)(R13*8), Z12
 	VMOVUPD      64(DX)(R13*8), Z13
@@ -8849,9 +9101,9 @@ loop457:
 	VMAXPD       Z12, Z11, Z11
 	ADDQ         $0x18, R12
 
-test458:
+test470:
 	CMPQ    R12, 8(SP)
-	JLT     loop457
+	JLT     loop469
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -8871,7 +9123,7 @@ test458:
 	SHLQ    $0x03, R11
 	ADDQ    block_c+0(AX), R11
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite459
+	JEQ     overwrite471
 	VMOVUPD (SI)(BX*8), Z12
 	VMAXPD  Z12, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z12
@@ -8897,7 +9149,7 @@ test458:
 	VMOVUPD 64(R11)(BX*8), Z12
 	VMAXPD  Z12, Z11, Z11
 
-overwrite459:
+overwrite471:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -8913,13 +9165,13 @@ overwrite459:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test456:
+test468:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop455
-	JMP  test461
+	JLT  loop467
+	JMP  test473
 
-loop460:
+loop472:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -8950,9 +9202,9 @@ loop460:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	MOVQ   block_terms+0(AX), R12
-	JMP    test463
+	JMP    test475
 
-loop462:
+loop474:
 	MOVQ         offset_b+0(R12), R13
 	VMOVUPD.Z    (DX)(R13*8), K1, Z6
 	MOVQ         offset_a+0(R12), R13
@@ -8976,9 +9228,9 @@ loop462:
 	VMAXPD       Z6, Z5, Z5
 	ADDQ         $0x18, R12
 
-test463:
+test475:
 	CMPQ      R12, 8(SP)
-	JLT       loop462
+	JLT       loop474
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -8998,7 +9250,7 @@ test463:
 	SHLQ      $0x03, R11
 	ADDQ      block_c+0(AX), R11
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite464
+	JEQ       overwrite476
 	VMOVUPD.Z (SI)(BX*8), K1, Z6
 	VMAXPD    Z6, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z6
@@ -9012,7 +9264,7 @@ test463:
 	VMOVUPD.Z (R11)(BX*8), K1, Z6
 	VMAXPD    Z6, Z5, Z5
 
-overwrite464:
+overwrite476:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -9022,23 +9274,23 @@ overwrite464:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test461:
+test473:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop460
+	JLT  loop472
 	ADDQ $0x00000090, CX
 
-test449:
+test461:
 	LEAQ 120(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop448
-	JMP  test466
+	JLT  loop460
+	JMP  test478
 
-loop465:
+loop477:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test468
+	JMP  test480
 
-loop467:
+loop479:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9068,9 +9320,9 @@ loop467:
 	VXORPD Z14, Z14, Z14
 	VXORPD Z15, Z15, Z15
 	MOVQ   block_terms+0(AX), R10
-	JMP    test470
+	JMP    test482
 
-loop469:
+loop481:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z16
 	VMOVUPD      64(DX)(R11*8), Z17
@@ -9115,9 +9367,9 @@ loop469:
 	VMAXPD       Z16, Z15, Z15
 	ADDQ         $0x18, R10
 
-test470:
+test482:
 	CMPQ    R10, 8(SP)
-	JLT     loop469
+	JLT     loop481
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9131,7 +9383,7 @@ test470:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite471
+	JEQ     overwrite483
 	VMOVUPD (SI)(BX*8), Z16
 	VMAXPD  Z16, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z16
@@ -9165,7 +9417,7 @@ test470:
 	VMOVUPD 192(R9)(BX*8), Z16
 	VMAXPD  Z16, Z15, Z15
 
-overwrite471:
+overwrite483:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9186,13 +9438,13 @@ overwrite471:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test468:
+test480:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop467
-	JMP  test473
+	JLT  loop479
+	JMP  test485
 
-loop472:
+loop484:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9214,9 +9466,9 @@ loop472:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R10
-	JMP    test475
+	JMP    test487
 
-loop474:
+loop486:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD      (DX)(R11*8), Z8
 	VMOVUPD      64(DX)(R11*8), Z9
@@ -9243,9 +9495,9 @@ loop474:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R10
 
-test475:
+test487:
 	CMPQ    R10, 8(SP)
-	JLT     loop474
+	JLT     loop486
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9259,7 +9511,7 @@ test475:
 	SHLQ    $0x03, R9
 	ADDQ    block_c+0(AX), R9
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite476
+	JEQ     overwrite488
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -9277,7 +9529,7 @@ test475:
 	VMOVUPD 64(R9)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite476:
+overwrite488:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -9289,13 +9541,13 @@ overwrite476:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test473:
+test485:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop472
-	JMP  test478
+	JLT  loop484
+	JMP  test490
 
-loop477:
+loop489:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9318,9 +9570,9 @@ loop477:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R10
-	JMP    test480
+	JMP    test492
 
-loop479:
+loop491:
 	MOVQ         offset_b+0(R10), R11
 	VMOVUPD.Z    (DX)(R11*8), K1, Z4
 	MOVQ         offset_a+0(R10), R11
@@ -9338,9 +9590,9 @@ loop479:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R10
 
-test480:
+test492:
 	CMPQ      R10, 8(SP)
-	JLT       loop479
+	JLT       loop491
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9354,7 +9606,7 @@ test480:
 	SHLQ      $0x03, R9
 	ADDQ      block_c+0(AX), R9
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite481
+	JEQ       overwrite493
 	VMOVUPD.Z (SI)(BX*8), K1, Z4
 	VMAXPD    Z4, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z4
@@ -9364,7 +9616,7 @@ test480:
 	VMOVUPD.Z (R9)(BX*8), K1, Z4
 	VMAXPD    Z4, Z3, Z3
 
-overwrite481:
+overwrite493:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	VMOVUPD Z2, K1, (R8)(BX*8)
@@ -9372,23 +9624,23 @@ overwrite481:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test478:
+test490:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop477
+	JLT  loop489
 	ADDQ $0x00000060, CX
 
-test466:
+test478:
 	LEAQ 72(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop465
-	JMP  test483
+	JLT  loop477
+	JMP  test495
 
-loop482:
+loop494:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test485
+	JMP  test497
 
-loop484:
+loop496:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9404,9 +9656,9 @@ loop484:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	MOVQ   block_terms+0(AX), R8
-	JMP    test487
+	JMP    test499
 
-loop486:
+loop498:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z8
 	VMOVUPD      64(DX)(R9*8), Z9
@@ -9433,9 +9685,9 @@ loop486:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, R8
 
-test487:
+test499:
 	CMPQ    R8, 8(SP)
-	JLT     loop486
+	JLT     loop498
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9443,7 +9695,7 @@ test487:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite488
+	JEQ     overwrite500
 	VMOVUPD (SI)(BX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z8
@@ -9461,7 +9713,7 @@ test487:
 	VMOVUPD 192(DI)(BX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite488:
+overwrite500:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9474,13 +9726,13 @@ overwrite488:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test485:
+test497:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop484
-	JMP  test490
+	JLT  loop496
+	JMP  test502
 
-loop489:
+loop501:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9492,9 +9744,9 @@ loop489:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), R8
-	JMP    test492
+	JMP    test504
 
-loop491:
+loop503:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD      (DX)(R9*8), Z4
 	VMOVUPD      64(DX)(R9*8), Z5
@@ -9511,9 +9763,9 @@ loop491:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, R8
 
-test492:
+test504:
 	CMPQ    R8, 8(SP)
-	JLT     loop491
+	JLT     loop503
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
@@ -9521,7 +9773,7 @@ test492:
 	SHLQ    $0x03, DI
 	ADDQ    block_c+0(AX), DI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite493
+	JEQ     overwrite505
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9531,7 +9783,7 @@ test492:
 	VMOVUPD 64(DI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite493:
+overwrite505:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, (DI)(BX*8)
@@ -9539,13 +9791,13 @@ overwrite493:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test490:
+test502:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop489
-	JMP  test495
+	JLT  loop501
+	JMP  test507
 
-loop494:
+loop506:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9560,9 +9812,9 @@ loop494:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), R8
-	JMP    test497
+	JMP    test509
 
-loop496:
+loop508:
 	MOVQ         offset_b+0(R8), R9
 	VMOVUPD.Z    (DX)(R9*8), K1, Z2
 	MOVQ         offset_a+0(R8), R9
@@ -9574,9 +9826,9 @@ loop496:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, R8
 
-test497:
+test509:
 	CMPQ      R8, 8(SP)
-	JLT       loop496
+	JLT       loop508
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
@@ -9584,35 +9836,35 @@ test497:
 	SHLQ      $0x03, DI
 	ADDQ      block_c+0(AX), DI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite498
+	JEQ       overwrite510
 	VMOVUPD.Z (SI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z0, Z0
 	VMOVUPD.Z (DI)(BX*8), K1, Z2
 	VMAXPD    Z2, Z1, Z1
 
-overwrite498:
+overwrite510:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	VMOVUPD Z1, K1, (DI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test495:
+test507:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop494
+	JLT  loop506
 	ADDQ $0x00000030, CX
 
-test483:
+test495:
 	LEAQ 24(CX), DX
 	CMPQ DX, (SP)
-	JLT  loop482
-	JMP  test500
+	JLT  loop494
+	JMP  test512
 
-loop499:
+loop511:
 	MOVQ block_b+0(AX), DX
 	XORQ BX, BX
-	JMP  test502
+	JMP  test514
 
-loop501:
+loop513:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
@@ -9621,9 +9873,9 @@ loop501:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   block_terms+0(AX), DI
-	JMP    test504
+	JMP    test516
 
-loop503:
+loop515:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z4
 	VMOVUPD      64(DX)(R8*8), Z5
@@ -9641,14 +9893,14 @@ loop503:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test504:
+test516:
 	CMPQ    DI, 8(SP)
-	JLT     loop503
+	JLT     loop515
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite505
+	JEQ     overwrite517
 	VMOVUPD (SI)(BX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z4
@@ -9658,7 +9910,7 @@ test504:
 	VMOVUPD 192(SI)(BX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite505:
+overwrite517:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	VMOVUPD Z2, 128(SI)(BX*8)
@@ -9667,22 +9919,22 @@ overwrite505:
 	LEAQ    (DX)(SI*8), DX
 	ADDQ    $0x20, BX
 
-test502:
+test514:
 	LEAQ 31(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop501
-	JMP  test507
+	JLT  loop513
+	JMP  test519
 
-loop506:
+loop518:
 	MOVQ   offset_a+0(CX), SI
 	SHLQ   $0x03, SI
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   block_terms+0(AX), DI
-	JMP    test509
+	JMP    test521
 
-loop508:
+loop520:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD      (DX)(R8*8), Z2
 	VMOVUPD      64(DX)(R8*8), Z3
@@ -9694,32 +9946,32 @@ loop508:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test509:
+test521:
 	CMPQ    DI, 8(SP)
-	JLT     loop508
+	JLT     loop520
 	MOVQ    offset_c+0(CX), SI
 	SHLQ    $0x03, SI
 	ADDQ    block_c+0(AX), SI
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite510
+	JEQ     overwrite522
 	VMOVUPD (SI)(BX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(SI)(BX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite510:
+overwrite522:
 	VMOVUPD Z0, (SI)(BX*8)
 	VMOVUPD Z1, 64(SI)(BX*8)
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x10, BX
 
-test507:
+test519:
 	LEAQ 15(BX), SI
 	CMPQ SI, block_cols+0(AX)
-	JLT  loop506
-	JMP  test512
+	JLT  loop518
+	JMP  test524
 
-loop511:
+loop523:
 	MOVQ   block_cols+0(AX), SI
 	SUBQ   BX, SI
 	MOVL   $0x000000ff, DI
@@ -9730,9 +9982,9 @@ loop511:
 	ADDQ   block_a+0(AX), SI
 	VXORPD Z0, Z0, Z0
 	MOVQ   block_terms+0(AX), DI
-	JMP    test514
+	JMP    test526
 
-loop513:
+loop525:
 	MOVQ         offset_b+0(DI), R8
 	VMOVUPD.Z    (DX)(R8*8), K1, Z1
 	MOVQ         offset_a+0(DI), R8
@@ -9741,31 +9993,31 @@ loop513:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test514:
+test526:
 	CMPQ      DI, 8(SP)
-	JLT       loop513
+	JLT       loop525
 	MOVQ      offset_c+0(CX), SI
 	SHLQ      $0x03, SI
 	ADDQ      block_c+0(AX), SI
 	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite515
+	JEQ       overwrite527
 	VMOVUPD.Z (SI)(BX*8), K1, Z1
 	VMAXPD    Z1, Z0, Z0
 
-overwrite515:
+overwrite527:
 	VMOVUPD Z0, K1, (SI)(BX*8)
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x08, BX
 
-test512:
+test524:
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop511
+	JLT  loop523
 	ADDQ $0x00000018, CX
 
-test500:
+test512:
 	LEAQ (CX), DX
 	CMPQ DX, (SP)
-	JLT  loop499
+	JLT  loop511
 	VZEROUPPER
 	RET
 
@@ -9780,13 +10032,13 @@ TEXT ·lineMaxAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test517
+	JMP    test529
 
-loop516:
+loop528:
 	XORQ DX, DX
-	JMP  test519
+	JMP  test531
 
-loop518:
+loop530:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9803,9 +10055,9 @@ loop518:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test521
+	JMP    test533
 
-loop520:
+loop532:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z8
 	MOVQ         offset_b+0(DI), R8
@@ -9835,14 +10087,14 @@ loop520:
 	VMAXPD       Z8, Z7, Z7
 	ADDQ         $0x18, DI
 
-test521:
+test533:
 	CMPQ    DI, (SP)
-	JLT     loop520
+	JLT     loop532
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite522
+	JEQ     overwrite534
 	VMOVUPD (BX)(DX*8), Z8
 	VMAXPD  Z8, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z8
@@ -9860,7 +10112,7 @@ test521:
 	VMOVUPD 448(BX)(DX*8), Z8
 	VMAXPD  Z8, Z7, Z7
 
-overwrite522:
+overwrite534:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
@@ -9871,13 +10123,13 @@ overwrite522:
 	VMOVUPD Z7, 448(BX)(DX*8)
 	ADDQ    $0x40, DX
 
-test519:
+test531:
 	LEAQ 63(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop518
-	JMP  test524
+	JLT  loop530
+	JMP  test536
 
-loop523:
+loop535:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9890,9 +10142,9 @@ loop523:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test526
+	JMP    test538
 
-loop525:
+loop537:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z4
 	MOVQ         offset_b+0(DI), R8
@@ -9910,14 +10162,14 @@ loop525:
 	VMAXPD       Z4, Z3, Z3
 	ADDQ         $0x18, DI
 
-test526:
+test538:
 	CMPQ    DI, (SP)
-	JLT     loop525
+	JLT     loop537
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite527
+	JEQ     overwrite539
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -9927,20 +10179,20 @@ test526:
 	VMOVUPD 192(BX)(DX*8), Z4
 	VMAXPD  Z4, Z3, Z3
 
-overwrite527:
+overwrite539:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	VMOVUPD Z2, 128(BX)(DX*8)
 	VMOVUPD Z3, 192(BX)(DX*8)
 	ADDQ    $0x20, DX
 
-test524:
+test536:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop523
-	JMP  test529
+	JLT  loop535
+	JMP  test541
 
-loop528:
+loop540:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   offset_a+0(CX), BX
@@ -9951,9 +10203,9 @@ loop528:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test531
+	JMP    test543
 
-loop530:
+loop542:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z2
 	MOVQ         offset_b+0(DI), R8
@@ -9965,31 +10217,31 @@ loop530:
 	VMAXPD       Z2, Z1, Z1
 	ADDQ         $0x18, DI
 
-test531:
+test543:
 	CMPQ    DI, (SP)
-	JLT     loop530
+	JLT     loop542
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
 	ADDQ    block_c+0(AX), BX
 	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite532
+	JEQ     overwrite544
 	VMOVUPD (BX)(DX*8), Z2
 	VMAXPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z2
 	VMAXPD  Z2, Z1, Z1
 
-overwrite532:
+overwrite544:
 	VMOVUPD Z0, (BX)(DX*8)
 	VMOVUPD Z1, 64(BX)(DX*8)
 	ADDQ    $0x10, DX
 
-test529:
+test541:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop528
-	JMP  test534
+	JLT  loop540
+	JMP  test546
 
-loop533:
+loop545:
 	MOVQ   block_cols+0(AX), BX
 	SUBQ   DX, BX
 	MOVL   $0x000000ff, SI
@@ -10004,9 +10256,9 @@ loop533:
 	ADDQ   block_b+0(AX), SI
 	LEAQ   (SI)(DX*8), SI
 	MOVQ   block_terms+0(AX), DI
-	JMP    test536
+	JMP    test548
 
-loop535:
+loop547:
 	MOVQ         offset_a+0(DI), R8
 	VBROADCASTSD (BX)(R8*8), Z1
 	MOVQ         offset_b+0(DI), R8
@@ -10015,135 +10267,8 @@ loop535:
 	VMAXPD       Z1, Z0, Z0
 	ADDQ         $0x18, DI
 
-test536:
-	CMPQ      DI, (SP)
-	JLT       loop535
-	MOVQ      offset_c+0(CX), BX
-	SHLQ      $0x03, BX
-	ADDQ      block_c+0(AX), BX
-	CMPB      block_add+0(AX), $0x00
-	JEQ       overwrite537
-	VMOVUPD.Z (BX)(DX*8), K1, Z1
-	VMAXPD    Z1, Z0, Z0
-
-overwrite537:
-	VMOVUPD Z0, K1, (BX)(DX*8)
-	ADDQ    $0x08, DX
-
-test534:
-	CMPQ DX, block_cols+0(AX)
-	JLT  loop533
-	ADDQ $0x18, CX
-
-test517:
-	CMPQ CX, 8(SP)
-	JLT  loop516
-	VZEROUPPER
-	RET
-
-// func sparseMaxAVX512(p *byte)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·sparseMaxAVX512(SB), NOSPLIT, $8-8
-	MOVQ   p+0(FP), AX
-	MOVQ   block_rows+0(AX), CX
-	IMUL3Q $0x18, block_rows+8(AX), DX
-	ADDQ   block_rows+0(AX), DX
-	MOVQ   DX, (SP)
-	JMP    test539
-
-loop538:
-	XORQ DX, DX
-	JMP  test541
-
-loop540:
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	MOVQ   block_b+0(AX), BX
-	LEAQ   (BX)(DX*8), BX
-	IMUL3Q $0x18, offset_a+0(CX), SI
-	ADDQ   block_terms+0(AX), SI
-	IMUL3Q $0x18, offset_b+0(CX), DI
-	ADDQ   block_terms+0(AX), DI
-	MOVQ   block_a+0(AX), R8
-	JMP    test543
-
-loop542:
-	MOVQ         offset_a+0(SI), R9
-	VBROADCASTSD (R8)(R9*8), Z4
-	MOVQ         offset_b+0(SI), R9
-	VMOVUPD      (BX)(R9*8), Z5
-	VMULPD       Z4, Z5, Z5
-	VMAXPD       Z5, Z0, Z0
-	VMOVUPD      64(BX)(R9*8), Z5
-	VMULPD       Z4, Z5, Z5
-	VMAXPD       Z5, Z1, Z1
-	VMOVUPD      128(BX)(R9*8), Z5
-	VMULPD       Z4, Z5, Z5
-	VMAXPD       Z5, Z2, Z2
-	VMOVUPD      192(BX)(R9*8), Z5
-	VMULPD       Z4, Z5, Z4
-	VMAXPD       Z4, Z3, Z3
-	ADDQ         $0x18, SI
-
-test543:
-	CMPQ    SI, DI
-	JLT     loop542
-	MOVQ    offset_c+0(CX), BX
-	SHLQ    $0x03, BX
-	ADDQ    block_c+0(AX), BX
-	CMPB    block_add+0(AX), $0x00
-	JEQ     overwrite544
-	VMOVUPD (BX)(DX*8), Z4
-	VMAXPD  Z4, Z0, Z0
-	VMOVUPD 64(BX)(DX*8), Z4
-	VMAXPD  Z4, Z1, Z1
-	VMOVUPD 128(BX)(DX*8), Z4
-	VMAXPD  Z4, Z2, Z2
-	VMOVUPD 192(BX)(DX*8), Z4
-	VMAXPD  Z4, Z3, Z3
-
-overwrite544:
-	VMOVUPD Z0, (BX)(DX*8)
-	VMOVUPD Z1, 64(BX)(DX*8)
-	VMOVUPD Z2, 128(BX)(DX*8)
-	VMOVUPD Z3, 192(BX)(DX*8)
-	ADDQ    $0x20, DX
-
-test541:
-	LEAQ 31(DX), BX
-	CMPQ BX, block_cols+0(AX)
-	JLT  loop540
-	JMP  test546
-
-loop545:
-	MOVQ   block_cols+0(AX), BX
-	SUBQ   DX, BX
-	MOVL   $0x000000ff, SI
-	BZHIL  BX, SI, SI
-	KMOVW  SI, K1
-	VXORPD Z0, Z0, Z0
-	MOVQ   block_b+0(AX), BX
-	LEAQ   (BX)(DX*8), BX
-	IMUL3Q $0x18, offset_a+0(CX), SI
-	ADDQ   block_terms+0(AX), SI
-	IMUL3Q $0x18, offset_b+0(CX), DI
-	ADDQ   block_terms+0(AX), DI
-	MOVQ   block_a+0(AX), R8
-	JMP    test548
-
-loop547:
-	MOVQ         offset_a+0(SI), R9
-	VBROADCASTSD (R8)(R9*8), Z1
-	MOVQ         offset_b+0(SI), R9
-	VMOVUPD.Z    (BX)(R9*8), K1, Z2
-	VMULPD       Z1, Z2, Z1
-	VMAXPD       Z1, Z0, Z0
-	ADDQ         $0x18, SI
-
 test548:
-	CMPQ      SI, DI
+	CMPQ      DI, (SP)
 	JLT       loop547
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
@@ -10162,23 +10287,20 @@ test546:
 	JLT  loop545
 	ADDQ $0x18, CX
 
-test539:
-	CMPQ CX, (SP)
-	JLT  loop538
+test529:
+	CMPQ CX, 8(SP)
+	JLT  loop528
 	VZEROUPPER
 	RET
 
-// func zipMaxAVX512(p *byte)
+// func sparseMaxAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·zipMaxAVX512(SB), NOSPLIT, $16-8
+TEXT ·sparseMaxAVX512(SB), NOSPLIT, $8-8
 	MOVQ   p+0(FP), AX
-	IMUL3Q $0x18, block_terms+8(AX), CX
-	ADDQ   block_terms+0(AX), CX
-	MOVQ   CX, (SP)
 	MOVQ   block_rows+0(AX), CX
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
-	MOVQ   DX, 8(SP)
+	MOVQ   DX, (SP)
 	JMP    test551
 
 loop550:
@@ -10190,40 +10312,35 @@ loop552:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   offset_a+0(CX), BX
-	SHLQ   $0x03, BX
-	ADDQ   block_a+0(AX), BX
+	MOVQ   block_b+0(AX), BX
 	LEAQ   (BX)(DX*8), BX
-	MOVQ   offset_b+0(CX), SI
-	SHLQ   $0x03, SI
-	ADDQ   block_b+0(AX), SI
-	LEAQ   (SI)(DX*8), SI
-	MOVQ   block_terms+0(AX), DI
+	IMUL3Q $0x18, offset_a+0(CX), SI
+	ADDQ   block_terms+0(AX), SI
+	IMUL3Q $0x18, offset_b+0(CX), DI
+	ADDQ   block_terms+0(AX), DI
+	MOVQ   block_a+0(AX), R8
 	JMP    test555
 
 loop554:
-	MOVQ    offset_a+0(DI), R8
-	MOVQ    offset_b+0(DI), R9
-	VMOVUPD (BX)(R8*8), Z4
-	VMOVUPD (SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z0, Z0
-	VMOVUPD 64(BX)(R8*8), Z4
-	VMOVUPD 64(SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z1, Z1
-	VMOVUPD 128(BX)(R8*8), Z4
-	VMOVUPD 128(SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z2, Z2
-	VMOVUPD 192(BX)(R8*8), Z4
-	VMOVUPD 192(SI)(R9*8), Z5
-	VMULPD  Z4, Z5, Z4
-	VMAXPD  Z4, Z3, Z3
-	ADDQ    $0x18, DI
+	MOVQ         offset_a+0(SI), R9
+	VBROADCASTSD (R8)(R9*8), Z4
+	MOVQ         offset_b+0(SI), R9
+	VMOVUPD      (BX)(R9*8), Z5
+	VMULPD       Z4, Z5, Z5
+	VMAXPD       Z5, Z0, Z0
+	VMOVUPD      64(BX)(R9*8), Z5
+	VMULPD       Z4, Z5, Z5
+	VMAXPD       Z5, Z1, Z1
+	VMOVUPD      128(BX)(R9*8), Z5
+	VMULPD       Z4, Z5, Z5
+	VMAXPD       Z5, Z2, Z2
+	VMOVUPD      192(BX)(R9*8), Z5
+	VMULPD       Z4, Z5, Z4
+	VMAXPD       Z4, Z3, Z3
+	ADDQ         $0x18, SI
 
 test555:
-	CMPQ    DI, (SP)
+	CMPQ    SI, DI
 	JLT     loop554
 	MOVQ    offset_c+0(CX), BX
 	SHLQ    $0x03, BX
@@ -10259,28 +10376,26 @@ loop557:
 	BZHIL  BX, SI, SI
 	KMOVW  SI, K1
 	VXORPD Z0, Z0, Z0
-	MOVQ   offset_a+0(CX), BX
-	SHLQ   $0x03, BX
-	ADDQ   block_a+0(AX), BX
+	MOVQ   block_b+0(AX), BX
 	LEAQ   (BX)(DX*8), BX
-	MOVQ   offset_b+0(CX), SI
-	SHLQ   $0x03, SI
-	ADDQ   block_b+0(AX), SI
-	LEAQ   (SI)(DX*8), SI
-	MOVQ   block_terms+0(AX), DI
+	IMUL3Q $0x18, offset_a+0(CX), SI
+	ADDQ   block_terms+0(AX), SI
+	IMUL3Q $0x18, offset_b+0(CX), DI
+	ADDQ   block_terms+0(AX), DI
+	MOVQ   block_a+0(AX), R8
 	JMP    test560
 
 loop559:
-	MOVQ      offset_a+0(DI), R8
-	MOVQ      offset_b+0(DI), R9
-	VMOVUPD.Z (BX)(R8*8), K1, Z1
-	VMOVUPD.Z (SI)(R9*8), K1, Z2
-	VMULPD    Z1, Z2, Z1
-	VMAXPD    Z1, Z0, Z0
-	ADDQ      $0x18, DI
+	MOVQ         offset_a+0(SI), R9
+	VBROADCASTSD (R8)(R9*8), Z1
+	MOVQ         offset_b+0(SI), R9
+	VMOVUPD.Z    (BX)(R9*8), K1, Z2
+	VMULPD       Z1, Z2, Z1
+	VMAXPD       Z1, Z0, Z0
+	ADDQ         $0x18, SI
 
 test560:
-	CMPQ      DI, (SP)
+	CMPQ      SI, DI
 	JLT       loop559
 	MOVQ      offset_c+0(CX), BX
 	SHLQ      $0x03, BX
@@ -10300,14 +10415,14 @@ test558:
 	ADDQ $0x18, CX
 
 test551:
-	CMPQ CX, 8(SP)
+	CMPQ CX, (SP)
 	JLT  loop550
 	VZEROUPPER
 	RET
 
-// func dotsMaxAVX512(p *byte)
+// func zipMaxAVX512(p *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·dotsMaxAVX512(SB), NOSPLIT, $16-8
+TEXT ·zipMaxAVX512(SB), NOSPLIT, $16-8
 	MOVQ   p+0(FP), AX
 	IMUL3Q $0x18, block_terms+8(AX), CX
 	ADDQ   block_terms+0(AX), CX
@@ -10319,24 +10434,24 @@ TEXT ·dotsMaxAVX512(SB), NOSPLIT, $16-8
 	JMP    test563
 
 loop562:
+	XORQ DX, DX
+	JMP  test565
+
+loop564:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	XORQ   DX, DX
-	JMP    test565
-
-loop564:
-	MOVQ offset_a+0(CX), BX
-	SHLQ $0x03, BX
-	ADDQ block_a+0(AX), BX
-	LEAQ (BX)(DX*8), BX
-	MOVQ offset_b+0(CX), SI
-	SHLQ $0x03, SI
-	ADDQ block_b+0(AX), SI
-	LEAQ (SI)(DX*8), SI
-	MOVQ block_terms+0(AX), DI
-	JMP  test567
+	MOVQ   offset_a+0(CX), BX
+	SHLQ   $0x03, BX
+	ADDQ   block_a+0(AX), BX
+	LEAQ   (BX)(DX*8), BX
+	MOVQ   offset_b+0(CX), SI
+	SHLQ   $0x03, SI
+	ADDQ   block_b+0(AX), SI
+	LEAQ   (SI)(DX*8), SI
+	MOVQ   block_terms+0(AX), DI
+	JMP    test567
 
 loop566:
 	MOVQ    offset_a+0(DI), R8
@@ -10360,17 +10475,110 @@ loop566:
 	ADDQ    $0x18, DI
 
 test567:
-	CMPQ DI, (SP)
-	JLT  loop566
-	ADDQ $0x20, DX
+	CMPQ    DI, (SP)
+	JLT     loop566
+	MOVQ    offset_c+0(CX), BX
+	SHLQ    $0x03, BX
+	ADDQ    block_c+0(AX), BX
+	CMPB    block_add+0(AX), $0x00
+	JEQ     overwrite568
+	VMOVUPD (BX)(DX*8), Z4
+	VMAXPD  Z4, Z0, Z0
+	VMOVUPD 64(BX)(DX*8), Z4
+	VMAXPD  Z4, Z1, Z1
+	VMOVUPD 128(BX)(DX*8), Z4
+	VMAXPD  Z4, Z2, Z2
+	VMOVUPD 192(BX)(DX*8), Z4
+	VMAXPD  Z4, Z3, Z3
+
+overwrite568:
+	VMOVUPD Z0, (BX)(DX*8)
+	VMOVUPD Z1, 64(BX)(DX*8)
+	VMOVUPD Z2, 128(BX)(DX*8)
+	VMOVUPD Z3, 192(BX)(DX*8)
+	ADDQ    $0x20, DX
 
 test565:
 	LEAQ 31(DX), BX
 	CMPQ BX, block_cols+0(AX)
 	JLT  loop564
-	JMP  test569
+	JMP  test570
 
-loop568:
+loop569:
+	MOVQ   block_cols+0(AX), BX
+	SUBQ   DX, BX
+	MOVL   $0x000000ff, SI
+	BZHIL  BX, SI, SI
+	KMOVW  SI, K1
+	VXORPD Z0, Z0, Z0
+	MOVQ   offset_a+0(CX), BX
+	SHLQ   $0x03, BX
+	ADDQ   block_a+0(AX), BX
+	LEAQ   (BX)(DX*8), BX
+	MOVQ   offset_b+0(CX), SI
+	SHLQ   $0x03, SI
+	ADDQ   block_b+0(AX), SI
+	LEAQ   (SI)(DX*8), SI
+	MOVQ   block_terms+0(AX), DI
+	JMP    test572
+
+loop571:
+	MOVQ      offset_a+0(DI), R8
+	MOVQ      offset_b+0(DI), R9
+	VMOVUPD.Z (BX)(R8*8), K1, Z1
+	VMOVUPD.Z (SI)(R9*8), K1, Z2
+	VMULPD    Z1, Z2, Z1
+	VMAXPD    Z1, Z0, Z0
+	ADDQ      $0x18, DI
+
+test572:
+	CMPQ      DI, (SP)
+	JLT       loop571
+	MOVQ      offset_c+0(CX), BX
+	SHLQ      $0x03, BX
+	ADDQ      block_c+0(AX), BX
+	CMPB      block_add+0(AX), $0x00
+	JEQ       overwrite573
+	VMOVUPD.Z (BX)(DX*8), K1, Z1
+	VMAXPD    Z1, Z0, Z0
+
+overwrite573:
+	VMOVUPD Z0, K1, (BX)(DX*8)
+	ADDQ    $0x08, DX
+
+test570:
+	CMPQ DX, block_cols+0(AX)
+	JLT  loop569
+	ADDQ $0x18, CX
+
+test563:
+	CMPQ CX, 8(SP)
+	JLT  loop562
+	VZEROUPPER
+	RET
+
+// func dotsMaxAVX512(p *byte)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·dotsMaxAVX512(SB), NOSPLIT, $16-8
+	MOVQ   p+0(FP), AX
+	IMUL3Q $0x18, block_terms+8(AX), CX
+	ADDQ   block_terms+0(AX), CX
+	MOVQ   CX, (SP)
+	MOVQ   block_rows+0(AX), CX
+	IMUL3Q $0x18, block_rows+8(AX), DX
+	ADDQ   block_rows+0(AX), DX
+	MOVQ   DX, 8(SP)
+	JMP    test575
+
+loop574:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORQ   DX, DX
+	JMP    test577
+
+loop576:
 	MOVQ offset_a+0(CX), BX
 	SHLQ $0x03, BX
 	ADDQ block_a+0(AX), BX
@@ -10380,9 +10588,53 @@ loop568:
 	ADDQ block_b+0(AX), SI
 	LEAQ (SI)(DX*8), SI
 	MOVQ block_terms+0(AX), DI
-	JMP  test571
+	JMP  test579
 
-loop570:
+loop578:
+	MOVQ    offset_a+0(DI), R8
+	MOVQ    offset_b+0(DI), R9
+	VMOVUPD (BX)(R8*8), Z4
+	VMOVUPD (SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z0, Z0
+	VMOVUPD 64(BX)(R8*8), Z4
+	VMOVUPD 64(SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z1, Z1
+	VMOVUPD 128(BX)(R8*8), Z4
+	VMOVUPD 128(SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z2, Z2
+	VMOVUPD 192(BX)(R8*8), Z4
+	VMOVUPD 192(SI)(R9*8), Z5
+	VMULPD  Z4, Z5, Z4
+	VMAXPD  Z4, Z3, Z3
+	ADDQ    $0x18, DI
+
+test579:
+	CMPQ DI, (SP)
+	JLT  loop578
+	ADDQ $0x20, DX
+
+test577:
+	LEAQ 31(DX), BX
+	CMPQ BX, block_cols+0(AX)
+	JLT  loop576
+	JMP  test581
+
+loop580:
+	MOVQ offset_a+0(CX), BX
+	SHLQ $0x03, BX
+	ADDQ block_a+0(AX), BX
+	LEAQ (BX)(DX*8), BX
+	MOVQ offset_b+0(CX), SI
+	SHLQ $0x03, SI
+	ADDQ block_b+0(AX), SI
+	LEAQ (SI)(DX*8), SI
+	MOVQ block_terms+0(AX), DI
+	JMP  test583
+
+loop582:
 	MOVQ    offset_a+0(DI), R8
 	MOVQ    offset_b+0(DI), R9
 	VMOVUPD (BX)(R8*8), Z4
@@ -10395,18 +10647,18 @@ loop570:
 	VMAXPD  Z4, Z1, Z1
 	ADDQ    $0x18, DI
 
-test571:
+test583:
 	CMPQ DI, (SP)
-	JLT  loop570
+	JLT  loop582
 	ADDQ $0x10, DX
 
-test569:
+test581:
 	LEAQ 15(DX), BX
 	CMPQ BX, block_cols+0(AX)
-	JLT  loop568
-	JMP  test573
+	JLT  loop580
+	JMP  test585
 
-loop572:
+loop584:
 	MOVQ  block_cols+0(AX), BX
 	SUBQ  DX, BX
 	MOVL  $0x000000ff, SI
@@ -10421,9 +10673,9 @@ loop572:
 	ADDQ  block_b+0(AX), SI
 	LEAQ  (SI)(DX*8), SI
 	MOVQ  block_terms+0(AX), DI
-	JMP   test575
+	JMP   test587
 
-loop574:
+loop586:
 	MOVQ      offset_a+0(DI), R8
 	MOVQ      offset_b+0(DI), R9
 	VMOVUPD.Z (BX)(R8*8), K1, Z4
@@ -10432,14 +10684,14 @@ loop574:
 	VMAXPD    Z4, Z0, Z0
 	ADDQ      $0x18, DI
 
-test575:
+test587:
 	CMPQ DI, (SP)
-	JLT  loop574
+	JLT  loop586
 	ADDQ $0x08, DX
 
-test573:
+test585:
 	CMPQ          DX, block_cols+0(AX)
-	JLT           loop572
+	JLT           loop584
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z2
 	VMAXPD        Z2, Z0, Z0
@@ -10453,17 +10705,17 @@ test573:
 	SHLQ          $0x03, DX
 	ADDQ          block_c+0(AX), DX
 	CMPB          block_add+0(AX), $0x00
-	JEQ           overwrite576
+	JEQ           overwrite588
 	VMOVSD        (DX), X1
 	VMAXPD        X1, X0, X0
 
-overwrite576:
+overwrite588:
 	VMOVSD X0, (DX)
 	ADDQ   $0x18, CX
 
-test563:
+test575:
 	CMPQ CX, 8(SP)
-	JLT  loop562
+	JLT  loop574
 	VZEROUPPER
 	RET
 
@@ -10863,9 +11115,9 @@ TEXT ·copyRunsAVX512(SB), NOSPLIT, $16-8
 	IMUL3Q $0x18, block_rows+8(AX), DX
 	ADDQ   block_rows+0(AX), DX
 	MOVQ   DX, 8(SP)
-	JMP    test578
+	JMP    test590
 
-loop577:
+loop589:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -10873,18 +11125,18 @@ loop577:
 	SHLQ $0x03, BX
 	ADDQ block_c+0(AX), BX
 	MOVQ block_terms+0(AX), SI
-	JMP  test580
+	JMP  test592
 
-loop579:
+loop591:
 	MOVQ offset_a+0(SI), DI
 	MOVQ offset_c+0(SI), R8
 	LEAQ (DX)(DI*8), DI
 	LEAQ (BX)(R8*8), R8
 	MOVQ offset_b+0(SI), R9
 	XORQ R10, R10
-	JMP  test582
+	JMP  test594
 
-loop581:
+loop593:
 	VMOVUPD (DI)(R10*8), Z0
 	VMOVUPD 64(DI)(R10*8), Z1
 	VMOVUPD 128(DI)(R10*8), Z2
@@ -10895,13 +11147,13 @@ loop581:
 	VMOVUPD Z3, 192(R8)(R10*8)
 	ADDQ    $0x20, R10
 
-test582:
+test594:
 	LEAQ 31(R10), R11
 	CMPQ R11, R9
-	JLT  loop581
-	JMP  test584
+	JLT  loop593
+	JMP  test596
 
-loop583:
+loop595:
 	MOVQ      R9, R11
 	SUBQ      R10, R11
 	MOVL      $0x000000ff, R12
@@ -10911,19 +11163,19 @@ loop583:
 	VMOVUPD   Z0, K1, (R8)(R10*8)
 	ADDQ      $0x08, R10
 
-test584:
+test596:
 	CMPQ R10, R9
-	JLT  loop583
+	JLT  loop595
 	ADDQ $0x18, SI
 
-test580:
+test592:
 	CMPQ SI, (SP)
-	JLT  loop579
+	JLT  loop591
 	ADDQ $0x18, CX
 
-test578:
+test590:
 	CMPQ CX, 8(SP)
-	JLT  loop577
+	JLT  loop589
 	VZEROUPPER
 	RET
 
@@ -10937,9 +11189,9 @@ TEXT ·totalAVX512(SB), NOSPLIT, $0-32
 	VXORPD Z3, Z3, Z3
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
-	JMP    test586
+	JMP    test598
 
-loop585:
+loop597:
 	VMOVUPD (AX)(DX*8), Z4
 	VMOVUPD 64(AX)(DX*8), Z5
 	VMOVUPD 128(AX)(DX*8), Z6
@@ -10950,13 +11202,13 @@ loop585:
 	VADDPD  Z7, Z3, Z3
 	ADDQ    $0x20, DX
 
-test586:
+test598:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop585
-	JMP  test588
+	JLT  loop597
+	JMP  test600
 
-loop587:
+loop599:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -10966,9 +11218,9 @@ loop587:
 	VADDPD    Z4, Z0, Z0
 	ADDQ      $0x08, DX
 
-test588:
+test600:
 	CMPQ          DX, CX
-	JLT           loop587
+	JLT           loop599
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -10991,9 +11243,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test590
+	JMP          test602
 
-loop589:
+loop601:
 	VMOVUPD (CX)(BX*8), Z1
 	VMOVUPD 64(CX)(BX*8), Z2
 	VMOVUPD 128(CX)(BX*8), Z3
@@ -11008,13 +11260,13 @@ loop589:
 	VMOVUPD Z4, 192(AX)(BX*8)
 	ADDQ    $0x20, BX
 
-test590:
+test602:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop589
-	JMP  test592
+	JLT  loop601
+	JMP  test604
 
-loop591:
+loop603:
 	MOVQ      DX, SI
 	SUBQ      BX, SI
 	MOVL      $0x000000ff, DI
@@ -11025,9 +11277,9 @@ loop591:
 	VMOVUPD   Z1, K1, (AX)(BX*8)
 	ADDQ      $0x08, BX
 
-test592:
+test604:
 	CMPQ BX, DX
-	JLT  loop591
+	JLT  loop603
 	VZEROUPPER
 	RET
 
@@ -11040,9 +11292,9 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
-	JMP          test594
+	JMP          test606
 
-loop593:
+loop605:
 	VMOVUPD     (CX)(BX*8), Z1
 	VMOVUPD     64(CX)(BX*8), Z2
 	VMOVUPD     128(CX)(BX*8), Z3
@@ -11061,13 +11313,13 @@ loop593:
 	VMOVUPD     Z4, 192(AX)(BX*8)
 	ADDQ        $0x20, BX
 
-test594:
+test606:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop593
-	JMP  test596
+	JLT  loop605
+	JMP  test608
 
-loop595:
+loop607:
 	MOVQ        DX, SI
 	SUBQ        BX, SI
 	MOVL        $0x000000ff, DI
@@ -11079,9 +11331,9 @@ loop595:
 	VMOVUPD     Z1, K1, (AX)(BX*8)
 	ADDQ        $0x08, BX
 
-test596:
+test608:
 	CMPQ BX, DX
-	JLT  loop595
+	JLT  loop607
 	VZEROUPPER
 	RET
 
@@ -11101,9 +11353,9 @@ TEXT ·boundsAVX512(SB), NOSPLIT, $0-40
 	VXORPD       Z9, Z9, Z9
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
-	JMP          test598
+	JMP          test610
 
-loop597:
+loop609:
 	VMOVUPD (AX)(DX*8), Z10
 	VANDPD  Z1, Z10, Z10
 	VMAXPD  Z10, Z6, Z6
@@ -11126,13 +11378,13 @@ loop597:
 	VMINPD  Z10, Z5, K1, Z5
 	ADDQ    $0x20, DX
 
-test598:
+test610:
 	LEAQ 31(DX), BX
 	CMPQ BX, CX
-	JLT  loop597
-	JMP  test600
+	JLT  loop609
+	JMP  test612
 
-loop599:
+loop611:
 	MOVQ      CX, BX
 	SUBQ      DX, BX
 	MOVL      $0x000000ff, SI
@@ -11145,9 +11397,9 @@ loop599:
 	VMINPD    Z10, Z2, K1, Z2
 	ADDQ      $0x08, DX
 
-test600:
+test612:
 	CMPQ          DX, CX
-	JLT           loop599
+	JLT           loop611
 	VMINPD        Z3, Z2, Z2
 	VMINPD        Z5, Z4, Z4
 	VMINPD        Z4, Z2, Z2
@@ -11178,9 +11430,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test602
+	JMP  test614
 
-loop601:
+loop613:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -11289,13 +11541,13 @@ loop601:
 	VMOVUPD      Z12, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test602:
+test614:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop601
-	JMP  test604
+	JLT  loop613
+	JMP  test616
 
-loop603:
+loop615:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11334,9 +11586,9 @@ loop603:
 	VMOVUPD      Z3, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test604:
+test616:
 	CMPQ BX, DX
-	JLT  loop603
+	JLT  loop615
 	VZEROUPPER
 	RET
 
@@ -11347,9 +11599,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORQ BX, BX
-	JMP  test606
+	JMP  test618
 
-loop605:
+loop617:
 	VMOVUPD      (CX)(BX*8), Z0
 	VMOVUPD      64(CX)(BX*8), Z1
 	VMOVUPD      128(CX)(BX*8), Z2
@@ -11477,13 +11729,13 @@ loop605:
 	VMOVUPD      Z11, 192(AX)(BX*8)
 	ADDQ         $0x20, BX
 
-test606:
+test618:
 	LEAQ 31(BX), SI
 	CMPQ SI, DX
-	JLT  loop605
-	JMP  test608
+	JLT  loop617
+	JMP  test620
 
-loop607:
+loop619:
 	MOVQ         DX, SI
 	SUBQ         BX, SI
 	MOVL         $0x000000ff, DI
@@ -11532,9 +11784,9 @@ loop607:
 	VMOVUPD      Z2, K1, (AX)(BX*8)
 	ADDQ         $0x08, BX
 
-test608:
+test620:
 	CMPQ BX, DX
-	JLT  loop607
+	JLT  loop619
 	VZEROUPPER
 	RET
 
@@ -11549,17 +11801,17 @@ TEXT ·rowsXLogYAVX512(SB), NOSPLIT, $0-88
 	MOVSD        shift+80(FP), X0
 	VBROADCASTSD X0, Z0
 	XORQ         DI, DI
-	JMP          test610
+	JMP          test622
 
-loop609:
+loop621:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	XORQ   R8, R8
-	JMP    test612
+	JMP    test624
 
-loop611:
+loop623:
 	VMOVUPD      (BX)(R8*8), Z5
 	VMOVUPD      64(BX)(R8*8), Z6
 	VMOVUPD      128(BX)(R8*8), Z7
@@ -11684,13 +11936,13 @@ loop611:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	ADDQ         $0x20, R8
 
-test612:
+test624:
 	LEAQ 31(R8), R9
 	CMPQ R9, SI
-	JLT  loop611
-	JMP  test614
+	JLT  loop623
+	JMP  test626
 
-loop613:
+loop625:
 	MOVQ         SI, R9
 	SUBQ         R8, R9
 	MOVL         $0x000000ff, R10
@@ -11733,9 +11985,9 @@ loop613:
 	VFMADD231PD  Z6, Z5, K1, Z1
 	ADDQ         $0x08, R8
 
-test614:
+test626:
 	CMPQ          R8, SI
-	JLT           loop613
+	JLT           loop625
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z4, Z3, Z3
 	VADDPD        Z3, Z1, Z1
@@ -11750,9 +12002,9 @@ test614:
 	LEAQ          (BX)(SI*8), BX
 	INCQ          DI
 
-test610:
+test622:
 	CMPQ DI, CX
-	JLT  loop609
+	JLT  loop621
 	VZEROUPPER
 	RET
 
@@ -11767,17 +12019,17 @@ TEXT ·columnsXLogXAVX512(SB), NOSPLIT, $0-56
 	VBROADCASTSD X0, Z0
 	LEAQ         (DX)(BX*8), BX
 	XORQ         SI, SI
-	JMP          test616
+	JMP          test628
 
-loop615:
+loop627:
 	VMOVUPD (AX)(SI*8), Z1
 	VMOVUPD 64(AX)(SI*8), Z2
 	VMOVUPD 128(AX)(SI*8), Z3
 	VMOVUPD 192(AX)(SI*8), Z4
 	MOVQ    DX, DI
-	JMP     test618
+	JMP     test630
 
-loop617:
+loop629:
 	VMOVUPD      (DI)(SI*8), Z5
 	VMOVUPD      64(DI)(SI*8), Z6
 	VMOVUPD      128(DI)(SI*8), Z7
@@ -11902,22 +12154,22 @@ loop617:
 	VFMADD231PD  Z5, Z8, K1, Z4
 	LEAQ         (DI)(CX*8), DI
 
-test618:
+test630:
 	CMPQ    DI, BX
-	JLT     loop617
+	JLT     loop629
 	VMOVUPD Z1, (AX)(SI*8)
 	VMOVUPD Z2, 64(AX)(SI*8)
 	VMOVUPD Z3, 128(AX)(SI*8)
 	VMOVUPD Z4, 192(AX)(SI*8)
 	ADDQ    $0x20, SI
 
-test616:
+test628:
 	LEAQ 31(SI), DI
 	CMPQ DI, CX
-	JLT  loop615
-	JMP  test620
+	JLT  loop627
+	JMP  test632
 
-loop619:
+loop631:
 	MOVQ      CX, DI
 	SUBQ      SI, DI
 	MOVL      $0x000000ff, R8
@@ -11925,9 +12177,9 @@ loop619:
 	KMOVW     R8, K1
 	VMOVUPD.Z (AX)(SI*8), K1, Z1
 	MOVQ      DX, DI
-	JMP       test622
+	JMP       test634
 
-loop621:
+loop633:
 	VMOVUPD.Z    (DI)(SI*8), K1, Z2
 	VGETMANTPD   $0x0c, Z2, Z3
 	VGETEXPPD    Z2, Z2
@@ -11965,15 +12217,15 @@ loop621:
 	VFMADD231PD  Z3, Z2, K2, Z1
 	LEAQ         (DI)(CX*8), DI
 
-test622:
+test634:
 	CMPQ    DI, BX
-	JLT     loop621
+	JLT     loop633
 	VMOVUPD Z1, K1, (AX)(SI*8)
 	ADDQ    $0x08, SI
 
-test620:
+test632:
 	CMPQ SI, CX
-	JLT  loop619
+	JLT  loop631
 	VZEROUPPER
 	RET
 
@@ -11985,9 +12237,9 @@ TEXT ·maxPlusAVX512(SB), NOSPLIT, $0-56
 	MOVQ x+24(FP), DX
 	MOVQ matrix_base+32(FP), BX
 	XORQ SI, SI
-	JMP  test624
+	JMP  test636
 
-loop623:
+loop635:
 	MOVQ         BX, DI
 	VBROADCASTSD (DX), Z0
 	VMOVUPD      (DI)(SI*8), Z1
@@ -12071,13 +12323,13 @@ loop623:
 	VMOVUPD      Z0, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test624:
+test636:
 	LEAQ 7(SI), DI
 	CMPQ DI, CX
-	JLT  loop623
-	JMP  test626
+	JLT  loop635
+	JMP  test638
 
-loop625:
+loop637:
 	MOVQ         CX, DI
 	SUBQ         SI, DI
 	MOVL         $0x000000ff, R8
@@ -12166,9 +12418,263 @@ loop625:
 	VMOVUPD      Z0, K1, (AX)(SI*8)
 	ADDQ         $0x08, SI
 
-test626:
+test638:
 	CMPQ SI, CX
-	JLT  loop625
+	JLT  loop637
+	VZEROUPPER
+	RET
+
+// func normaliseUsualAVX512(frac []float64, exps []int64) float64
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, SSE2
+TEXT ·normaliseUsualAVX512(SB), NOSPLIT, $0-56
+	MOVQ         frac_base+0(FP), AX
+	MOVQ         exps_base+24(FP), CX
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Z2
+	VBROADCASTSD const0010000000000000<>+0(SB), Z3
+	VBROADCASTSD const7ff0000000000000<>+0(SB), Z4
+	VBROADCASTSD const800fffffffffffff<>+0(SB), Z5
+	VBROADCASTSD const3fe0000000000000<>+0(SB), Z6
+	VBROADCASTSD const00000000000003fe<>+0(SB), Z7
+	MOVQ         frac_len+8(FP), DX
+	XORQ         BX, BX
+	JMP          test640
+
+loop639:
+	VMOVUPD (AX)(BX*8), Z8
+	VMOVUPD (CX)(BX*8), Z9
+	VANDPD  Z2, Z8, Z10
+	VANDPD  Z5, Z8, Z11
+	VORPD   Z6, Z11, Z11
+	VPSRLQ  $0x34, Z10, Z12
+	VPSUBQ  Z7, Z12, Z12
+	VPADDQ  Z9, Z12, Z12
+	VCMPPD  $0x01, Z3, Z10, K1
+	VMOVAPD Z8, K1, Z11
+	VMOVAPD Z9, K1, Z12
+	VORPD   Z10, Z1, K1, Z1
+	VCMPPD  $0x05, Z4, Z10, K1
+	VMOVAPD Z8, K1, Z11
+	VMOVAPD Z9, K1, Z12
+	VORPD   Z10, Z1, K1, Z1
+	VCMPPD  $0x00, Z0, Z10, K1
+	VMOVAPD Z0, K1, Z11
+	VMOVAPD Z0, K1, Z12
+	VMOVUPD Z11, (AX)(BX*8)
+	VMOVUPD Z12, (CX)(BX*8)
+	ADDQ    $0x08, BX
+
+test640:
+	LEAQ 7(BX), SI
+	CMPQ SI, DX
+	JLT  loop639
+	JMP  test642
+
+loop641:
+	MOVQ      DX, SI
+	SUBQ      BX, SI
+	MOVL      $0x000000ff, DI
+	BZHIL     SI, DI, DI
+	KMOVW     DI, K1
+	VMOVUPD.Z (AX)(BX*8), K1, Z8
+	VMOVUPD.Z (CX)(BX*8), K1, Z9
+	VANDPD    Z2, Z8, Z10
+	VANDPD    Z5, Z8, Z11
+	VORPD     Z6, Z11, Z11
+	VPSRLQ    $0x34, Z10, Z12
+	VPSUBQ    Z7, Z12, Z12
+	VPADDQ    Z9, Z12, Z12
+	VCMPPD    $0x01, Z3, Z10, K2
+	VMOVAPD   Z8, K2, Z11
+	VMOVAPD   Z9, K2, Z12
+	VORPD     Z10, Z1, K2, Z1
+	VCMPPD    $0x05, Z4, Z10, K2
+	VMOVAPD   Z8, K2, Z11
+	VMOVAPD   Z9, K2, Z12
+	VORPD     Z10, Z1, K2, Z1
+	VCMPPD    $0x00, Z0, Z10, K2
+	VMOVAPD   Z0, K2, Z11
+	VMOVAPD   Z0, K2, Z12
+	VMOVUPD   Z11, K1, (AX)(BX*8)
+	VMOVUPD   Z12, K1, (CX)(BX*8)
+	ADDQ      $0x08, BX
+
+test642:
+	CMPQ          BX, DX
+	JLT           loop641
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VORPD         Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VORPD         X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VORPD         X0, X1, X1
+	MOVSD         X1, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func expRangeAVX512(frac []float64, exps []int64, ceiling int64) (least int64, greatest int64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·expRangeAVX512(SB), NOSPLIT, $136-72
+	MOVQ         frac_base+0(FP), AX
+	MOVQ         exps_base+24(FP), CX
+	MOVQ         ceiling+48(FP), DX
+	MOVQ         DX, (SP)
+	VBROADCASTSD (SP), Z0
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Z2
+	VBROADCASTSD const8000000000000000<>+0(SB), Z3
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Z4
+	VBROADCASTSD const8000000000000000<>+0(SB), Z5
+	MOVQ         frac_len+8(FP), DX
+	XORQ         BX, BX
+	JMP          test644
+
+loop643:
+	VMOVUPD  (AX)(BX*8), Z6
+	VCMPPD   $0x00, Z1, Z6, K1
+	VMOVUPD  (CX)(BX*8), Z6
+	VMOVUPD  (CX)(BX*8), Z7
+	VMOVAPD  Z2, K1, Z6
+	VMOVAPD  Z3, K1, Z7
+	VPCMPGTQ Z0, Z7, K1
+	VMOVAPD  Z3, K1, Z7
+	VPCMPGTQ Z6, Z4, K1
+	VMOVAPD  Z6, K1, Z4
+	VPCMPGTQ Z5, Z7, K1
+	VMOVAPD  Z7, K1, Z5
+	ADDQ     $0x08, BX
+
+test644:
+	LEAQ 7(BX), SI
+	CMPQ SI, DX
+	JLT  loop643
+	JMP  test646
+
+loop645:
+	MOVQ      DX, SI
+	SUBQ      BX, SI
+	MOVL      $0x000000ff, DI
+	BZHIL     SI, DI, DI
+	KMOVW     DI, K1
+	VMOVUPD.Z (AX)(BX*8), K1, Z6
+	VCMPPD    $0x00, Z1, Z6, K2
+	VMOVUPD.Z (CX)(BX*8), K1, Z6
+	VMOVUPD.Z (CX)(BX*8), K1, Z7
+	VMOVAPD   Z2, K2, Z6
+	VMOVAPD   Z3, K2, Z7
+	VPCMPGTQ  Z0, Z7, K1
+	VMOVAPD   Z3, K1, Z7
+	VPCMPGTQ  Z6, Z4, K1
+	VMOVAPD   Z6, K1, Z4
+	VPCMPGTQ  Z5, Z7, K1
+	VMOVAPD   Z7, K1, Z5
+	ADDQ      $0x08, BX
+
+test646:
+	CMPQ    BX, DX
+	JLT     loop645
+	VMOVUPD Z4, 8(SP)
+	MOVQ    8(SP), AX
+	CMPQ    AX, 16(SP)
+	CMOVQGT 16(SP), AX
+	CMPQ    AX, 24(SP)
+	CMOVQGT 24(SP), AX
+	CMPQ    AX, 32(SP)
+	CMOVQGT 32(SP), AX
+	CMPQ    AX, 40(SP)
+	CMOVQGT 40(SP), AX
+	CMPQ    AX, 48(SP)
+	CMOVQGT 48(SP), AX
+	CMPQ    AX, 56(SP)
+	CMOVQGT 56(SP), AX
+	CMPQ    AX, 64(SP)
+	CMOVQGT 64(SP), AX
+	MOVQ    AX, least+56(FP)
+	VMOVUPD Z5, 72(SP)
+	MOVQ    72(SP), AX
+	CMPQ    AX, 80(SP)
+	CMOVQLT 80(SP), AX
+	CMPQ    AX, 88(SP)
+	CMOVQLT 88(SP), AX
+	CMPQ    AX, 96(SP)
+	CMOVQLT 96(SP), AX
+	CMPQ    AX, 104(SP)
+	CMOVQLT 104(SP), AX
+	CMPQ    AX, 112(SP)
+	CMOVQLT 112(SP), AX
+	CMPQ    AX, 120(SP)
+	CMOVQLT 120(SP), AX
+	CMPQ    AX, 128(SP)
+	CMOVQLT 128(SP), AX
+	MOVQ    AX, greatest+64(FP)
+	VZEROUPPER
+	RET
+
+// func flattenAVX512(dst []float64, frac []float64, exps []int64, origin int64, least int64, greatest int64, outside float64)
+// Requires: AVX, AVX512F, BMI2, SSE2
+TEXT ·flattenAVX512(SB), NOSPLIT, $24-104
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         frac_base+24(FP), CX
+	MOVQ         exps_base+48(FP), DX
+	MOVQ         origin+72(FP), BX
+	MOVQ         BX, (SP)
+	VBROADCASTSD (SP), Z0
+	MOVQ         least+80(FP), BX
+	MOVQ         BX, 8(SP)
+	VBROADCASTSD 8(SP), Z1
+	MOVQ         greatest+88(FP), BX
+	MOVQ         BX, 16(SP)
+	VBROADCASTSD 16(SP), Z2
+	MOVSD        outside+96(FP), X3
+	VBROADCASTSD X3, Z3
+	VBROADCASTSD const00000000000003ff<>+0(SB), Z4
+	MOVQ         frac_len+32(FP), BX
+	XORQ         SI, SI
+	JMP          test648
+
+loop647:
+	VMOVUPD  (DX)(SI*8), Z5
+	VPSUBQ   Z0, Z5, Z5
+	VPADDQ   Z4, Z5, Z6
+	VPSLLQ   $0x34, Z6, Z6
+	VPCMPGTQ Z5, Z1, K1
+	VMOVAPD  Z3, K1, Z6
+	VPCMPGTQ Z2, Z5, K1
+	VMOVAPD  Z3, K1, Z6
+	VMOVUPD  (CX)(SI*8), Z5
+	VMULPD   Z6, Z5, Z5
+	VMOVUPD  Z5, (AX)(SI*8)
+	ADDQ     $0x08, SI
+
+test648:
+	LEAQ 7(SI), DI
+	CMPQ DI, BX
+	JLT  loop647
+	JMP  test650
+
+loop649:
+	MOVQ      BX, DI
+	SUBQ      SI, DI
+	MOVL      $0x000000ff, R8
+	BZHIL     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (DX)(SI*8), K1, Z5
+	VPSUBQ    Z0, Z5, Z5
+	VPADDQ    Z4, Z5, Z6
+	VPSLLQ    $0x34, Z6, Z6
+	VPCMPGTQ  Z5, Z1, K2
+	VMOVAPD   Z3, K2, Z6
+	VPCMPGTQ  Z2, Z5, K2
+	VMOVAPD   Z3, K2, Z6
+	VMOVUPD.Z (CX)(SI*8), K1, Z5
+	VMULPD    Z6, Z5, Z5
+	VMOVUPD   Z5, K1, (AX)(SI*8)
+	ADDQ      $0x08, SI
+
+test650:
+	CMPQ SI, BX
+	JLT  loop649
 	VZEROUPPER
 	RET
 
@@ -12183,9 +12689,9 @@ TEXT ·transposeSquaresAVX2(SB), NOSPLIT, $16-8
 	ADDQ   block_rows+0(AX), CX
 	MOVQ   CX, 8(SP)
 	MOVQ   block_rows+0(AX), CX
-	JMP    test628
+	JMP    test652
 
-loop627:
+loop651:
 	MOVQ offset_a+0(CX), DX
 	SHLQ $0x03, DX
 	ADDQ block_a+0(AX), DX
@@ -12202,9 +12708,9 @@ loop627:
 	SHLQ $0x03, R8
 	ADDQ block_c+0(AX), R8
 	MOVQ block_terms+0(AX), R9
-	JMP  test630
+	JMP  test654
 
-loop629:
+loop653:
 	MOVQ        offset_a+0(R9), R10
 	MOVQ        offset_a+24(R9), R11
 	MOVQ        offset_a+48(R9), R12
@@ -12229,14 +12735,14 @@ loop629:
 	ADDQ        $0x48, R9
 	ADDQ        $0x18, R9
 
-test630:
+test654:
 	CMPQ R9, (SP)
-	JLT  loop629
+	JLT  loop653
 	ADDQ $0x48, CX
 	ADDQ $0x18, CX
 
-test628:
+test652:
 	CMPQ CX, 8(SP)
-	JLT  loop627
+	JLT  loop651
 	VZEROUPPER
 	RET

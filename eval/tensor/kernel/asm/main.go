@@ -37,6 +37,7 @@ func main() {
 		v.rowsXLogY()
 		v.columnsXLogX()
 		v.maxPlus()
+		v.exponents()
 	}
 	transposeSquares()
 	pass.Compile = pass.Concat(pass.Compile, pass.Func(includeFieldNames))
