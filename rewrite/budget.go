@@ -37,8 +37,8 @@ const (
 )
 
 type budget struct {
-	ctx                 context.Context
-	left, granted, next int
+	ctx                            context.Context
+	allowance, left, granted, next int
 }
 
 func (b *budget) spend(work int) {
@@ -63,9 +63,12 @@ func (b *budget) grant(size int) {
 // grantNoMore holds an attempt to its allowance, however many diagrams it reads or writes.
 func (b *budget) grantNoMore() { b.granted = mostWork }
 
+// limitGrant leaves the rest of an attempt at most its allowance and one part in so many of what was granted.
+func (b *budget) limitGrant(parts int) { b.left = min(b.left, b.allowance+b.granted/parts) }
+
 // attempt runs work on a fresh allowance, and returns the bound that stopped it, or "".
 func (b *budget) attempt(allowance int, work func()) (stopped bound) {
-	b.left, b.granted, b.next = allowance, 0, 0
+	b.allowance, b.left, b.granted, b.next = allowance, allowance, 0, 0
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -81,9 +84,9 @@ func (b *budget) attempt(allowance int, work func()) (stopped bound) {
 
 // within runs work inside an attempt, on an allowance of its own. Passing a bound ends only that work.
 func (b *budget) within(allowance int, work func()) {
-	left, granted := b.left, b.granted
+	outer := *b
 	b.attempt(allowance, work)
-	b.left, b.granted, b.next = left, granted, 0
+	b.allowance, b.left, b.granted, b.next = outer.allowance, outer.left, outer.granted, 0
 }
 
 // mostBits bounds the length of a coefficient.

@@ -19,6 +19,8 @@ import (
 const (
 	// linearWork is what the linear method may spend on the sides as they stand. Each other attempt gets a quarter.
 	linearWork = 12_000_000
+	// The search for facts would use up any amount of work, so it gets one part in searchShare of what reading granted.
+	searchShare = 20
 	// mostPairs bounds the pairs of terms that are compared on their own, and pairWork the work on each.
 	mostPairs = 16
 	pairWork  = 50_000
@@ -71,8 +73,11 @@ func (c *claim) atMost(cited citations) (found *argument, stopped bound) {
 	if try(quickWork, linear) {
 		return found, ""
 	}
-	unfinished := stopped == boundLinear
-	if stopped = ""; try(linearWork/4, func() *argument { return c.byMonotonicity(low, high, cited) }) || unfinished && try(linearWork, linear) {
+	unfinished := stopped == boundLinear && c.granted/searchShare < linearWork
+	if unfinished || stopped != boundLinear {
+		stopped = ""
+	}
+	if try(linearWork/4, func() *argument { return c.byMonotonicity(low, high, cited) }) || unfinished && try(linearWork, linear) {
 		return found, ""
 	}
 	var strategies [][]*production
@@ -98,7 +103,9 @@ func (n *normaliser) atMost(low, high *diagram.Diagram, cited citations) *argume
 		return &argument{moves: []move{{reason: reason{law: "nothing is above inf", on: func() string { return "" }}}}}
 	}
 	assumed := slices.Concat(lists.Map(n.finite, n.ifFinite)...)
-	found := n.newLinear(lower, upper, len(nonUnit(low.In)), assumed, n.hypotheses(cited)).prove()
+	l := n.newLinear(lower, upper, len(nonUnit(low.In)), assumed, n.hypotheses(cited))
+	n.limitGrant(searchShare)
+	found := l.prove()
 	if found != nil {
 		found.rewrittenBy = slices.Compact(lists.Map(n.rules, func(p *production) string { return p.name }))
 	}
@@ -120,6 +127,9 @@ func (env *environment) isAlwaysInfinite(t *term) bool {
 // prove gathers facts, the cheapest first, until they add up to the goal.
 func (l *linear) prove() *argument {
 	l.useCited(l.cited)
+	if found := l.bySigns(); found != nil {
+		return found
+	}
 	l.boundTerms()
 	if found := l.solve(); found != nil {
 		return found

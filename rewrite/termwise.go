@@ -39,7 +39,7 @@ func (l *linear) boundTerms() {
 			}
 			continue
 		}
-		l.add(l.relate(nil, []*term{t}), l.because("a product of non-negative boxes is not negative", t))
+		l.notNegative(t)
 		if len(l.problem.Goal) == 0 || l.dropped >= mostDropped {
 			continue
 		}
@@ -49,6 +49,23 @@ func (l *linear) boundTerms() {
 			l.boundByRange(t, i)
 		}
 	}
+}
+
+func (l *linear) notNegative(t *term) {
+	l.add(l.relate(nil, []*term{t}), l.because("a product of non-negative boxes is not negative", t))
+}
+
+// bySigns tries the signs of the atoms alone, if one is long. On such an atom, boundTerms takes quadratic time.
+func (l *linear) bySigns() *argument {
+	if !slices.ContainsFunc(l.atoms.terms, func(t *term) bool { return len(t.edges) > mostDropped }) {
+		return nil
+	}
+	for a, t := range l.atoms.terms {
+		if t.signedEdge() < 0 {
+			l.notNegative(l.atom(cone.Atom(a)))
+		}
+	}
+	return l.solve()
 }
 
 func (l *linear) equate(a, b []*term, why reason) {

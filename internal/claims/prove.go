@@ -185,14 +185,26 @@ func (j *Judge) unproved(ctx context.Context, chain, s segment, proof *rewrite.P
 	if proof.GaveUp != "" {
 		reason += "; " + proof.GaveUp
 	}
-	if s.from.Rolled || s.to().Rolled { // it is too long to write out
-		return Outcome{Verdict: Unknown, Reason: reason}, nil
+	left, right := s.residue(proof)
+	return Outcome{Verdict: Unknown, Reason: reason, Left: left, Right: right}, nil
+}
+
+// longestResidue is the most bytes in which what is left of two sides is shown.
+const longestResidue = 100_000
+
+// residue returns what a failed proof left of the two sides, as source, or nothing if that is too long to read.
+func (s segment) residue(proof *rewrite.Proof) (left, right string) {
+	if s.from.Rolled || s.to().Rolled {
+		return "", ""
 	}
-	left, right := proof.Residue()
-	if relation(s.links) == ast.GreaterEqual {
-		left, right = right, left
+	low, high := proof.Residue()
+	switch left, right = unparse.Expr(low), unparse.Expr(high); {
+	case len(left)+len(right) > longestResidue:
+		return "", ""
+	case relation(s.links) == ast.GreaterEqual:
+		return right, left
 	}
-	return Outcome{Verdict: Unknown, Reason: reason, Left: unparse.Expr(left), Right: unparse.Expr(right)}, nil
+	return left, right
 }
 
 // refute looks for tables that satisfy all that a chain cites, and break the relation between its ends.

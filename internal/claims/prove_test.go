@@ -3,6 +3,7 @@ package claims_test
 import (
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -133,6 +134,21 @@ func TestRoundingIsNoCounterexample(t *testing.T) {
 		if got := last(t, declarations+claim); got.Verdict == claims.Refuted {
 			t.Errorf("%s is refuted by\n%s", claim, got.Counterexample)
 		}
+	}
+}
+
+func TestInequalityOnALongChain(t *testing.T) {
+	got := last(t, "wire X  channel c, d, e : X -> X  let a = repeat(10000, c ; d)  prove a <= a + e")
+	if got.Verdict != claims.Proved {
+		t.Errorf("the verdict is %v: %s", got.Verdict, got.Reason)
+	}
+}
+
+func TestUnknownLeavesOutWhatIsTooLong(t *testing.T) {
+	chain := "c" + strings.Repeat(" ; d ; d ; c", 10_000)
+	got := last(t, "wire X  channel c, d : X -> X  prove 1.000000000001 * ("+chain+") == "+chain)
+	if got.Verdict != claims.Unknown || len(got.Left) > 100_000 {
+		t.Errorf("the verdict is %v, and %d bytes are left", got.Verdict, len(got.Left))
 	}
 }
 
