@@ -142,10 +142,15 @@ func ofValue(v *script.Value, kind Kind) (chart, error) {
 		cut := min(1, len(wires))
 		rows, columns = wires[:cut], wires[cut:]
 	}
+	c := chart{x: axisOf(rows), y: axisOf(columns)}
+	if groups, ok := groupsOf(v); ok {
+		if c.x = groups; len(columns) == 0 && kind != Lines && kind != Heat {
+			return bars(groups, v.Table), nil
+		}
+	}
 	if kind == Bars {
 		return bars(axisOf(wires), v.Table), nil
 	}
-	c := chart{x: axisOf(rows), y: axisOf(columns)}
 	value, unit := scaled(v.Table)
 	width := c.y.size
 	c.value, c.unit = func(x, y int) float64 { return value(x*width + y) }, unit
@@ -158,6 +163,21 @@ func ofValue(v *script.Value, kind Kind) (chart, error) {
 	// A channel reads like its table: a row for each input.
 	c.kind, c.x, c.y, c.value = Heat, c.y, c.x, func(x, y int) float64 { return value(y*width + x) }
 	return c, nil
+}
+
+// groupsOf returns the axis of a record that has a round for each of some words, such as subjects, and so no course in time.
+func groupsOf(v *script.Value) (axis, bool) {
+	if !v.Rounds || v.In[0].Loops == nil {
+		return axis{}, false
+	}
+	loops := v.In[0].Loops()
+	if len(loops) != 1 || slices.ContainsFunc(loops[0].Positions, func(position int) bool { return position < 0 }) {
+		return axis{}, false
+	}
+	values := axisOf(diagram.Type{loops[0].Wire})
+	groups := axis{loops[0].Name, v.In[0].Size, func(round int) string { return values.label(loops[0].Positions[round]) }}
+	_, err := strconv.ParseFloat(values.label(0), 64)
+	return groups, err != nil
 }
 
 func (c chart) overTime(kind Kind) (chart, error) {

@@ -35,6 +35,7 @@ for t in 1..2000 {
 }
 for t in 1..3 { record wide = K[t] }
 for t in 1..3 { record path = S[t % 2] }
+for sky in S { record each = sky ; flip(p) }
 data holed : real = [1, _, 3, -2]
 data void : real = [_, _]
 for t in 1..1 { record once = p }
@@ -78,6 +79,7 @@ func TestCharts(t *testing.T) {
 		{"log(id[N])", Auto, "heat 300x300", "N"},
 		{"spike", Auto, "lines 2000x1", "spike.round"},
 		{"gaps", Auto, "lines 2000x2", "1000"},
+		{"each", Auto, "bars 2x1", "rain"},
 		{"holed", Auto, "lines 4x1", "item"},
 		{"holed", Bars, "bars 4x1", "_"},
 		{"holed", Heat, "heat 4x1", "-2"},
