@@ -69,11 +69,7 @@ func completions(root *kong.Node, line string) []string {
 	case arguments < len(command.Positional):
 		offered = choicesOf(command.Positional[arguments])
 	default:
-		for _, child := range command.Children {
-			if !child.Hidden {
-				offered = append(offered, child.Name)
-			}
-		}
+		offered = commandNames(command)
 	}
 	return slices.DeleteFunc(offered, func(word string) bool { return word == "" || !strings.HasPrefix(word, typed) })
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 
 	"sdc/internal/formats"
@@ -55,11 +56,17 @@ func (in *inputs) has(path string) bool {
 	return false
 }
 
-// read returns the text of a file; - is standard input.
+// read returns the text of a script; - is standard input.
 func (a *app) read(path string) (*source.File, error) {
-	if path == "-" {
+	switch {
+	case path == "-":
 		a.inputs.note(path, os.Stdin)
 		return source.Read("<stdin>", os.Stdin)
+	case network.IsFile(path):
+		return nil, source.Place{}.Errorf("%s is a network, not a script", path).
+			WithHint("give it to sdc infer, decide, draw or convert, or read it in a script with use")
+	case slices.Contains([]string{".csv", ".tsv", ".xlsx", ".npy", ".npz", ".pomdp"}, source.Extension(path)):
+		return nil, source.Place{}.Errorf("%s is not a script", path).WithHint("a script reads a table or a log with load, and a POMDP with use")
 	}
 	return source.Opener(a.inputs.open).Text(path)
 }

@@ -60,7 +60,9 @@ Examples:
 Exit status: 0; 1 if a claim is not shown to hold; 2 for any error; 130 after Ctrl-C.`
 
 func main() {
-	go script.ProcessMemory() // it reads several files, which need not delay the start
+	// These read several files and start two threads, which can be done while the command line is parsed.
+	go script.ProcessMemory()
+	go startSignalThreads()
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -85,12 +87,36 @@ func run(args []string) int {
 	cli.JSON = cli.JSON || err != nil && slices.Contains(args, "--json")
 	paceCollector(cli.flags)
 	a := newApp(cli.flags)
+	if hint := misspeltCommand(parser.Model.Node, args[0]); hint != "" {
+		a.printer.Error(source.Place{}.Errorf("there is no command or script %s", args[0]).WithHint(hint))
+		return anError
+	}
 	if err != nil {
 		a.printer.Error(source.Place{}.Errorf("%v", err).WithHint("sdc --help lists the commands and flags"))
 		return anError
 	}
 	err = guard(func() error { return command.Run(a) })
 	return a.finish(err)
+}
+
+// misspeltCommand returns a hint if a word is nearly a command, and is neither one nor a file. Otherwise it returns "".
+func misspeltCommand(root *kong.Node, word string) string {
+	if strings.ContainsAny(word, "-./") || slices.ContainsFunc(root.Children, func(c *kong.Node) bool { return c.Name == word }) {
+		return ""
+	}
+	if _, err := os.Stat(word); err == nil {
+		return ""
+	}
+	return source.Suggest(word, slices.Values(commandNames(root)))
+}
+
+func commandNames(parent *kong.Node) (names []string) {
+	for _, child := range parent.Children {
+		if !child.Hidden {
+			names = append(names, child.Name)
+		}
+	}
+	return names
 }
 
 // shieldExpression puts a space before an expression that starts with a minus sign, so that it is no flag.

@@ -24,6 +24,9 @@ func stoppedStatus() int {
 	return interrupted
 }
 
+// startSignalThreads makes the first call of interruptible quick. It listens for a signal that Go would ignore anyway.
+func startSignalThreads() { signal.Notify(make(chan os.Signal, 1), syscall.SIGALRM) }
+
 // interruptible returns a context that Ctrl-C, SIGTERM or SIGHUP cancels. Parsing, painting and printing heed no
 // context, so the process ends if done is not called soon after that.
 func interruptible() (ctx context.Context, done func()) {
