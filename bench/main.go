@@ -25,6 +25,7 @@ func suites(networks, uai string) []suite {
 	return []suite{
 		{"contractions", contractionTables()},
 		{"networks", networkTables(networks)},
+		{"plans", planTables(uai)},
 		{"messages", messageTables(uai)},
 		{"decisions", decisionTables()},
 		{"planning", planningTables()},
