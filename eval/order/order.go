@@ -69,7 +69,7 @@ func Best(ctx context.Context, p *Problem) *Plan {
 		return plan
 	}
 	s := newSearch(ctx, plan, hopeless, worth)
-	s.effort = first.effort
+	s.effort, s.gainedAt = first.effort, first.effort
 	return s.finish()
 }
 

@@ -4,7 +4,6 @@ package order
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 )
 
@@ -17,7 +16,9 @@ type search struct {
 	// effort estimates the nanoseconds spent so far, and worth returns how many may be, given the best plan.
 	effort float64
 	worth  func(*Plan) float64
-	random *rand.Rand
+	// gainedAt is the effort at which the best plan last got markedly cheaper.
+	gainedAt float64
+	random   *rand.Rand
 }
 
 func newSearch(ctx context.Context, plan *Plan, bound float64, worth func(*Plan) float64) *search {
@@ -51,13 +52,20 @@ func (s *search) finish() *Plan {
 		}
 	}
 	const longest = 5e8 // so that an interrupt is soon seen
-	// A few tables have few plans, however costly those are.
-	enough := 1000 * math.Pow(float64(tables), 3)
 	// Short rounds come first, since what they save also shortens the search.
-	for effort := 8 * least; s.best.Steps != nil && s.left() > least && s.effort < enough; effort *= 1.5 {
+	for effort := 8 * least; s.best.Steps != nil && s.left() > least && !s.stalled(); effort *= 1.5 {
 		s.round(min(effort, longest, s.left()))
 	}
 	return s.best
+}
+
+// stalled reports whether the search has gone on for too long since it last gained. The more tables there are, and
+// the longer the plan would run, the longer that is; but a few tables have few plans, however costly those are.
+func (s *search) stalled() bool {
+	p := s.best.problem
+	tables := float64(len(p.Scopes))
+	patience := 100*tables*tables + min(p.Passes*s.best.Cost/32, 1000*tables*tables*tables)
+	return s.effort > 3*s.gainedAt+patience
 }
 
 // left returns the effort that is still worth spending.
@@ -77,6 +85,9 @@ func (s *search) build(bound float64, steps func(*builder)) *Plan {
 }
 
 func (s *search) consider(plan *Plan) {
+	if plan.Cost < 0.95*s.best.Cost {
+		s.gainedAt = s.effort
+	}
 	if plan.Cost < s.best.Cost {
 		s.best = plan
 	}
