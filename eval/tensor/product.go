@@ -63,7 +63,8 @@ func (p *Product) kernel() *kernel.Contraction {
 func (p *Product) longestLast() []Axis {
 	const longEnough = 16
 	if p.ordered == nil {
-		p.ordered = slices.Clone(p.axes)
+		p.ordered = kernel.Merged(p.axes)
+		slices.Reverse(p.ordered)
 		slices.SortStableFunc(p.ordered, func(x, y Axis) int { return min(x.Size, longEnough) - min(y.Size, longEnough) })
 	}
 	return p.ordered
@@ -156,10 +157,8 @@ type searched struct {
 
 // nonZeros searches a lasting table, unless it is among the last few that were found to be sparse.
 func (w *Workspace) nonZeros(t *Table) *kernel.NonZeros {
-	for _, s := range w.searched {
-		if s.table == t {
-			return s.nonZeros
-		}
+	if known := w.knownNonZeros(t); known != nil {
+		return known
 	}
 	found := kernel.FindNonZeros(t.data)
 	if found != nil {
@@ -167,6 +166,16 @@ func (w *Workspace) nonZeros(t *Table) *kernel.NonZeros {
 		w.searched[0] = searched{t, found}
 	}
 	return found
+}
+
+// knownNonZeros is nonZeros without the search.
+func (w *Workspace) knownNonZeros(t *Table) *kernel.NonZeros {
+	for _, s := range w.searched {
+		if s.table == t {
+			return s.nonZeros
+		}
+	}
+	return nil
 }
 
 // facing returns the kernel whose first operand is operand i of p.

@@ -144,7 +144,7 @@ func (w *Workspace) XLogX(k *XLogX, a, b *Table, scale Number) *Table {
 		k.fused = kernel.PrepareXLogX(k.each.axes, k.over)
 	}
 	c := w.lend(k.each.size)
-	k.fused.Run(w.workers, c.data, a.data, b.data, scale.Log())
+	k.fused.Run(w.workers, c.data, a.data, b.data, scale.Log(), [2]*kernel.NonZeros{w.knownNonZeros(a), w.knownNonZeros(b)})
 	if scale.Frac != 0.5 {
 		kernel.Scale(c.data, c.data, 2*scale.Frac)
 	}

@@ -98,11 +98,11 @@ func (t *Table) Floats() (data []float64, exact bool) {
 	}
 	const farBelowFloats = -1100
 	exact = true
-	for i := range data {
-		n := t.At(i)
-		if n.Exp < farBelowFloats {
-			data[i], exact = math.Copysign(0, n.Frac), false
+	for i, x := range t.data {
+		if t.exps != nil && t.exps[i] < farBelowFloats && x != 0 && finite(x) {
+			data[i], exact = math.Copysign(0, x), false
 		} else {
+			n := t.At(i)
 			data[i], exact = n.Float(), exact && n.fits()
 		}
 	}

@@ -88,9 +88,9 @@ func sortBy(t table, axes []Axis) {
 	slices.SortStableFunc(axes, func(x, y Axis) int { return cmp.Compare(x.stride(t), y.stride(t)) })
 }
 
-// merged returns the axes that matter, innermost in the largest table first,
+// Merged returns the axes that matter, innermost in the largest table first,
 // with those that follow one another in all three tables made one.
-func merged(axes []Axis) []Axis {
+func Merged(axes []Axis) []Axis {
 	axes = slices.DeleteFunc(slices.Clone(axes), func(x Axis) bool { return x.Size == 1 })
 	order := largestFirst(axes)
 	for _, t := range slices.Backward(order[:]) {

@@ -51,7 +51,7 @@ func Prepare(axes []Axis, reduce Reduce) *Contraction {
 	}
 	outputs, terms := volume(kept), volume(reduced)
 	if work := outputs * terms; work > 32 && (work > 256 || longest >= 8) {
-		k.planBlocks(merged(axes))
+		k.planBlocks(Merged(axes))
 		return k
 	}
 	space := make([]offset, outputs+terms)

@@ -185,7 +185,8 @@ func TestXLogXEqualsPlainLoops(t *testing.T) {
 				x[j] = xLogY(v, v, 0.25)
 			}
 			want := naive(fold, Sum, x, one[:])
-			got := result(t, size, func(c []float64) { PrepareXLogX(axes, over).Run(w, c, a, b, 0.25) })
+			known := [][2]*NonZeros{{}, {FindNonZeros(a), FindNonZeros(b)}}[i%2]
+			got := result(t, size, func(c []float64) { PrepareXLogX(axes, over).Run(w, c, a, b, 0.25, known) })
 			if !slices.EqualFunc(got, want, func(x, y float64) bool { return math.Abs(x-y) <= 1e-11*y }) {
 				t.Fatalf("axes %v over %v: wrong result", axes, over)
 			}

@@ -150,5 +150,5 @@ func throughLanes(axes []Axis) (first, second []Axis) {
 		}
 		second = append(second, Axis{x.Size, x.C, 0, axes[s.first()].C})
 	}
-	return merged(first), merged(second)
+	return Merged(first), Merged(second)
 }

@@ -8,14 +8,14 @@ import (
 	"sdc/internal/grow"
 )
 
-// NonZeros is a table that is mostly zeros, with the places of its other
-// entries. It serves every contraction of that table.
+// NonZeros is the entries of a table that is mostly zeros, without
+// those. It serves every contraction of that table.
 type NonZeros struct {
-	data   []float64
 	places []int
+	values []float64
 }
 
-// FindNonZeros searches a, which it keeps. It returns nil if more than a
+// FindNonZeros searches a. It returns nil if more than a
 // fifth of the entries are not 0; usually a sample tells that at once.
 func FindNonZeros(a []float64) *NonZeros { return findNonZeros(a, len(a)) }
 
@@ -36,7 +36,8 @@ func findNonZeros(a []float64, limit int) *NonZeros {
 		return nil
 	}
 
-	places := make([]int, 0, min(limit, (found+1)*(len(a)/samples))/2)
+	var places []int
+	var values []float64
 	for i := 0; i < len(a) && len(places) <= limit; i += 8 {
 		x := a[i:min(i+8, len(a))]
 		if len(x) == 8 && rank(x[0])|rank(x[1])|rank(x[2])|rank(x[3])|rank(x[4])|rank(x[5])|rank(x[6])|rank(x[7]) == 0 {
@@ -44,26 +45,26 @@ func findNonZeros(a []float64, limit int) *NonZeros {
 		}
 		for j, v := range x {
 			if v != 0 {
-				places = append(places, i+j)
+				places, values = grow.Append(places, i+j), grow.Append(values, v)
 			}
 		}
 	}
 	if len(places) > limit {
 		return nil
 	}
-	return &NonZeros{a, places}
+	return &NonZeros{places, values}
 }
 
-// along returns the offsets of the entries that the nested axes reach.
+// along returns the offsets of the entries that the nested axes reach, each with its number among values for a.
 func (z *NonZeros) along(axes []Axis) []offset {
 	entries := grow.Make[offset](len(z.places))[:0]
-	for _, i := range z.places {
+	for number, i := range z.places {
 		var place offset
 		for _, x := range slices.Backward(axes) {
 			place = place.plus(x, min((i-place.a)/x.A, x.Size-1))
 		}
 		if place.a == i {
-			entries = append(entries, place)
+			entries = append(entries, offset{number, place.b, place.c})
 		}
 	}
 	return entries

@@ -82,7 +82,7 @@ func (k *Contraction) SparseFrom(a *NonZeros, runs int) *Sparse {
 	} else {
 		p.addWhole(cols)
 	}
-	s.sortIntoRows(a.data, a.along(numbering), slotPlaces)
+	s.sortIntoRows(a.values, a.along(numbering), slotPlaces)
 	p.share(cycles)
 	return s
 }

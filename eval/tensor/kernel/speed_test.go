@@ -100,7 +100,7 @@ func BenchmarkXLogX(b *testing.B) {
 		b.Run(fmt.Sprint(density), func(b *testing.B) {
 			beliefs, model, w := randomTable(r, policies*states, 1), randomTable(r, states*actions*states, density), NewWorkers(64)
 			for b.Loop() {
-				k.Run(w, c, beliefs, model, 0)
+				k.Run(w, c, beliefs, model, 0, [2]*NonZeros{})
 			}
 		})
 	}

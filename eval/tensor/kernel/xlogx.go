@@ -34,7 +34,7 @@ func PrepareXLogX(axes, over []Axis) *XLogX {
 
 // prepareXLogX cuts blocks with about height entries for each column.
 func prepareXLogX(axes, over []Axis, height int) *XLogX {
-	axes, over = merged(axes), merged(over)
+	axes, over = Merged(axes), Merged(over)
 	work := volume(axes) * volume(over)
 	kept := having(inC, axes)
 	reduced := every(axes) &^ kept
@@ -91,18 +91,20 @@ func prepareXLogX(axes, over []Axis, height int) *XLogX {
 }
 
 // Run overwrites c. For operands that stand for 2^e times their product, shift
-// is e·ln 2, and c then stands for 2^e times itself. It finds out by itself
-// whether an operand is sparse.
-func (k *XLogX) Run(w *Workers, c, a, b []float64, shift float64) {
+// is e·ln 2, and c then stands for 2^e times itself. Unless the nonzeros of an
+// operand are known, it finds out by itself whether that is sparse.
+func (k *XLogX) Run(w *Workers, c, a, b []float64, shift float64, known [2]*NonZeros) {
 	if b == nil {
 		b = one[:]
 	}
 	if k.exchanged {
-		a, b = b, a
+		a, b, known[0] = b, a, known[1]
 	}
 	var sparse *Sparse
-	if k.maySkip {
-		sparse = k.product.search(a, rounds(k.kept)*rounds(k.reduced))
+	if runs := rounds(k.kept) * rounds(k.reduced); k.maySkip && known[0] != nil {
+		sparse = k.product.SparseFrom(known[0], runs)
+	} else if k.maySkip {
+		sparse = k.product.search(a, runs)
 	}
 	if sparse == nil && k.dense != nil {
 		k = k.dense

@@ -33,7 +33,7 @@ func saveTableAsArray(w io.Writer, path string, in, out diagram.Type, t *tensor.
 			if math.IsInf(data[i], 0) && !t.At(i).IsInf() {
 				return outsideFloat64(path, "an entry")
 			}
-			if !math.IsInf(data[i], 0) {
+			if greatest < leastNormal && !math.IsInf(data[i], 0) {
 				greatest, isZero = max(greatest, math.Abs(data[i])), isZero && t.At(i).IsZero()
 			}
 		}
