@@ -81,6 +81,8 @@ func accumulate(e *editor) {
 		switch {
 		case v.Op == OpLoad:
 			versions[v.ID] = versions[v.Args[0].ID]
+		case v.Op == OpAssert && v.Test == Defined && e.checkIfInfinite(v):
+			return
 		case v.addsWhole():
 			terms = termsOf(nil, term{v.Args[1], unit})
 		case v.Op == OpStore && v.Args[0].Len > 1:
@@ -102,6 +104,29 @@ func accumulate(e *editor) {
 			e.Accumulate(t.Shape, v.Args[0], e.scale(t.Args[0], t.times), t.Positions()...)
 		}
 	})
+}
+
+// checkIfInfinite has a large sum checked for ∞ − ∞ only when that may be there, if it adds one entry to what a Defined
+// cell holds. It reports whether it has.
+func (e *editor) checkIfInfinite(check *Value) bool {
+	const few = 64
+	terms := termsOf(nil, term{check.Args[0], unit})
+	if check.Args[0].Len <= few || len(terms) != 2 {
+		return false
+	}
+	if terms[1].Op == OpLoad {
+		slices.Reverse(terms)
+	}
+	held, added := terms[0], terms[1]
+	if held.Op != OpLoad || !held.Args[0].Defined || added.Op != OpScatter || added.Args[0].Len != 1 {
+		return false
+	}
+	x := added.Args[0]
+	e.If(e.Map(Equal, e.Map(Sub, x, x), Float(0)), nil, func() {
+		scattered := e.Scatter(added.Len, added.Shape, e.scale(x, added.times), added.Positions()...)
+		e.Assert(Defined, check.Fault, e.Map(Add, e.scale(held.Value, held.times), scattered), check.Args[1:]...)
+	})
+	return true
 }
 
 var unit = tensor.NumberOf(1)

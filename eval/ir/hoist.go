@@ -5,7 +5,10 @@ package ir
 // What is cheap and cannot fail moves out of the loop. The rest stays where it is, since a branch or an empty loop may
 // never need it and its errors must come in order, but runs only the first time: it fills cells, and sets a flag.
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 type hoister struct {
 	*nest
@@ -46,12 +49,28 @@ func (h *hoister) visit(v *Value) {
 }
 
 // cheap returns the work that may be wasted before the loop at some depth: little, or an operation for each of its rounds.
+// None is wasted if the instruction in hand is sure to run.
 func (h *hoister) cheap(depth int) float64 {
 	const little, most = 256, 1 << 13
+	if h.surelyRuns(depth) {
+		return math.Inf(1)
+	}
 	if count := h.loops[depth].count; count != nil && count.Op == OpConst {
 		return max(little, min(count.Table.At(0).Float(), most))
 	}
 	return little
+}
+
+// surelyRuns reports whether the present block is in no branch, and in no loop that may be empty, from some depth down.
+func (h *hoister) surelyRuns(depth int) bool {
+	block := h.block
+	for _, loop := range slices.Backward(h.loops[depth:]) {
+		if loop.count == nil || loop.count.Op != OpConst || loop.count.Table.At(0).Float() < 1 || block.Parent != loop.before {
+			return false
+		}
+		block = block.Parent
+	}
+	return true
 }
 
 // harmless reports whether v may run where it is not needed, given the work that is cheap.

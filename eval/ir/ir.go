@@ -114,6 +114,8 @@ type Detail struct {
 	Smooth bool
 	// Weights is set for an input whose entries are always finite and not negative.
 	Weights bool
+	// Defined is set for a cell that never holds NaN.
+	Defined bool
 	// Name is for people who read the printed form.
 	Name string
 }

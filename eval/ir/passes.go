@@ -21,6 +21,7 @@ var (
 		{"tabulate", tabulate},
 		{"transpose", transpose},
 		{"hoist", hoist},
+		{"select early", selectEarly},
 	}
 	forTheMachine = []Pass{{"read in place", readInPlace}, {"sink stores", sinkStores}}
 )

@@ -151,8 +151,9 @@ func (c *compiler) newCells(s *typed.Symbol) *varCells {
 	}
 	for _, box := range boxes {
 		value := c.valueOf(box)
-		held.cells = append(held.cells, c.b.Cell(s.Name, value.Len))
-		c.b.Store(held.cells[len(held.cells)-1], value)
+		cell := c.b.Cell(s.Name, value.Len)
+		cell.Defined, held.cells = !d.HasRealEnd(), append(held.cells, cell)
+		c.b.Store(cell, value)
 	}
 	return held
 }
