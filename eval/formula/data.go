@@ -1,13 +1,10 @@
 package formula
 
-// This file lowers data: its length, its items, and the rows that a condition picks out.
+// This file lowers data: its length and its items.
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
@@ -16,19 +13,38 @@ import (
 )
 
 // A view is some consecutive entries of a table.
-type view struct{ table, first, length *ir.Value }
+type view struct {
+	table, first, length *ir.Value
+	whole                bool
+}
 
-func wholeOf(b *ir.Builder, table *ir.Value) view { return view{table, ir.Float(0), b.Length(table)} }
+func wholeOf(b *ir.Builder, table *ir.Value) view {
+	return view{table, ir.Float(0), b.Length(table), true}
+}
+
+// copied returns the entries as a table of their own.
+func (v view) copied(b *ir.Builder) *ir.Value {
+	if v.whole {
+		return v.table
+	}
+	list := b.Cell("items", ir.Dynamic)
+	b.For(ir.Loop{}, v.length, func(round *ir.Value) { b.Push(list, b.Entry(v.table, b.Map(ir.Add, v.first, round))) })
+	return b.Load(list)
+}
 
 func (l *Lowering) view(data *typed.Data, at source.Place) view {
 	b, part := l.Builder, data.Part
 	switch {
 	case data.Late && data.Values == nil:
-		return view{l.standIn(), ir.Float(0), l.standIn()}
+		return view{l.standIn(), ir.Float(0), l.standIn(), true}
 	case part == nil:
 		return wholeOf(b, ir.Const(data.Table()))
 	case part.Where != nil:
-		return wholeOf(b, l.filtered(data, at))
+		rows := l.filtered(data, at)
+		if rows.whole && rows.table.Op == ir.OpConst && l.Rows != nil {
+			return wholeOf(b, l.Rows(rows.table.Table))
+		}
+		return rows
 	}
 	of, from, to := l.view(part.Of, at), l.Number(part.From), l.Number(part.To)
 	length := b.Map(ir.Max, b.Map(ir.Add, b.Map(ir.Sub, to, from), ir.Float(1)), ir.Float(0))
@@ -36,7 +52,7 @@ func (l *Lowering) view(data *typed.Data, at source.Place) view {
 		l.row(part.Of, of, from, part.From.Place)
 		l.row(part.Of, of, to, part.To.Place)
 	}, nil)
-	return view{of.table, b.Map(ir.Add, of.first, b.Map(ir.Sub, from, ir.Float(1))), length}
+	return view{of.table, b.Map(ir.Add, of.first, b.Map(ir.Sub, from, ir.Float(1))), length, false}
 }
 
 // row returns where item number x of some data is in its table. Items are counted from 1.
@@ -95,106 +111,6 @@ func (l *Lowering) datum(data *typed.Data, x *ir.Value, at source.Place) *ir.Val
 	return item
 }
 
-// filtered returns the items for which a condition holds. They are picked once for each value of the indices that
-// they depend on, outside the loops that do not matter to them, and are remembered by the innermost of those indices.
-func (l *Lowering) filtered(data *typed.Data, at source.Place) *ir.Value {
-	var innermost *Scope
-	var block *ir.Block
-	for s := l.Scope; s != nil; s = s.outer {
-		if slices.Contains(data.Free, s.index) {
-			innermost = cmp.Or(innermost, s)
-			block = cmp.Or(block, s.value.Block)
-		}
-	}
-	if slices.ContainsFunc(data.Free, func(i *typed.Index) bool { return !l.knows(i) }) {
-		return l.Builder.Input("unknown", ir.Dynamic)
-	}
-	if innermost != nil && l.Builder.Sees(innermost.picked[data]) {
-		return innermost.picked[data]
-	}
-	var table *ir.Value
-	if block != nil {
-		l.Builder.In(block, func() { table = l.filter(data, at) })
-	} else if known, err := l.filterNow(data, at); err == nil {
-		table = ir.Const(known)
-	} else {
-		return l.filter(data, at) // it fails again, if it is reached
-	}
-	if innermost == nil {
-		return table
-	}
-	if innermost.picked == nil {
-		innermost.picked = map[*typed.Data]*ir.Value{}
-	}
-	innermost.picked[data] = table
-	return table
-}
-
-func (l *Lowering) knows(index *typed.Index) bool {
-	s := l.Scope.find(index)
-	known := s != nil && l.Builder.Sees(s.value)
-	l.unknown = l.unknown || !known
-	return known
-}
-
-// filterNow picks the items of data whose indices are all known.
-func (l *Lowering) filterNow(data *typed.Data, at source.Place) (*tensor.Table, error) {
-	apart := Lowering{Builder: ir.NewBuilder("rows"), Scope: l.Scope, Caller: l.Caller}
-	table := apart.filter(data, at)
-	if apart.unknown {
-		return nil, errUnknown
-	}
-	return run(context.Background(), apart.Builder.Finish(table))
-}
-
-var errUnknown = errors.New("only running tells this")
-
-func (l *Lowering) filter(data *typed.Data, at source.Place) *ir.Value {
-	b, part := l.Builder, data.Part
-	count := l.view(part.Of, at).length
-	for _, other := range part.Alike {
-		length := l.view(other, at).length
-		b.Assert(ir.NonZero, l.fault(at, func(args []*tensor.Table) string {
-			return fmt.Sprintf("%s has %s items, but %s has %s", part.Of.Name, show(args[1]), other.Name, show(args[2]))
-		}), b.Map(ir.Equal, count, length), count, length)
-	}
-	rowAt := func(round *ir.Value) *ir.Value { return b.Map(ir.Add, round, ir.Float(1)) }
-	if key, groups := finestKey(part); groups != nil { // only one group of rows need be looked at
-		group := b.Map(ir.Max, b.Map(ir.Min, l.Number(key), ir.Float(typed.GreatestKey)), ir.Float(-typed.GreatestKey))
-		group = b.Map(ir.Mod, b.Map(ir.Floor, group), ir.Float(float64(groups.Count)))
-		first := b.Entry(ir.Const(groups.Starts), group)
-		count = b.Map(ir.Sub, b.Entry(ir.Const(groups.Starts), b.Map(ir.Add, group, ir.Float(1))), first)
-		rowAt = func(round *ir.Value) *ir.Value { return b.Entry(ir.Const(groups.Rows), b.Map(ir.Add, first, round)) }
-	}
-	list := b.Cell(data.Name, ir.Dynamic)
-	b.For(ir.Loop{}, count, func(round *ir.Value) {
-		row := rowAt(round)
-		b.If(l.inScope(l.Scope.With(part.Row, row), part.Where), func() { b.Push(list, l.item(part.Of, row, at)) }, nil)
-	})
-	return b.Load(list)
-}
-
-// finestKey returns the key of a condition that parts the rows into the most groups, if it has any.
-func finestKey(part *typed.Part) (value *typed.Num, groups *typed.Groups) {
-	for _, key := range part.Keys() {
-		if key.By.Values != nil && (groups == nil || key.Groups().Filled > groups.Filled) {
-			value, groups = key.Value, key.Groups()
-		}
-	}
-	return value, groups
-}
-
-// Data returns the values of some data as a table of their own.
-func (l *Lowering) Data(data *typed.Data, at source.Place) *ir.Value {
-	b, v := l.Builder, l.view(data, at)
-	if data.Part == nil || data.Part.Where != nil {
-		return v.table
-	}
-	list := b.Cell(data.Name, ir.Dynamic)
-	b.For(ir.Loop{}, v.length, func(round *ir.Value) { b.Push(list, b.Entry(v.table, b.Map(ir.Add, v.first, round))) })
-	return b.Load(list)
-}
-
 // Items returns n items of some data, from one that is counted from 0. The data must have them.
 // It is nil if the data is not there yet, as that of a record is not while its loop is compiled.
 func (l *Lowering) Items(data *typed.Data, first, n int, at source.Place) *ir.Value {
@@ -227,7 +143,7 @@ func Values(ctx context.Context, data *typed.Data, scope *Scope, site *source.Si
 		return data.Values, data.Values != nil || !data.Late, nil
 	}
 	l := Lowering{Builder: ir.NewBuilder("data"), Scope: scope, Caller: site.Caller}
-	f := l.Builder.Finish(l.Data(data, site.Place))
+	f := l.Builder.Finish(l.view(data, site.Place).copied(l.Builder))
 	if l.unknown {
 		return nil, false, nil
 	}

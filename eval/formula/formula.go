@@ -23,7 +23,7 @@ type Scope struct {
 	exact *diagram.Exact
 	outer *Scope
 	// picked has the filtered data that depend on no index inside this one.
-	picked map[*typed.Data]*ir.Value
+	picked map[*typed.Data]view
 }
 
 // With returns s with one more index.
@@ -83,6 +83,9 @@ type Lowering struct {
 	Caller *source.Site
 	// Tables has the table of each diagram that the numbers read.
 	Tables map[*typed.Expr]*ir.Value
+
+	// Rows, if it is not nil, returns what is to stand for the rows that a known condition has picked.
+	Rows func(*tensor.Table) *ir.Value
 
 	// HasPowers is set once an exp or a power has been lowered, which may leave the range in one step.
 	HasPowers bool

@@ -91,7 +91,7 @@ func (r *Result) measureBy(searches team) error {
 		}
 		r.keepPinned(all, hessian)
 	}
-	r.measured = true
+	r.measured, r.problem = true, Problem{} // its objective may hold much
 	return nil
 }
 

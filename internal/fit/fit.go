@@ -30,13 +30,13 @@ type Param struct {
 }
 
 // An Objective returns the value at x, and writes the gradient. An error that is ir.ErrNoValue only turns the search back.
-type Objective func(x, gradient []float64) (float64, error)
+// Several goroutines may call it at once.
+type Objective func(ctx context.Context, x, gradient []float64) (float64, error)
 
 // A Problem is what is to be minimised.
 type Problem struct {
-	Params []Param
-	// NewObjective is called once for each goroutine.
-	NewObjective func(context.Context) Objective
+	Params    []Param
+	Objective Objective
 	// Starts is how many starts to make, or 0 to go on until the least value has been reached twice.
 	Starts  int
 	Seed    uint64
@@ -112,7 +112,7 @@ type team []*search
 func (p Problem) newTeam(ctx context.Context, space *space) team {
 	searches := make(team, max(p.Threads, 1))
 	for i := range searches {
-		searches[i] = &search{ctx: ctx, space: space, objective: sync.OnceValue(func() Objective { return p.NewObjective(ctx) })}
+		searches[i] = &search{ctx: ctx, space: space, objective: p.Objective}
 	}
 	return searches
 }
@@ -171,7 +171,7 @@ func reachedTwice(ends []descent) bool {
 type search struct {
 	ctx       context.Context
 	space     *space
-	objective func() Objective
+	objective Objective
 	// tick is told roughly how far a descent has come. It may be nil.
 	tick func(share float64)
 	// noValue is why the last trial that had no value had none, and err what ends the search.
@@ -183,7 +183,7 @@ func (s *search) at(x, gradient []float64) float64 {
 	if s.err = cmp.Or(s.err, s.ctx.Err()); s.err != nil {
 		return math.Inf(1)
 	}
-	value, err := s.objective()(x, gradient)
+	value, err := s.objective(s.ctx, x, gradient)
 	switch {
 	case errors.Is(err, ir.ErrNoValue):
 		s.noValue = err

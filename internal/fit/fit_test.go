@@ -18,12 +18,13 @@ var inf = math.Inf(1)
 
 func free(start ...float64) fit.Param { return fit.Param{Start: start, Low: -inf, High: inf} }
 
-func minimise(t *testing.T, f fit.Objective, params ...fit.Param) *fit.Result {
+func minimise(t *testing.T, f func(x, g []float64) (float64, error), params ...fit.Param) *fit.Result {
 	t.Helper()
 	var results [2]*fit.Result
 	for i := range results {
 		var err error
-		problem := fit.Problem{Params: params, NewObjective: func(context.Context) fit.Objective { return f }, Threads: 1 + 2*i}
+		objective := func(_ context.Context, x, g []float64) (float64, error) { return f(x, g) }
+		problem := fit.Problem{Params: params, Objective: objective, Threads: 1 + 2*i}
 		if results[i], err = fit.Minimise(t.Context(), problem); err != nil {
 			t.Fatal(err)
 		}

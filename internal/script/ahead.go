@@ -101,7 +101,7 @@ func (l *lookahead) start(a *typed.Minimise, p problem) {
 	p.Progress = func(done, total float64) { early.share.Store(math.Float64bits(done / total)) }
 	l.running.Go(func() {
 		l.cores <- struct{}{}
-		early.result, early.err = p.solve(l.ctx)
+		early.result, early.err = fit.Minimise(l.ctx, p.Problem)
 		<-l.cores
 		close(early.done)
 	})
@@ -114,7 +114,7 @@ func (l *lookahead) take(a *typed.Minimise, p problem) *earlyFit {
 	}
 	early := l.rounds[0][a]
 	sameStart := func(x, y fit.Param) bool { return slices.Equal(x.Start, y.Start) && x.Low == y.Low && x.High == y.High }
-	if !slices.EqualFunc(early.Params, p.Params, sameStart) || !ir.Same(early.objective, p.objective) {
+	if !slices.EqualFunc(early.Params, p.Params, sameStart) || !early.objective.same(p.objective) {
 		l.stop()
 		return nil
 	}

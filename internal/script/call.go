@@ -1,6 +1,6 @@
 package script
 
-// This file compiles calls of defs that have statements, and the Funcs that are compiled apart from the one that runs them.
+// This file compiles calls of defs that have statements.
 
 import (
 	"cmp"
@@ -9,8 +9,6 @@ import (
 
 	"sdc/diagram"
 	"sdc/diagram/expand"
-	"sdc/eval"
-	"sdc/eval/formula"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/source"
@@ -155,66 +153,6 @@ func (c *compiler) invoke(def *expand.Definition) (_ *ir.Value, err error) {
 	results := c.b.Invoke(f.compiled, append(args, f.captured(c)...)...)
 	c.countCalls(f, results[1], def.Site)
 	return results[0], nil
-}
-
-// A callee compiles a Func of its own. What it needs from the Func that runs it becomes further inputs.
-type callee struct {
-	*compiler
-	compiled *ir.Func
-	// captures give those inputs, in the Func of any compiler.
-	captures []func(*compiler) *ir.Value
-}
-
-// newCallee returns a compiler that sees the names of c, and whose Func may run on any goroutine.
-func (c *compiler) newCallee(name string) *callee {
-	f := &callee{}
-	f.compiler = &compiler{
-		runner: c.runner, place: c.place, outer: c, called: call{caller: c.called.caller},
-		unit:    &unit{b: ir.NewBuilder(name), rigour: c.rigour},
-		nesting: nesting{depth: 1}, // nothing is run while it is compiled
-	}
-	f.capture = func(box *diagram.Box) *ir.Value {
-		value := c.valueOf(box)
-		if value == nil || value.Op == ir.OpConst {
-			return value
-		}
-		f.captures = append(f.captures, func(caller *compiler) *ir.Value { return caller.valueOf(box) })
-		return f.inputFor(box, value.Len)
-	}
-	limits := c.options.limits()
-	limits.NoReuse, limits.Progress = true, nil
-	f.emit = eval.New(nil, limits).Into(f.b, f.valueOf)
-	f.at(c.place)
-	return f
-}
-
-// inputFor adds an input for the table of a box.
-func (f *callee) inputFor(box *diagram.Box, length int) *ir.Value {
-	input := f.b.Input(box.Name, length)
-	input.Weights = !box.Signed() && !box.Continuous()
-	return input
-}
-
-// input makes a box an input of the Func, and returns the binding of a name that stands for it.
-func (f *callee) input(box *diagram.Box) *expand.Binding {
-	f.fill(box, f.inputFor(box, box.Length()), keepTable)
-	return &expand.Binding{Diagram: diagram.Of(box)}
-}
-
-// capturedScope returns a scope of the caller as the Func sees it.
-func (f *callee) capturedScope(scope *formula.Scope) *formula.Scope {
-	return scope.Replacing(func(index *typed.Index) *ir.Value {
-		f.captures = append(f.captures, func(caller *compiler) *ir.Value { return caller.scope.Of(index) })
-		return f.b.Input(index.Name, 1)
-	})
-}
-
-func (f *callee) captured(caller *compiler) []*ir.Value {
-	values := make([]*ir.Value, len(f.captures))
-	for i, capture := range f.captures {
-		values[i] = capture(caller)
-	}
-	return values
 }
 
 func (c *compiler) returns(a *typed.Return) error {

@@ -42,6 +42,8 @@ type unit struct {
 	outputs []output
 	lists   map[*typed.Record]recordLists
 	rigour  rigour
+	// rows is as in a formula.Lowering.
+	rows func(*tensor.Table) *ir.Value
 	// written counts the rounds of loops that have been written out.
 	written int
 	// counted is the last pass that expected_counts made, or nil.
@@ -98,6 +100,11 @@ func (c *compiler) at(place source.Place) {
 	if c.place = place; place.File != nil {
 		c.b.At(&source.Site{Place: place, Caller: c.called.caller})
 	}
+}
+
+// numbers returns what lowers numbers with the indices of a scope, inside a call.
+func (c *compiler) numbers(scope *formula.Scope, caller *source.Site) *formula.Lowering {
+	return &formula.Lowering{Builder: c.b, Scope: scope, Caller: caller, Rows: c.rows}
 }
 
 // flush runs what has been built so far, outside any loop or branch, and starts a new Func.

@@ -20,7 +20,7 @@ import (
 
 func (c *compiler) gradient(def *expand.Definition) (*ir.Value, error) {
 	b, param := c.b, def.Analysis.Symbol
-	f, err := c.objective(dependence{of: def.Analysis.Of, params: []*typed.Symbol{param}, names: def.Names, scope: def.Scope, normalised: true})
+	f, err := c.checkedFunction(dependence{of: def.Analysis.Of, params: []*typed.Symbol{param}, names: def.Names, scope: def.Scope, normalised: true})
 	if err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ func (c *compiler) rounds(a *typed.For, skipped int) error {
 	if c.stop = b.Cell("stop", 1); a.Unrolled {
 		return c.changing(a.Sets, func() { c.unrolled(a, a.Rounds) })
 	}
-	values := (&formula.Lowering{Builder: b, Scope: c.scope, Caller: c.called.caller}).Range(a.Loop)
+	values := c.numbers(c.scope, c.called.caller).Range(a.Loop)
 	if rounds := c.writtenOut(a, values); rounds != nil {
 		return c.changing(a.Sets, func() { c.unrolled(a, rounds) })
 	}
@@ -155,7 +155,7 @@ func (c *compiler) branch(a *typed.If) error {
 func (c *compiler) test(t *typed.Test) (*ir.Value, error) {
 	switch {
 	case t.Num != nil && !t.Num.Reads:
-		return (&formula.Lowering{Builder: c.b, Scope: c.scope, Caller: c.called.caller}).Number(t.Num), nil
+		return c.numbers(c.scope, c.called.caller).Number(t.Num), nil
 	case t.Num != nil:
 		return c.scalarOf([]*typed.Expr{numberExpr(t.Num)}, func(d []*diagram.Diagram) (*ir.Value, error) { return c.emitTable(d[0], computing) })
 	case t.Comparison != nil:

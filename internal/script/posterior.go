@@ -58,7 +58,7 @@ func (c *compiler) allMarginals(def *expand.Definition) (*ir.Value, error) {
 
 // marginal returns that of one variable, out of the table of them all.
 func (c *compiler) marginal(def *expand.Definition, u use) (*ir.Value, error) {
-	l, err := c.numbers(def, u)
+	l, err := c.numbersOf(def, u)
 	if err != nil {
 		return nil, err
 	}

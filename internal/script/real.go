@@ -24,7 +24,7 @@ func (c *compiler) realTable(def *expand.Definition, u use) (*ir.Value, error) {
 	if err := typecheck.Affordable(float64(box.Length()), c.options.Memory); err != nil {
 		return nil, err
 	}
-	l, err := c.numbers(def, u)
+	l, err := c.numbersOf(def, u)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 
 	"sdc/diagram"
 	"sdc/diagram/expand"
-	"sdc/eval/formula"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/formats/table"
@@ -40,7 +39,7 @@ func (c *compiler) record(a *typed.Keep) error {
 			}
 			return nil
 		}
-		lists, numbers := c.listsOf(a.Record), formula.Lowering{Builder: c.b, Scope: c.scope}
+		lists, numbers := c.listsOf(a.Record), c.numbers(c.scope, nil)
 		kept := c.records[a.Record]
 		kept.held = expand.Merge(kept.held, e.Frozen(a.Record.Symbol)...)
 		if c.b.Push(lists.values, table); e.Diagrams[0].HasRealEnd() {

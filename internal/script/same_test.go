@@ -88,6 +88,29 @@ def cost(p : 1 -> 1, d : data O) : 1 ~> 1 {
 	}
 }
 
+// One program serves the fits of all the groups, however many rows each has.
+func TestGroupsShareOneObjective(t *testing.T) {
+	const text = `param a = 0
+data who : real = [1, 1, 2, 3, 3, 3]
+data y : real = [1, 2, 7, 3, 4, 8]
+def cost(y : data real) : 1 ~> 1 {
+  var so_far : 1 ~> 1 = 0
+  for t in 1..len(y) { set so_far = so_far + (a - y[t])^2 }
+  return so_far
+}
+for i in 1..3 { minimise cost(y[who == i]) over a  record mean = a }
+check mean == [1.5, 7, 5] within 1e-7`
+	derivatives := map[*ir.Func]bool{}
+	mustHold(t, text, script.Options{Threads: 1, Compiled: func(f *ir.Func) {
+		if strings.HasPrefix(f.Name, "gradient of") {
+			derivatives[f] = true
+		}
+	}})
+	if len(derivatives) != 1 {
+		t.Errorf("%d derivatives were compiled", len(derivatives))
+	}
+}
+
 // A loop is compiled once, even if its rounds differ in a few ways.
 func TestRegularLoopsAreCompiledOnce(t *testing.T) {
 	const declarations = "wire S = 2  channel B : S -> S = [[0.9, 0.1], [0.2, 0.8]]  var q = S[0]\n"

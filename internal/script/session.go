@@ -76,11 +76,13 @@ type Session struct {
 	// names has what each name stands for now.
 	names map[*typed.Symbol]*expand.Binding
 	// starts has the declared start of each param.
-	starts  map[*typed.Symbol]*tensor.Table
-	fits    map[*typed.Symbol]*fitted
-	modules map[*typed.Module]bool
-	laws    map[*typed.Law]*claims.Law
-	random  [2]*rand.Rand
+	starts map[*typed.Symbol]*tensor.Table
+	fits   map[*typed.Symbol]*fitted
+	// lastCompiled has what each expression that a loop fits became in the last round.
+	lastCompiled map[*typed.Expr]*differentiable
+	modules      map[*typed.Module]bool
+	laws         map[*typed.Law]*claims.Law
+	random       [2]*rand.Rand
 	// runs counts the calls of Run.
 	runs *atomic.Uint64
 
@@ -107,15 +109,16 @@ func NewSession(options Options) *Session {
 			Set: options.Set, Given: options.Given,
 			Memory: options.Memory, Loader: files, Observe: options.Observe, Explain: options.Explain,
 		}),
-		loader:  files,
-		names:   map[*typed.Symbol]*expand.Binding{},
-		starts:  map[*typed.Symbol]*tensor.Table{},
-		fits:    map[*typed.Symbol]*fitted{},
-		modules: map[*typed.Module]bool{},
-		laws:    map[*typed.Law]*claims.Law{},
-		random:  [...]*rand.Rand{declaring: rand.New(rand.NewPCG(options.Seed, 1)), showing: rand.New(rand.NewPCG(options.Seed, 2))},
-		runs:    new(atomic.Uint64),
-		slots:   slots{},
+		loader:       files,
+		names:        map[*typed.Symbol]*expand.Binding{},
+		starts:       map[*typed.Symbol]*tensor.Table{},
+		fits:         map[*typed.Symbol]*fitted{},
+		lastCompiled: map[*typed.Expr]*differentiable{},
+		modules:      map[*typed.Module]bool{},
+		laws:         map[*typed.Law]*claims.Law{},
+		random:       [...]*rand.Rand{declaring: rand.New(rand.NewPCG(options.Seed, 1)), showing: rand.New(rand.NewPCG(options.Seed, 2))},
+		runs:         new(atomic.Uint64),
+		slots:        slots{},
 	}
 	limits := options.limits()
 	s.evaluator = eval.New(s.slots, limits)
@@ -152,6 +155,7 @@ func (s *Session) LoadEntry(ctx context.Context, file *source.File) (*Program, e
 // After an error, the session keeps what the statements before it have declared.
 func (s *Session) Run(ctx context.Context, p *Program, present func(Result)) error {
 	s.runs.Add(1)
+	defer clear(s.lastCompiled)
 	r := s.newRunner(ctx, present)
 	for i := range p.stmts {
 		if s.options.Starting != nil {

@@ -78,7 +78,7 @@ func (c *compiler) tableOf(def *expand.Definition, u use) (*ir.Value, error) {
 // dataItems returns the table of a box that has some items of data.
 func (c *compiler) dataItems(def *expand.Definition) (*ir.Value, error) {
 	b, box := c.b, def.Box
-	l := formula.Lowering{Builder: b, Scope: def.Scope, Caller: def.Site.Caller}
+	l := c.numbers(def.Scope, def.Site.Caller)
 	positions := l.Items(def.Data, def.First, int(box.In.Entries()), def.Site.Place)
 	switch {
 	case positions == nil:
@@ -94,9 +94,9 @@ func (c *compiler) dataItems(def *expand.Definition) (*ir.Value, error) {
 	return b.Load(evidence), nil
 }
 
-// numbers returns what lowers the numbers of a definition.
-func (c *compiler) numbers(def *expand.Definition, u use) (_ *formula.Lowering, err error) {
-	l := &formula.Lowering{Builder: c.b, Scope: def.Scope, Caller: def.Site.Caller}
+// numbersOf returns what lowers the numbers of a definition.
+func (c *compiler) numbersOf(def *expand.Definition, u use) (_ *formula.Lowering, err error) {
+	l := c.numbers(def.Scope, def.Site.Caller)
 	if def.Reads != nil {
 		l.Tables = make(map[*typed.Expr]*ir.Value, len(def.Reads))
 	}
@@ -109,7 +109,7 @@ func (c *compiler) numbers(def *expand.Definition, u use) (_ *formula.Lowering, 
 }
 
 func (c *compiler) number(def *expand.Definition, u use) (*ir.Value, error) {
-	l, err := c.numbers(def, u)
+	l, err := c.numbersOf(def, u)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +185,7 @@ func (c *compiler) formula(def *expand.Definition, u use) (*ir.Value, error) {
 		return nil, source.Place{}.Errorf("this formula takes about %.2g operations, past the limit of %.2g", work, c.options.Work).
 			WithHint("--work raises the limit")
 	}
-	l, err := c.numbers(def, u)
+	l, err := c.numbersOf(def, u)
 	if err != nil {
 		return nil, err
 	}

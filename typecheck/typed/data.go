@@ -34,6 +34,7 @@ type Data struct {
 	measured         *measures
 	scan             sync.Once
 	byValue, byLabel atomic.Pointer[Groups]
+	sorted           sortings
 }
 
 // A Part is some items of other data: those From..To, or else those for whose Row the number Where is not 0.

@@ -5,6 +5,7 @@ package typed
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
@@ -45,6 +46,15 @@ func (p *Part) Keys() (keys []Key) {
 	}
 	visit(p.Where)
 	return keys
+}
+
+// IsOnly reports whether the part's condition says nothing but a key: it holds in all the rows that have the key's value.
+func (p *Part) IsOnly(key Key) bool {
+	n := p.Where
+	if n.Op == Choose && n.A.Op == Absent && n.A.Data == key.By && n.A.A.Index == p.Row && n.Rest[0].isZero() {
+		n = n.Rest[1]
+	}
+	return n.Op == Apply && n.Fn == ir.Equal && (n.A == key.Value || n.B == key.Value)
 }
 
 func (n *Num) isZero() bool { return n.Op == Const && n.Value.IsZero() }
@@ -91,6 +101,36 @@ type Groups struct {
 	Rows, Starts *tensor.Table
 	// Filled of the groups have rows.
 	Count, Filled int
+	// Values has the value of each group's rows. It is nil if some group has several.
+	Values *tensor.Table
+}
+
+// sortings are the items of some data in the order of each of a few groupings.
+type sortings struct {
+	sync.Mutex
+	tables map[*Groups]*tensor.Table
+}
+
+// Sorted returns the items of some data with as many rows, in the order of Rows.
+func (g *Groups) Sorted(d *Data) *tensor.Table {
+	const mostKept = 8
+	d.sorted.Lock()
+	defer d.sorted.Unlock()
+	if table := d.sorted.tables[g]; table != nil {
+		return table
+	}
+	if len(d.sorted.tables)%mostKept == 0 {
+		d.sorted.tables = map[*Groups]*tensor.Table{}
+	}
+	rows, _ := g.Rows.Floats()
+	items := make([]float64, len(rows))
+	for i, row := range rows {
+		if row > 0 {
+			items[i] = d.Values[int(row)-1]
+		}
+	}
+	d.sorted.tables[g] = tensor.New(nil, items)
+	return d.sorted.tables[g]
 }
 
 // GreatestKey is what a greater value counts as, when its group is found.
@@ -114,11 +154,14 @@ func (k Key) group() *Groups {
 	if d.Wire != nil && k.Spelt == nil {
 		g.Count = min(g.Count, d.Wire.Size)
 	}
-	groupOf := func(x float64) int {
+	valueOf := func(x float64) float64 {
 		if k.Spelt != nil {
-			x = k.Spelt.Values[int(x)]
+			return k.Spelt.Values[int(x)]
 		}
-		if math.IsNaN(x) {
+		return x
+	}
+	groupOf := func(x float64) int {
+		if x = valueOf(x); math.IsNaN(x) {
 			return 0
 		}
 		return (int(math.Floor(max(min(x, GreatestKey), -GreatestKey)))%g.Count + g.Count) % g.Count
@@ -135,14 +178,17 @@ func (k Key) group() *Groups {
 		}
 		starts[i] += starts[i-1]
 	}
-	rows := make([]float64, len(d.Values)+1)
+	rows, values := make([]float64, len(d.Values)+1), make([]float64, g.Count)
 	for row, x := range d.Values {
 		if !d.IsMissing(x) {
-			next := &starts[groupOf(x)+1]
-			rows[int(*next)] = float64(row + 1)
-			*next++
+			group := groupOf(x)
+			rows[int(starts[group+1])], values[group] = float64(row+1), valueOf(x)
+			starts[group+1]++
 		}
 	}
 	g.Rows, g.Starts = tensor.New(nil, rows), tensor.New(nil, starts)
+	if !slices.ContainsFunc(d.Values, func(x float64) bool { return !d.IsMissing(x) && values[groupOf(x)] != valueOf(x) }) {
+		g.Values = tensor.New(nil, values)
+	}
 	return g
 }
