@@ -4,7 +4,6 @@ package expand
 // and is resumed once for each value that it may have.
 
 import (
-
 	"sdc/diagram"
 	"sdc/eval/formula"
 	"sdc/eval/ir"

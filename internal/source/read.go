@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -114,10 +115,11 @@ func unpack(packed []byte) ([]byte, error) {
 	return readAll(r, size)
 }
 
-func decode(name string, data []byte) (*File, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+func decode(name string, data []byte) (_ *File, err error) {
+	if len(data) > 0 && data[0] >= utf8.RuneSelf { // it may start with a byte-order mark
+		if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", name, err)
+		}
 	}
-	return &File{Name: name, Text: string(text)}, nil
+	return &File{Name: name, Text: string(data)}, nil
 }
