@@ -10,8 +10,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"sdc/internal/memory"
 	"sdc/internal/present"
-	"sdc/internal/script"
 	"sdc/internal/source"
 )
 
@@ -27,7 +27,7 @@ func paceCollector(f flags) {
 		// is spared from being marked again and again while it grows.
 		const growing, leap = 5 << 20, 320 << 20
 		if os.Getenv("GOMEMLIMIT") == "" {
-			debug.SetMemoryLimit(script.ProcessMemory() / 100 * 80)
+			debug.SetMemoryLimit(memory.OfProcess() / 100 * 80)
 		}
 		if live := liveBytes(); live > growing && live < leap/8 && f.Memory == 0 {
 			debug.SetGCPercent(int(100 * (leap / live)))
@@ -40,7 +40,7 @@ func paceCollector(f flags) {
 
 func pace(f flags) {
 	const small, large = 48 << 20, 192 << 20
-	switch live, limit := liveBytes(), script.ProcessMemory(); {
+	switch live, limit := liveBytes(), memory.OfProcess(); {
 	case live > limit/100*70 && f.Memory < size(limit/2):
 		present.New(os.Stdout, os.Stderr, f.JSON).Error(source.Place{}.Errorf(
 			"this needs more memory than the %s that the process may use", humanize.Bytes(uint64(limit))))

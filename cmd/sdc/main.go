@@ -13,7 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"sdc/internal/lsp"
-	"sdc/internal/script"
+	"sdc/internal/memory"
 	"sdc/internal/source"
 )
 
@@ -61,7 +61,7 @@ Exit status: 0; 1 if a claim is not shown to hold; 2 for any error; 130 after Ct
 
 func main() {
 	// These read several files and start two threads, which can be done while the command line is parsed.
-	go script.ProcessMemory()
+	go memory.OfProcess()
 	go startSignalThreads()
 	os.Exit(run(os.Args[1:]))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sdc/internal/formats/network"
+	"sdc/internal/infer"
 	"sdc/internal/script"
 	"sdc/internal/source"
 )
@@ -37,7 +38,7 @@ func (c inferCommand) Run(a *app) (err error) {
 	if isGraphFile(c.Network) {
 		return a.work(func(ctx context.Context) error { return c.identify(ctx, a) })
 	}
-	question := script.Question{Variables: c.Variables, MostLikely: c.MostLikely, Approximate: c.Approximate}
+	question := infer.Question{Variables: c.Variables, MostLikely: c.MostLikely, Approximate: c.Approximate}
 	if question.Evidence, err = a.evidence(c.Evidence, c.Observe); err != nil {
 		return err
 	}
@@ -45,7 +46,7 @@ func (c inferCommand) Run(a *app) (err error) {
 		return err
 	}
 	return a.afterNetwork(c.Network, func(ctx context.Context, session *script.Session) error {
-		answer, err := session.Infer(ctx, question)
+		answer, err := infer.Ask(ctx, session, question)
 		if err != nil {
 			return err
 		}
@@ -116,7 +117,7 @@ func (c convertCommand) Run(a *app) error {
 		})
 	}
 	return a.afterNetwork(c.Input, func(ctx context.Context, session *script.Session) error {
-		n, err := session.Network(ctx)
+		n, err := infer.Network(ctx, session)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"sdc/internal/script"
+	"sdc/internal/memory"
 )
 
 // A connection answers one request at a time, on the goroutine that has read it: handing a request to another would
@@ -44,7 +44,7 @@ func (c *connection) answer() error {
 	var f frame
 	for s := newServer(); ; {
 		c.reading.Lock()
-		err := f.read(c.in, uint64(script.ProcessMemory()))
+		err := f.read(c.in, uint64(memory.OfProcess()))
 		if ctx == nil || ctx.Err() != nil {
 			ctx, c.cancel = context.WithCancel(context.Background())
 		}

@@ -3,7 +3,6 @@ package script
 // This file has the queries that pass messages, and what their results say about themselves.
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -15,8 +14,6 @@ import (
 	"sdc/eval"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
-	"sdc/internal/source"
-	"sdc/typecheck/typed"
 )
 
 // An Approximation says how a result was found by message passing.
@@ -87,7 +84,7 @@ func (c *compiler) posteriors(def *expand.Definition) (each, header []*ir.Value,
 		if found.Each, found.Total, err = c.emit.Marginals(c.ctx, def.Joint); err == nil {
 			return found.Each, c.headerOf(found.Total), nil
 		}
-		err = suggesting(err, "propagate(…) and mean_field(…) approximate the marginals of a model of any width")
+		err = Suggesting(err, "propagate(…) and mean_field(…) approximate the marginals of a model of any width")
 	case diagram.MeanField:
 		found, err = c.emit.MeanField(c.ctx, def.Joint)
 	case diagram.Propagate:
@@ -136,62 +133,4 @@ func (c *compiler) sayingApproximate(estimates []*diagram.Diagram) func() {
 			}
 		}
 	}
-}
-
-// suggesting gives a refusal for width another hint.
-func suggesting(err error, hint string) error {
-	if refusal := (*source.Error)(nil); errors.Is(err, eval.ErrTooWide) && errors.As(err, &refusal) {
-		refusal.Hint = hint + "; --work and --memory raise the limits"
-	}
-	return err
-}
-
-// nearlyMostLikely is mostLikely for a model of any width. It needs the joint of all the variables.
-func (q *inquiry) nearlyMostLikely(joint *diagram.Diagram, evidence []setting) (*Explanation, error) {
-	found, err := q.evaluator.Best(q.ctx, joint)
-	switch {
-	case err != nil:
-		return nil, err
-	case found.Bound.IsZero():
-		return nil, errImpossible
-	case found.Weight.IsZero():
-		return nil, source.Place{}.Errorf("the search found no assignment that is possible, though there may be one").
-			WithHint("without --approximate the search is complete")
-	}
-	total, err := q.marginals(q.joint(evidence, nil), &typed.Query{Method: diagram.Propagate})
-	if err != nil {
-		return nil, err
-	}
-	best := &Explanation{Point: Point{joint.Out, found.Positions}, Evidence: total.Evidence, Weight: found.Weight, Bound: found.Bound}
-	if best.Evidence.Cmp(found.Weight) < 0 { // the estimate is certainly too low
-		best.Evidence = found.Weight
-	}
-	best.Probability = found.Weight.Div(best.Evidence)
-	best.Approximation = &Approximation{diagram.Propagate, max(found.Cuts, total.Approximation.Cuts), found.Settled}
-	for _, v := range joint.Net.Out {
-		best.Names = append(best.Names, q.network.NameOf(v))
-	}
-	return best, nil
-}
-
-// approximately answers a question by passing messages, unless the exact answer is cheap.
-func (q *inquiry) approximately(question Question, joint *diagram.Diagram, evidence []setting) (Item, error) {
-	if !question.MostLikely {
-		return q.marginals(joint, &typed.Query{Method: diagram.Propagate})
-	}
-	unlimited := q.evaluator
-	q.evaluator = unlimited.Budgeted()
-	best, err := q.mostLikely(joint, evidence)
-	q.evaluator = unlimited
-	switch {
-	case err == nil:
-		best.Weight, best.Approximation = best.Probability.Mul(best.Evidence), &Approximation{Method: diagram.Propagate, Converged: true}
-		best.Bound = best.Weight
-		return best, nil
-	case !errors.Is(err, eval.ErrTooWide):
-		return nil, err
-	case len(question.Variables) > 0:
-		return nil, suggesting(err, "--most-likely --approximate works at any width only for all the variables: list none")
-	}
-	return q.nearlyMostLikely(joint, evidence)
 }

@@ -26,7 +26,7 @@ func (s *Session) Export(ctx context.Context, expr *source.File) (*table.Contrac
 }
 
 func (r *runner) export(d *diagram.Diagram) (*table.Contraction, error) {
-	if err := concrete(d); err != nil {
+	if err := Concrete(d); err != nil {
 		return nil, err
 	}
 	if d.Continuous {

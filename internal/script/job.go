@@ -5,6 +5,7 @@ package script
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"sdc/diagram"
@@ -15,14 +16,14 @@ import (
 )
 
 func (c *compiler) emitTable(d *diagram.Diagram, u use) (*ir.Value, error) {
-	if err := concrete(d); err != nil {
+	if err := Concrete(d); err != nil {
 		return nil, err
 	}
 	return c.emit.Table(c.ctx, d, u.zero)
 }
 
 func (c *compiler) emitPoint(d *diagram.Diagram, u use) (*ir.Value, error) {
-	if err := concrete(d); err != nil {
+	if err := Concrete(d); err != nil {
 		return nil, err
 	}
 	return c.emit.Point(c.ctx, d, u.zero)
@@ -43,8 +44,8 @@ type job struct {
 	point *eval.PointJob
 }
 
-// concrete returns an error if d lacks a table or a size.
-func concrete(d *diagram.Diagram) (err error) {
+// Concrete returns an error if d lacks a table or a size.
+func Concrete(d *diagram.Diagram) (err error) {
 	if !d.Abstract {
 		return nil
 	}
@@ -77,7 +78,7 @@ func plan[J any](ctx context.Context, j **J, prepare planner[J], d *diagram.Diag
 	if *j != nil {
 		return nil
 	}
-	if err := concrete(d); err != nil {
+	if err := Concrete(d); err != nil {
 		return err
 	}
 	*j, err = prepare(ctx, d, zero)
@@ -99,4 +100,12 @@ func (r *runner) point(j *job, d *diagram.Diagram, u use) ([]int, error) {
 		return nil, err
 	}
 	return j.point.Run(r.ctx)
+}
+
+// Suggesting gives a refusal for width another hint.
+func Suggesting(err error, hint string) error {
+	if refusal := (*source.Error)(nil); errors.Is(err, eval.ErrTooWide) && errors.As(err, &refusal) {
+		refusal.Hint = hint + "; --work and --memory raise the limits"
+	}
+	return err
 }

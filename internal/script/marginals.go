@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"sdc/diagram"
-	"sdc/diagram/expand"
 	"sdc/eval/tensor"
 	"sdc/internal/grow"
 	"sdc/typecheck/typed"
@@ -120,17 +119,4 @@ func marginalsOf(layout *diagram.Posterior, table *tensor.Table) *Marginals {
 		m.place(row{stack: int32(i)}, s.Axes, s.Position)
 	}
 	return m
-}
-
-// marginals evaluates those of the outputs of a joint state.
-func (r *runner) marginals(joint *diagram.Diagram, q *typed.Query) (found *Marginals, err error) {
-	err = r.compileAndRun(func(c *compiler) error {
-		def := &expand.Definition{Box: &diagram.Box{}, Joint: joint, Query: q}
-		all, err := c.allMarginals(def)
-		if err == nil {
-			c.output(all, func(table *tensor.Table) { found = marginalsOf(def.Box.Posterior, table) })
-		}
-		return err
-	})
-	return found, err
 }

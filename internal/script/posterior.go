@@ -13,22 +13,22 @@ import (
 	"sdc/typecheck/typed"
 )
 
-// errImpossible says that the conditions of a query have no weight.
-var errImpossible = &source.Error{Message: "the evidence is impossible: it has probability 0"}
+// ErrImpossible says that the conditions of a query have no weight.
+var ErrImpossible = &source.Error{Message: "the evidence is impossible: it has probability 0"}
 
 func (c *compiler) requirePossible(evidence *ir.Value, def *expand.Definition) {
 	c.b.Assert(ir.NonZero, func([]*tensor.Table) error {
 		if def.Site == nil {
-			return errImpossible
+			return ErrImpossible
 		}
-		return def.Site.Errorf("%s", errImpossible.Message)
+		return def.Site.Errorf("%s", ErrImpossible.Message)
 	}, evidence)
 }
 
 // allMarginals returns the weight of a query's conditions and then its marginals, in one table. It tells the box
 // where each is.
 func (c *compiler) allMarginals(def *expand.Definition) (*ir.Value, error) {
-	if err := concrete(def.Joint); err != nil {
+	if err := Concrete(def.Joint); err != nil {
 		return nil, err
 	}
 	each, parts, err := c.posteriors(def)

@@ -17,6 +17,7 @@ import (
 	"sdc/internal/claims"
 	"sdc/internal/formats/given"
 	"sdc/internal/formats/table"
+	"sdc/internal/memory"
 	"sdc/internal/source"
 	"sdc/lang"
 	"sdc/typecheck"
@@ -94,7 +95,7 @@ type Session struct {
 // NewSession returns a session in which nothing is declared.
 func NewSession(options Options) *Session {
 	if options.Memory == 0 {
-		options.Memory = ProcessMemory() / 2
+		options.Memory = memory.OfProcess() / 2
 	}
 	if options.Work == 0 {
 		options.Work = defaultWork

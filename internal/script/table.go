@@ -66,7 +66,7 @@ func (c *compiler) tableOf(def *expand.Definition, u use) (*ir.Value, error) {
 	case def.Num != nil:
 		return c.number(def, u)
 	case def.Sample != nil:
-		if err := concrete(def.Sample); err != nil {
+		if err := Concrete(def.Sample); err != nil {
 			return nil, err
 		}
 		return c.emit.Sample(c.ctx, def.Sample, u.zero, int(u.stream))
@@ -136,7 +136,7 @@ func (c *compiler) definedTable(def *expand.Definition, u use) (*ir.Value, error
 	}
 	wires := slices.Concat(box.In, box.Out)
 	if def.Of != nil && def.Of.Abstract {
-		return nil, concrete(def.Of)
+		return nil, Concrete(def.Of)
 	} else if wires.Abstract() {
 		return nil, source.Place{}.Errorf("this table is over the rounds of a record that never ran")
 	}

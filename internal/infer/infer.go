@@ -1,6 +1,6 @@
-package script
-
-// This file answers questions about the last model of a session, by the names of its variables.
+// Package infer answers questions about the last model of a session, by the names of its variables, and turns that
+// model into a network for other tools.
+package infer
 
 import (
 	"context"
@@ -12,22 +12,10 @@ import (
 	"sdc/eval"
 	"sdc/eval/tensor"
 	"sdc/internal/formats/network"
+	"sdc/internal/script"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
-
-// LoadNetwork is Load for a network file of any format.
-func (s *Session) LoadNetwork(ctx context.Context, path string) (*Program, error) {
-	if !network.IsFile(path) {
-		return nil, source.Place{}.Errorf("%s is not a network file", path).
-			WithHint("networks end in .bif, .xml, .xmlbif, .bifxml, .net, .xdsl, .dne, .dsc, .uai, .dot or .sd; a script reads a .pomdp with use")
-	}
-	stmts, scope, err := s.checker.Network(ctx, path)
-	if err == nil {
-		err = s.checker.Unused(scope)
-	}
-	return &Program{stmts, scope}, err
-}
 
 // A Question asks for the posteriors of variables, or of all if none are listed.
 type Question struct {
@@ -41,10 +29,11 @@ type Question struct {
 
 // An inquiry is a model and what has been fixed in it.
 type inquiry struct {
-	*runner
-	model   *typed.Model
-	diagram *diagram.Diagram
-	network *expand.Network
+	ctx       context.Context
+	session   *script.Session
+	evaluator *eval.Evaluator
+	diagram   *diagram.Diagram
+	network   *expand.Network
 	// names has the name of each of named, as the labels of a wire.
 	named []diagram.Var
 	names *diagram.Wire
@@ -60,17 +49,16 @@ type setting struct {
 	position int
 }
 
-func (s *Session) newInquiry(ctx context.Context) (*inquiry, error) {
-	model, e := s.scope.LastModel()
-	if model == nil {
-		return nil, errors.New("the script declares no model")
-	}
-	q := &inquiry{runner: s.newRunner(ctx, nil), model: model, names: &diagram.Wire{}, finders: map[*diagram.Wire]func(string) int{}}
-	diagrams, err := q.diagrams(reading, e)
+func newInquiry(ctx context.Context, session *script.Session) (*inquiry, error) {
+	model, d, err := session.LastModel(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if q.diagram = diagrams[0]; q.diagram.Signed {
+	q := &inquiry{
+		ctx: ctx, session: session, evaluator: session.Evaluator(), diagram: d,
+		names: &diagram.Wire{}, finders: map[*diagram.Wire]func(string) int{},
+	}
+	if d.Signed {
 		return nil, errors.New("the model has a signed factor, so it is no network of probabilities")
 	}
 	if q.diagram.Continuous {
@@ -88,13 +76,13 @@ func (s *Session) newInquiry(ctx context.Context) (*inquiry, error) {
 	return q, nil
 }
 
-// Infer returns the *Marginals or the *Explanation that a question asks for.
-func (s *Session) Infer(ctx context.Context, question Question) (Item, error) {
-	q, err := s.newInquiry(ctx)
+// Ask returns the *script.Marginals or the *script.Explanation that a question asks for.
+func Ask(ctx context.Context, session *script.Session, question Question) (script.Item, error) {
+	q, err := newInquiry(ctx, session)
 	if err != nil {
 		return nil, err
 	}
-	if err := concrete(q.diagram); err != nil {
+	if err := script.Concrete(q.diagram); err != nil {
 		return nil, err
 	}
 	targets, evidence, err := q.read(question)
@@ -105,19 +93,19 @@ func (s *Session) Infer(ctx context.Context, question Question) (Item, error) {
 		return nil, err
 	}
 	joint := q.joint(evidence, targets)
-	var answer Item
+	var answer script.Item
 	switch {
 	case question.Approximate:
 		answer, err = q.approximately(question, joint, evidence)
 	case question.MostLikely:
 		answer, err = q.mostLikely(joint, evidence)
 	default:
-		answer, err = q.marginals(joint, &typed.Query{})
+		answer, err = q.session.Marginals(q.ctx, joint, diagram.Exactly)
 	}
 	if !question.Approximate {
-		err = suggesting(err, "--approximate answers for a network of any width")
+		err = script.Suggesting(err, "--approximate answers for a network of any width")
 	}
-	if errors.Is(err, errImpossible) {
+	if errors.Is(err, script.ErrImpossible) {
 		if conflict := q.conflict(evidence); !errors.Is(conflict, eval.ErrTooWide) {
 			err = conflict
 		}
@@ -135,27 +123,39 @@ func (q *inquiry) joint(evidence []setting, targets []diagram.Var) *diagram.Diag
 	return n.Joint(targets)
 }
 
+func (q *inquiry) table(d *diagram.Diagram) (*tensor.Table, error) {
+	job, err := q.evaluator.Table(q.ctx, d, eval.ZeroIsError)
+	if err != nil {
+		return nil, err
+	}
+	return job.Run(q.ctx)
+}
+
 func (q *inquiry) weight(evidence []setting) (tensor.Number, error) {
-	table, err := q.table(&job{}, q.joint(evidence, nil), computing)
+	table, err := q.table(q.joint(evidence, nil))
 	if err != nil {
 		return tensor.Number{}, err
 	}
 	return table.At(0), nil
 }
 
-func (q *inquiry) mostLikely(joint *diagram.Diagram, evidence []setting) (*Explanation, error) {
+func (q *inquiry) mostLikely(joint *diagram.Diagram, evidence []setting) (*script.Explanation, error) {
 	weight, err := q.weight(evidence)
 	if err != nil {
 		return nil, err
 	}
 	if weight.IsZero() {
-		return nil, errImpossible
+		return nil, script.ErrImpossible
 	}
-	positions, err := q.point(&job{}, diagram.Argmax(nil, joint), computing)
+	job, err := q.evaluator.Point(q.ctx, diagram.Argmax(nil, joint), eval.ZeroIsError)
 	if err != nil {
 		return nil, err
 	}
-	best := &Explanation{Point: Point{joint.Out, positions}, Evidence: weight}
+	positions, err := job.Run(q.ctx)
+	if err != nil {
+		return nil, err
+	}
+	best := &script.Explanation{Point: script.Point{Wires: joint.Out, Positions: positions}, Evidence: weight}
 	for i, v := range joint.Net.Out {
 		best.Names = append(best.Names, q.network.NameOf(v))
 		evidence = append(evidence, setting{typed.Observe, v, positions[i]})

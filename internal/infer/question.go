@@ -1,4 +1,4 @@
-package script
+package infer
 
 // This file resolves the names of variables and states in a question.
 

@@ -1,4 +1,4 @@
-package script
+package infer
 
 // This file finds the inputs of a model that an answer does not depend on, such as a decision that comes later.
 

@@ -1,4 +1,4 @@
-package script
+package infer
 
 // This file turns the last model of a session into a network, for the writers of other formats.
 
@@ -12,11 +12,12 @@ import (
 
 	"sdc/diagram"
 	"sdc/internal/formats/network"
+	"sdc/internal/script"
 )
 
 // Network returns the session's last model, with each mechanism evaluated to a table.
-func (s *Session) Network(ctx context.Context) (*network.Network, error) {
-	q, err := s.newInquiry(ctx)
+func Network(ctx context.Context, session *script.Session) (*network.Network, error) {
+	q, err := newInquiry(ctx, session)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (q *inquiry) factor(d *diagram.Diagram) (network.Factor, error) {
 	if d.Abstract {
 		return network.Factor{Channel: len(d.Out) > 0}, nil
 	}
-	table, err := q.table(&job{}, d, computing)
+	table, err := q.table(d)
 	if err != nil {
 		return network.Factor{}, err
 	}

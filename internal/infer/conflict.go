@@ -1,4 +1,4 @@
-package script
+package infer
 
 // This file finds which observations make evidence impossible.
 

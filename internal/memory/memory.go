@@ -1,4 +1,5 @@
-package script
+// Package memory tells how much memory the process may use.
+package memory
 
 import (
 	"math"
@@ -7,9 +8,9 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// ProcessMemory returns how many bytes the process may use: the least of the machine's memory,
+// OfProcess returns how many bytes the process may use: the least of the machine's memory,
 // its container's limit and its own.
-var ProcessMemory = sync.OnceValue(func() int64 {
+var OfProcess = sync.OnceValue(func() int64 {
 	least := uint64(math.MaxInt64)
 	for _, limit := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, addressSpace} {
 		if bytes, err := limit(); err == nil && bytes > 0 {

@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package script
+package memory
 
 import "syscall"
 
