@@ -35,6 +35,26 @@ type cluster struct {
 func (k *cluster) row() Var  { return Var(len(k.sizes) - 1) }
 func (k *cluster) rows() int { return k.sizes[k.row()] }
 
+// steps lists those of the tables of all the clusters.
+func (m *clustered) steps() (steps []*step) {
+	for _, k := range m.clusters {
+		for _, x := range k.tables {
+			steps = append(steps, x.step)
+		}
+	}
+	return steps
+}
+
+// entries counts those of all the tables, in all rows.
+func (m *clustered) entries() (entries float64) {
+	for _, k := range m.clusters {
+		for _, x := range k.tables {
+			entries += float64(k.rows()) * entriesAt(k.sizes, k.scope(x))
+		}
+	}
+	return entries
+}
+
 // along returns the layout of a table on some variables, for each row.
 func (k *cluster) along(vars ...Var) []Var {
 	if k.rows() == 1 {
@@ -202,56 +222,32 @@ func (c *compiler) addScan(m *clustered, d *diagram.Diagram, top *cluster, in, o
 	return !slices.ContainsFunc(bodyIn[:carried], func(v Var) bool { return k.views[v] == nil }) && len(distinct(bodyOut[:carried])) == carried
 }
 
-// writtenOut returns m as one cluster of one row.
-func (c *compiler) writtenOut(m *clustered) *clustered {
-	flat, k := &clustered{scale: m.scale}, &cluster{}
-	first := make([]int, len(m.families))
-	for i, f := range m.families {
-		if first[i] = len(k.sizes); first[i]+f.rows > diagram.Limit {
-			panic(abort{errTooLarge()})
-		}
-		for range f.rows {
-			k.sizes, k.views = append(k.sizes, f.size), append(k.views, view{{family: len(flat.families), rows: 1}})
-			flat.families = append(flat.families, family{1, f.size})
-		}
+// byFamily returns the table of each family, out of one that has them all.
+func (c *compiler) byFamily(m *clustered, all *step) (tables []*step) {
+	offset := 0.0
+	for _, f := range m.families {
+		tables, offset = append(tables, c.slice(all, offset, f.entries())), offset+f.entries()
 	}
-	at := func(v view, row int) Var {
-		p := v.part(row, 1)[0]
-		return Var(first[p.family] + p.first)
+	return tables
+}
+
+// split is byFamily, for a table that is known.
+func (m *clustered) split(all *tensor.Table) (tables [][]float64) {
+	entries, _ := all.Floats()
+	for _, f := range m.families {
+		tables, entries = append(tables, entries[:f.rows*f.size]), entries[f.rows*f.size:]
 	}
-	for _, from := range m.clusters {
-		for row := range from.rows() {
-			for _, x := range from.tables {
-				y := operand{step: x.step, scale: one}
-				for _, v := range from.scope(x) {
-					y.vars = append(y.vars, at(from.views[v], row))
-				}
-				if len(y.vars) < len(x.vars) {
-					y.step = c.row(x.step, c.integer(row), entriesAt(k.sizes, y.vars))
-				}
-				k.tables = append(k.tables, y)
-			}
-		}
-	}
-	for _, v := range m.outputs {
-		var written view
-		for row := range v.rows() {
-			written = append(written, k.views[at(v, row)]...)
-		}
-		flat.outputs = append(flat.outputs, written)
-	}
-	k.sizes, flat.clusters, flat.wires = append(k.sizes, 1), []*cluster{k}, m.wires
-	return flat
+	return tables
 }
 
 // marginalsFrom returns those of the outputs of d in one table, given the beliefs about each family.
-func (c *compiler) marginalsFrom(m *clustered, belief func(family int) *step) *step {
+func (c *compiler) marginalsFrom(m *clustered, beliefs []*step) *step {
 	parts := []*step{c.literal(one)} // so that there is a table even with no outputs
 	for i, v := range m.outputs {
 		if v == nil {
 			parts = append(parts, c.filled(1, float64(m.wires[i:i+1].Width())))
 		} else {
-			parts = append(parts, c.gather(m, v, belief))
+			parts = append(parts, c.gather(m, v, beliefs))
 		}
 	}
 	return c.joined(parts)

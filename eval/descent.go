@@ -21,7 +21,7 @@ func (f *field) expected(p *coupling, but *side) *step {
 			continue
 		}
 		if s.belief == nil {
-			s.belief = f.gather(f.model, p.views[s.vars[0]], func(family int) *step { return f.beliefs[family] })
+			s.belief = f.gather(f.model, p.views[s.vars[0]], f.beliefs)
 		}
 		x = f.onRows(p.cluster, x, operand{s.belief, p.along(s.vars...), one}, f.except(p.scope(x), s.vars)...)
 	}
@@ -65,10 +65,6 @@ func (f *field) stripes(family family, period, remainder int) *step {
 		}
 	}
 	return f.known(entries)
-}
-
-func (c *compiler) known(entries []float64) *step {
-	return c.step(constant{ir.Const(tensor.New(nil, entries))}, float64(len(entries)), 0)
 }
 
 // updateTied improves the belief about a block of several variables, by one pass each way over its plan.
@@ -141,10 +137,10 @@ func (f *field) descend(start *step) (bound, settled, marginals *step) {
 	const manyBeliefs, fine = 10_000, 1e-10
 	tolerance := fine
 	if state.entries > manyBeliefs {
-		tolerance = settledWithin
+		tolerance = 1e-6
 	}
 	still := f.apply(ir.Less, f.distance(state.next, state.current), f.literal(tensor.NumberOf(tolerance)))
-	stop := f.iterate(l, still, min(f.options.Work, propagationWork))
+	stop := f.iterate(l, still, f.options.Work/f.bodySoFar(l).work)
 
 	// The energy costs as much as a round, so it is worked out only for one more.
 	round(state.last)
@@ -155,7 +151,7 @@ func (f *field) descend(start *step) (bound, settled, marginals *step) {
 	for _, p := range f.couplings {
 		bound = f.plus(bound, f.expected(p, nil))
 	}
-	return bound, stop.last, f.marginalsFrom(f.model, func(family int) *step { return f.beliefs[family] })
+	return bound, stop.last, f.marginalsFrom(f.model, f.beliefs)
 }
 
 // firstBeliefs returns beliefs of some shapes, and a spare entry. At start 0 they are nearly flat: flat ones could stay

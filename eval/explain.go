@@ -8,7 +8,6 @@ package eval
 import (
 	"context"
 	"math"
-	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/ir"
@@ -27,14 +26,23 @@ type Best struct {
 
 // Best searches a state that is not negative, within the work of propagation. It maximises over all the variables of a
 // model, so they should all be outputs.
-func (e *Evaluator) Best(ctx context.Context, d *diagram.Diagram) (Best, error) {
-	var best Best
+func (e *Evaluator) Best(ctx context.Context, d *diagram.Diagram) (best Best, err error) {
+	model := func(c *compiler) *clustered { return c.clustered(d, false, true).merged() }
+	e, work := e.lenient()
+	s, err := e.survey(ctx, model, work)
+	if err != nil {
+		return best, err
+	}
 	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
-		return em.budgeted().compile(ctx, ZeroIsError, func(c *compiler) (_ *form, roots []*step) {
-			work := c.takeBudget()
-			m := c.clustered(d, false, true)
-			roots, best.Cuts = c.explain(m, work)
-			return &form{conditions: m.conditions}, roots
+		return em.compile(ctx, ZeroIsError, func(c *compiler) (*form, []*step) {
+			const passes, rounds = passesInARound + 1, 2 * 100
+			m, left := model(c), work-s.work
+			if top := m.clusters[0]; len(top.tables) == 0 {
+				top.tables, s.tables = []operand{{step: c.literal(one), scale: one}}, nil
+			}
+			n := c.cut(m, s.strengths(m), left/rounds/passes)
+			best.Cuts = n.cuts
+			return &form{conditions: m.conditions}, c.explain(n, max(rounds, left/n.work/passes))
 		})
 	})
 	if err != nil {
@@ -45,122 +53,103 @@ func (e *Evaluator) Best(ctx context.Context, d *diagram.Diagram) (Best, error) 
 		return best, err
 	}
 	best.Weight, best.Bound, best.Settled = found[0].At(0), found[1].At(0), !found[2].IsZero()
-	for i := 1; i < found[3].Len(); i++ {
-		best.Positions = append(best.Positions, int(found[3].At(i).Float()))
-	}
+	best.Positions = found[3].Positions()[1:]
 	return best, nil
 }
 
 // explain returns the weight of the best entry found, the bound, whether they met, and a spare entry and the positions.
-func (c *compiler) explain(m *clustered, work float64) (roots []*step, cuts int) {
-	const (
-		passes = passesInARound + 1
-		// Weights this close, in proportion, are equal but for rounding.
-		gap = 1e-9
-	)
-	if len(m.clusters[0].tables) == 0 {
-		m.clusters[0].tables = []operand{{step: c.literal(one), scale: one}}
-	}
-	r, cuts := c.relax(m.clusters[0], work/(2*plannedRounds)/passes, c.budget/2, func(view) bool { return false })
-	length := 1.0 // a spare entry makes a table even of no messages
-	for _, v := range r.ends {
-		length += float64(r.sizes[v])
-	}
-	split := func(all *step) (each []*step) {
-		offset := 0.0
-		for _, v := range r.ends {
-			each, offset = append(each, c.slice(all, offset, float64(r.sizes[v]))), offset+float64(r.sizes[v])
-		}
-		return each
-	}
-	l := c.newLoop(mostRounds)
-	logs, possible := l.carry(c.filled(0, length)), l.carry(c.filled(1, length))
-	s := c.newSweep(r, split(c.apply(ir.Mul, c.apply(ir.Exp, logs.current, nil), possible.current)), tensor.Max)
-	upper := c.weights(s)
-	moves, left, favoured := c.reconcile(m, s)
+// The model has one part, of one row.
+func (c *compiler) explain(n *cutModel, rounds float64) []*step {
+	const gap = 1e-9 // weights this close, in proportion, are equal but for rounding
+	all := c.overEnds(n, func(e *ends) *step { return c.filled(1, e.entries()) })
+	length, l := all.length(), c.newLoop(mostRounds)
+	logs, possible := l.carry(c.filled(0, length)), l.carry(all)
+	upper := c.believe(n, c.apply(ir.Mul, c.apply(ir.Exp, logs.current, nil), possible.current), tensor.Max)[0]
+	moves, left, favoured := c.reconcile(n)
 	logs.next = c.plus(logs.current, c.stride(l, moves, upper))
+
 	// If the bound has not been met, the last rounds fix the cut variables in turn, so that the others can adapt.
 	// These two numbers are set when the number of rounds is known.
 	firstFixing, fixingRounds := c.known([]float64{0}), c.known([]float64{0})
 	turn := c.apply(ir.Sub, l.round, firstFixing)
-	due := c.apply(ir.Equal, c.apply(ir.Mod, c.known(r.turns()), c.broadcast(fixingRounds, length)), c.broadcast(turn, length))
+	due := c.apply(ir.Equal, c.apply(ir.Mod, c.known(n.turns()), c.broadcast(fixingRounds, length)), c.broadcast(turn, length))
 	possible.next = c.mixed(due, c.entrywiseProduct(favoured, left), left)
-	upper = c.choice(c.apply(ir.Less, c.integer(0), turn), c.literal(tensor.NumberOf(math.Inf(1))), upper)
+	upper = c.choice(c.apply(ir.Less, c.integer(0), turn), c.float(math.Inf(1)), upper)
 
-	lower := c.weights(c.newSweep(r, split(favoured), tensor.Max))
-	bound, weight := l.carry(c.literal(tensor.NumberOf(math.Inf(1)))), l.carry(c.integer(0))
+	lower := c.weights(c.sweeps(n, favoured, tensor.Max)[0])
+	bound, weight := l.carry(c.float(math.Inf(1))), l.carry(c.integer(0))
 	bound.next, weight.next = c.apply(ir.Min, bound.current, upper), c.apply(ir.Max, weight.current, lower)
 	chosen := l.keepIf(c.apply(ir.Less, weight.current, lower), favoured)
-	met := c.iterate(l, c.apply(ir.LessEqual, bound.next, c.scaled(weight.next, 1+gap)), work)
+	met := c.iterate(l, c.apply(ir.LessEqual, bound.next, c.scaled(weight.next, 1+gap)), rounds)
 	fixing := l.count/3 + 1
 	firstFixing.op, fixingRounds.op = constant{ir.Float(float64(max(0, l.count-fixing-1)))}, constant{ir.Float(float64(fixing))}
 
-	at := make([]*step, len(r.sizes))
-	last := c.trace(c.newSweep(r, split(chosen.last), tensor.Max).tree, chooser{reduce: tensor.Max}, at, nil)
-	positions, own := []*step{c.integer(0)}, make([]*step, len(m.families))
-	for v, view := range r.views {
-		if r.holder[v] >= 0 {
-			own[view[0].family] = at[v]
+	whole := func(s *step) *step { return c.unscaled(operand{step: s, scale: n.scale}).step }
+	return []*step{whole(weight.last), whole(c.apply(ir.Max, bound.last, weight.last)), met.last, c.bestUnder(n, chosen.last)}
+}
+
+// bestUnder returns a spare entry, and then the position of each output in the best entry under some messages.
+func (c *compiler) bestUnder(n *cutModel, messages *step) *step {
+	s := c.sweeps(n, messages, tensor.Max)[0]
+	at, byVariable := make([]*step, len(s.sizes)), map[piece]*step{}
+	last := c.trace(s.tree, chooser{reduce: tensor.Max}, at, nil)
+	for v, view := range s.views {
+		if s.holder[v] >= 0 {
+			byVariable[view[0]] = at[v]
 		}
 	}
-	for _, v := range m.outputs {
+	positions := []*step{c.integer(0)}
+	for _, v := range n.outputs {
 		if v == nil {
 			positions = append(positions, c.integer(0))
 		} else {
-			positions = append(positions, own[v[0].family])
+			positions = append(positions, byVariable[v[0]])
 		}
 	}
-	whole := func(s *step) *step { return c.unscaled(operand{step: s, scale: m.scale}).step }
-	return []*step{whole(weight.last), whole(c.apply(ir.Max, bound.last, weight.last)), met.last, c.joined(positions, last)}, cuts
+	return c.joined(positions, last)
 }
 
 // stride returns how far the log messages go in a round. Whole moves of them all at once would overshoot, and without
 // momentum they creep. When the bound rises they have overshot, so they lose their momentum and slow down.
 func (c *compiler) stride(l *loop, moves, upper *step) *step {
 	const fastest, slowest, rise, fall, momentum, overshoot = 0.7, 0.02, 1.03, 0.7, 0.8, 1.5
-	number := func(x float64) *step { return c.literal(tensor.NumberOf(x)) }
-	before, rate, speed := l.carry(number(math.Inf(1))), l.carry(number(fastest)), l.carry(c.filled(0, moves.length()))
+	before, rate, speed := l.carry(c.float(math.Inf(1))), l.carry(c.float(fastest)), l.carry(c.filled(0, moves.length()))
 	rose := c.apply(ir.Less, c.scaled(before.current, overshoot), upper)
-	before.next, rate.next = upper, c.apply(ir.Mul, rate.current, c.choice(rose, number(fall), number(rise)))
-	rate.next = c.apply(ir.Max, c.apply(ir.Min, rate.next, number(fastest)), number(slowest))
+	before.next, rate.next = upper, c.apply(ir.Mul, rate.current, c.choice(rose, c.float(fall), c.float(rise)))
+	rate.next = c.apply(ir.Max, c.apply(ir.Min, rate.next, c.float(fastest)), c.float(slowest))
 	times := func(x, s *step) *step { return c.entrywiseProduct(c.broadcast(x, s.length()), s) }
-	speed.next = c.plus(times(c.choice(rose, number(0), number(momentum)), speed.current), times(rate.next, moves))
+	speed.next = c.plus(times(c.choice(rose, c.float(0), c.float(momentum)), speed.current), times(rate.next, moves))
 	return speed.next
 }
 
-// turns numbers the cut variables, and gives each entry of their messages that number. A spare entry follows.
-func (r *relaxed) turns() (entries []float64) {
-	numbers := map[int]int{}
-	for _, v := range r.ends {
-		family := r.views[v][0].family
-		if _, known := numbers[family]; !known {
-			numbers[family] = len(numbers)
+// turns numbers the variables that are cut, and gives each entry of their messages that number.
+func (n *cutModel) turns() []float64 {
+	numbers := map[[2]int]float64{}
+	return n.entriesFor(func(family, row, _ int) float64 {
+		variable := [2]int{family, row}
+		if _, known := numbers[variable]; !known && n.copies[family][row] > 1 {
+			numbers[variable] = float64(len(numbers))
 		}
-		entries = append(entries, slices.Repeat([]float64{float64(numbers[family])}, r.sizes[v])...)
-	}
-	return append(entries, 0)
+		return numbers[variable]
+	})
 }
 
-// reconcile returns three tables, with a part for each end of a sweep: the move of its log message that would make its
-// max-marginal the mean of its variable's, the values that are still possible, and a point on the best one.
-func (c *compiler) reconcile(m *clustered, s *sweep) (moves, possible, favoured *step) {
-	ends, copies := make([]*end, len(s.ends)), make([]float64, len(m.families))
-	for i, out := range c.back(s) {
-		v := s.ends[i]
-		ends[i] = &end{view: s.views[v], size: s.sizes[v], out: c.normalisedRows(c.apply(ir.Mul, out, s.messages[i].step), s.sizes[v])}
-		copies[s.views[v][0].family]++
+// reconcile returns three tables over the ends, whose beliefs are max-marginals: the move of each log message that would
+// make its belief the mean of its variable's, the values that are still possible, and a point on the best one. A variable
+// that is not cut gets no point, since it is maximised exactly.
+func (c *compiler) reconcile(n *cutModel) (moves, possible, favoured *step) {
+	pooled := c.pool(n, func(e *ends) *step { return e.belief })
+	points := c.normalised(n, pooled)
+	for i, f := range n.families {
+		best := c.shared(maximising{f.size, 0}, float64(f.rows), f.entries(), points[i], nil)
+		points[i] = c.step(oneHotRows(f.size), f.entries(), f.entries(), best)
 	}
-	pooled := c.pool(m, ends)
-	var parts [3][]*step
-	for _, e := range ends {
-		family, size := e.view[0].family, float64(e.size)
-		left := c.apply(ir.Not, pooled.zeros[family], nil)
-		move := c.apply(ir.Sub, c.scaled(pooled.logs[family], 1/copies[family]), c.apply(ir.FiniteLog, e.out, nil))
-		best := c.shared(maximising{e.size, 0}, 1, size, pooled.belief(family), nil)
-		for i, part := range [3]*step{c.apply(ir.Mul, move, left), left, c.step(scattering{ir.Run(1, 1)}, size, size, c.literal(one), best)} {
-			parts[i] = append(parts[i], part)
-		}
+	gathered := func(tables []*step) *step {
+		return c.overEnds(n, func(e *ends) *step { return c.gather(n.clustered, e.view, tables) })
 	}
-	join := func(parts []*step) *step { return c.joined(append(slices.Clip(parts), c.integer(0))) }
-	return join(parts[0]), join(parts[1]), join(parts[2])
+	shares := c.known(n.entriesFor(func(family, row, _ int) float64 { return 1 / n.copies[family][row] }))
+	logs := c.apply(ir.FiniteLog, c.overEnds(n, func(e *ends) *step { return e.belief }), nil)
+	possible = gathered(pooled.possible)
+	moves = c.entrywiseProduct(c.apply(ir.Sub, c.entrywiseProduct(gathered(pooled.logs), shares), logs), possible)
+	return c.entrywiseProduct(moves, c.apply(ir.Less, shares, c.filled(1, shares.length()))), possible, c.apply(ir.Max, gathered(points), c.apply(ir.Floor, shares, nil))
 }

@@ -167,6 +167,6 @@ func (f *field) planBlock(b *block, inside []operand) {
 		}
 	}
 	k.sizes = append(k.sizes, 1)
-	t := f.plan(&network{sizes: k.sizes, product: productOf()}, k.tables, passesInARound*plannedRounds)
+	t := f.plan(&network{sizes: k.sizes, product: productOf()}, k.tables, passesInARound*plannedRounds(propagationWork))
 	b.tied = &relaxed{cluster: k, plan: t.Plan, holder: k.holders()}
 }

@@ -27,13 +27,7 @@ func (em *Emitter) MeanField(ctx context.Context, d *diagram.Diagram) (Approxima
 	var m *clustered
 	tables, err := em.compile(ctx, ZeroIsError, func(c *compiler) (*form, []*step) {
 		m = c.clustered(d, true, true)
-		var steps []*step
-		for _, k := range m.clusters {
-			for i, x := range k.tables {
-				steps, k.tables[i].step = append(steps, x.step), nil
-			}
-		}
-		return &form{conditions: m.conditions}, steps
+		return &form{conditions: m.conditions}, m.steps()
 	})
 	if err != nil {
 		return Approximation{}, err
@@ -174,8 +168,8 @@ func (c *compiler) meanField(m *clustered, pattern []zeros) *step {
 	if settled.args[0].work <= min(smallModel*mostRounds, c.options.Work/starts/2) {
 		l.count = starts
 	}
-	best := l.carry(c.literal(tensor.NumberOf(math.Inf(-1))))
-	better := c.apply(ir.Less, c.apply(ir.Add, best.current, c.literal(tensor.NumberOf(margin))), bound)
+	best := l.carry(c.float(math.Inf(-1)))
+	better := c.apply(ir.Less, c.apply(ir.Add, best.current, c.float(margin)), bound)
 	best.next = c.choice(better, bound, best.current)
 	kept := l.keepIf(better, c.joined([]*step{settled, marginals}))
 	l.close()

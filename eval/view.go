@@ -3,6 +3,8 @@ package eval
 // This file moves tables between the rows of a cluster and the variables of the model that those rows stand for.
 
 import (
+	"slices"
+
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
@@ -47,39 +49,65 @@ func (v view) part(first, rows int) (part view) {
 	return part
 }
 
-// filled returns a table that has one number throughout.
-func (c *compiler) filled(x, entries float64) *step {
-	return c.broadcast(c.literal(tensor.NumberOf(x)), entries)
+// isScattered reports whether v is so many pieces of one family that a loop over its rows is better than a step for each.
+func (v view) isScattered() bool {
+	const few = 4
+	return len(v) > few && !slices.ContainsFunc(v, func(p piece) bool { return !p.sameFamily(v[0]) })
 }
 
-// slice returns some entries of the table of s.
-func (c *compiler) slice(s *step, first, entries float64) *step {
-	if entries == s.length() {
-		return s
+func (p piece) sameFamily(q piece) bool { return p.family == q.family }
+
+// families lists those that v has rows of.
+func (v view) families() (families []int) {
+	for _, p := range v {
+		if !slices.Contains(families, p.family) {
+			families = append(families, p.family)
+		}
 	}
-	op := selecting{c.shape(ir.Run(int(entries)).Axes, tensor.Sum, 1)}
-	return c.shared(op, entries, entries, s, c.integer(int(first)))
+	return families
 }
 
-// padded returns the table of s among zeros.
-func (c *compiler) padded(s *step, first, entries float64) *step {
-	if entries == s.length() {
-		return s
+// all yields the family and the row of each variable of v.
+func (v view) all(yield func(family, row int) bool) {
+	for _, p := range v {
+		for i := range p.rows {
+			row := p.first
+			if !p.repeated {
+				row += i
+			}
+			if !yield(p.family, row) {
+				return
+			}
+		}
 	}
-	op := scattering{c.shape(ir.Run(int(s.length())).Axes, tensor.Sum, 1)}
-	return c.step(op, entries, entries, s, c.integer(int(first)))
+}
+
+// overRows returns a loop over the variables of a scattered view, and the row of its family that a round is about.
+func (c *compiler) overRows(v view) (l *loop, row *step) {
+	var rows []float64
+	for _, row := range v.all {
+		rows = append(rows, float64(row))
+	}
+	l = c.newLoop(len(rows))
+	return l, c.step(entryAt{}, 1, 0, c.known(rows), l.round)
 }
 
 // gather returns the row for each variable of a view, given the table of each family.
-func (c *compiler) gather(m *clustered, v view, table func(family int) *step) *step {
+func (c *compiler) gather(m *clustered, v view, tables []*step) *step {
+	if v.isScattered() {
+		l, row := c.overRows(v)
+		rows := l.stack(c.row(tables[v[0].family], row, float64(m.families[v[0].family].size)), l.round)
+		l.close()
+		return rows.last
+	}
 	parts := make([]*step, len(v))
 	for i, p := range v {
 		size := m.families[p.family].size
 		if !p.repeated {
-			parts[i] = c.slice(table(p.family), float64(p.first*size), float64(p.rows*size))
+			parts[i] = c.slice(tables[p.family], float64(p.first*size), float64(p.rows*size))
 			continue
 		}
-		row := c.slice(table(p.family), float64(p.first*size), float64(size))
+		row := c.slice(tables[p.family], float64(p.first*size), float64(size))
 		parts[i] = c.laidOut([]int{p.rows, size}, operand{row, []Var{1}, one}, []Var{0, 1})
 	}
 	if len(parts) == 1 {
@@ -91,6 +119,13 @@ func (c *compiler) gather(m *clustered, v view, table func(family int) *step) *s
 // addInto adds to the table of a family, which may be nil, those rows of s that a view says belong to it.
 func (c *compiler) addInto(total *step, m *clustered, family int, v view, s *step) *step {
 	f, first := m.families[family], 0
+	if v.isScattered() {
+		l, row := c.overRows(v)
+		next := c.row(s, l.round, float64(f.size))
+		sums := l.add(&cell{entries: f.entries(), write: ir.OpAccumulate, next: next, shape: ir.Run(f.size, f.size), at: []*step{row}})
+		l.close()
+		return c.plus(total, sums.last)
+	}
 	for _, p := range v {
 		if first += p.rows; p.family != family {
 			continue
@@ -102,74 +137,4 @@ func (c *compiler) addInto(total *step, m *clustered, family int, v view, s *ste
 		total = c.plus(total, c.padded(part, float64(p.first*f.size), f.entries()))
 	}
 	return total
-}
-
-// plus returns the sum of two tables of one length, of which the first may be nil.
-func (c *compiler) plus(a, b *step) *step {
-	if a == nil {
-		return b
-	}
-	if a.length() == 1 {
-		return c.apply(ir.Add, a, b)
-	}
-	return c.shared(addition{c.alike(a), [2]tensor.Number{one, one}}, a.entries, a.entries, a, b)
-}
-
-// entrywiseProduct returns that of two tables of one length.
-func (c *compiler) entrywiseProduct(a, b *step) *step {
-	return c.shared(contraction{c.alike(a)}, a.length(), a.length(), a, b)
-}
-
-// alike returns the shape that pairs each entry of s with the same one of another table.
-func (c *compiler) alike(s *step) *ir.Shape {
-	return c.shape([]tensor.Axis{{Size: int(s.length()), A: 1, B: 1, C: 1}}, tensor.Sum)
-}
-
-// scaled returns a number times the table of s.
-func (c *compiler) scaled(s *step, by float64) *step {
-	return c.shared(scaling{tensor.NumberOf(by)}, s.length(), s.length(), s, nil)
-}
-
-// inRows returns the sum or the maximum of each row of the table of s.
-func (c *compiler) inRows(s *step, columns int, reduce tensor.Reduce) *step {
-	if columns == 1 {
-		return s
-	}
-	sizes := []int{int(s.length()) / columns, columns}
-	return c.multiply(sizes, operand{s, c.proper(sizes, []Var{0, 1}), one}, operand{scale: one}, c.proper(sizes, []Var{0}), []Var{1}, reduce).step
-}
-
-// total returns the sum of the entries of s.
-func (c *compiler) total(s *step) *step { return c.inRows(s, int(s.length()), tensor.Sum) }
-
-// distance returns the greatest difference between the entries of two tables.
-func (c *compiler) distance(a, b *step) *step {
-	return c.inRows(c.apply(ir.Abs, c.apply(ir.Sub, a, b), nil), int(a.length()), tensor.Max)
-}
-
-func (c *compiler) normalisedRows(s *step, columns int) *step {
-	return c.shared(normalising(columns), s.entries, s.entries, s, nil)
-}
-
-// softmax returns the exp of each row of scores, times a mask that may be nil, and normalised.
-func (c *compiler) softmax(scores, mask *step, columns int) *step {
-	s := c.shared(exponentiating(columns), scores.entries, scores.entries, scores, nil)
-	if mask != nil {
-		s = c.entrywiseProduct(s, mask)
-	}
-	return c.normalisedRows(s, columns)
-}
-
-// choice returns a where a scalar is 1, and b where it is 0.
-func (c *compiler) choice(which, a, b *step) *step {
-	return c.mixed(c.broadcast(which, a.length()), a, b)
-}
-
-// mixed returns share·a + (1 − share)·b, entry by entry.
-func (c *compiler) mixed(share, a, b *step) *step {
-	rest := c.apply(ir.Sub, c.filled(1, a.length()), share)
-	if a.length() == 1 { // it may be an infinite log
-		return c.apply(ir.Add, c.apply(ir.Mul, share, a), c.apply(ir.Mul, rest, b))
-	}
-	return c.plus(c.entrywiseProduct(share, a), c.entrywiseProduct(rest, b))
 }

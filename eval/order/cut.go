@@ -3,12 +3,10 @@ package order
 // This file makes a problem cheaper by cutting wires: some of the tables that have a variable get a copy of it instead.
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // A Relaxation is a problem with copies of some variables, and its plan. The tables keep their numbers.
@@ -17,66 +15,171 @@ type Relaxation struct {
 	Plan *Plan
 	// Origin has the variable of the first problem that each variable is, or is a copy of.
 	Origin []Var
+
+	strengths [][]float64
 }
 
-// Cut cuts few wires of a problem that keeps no variable, until a plan takes no more than some work, and holds no more
+// Cut cuts wires of a problem that keeps no variable, until a plan takes no more than some work, and holds no more
 // than some entries for a pass back. If no cuts would do that, it makes all that help.
-func Cut(ctx context.Context, p *Problem, work, entries float64) *Relaxation {
+//
+// Strengths says how much each table depends on each variable of its scope, by positive numbers. Weak links go first.
+func Cut(ctx context.Context, p *Problem, strengths [][]float64, work, entries float64) *Relaxation {
 	const (
-		// Each stage takes off this share of the orders of magnitude that are left, and then plans again.
-		stride        = 0.4
-		effortOfStage = 2.5e8
-		// The plan will run for hundreds of rounds.
-		effortPerWork = 300
+		// The plan will run many times, each way.
+		effortPerWork, greatestEffort = 40, 1e8
+		// Strengths are local, so they understate the harm of many cuts that meet.
+		margin = 1.5
 	)
-	r := &Relaxation{Problem: &Problem{Sizes: slices.Clone(p.Sizes), Kept: slices.Clone(p.Kept), Scopes: slices.Clone(p.Scopes)}}
-	for v := range Var(len(p.Sizes)) {
-		r.Origin = append(r.Origin, v)
+	c := cutter{ctx, p, strengths, work, entries, min(greatestEffort, effortPerWork*work)}
+	weak := c.cut(manyWeak)
+	if c.excess(weak) > 1 || weak.harm() == 0 {
+		return weak
 	}
-	r.planAnyhow(ctx)
-	excess := func() float64 { return max(r.Plan.Work/work, r.Plan.Peak(true)/entries) }
-	for effort := min(effortOfStage, effortPerWork*work); ctx.Err() == nil && excess() > 1; {
-		r.Plan = improve(ctx, r.Plan, effort)
-		over := excess()
-		if over <= 1 || !r.cutSegments(ctx, r.Plan.Work/min(over, 2*math.Pow(over, stride))) {
+	if few := c.cut(fewStrong); c.excess(few) <= 1 && few.harm() < margin*weak.harm() {
+		return few
+	}
+	return weak
+}
+
+// A strategy says how far cuts go by strength, and how far by the work that they save.
+type strategy struct {
+	// The first cuts look only at strength. They get the effort of so many stages, and leave a factor of the work to the stages.
+	firstEffort, slack float64
+	// The stages weigh a saving against this power of a strength.
+	power float64
+}
+
+// One strong cut can keep messages from settling where many weak ones do not, as in a lattice of random couplings. Where
+// all links are strong, as in a circuit, the fewest cuts are best.
+var manyWeak, fewStrong = strategy{10, 16, 3}, strategy{0, 1e9, 0.5}
+
+// A cutter has the arguments of Cut, and the effort of one stage.
+type cutter struct {
+	ctx                   context.Context
+	problem               *Problem
+	strengths             [][]float64
+	work, entries, effort float64
+}
+
+// excess returns how many times too large the plan of r is.
+func (c cutter) excess(r *Relaxation) float64 {
+	return max(r.Plan.Work/c.work, r.Plan.Peak(true)/c.entries)
+}
+
+func (c cutter) cut(how strategy) *Relaxation {
+	// Each stage takes off this share of the orders of magnitude that are left, and then plans again.
+	const stride, rejoinings = 0.4, 2
+	r := c.keepStrongest(how.slack*min(c.work, c.entries), how.firstEffort*c.effort)
+	for c.ctx.Err() == nil && c.excess(r) > 1 {
+		c.improve(r)
+		over := c.excess(r)
+		if over <= 1 || !r.cutSegments(c.ctx, r.Plan.Work/min(over, 2*math.Pow(over, stride)), how.power) {
 			break
+		}
+	}
+	for i := 0; i < rejoinings && c.ctx.Err() == nil && c.excess(r) <= 1; i++ {
+		before := *r
+		c.improve(r)
+		if r.rejoin(c.ctx, c.work); c.excess(r) > 1 {
+			return &before
 		}
 	}
 	return r
 }
 
-// widest is a cost that leaves room for arithmetic within the range of float64.
-const widest = 1e200
-
-// improve searches on from a plan, for some effort.
-func improve(ctx context.Context, plan *Plan, effort float64) *Plan {
-	s := &search{ctx: ctx, best: plan, bound: widest, lost: widest, random: rand.New(rand.NewPCG(1, 2))}
-	s.run(func(float64) float64 { return effort / 3 }, 0)
-	s.deepen(func(float64) float64 { return effort })
-	return s.best
+func (c cutter) improve(r *Relaxation) {
+	r.Plan = newSearch(c.ctx, r.Plan, hopeless, func(*Plan) float64 { return c.effort }).finish()
 }
 
-// planAnyhow finds a first plan. While even its cost is out of range, the busiest variables are cut at every table.
-func (r *Relaxation) planAnyhow(ctx context.Context) {
-	for most := int32(len(r.Scopes)); ; most /= 2 {
-		b := newBuilder(ctx, r.Problem, widest)
-		degree := slices.Clone(b.degree)
-		b.greedy(leastWork)
-		if r.Plan = b.finish(); !math.IsInf(r.Plan.Work, 1) || ctx.Err() != nil {
-			return
+// harm adds up the strengths of all the copies but the strongest of each variable.
+func (r *Relaxation) harm() (sum float64) {
+	strongest := make([]float64, len(r.Sizes))
+	for v, strength := range r.totalStrengths() {
+		kept := &strongest[r.Origin[v]]
+		sum, *kept = sum+min(strength, *kept), max(strength, *kept)
+	}
+	return sum
+}
+
+// A link is one variable of one table, by its place in the scope.
+type link struct{ table, axis int }
+
+// keepStrongest cuts every link, and then puts them back from the strongest on, if a quick plan stays within some work.
+// It tries many at once while they fit, and stops when it has spent some effort.
+func (c cutter) keepStrongest(work, effort float64) *Relaxation {
+	var cut []link
+	try := func(untried []link, bound float64) *Relaxation {
+		r := withCuts(c.problem, slices.Concat(cut, untried))
+		b := newBuilder(c.ctx, r.Problem, bound)
+		b.leastFill(true)
+		r.Plan, r.strengths, effort = b.finish(), c.strengths, effort-b.effort
+		return r
+	}
+	links := c.strongestFirst()
+	best := try(links, math.Inf(1))
+	// Until the first link that does not fit, this is a binary search.
+	const fewestTries = 5
+	for tries, count := 0, len(links); len(links) > 0 && best.Plan.Work <= work; tries++ {
+		if effort <= 0 && tries >= fewestTries || c.ctx.Err() != nil {
+			break
 		}
-		most = min(most, slices.Max(degree))
-		seen := make([]bool, len(degree))
-		for t, scope := range r.Scopes {
-			r.Scopes[t] = slices.Clone(scope)
-			for i, v := range scope {
-				if seen[v] && 2*degree[v] > most {
-					r.Scopes[t][i] = r.copyOf(v)
-				}
-				seen[v] = true
+		count = max(1, min(count, len(links)))
+		switch r := try(links[count:], 2*work); {
+		case r.Plan.Work <= work && cut == nil:
+			best, links, count = r, links[count:], (count+1)/2
+		case r.Plan.Work <= work:
+			best, links, count = r, links[count:], 2*count
+		case count == 1:
+			cut, links = append(cut, links[0]), links[1:]
+		default:
+			count /= 2
+		}
+	}
+	return best
+}
+
+// strongestFirst lists the links that may be cut.
+func (c cutter) strongestFirst() (links []link) {
+	for t, scope := range c.problem.Scopes {
+		for i := range scope {
+			// One cut parts a pair of variables, and a table on one variable joins nothing.
+			if len(scope) > 2 || len(scope) == 2 && i == t%2 {
+				links = append(links, link{t, i})
 			}
 		}
 	}
+	strength := func(l link) float64 { return c.strengths[l.table][l.axis] }
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(strength(b), strength(a)) })
+	return links
+}
+
+// withCuts returns p with a copy of its own for the variable of each of some links. It has no plan yet.
+func withCuts(p *Problem, links []link) *Relaxation {
+	r := &Relaxation{Problem: p, Origin: ownNames(len(p.Sizes))}
+	r.unshare()
+	for _, l := range links {
+		v := &r.Scopes[l.table][l.axis]
+		*v = r.copyOf(*v)
+	}
+	return r
+}
+
+// ownNames returns the renaming that changes none of so many variables.
+func ownNames(vars int) []Var {
+	names := make([]Var, vars)
+	for v := range names {
+		names[v] = Var(v)
+	}
+	return names
+}
+
+// unshare gives r a problem that it may change, since a plan refers to the old one.
+func (r *Relaxation) unshare() {
+	all, scopes := slices.Concat(r.Scopes...), make([][]Var, len(r.Scopes))
+	for t, scope := range r.Scopes {
+		scopes[t], all = all[:len(scope):len(scope)], all[len(scope):]
+	}
+	r.Problem = &Problem{Sizes: slices.Clone(r.Sizes), Kept: slices.Clone(r.Kept), Scopes: scopes}
 }
 
 func (r *Relaxation) copyOf(v Var) Var {
@@ -84,145 +187,22 @@ func (r *Relaxation) copyOf(v Var) Var {
 	return Var(len(r.Sizes) - 1)
 }
 
-// A segment is a stretch of a plan's tree that only carries a variable from some of its tables to the others. One cut
-// takes the variable out of all its steps.
-type segment struct {
-	v Var
-	// below is the table at one end. Cutting gives a copy of v to the tables under it.
-	below int32
-	steps []int32
-}
-
-// segments lists those of a plan.
-func (p *Plan) segments() (all []*segment) {
-	given := len(p.problem.Scopes)
-	// open has, for each table, the segment that leads up from it for each variable of its scope.
-	open := make([][]*segment, len(p.scopes))
-	at := func(table int32, v Var) *segment {
-		if table == None {
-			return nil
-		}
-		i := slices.Index(p.scopes[table], v)
-		if i < 0 {
-			return nil
-		}
-		if int(table) < given {
-			return &segment{v: v, below: table}
-		}
-		return open[table][i]
-	}
-	for i, step := range p.Steps {
-		table := int32(given + i)
-		for _, v := range p.scopes[table] {
-			a, b := at(step.A, v), at(step.B, v)
-			switch {
-			case a != nil && b != nil:
-				all, a = append(all, a, b), &segment{v: v, below: table}
-			case a == nil:
-				a, b.steps = b, append(b.steps, int32(i))
-			default:
-				a.steps = append(a.steps, int32(i))
-			}
-			open[table] = append(open[table], a)
-		}
-		for _, v := range step.Summed {
-			if a, b := at(step.A, v), at(step.B, v); a != nil && b != nil {
-				a.steps = append(append(a.steps, b.steps...), int32(i))
-				all = append(all, a)
-			}
-		}
-	}
-	return all
-}
-
-// cutSegments cuts those that save most, until the plan takes some work. It reports whether any saved enough to be cut.
-func (r *Relaxation) cutSegments(ctx context.Context, target float64) bool {
-	plan, given := r.Plan, len(r.Scopes)
-	work, total := make([]float64, len(plan.Steps)), plan.Work
-	for i, step := range plan.Steps {
-		work[i] = plan.entries[given+i] * r.entries(step.Summed)
-	}
-	all := plan.segments()
-	saving := func(s *segment) (sum float64) {
-		for _, i := range s.steps {
-			sum += work[i]
-		}
-		return sum * (1 - 1/float64(r.Sizes[s.v]))
-	}
-	q := newQueue(len(all))
-	for i, s := range all {
-		if len(s.steps) > 0 {
-			q.set(Var(i), -saving(s))
-		}
-	}
-	cutAbove, cuts := make([][]Var, len(plan.scopes)), 0
-	for len(q.heap) > 0 && total > target {
-		// Savings only fall, so one that is still the best when it is worked out again is the best.
-		promised := -q.heap[0].score
-		i := q.pop()
-		s := all[i]
-		if saved := saving(s); saved < promised {
-			q.set(i, -saved)
-			continue
-		}
-		for _, i := range s.steps {
-			work[i] /= float64(r.Sizes[s.v])
-		}
-		cutAbove[s.below], cuts, total = append(cutAbove[s.below], s.v), cuts+1, floats.Sum(work)
-	}
-	if cuts == 0 {
-		return false
-	}
-	r.rename(cutAbove)
+// replan multiplies the tables, whose scopes have changed, in the same order as before.
+func (r *Relaxation) replan(ctx context.Context) {
 	b := newBuilder(ctx, r.Problem, math.Inf(1))
-	b.repeat(plan)
-	r.Plan = b.finish()
-	return true
-}
-
-// rename gives the tables under each cut a new copy of its variable.
-func (r *Relaxation) rename(cutAbove [][]Var) {
-	plan, given := r.Plan, int32(len(r.Scopes))
-	r.Problem = &Problem{Sizes: slices.Clone(r.Sizes), Kept: slices.Clone(r.Kept), Scopes: slices.Clone(r.Scopes)}
-	name := make([]Var, len(r.Sizes))
-	for v := range name {
-		name[v] = Var(v)
-	}
-	var visit func(table int32)
-	visit = func(table int32) {
-		for _, v := range cutAbove[table] {
-			defer func(outer Var) { name[v] = outer }(name[v])
-			name[v] = r.copyOf(v)
-		}
-		if table < given {
-			r.Scopes[table] = slices.Clone(r.Scopes[table])
-			for i, v := range r.Scopes[table] {
-				r.Scopes[table][i] = name[v]
-			}
-			return
-		}
-		step := plan.Steps[table-given]
-		if visit(step.A); step.B != None {
-			visit(step.B)
-		}
-	}
-	visit(int32(len(plan.scopes) - 1))
-}
-
-// repeat multiplies the tables in the order of a plan for other scopes.
-func (b *builder) repeat(plan *Plan) {
-	made := make([]int32, len(b.Scopes), len(plan.scopes))
+	made := make([]int32, len(b.Scopes), len(r.Plan.scopes))
 	for t := range made {
 		made[t] = int32(t)
 	}
 	for i, step := range b.plan.Steps { // the builder has made those of one table
 		made[step.A] = int32(len(made) + i)
 	}
-	for _, step := range plan.Steps {
+	for _, step := range r.Plan.Steps {
 		if step.B == None {
 			made = append(made, made[step.A])
 		} else {
 			made = append(made, b.join(made[step.A], made[step.B]))
 		}
 	}
+	r.Plan = b.finish()
 }

@@ -12,7 +12,7 @@ type search struct {
 	ctx  context.Context
 	best *Plan
 	// bound is the cost at which a plan is given up.
-	bound, lost float64
+	bound float64
 	// effort estimates the nanoseconds spent so far, and worth returns how many may be, given the best plan.
 	effort float64
 	worth  func(*Plan) float64
@@ -23,14 +23,6 @@ type search struct {
 
 func newSearch(ctx context.Context, plan *Plan, bound float64, worth func(*Plan) float64) *search {
 	return &search{ctx: ctx, best: plan, bound: bound, worth: worth, random: rand.New(rand.NewPCG(1, 2))}
-}
-
-// run and deepen, with the field lost, serve only improve in cut.go.
-func (s *search) run(func(float64) float64, float64) {}
-
-func (s *search) deepen(budget func(cost float64) float64) {
-	s.worth = func(p *Plan) float64 { return budget(p.Cost) }
-	s.finish()
 }
 
 var heuristics = []func(*builder){

@@ -1,0 +1,134 @@
+package eval
+
+// This file looks at a model's tables before its wires are cut, to find which links are weak and which modes it has.
+// That only guides the plan, which is right for any tables.
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"sdc/diagram"
+	"sdc/eval/ir"
+	"sdc/eval/tensor"
+)
+
+// A survey is what loopy belief propagation tells of a model. Its beliefs have a table for each family.
+type survey struct {
+	// tables has those of all the clusters. It is nil if only running tells them.
+	tables []*tensor.Table
+	// beliefs may be nil. Modes has those that settled, from the heaviest on.
+	beliefs [][]float64
+	modes   [][][]float64
+	work    float64
+}
+
+// survey spends a small share of some work on a model.
+func (e *Evaluator) survey(ctx context.Context, model func(*compiler) *clustered, work float64) (*survey, error) {
+	s := &survey{}
+	var m *clustered
+	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
+		return em.compile(ctx, ZeroIsZero, func(c *compiler) (*form, []*step) {
+			m = model(c)
+			return &form{}, m.steps()
+		})
+	})
+	unknown := func(b *diagram.Box) bool { return b.IsPoint() || e.slots == nil || e.slots.Table(b) == nil }
+	if err != nil || slices.ContainsFunc(j.boxes, unknown) {
+		return s, err
+	}
+	// If the tables have no value, the real run says why.
+	if s.tables, err = j.run(ctx); err != nil {
+		return &survey{}, ctx.Err()
+	}
+	const share = 0.15
+	return s, s.findModes(ctx, e, m, share*work)
+}
+
+// A mode is one result of loopy belief propagation.
+type mode struct {
+	logTotal float64
+	beliefs  [][]float64
+}
+
+// findModes passes messages from flat ones, then from the opposite of what they led to, and then from random ones.
+func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work float64) error {
+	const (
+		fewestRounds, roundsOfAStart, mostStarts = 5, 60, 6
+		// A round does many things to each entry of its messages, so this bounds the time.
+		mostEntries = 6e6
+	)
+	rounds := min(work/passesInARound, mostEntries) / m.entries()
+	if rounds < fewestRounds {
+		return nil
+	}
+	starts := math.Floor(max(1, min(rounds/roundsOfAStart, mostStarts)))
+	rounds = min(rounds, roundsOfAStart)
+	s.work = starts * rounds * passesInARound * m.entries()
+	var n *cutModel
+	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
+		return em.compile(ctx, ZeroIsZero, func(c *compiler) (*form, []*step) {
+			apart := c.byShape(m, s.tables)
+			n = c.cut(apart, (&survey{}).strengths(apart), 0)
+			length := len(n.entriesFor(func(_, _, _ int) float64 { return 1 }))
+			found := c.settle(n, c.step(constant{em.b.Input("messages", length)}, float64(length), 0), rounds, nearlySettled)
+			return &form{}, []*step{found.logTotal, found.disagreement, found.beliefs}
+		})
+	})
+	if err != nil {
+		return err
+	}
+	var modes []mode
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range int(starts) {
+		outputs, err := j.frame.Run(&ir.Env{Context: ctx}, tensor.New(nil, n.messagesFor(s.start(m, i, random))))
+		if err != nil {
+			return err
+		}
+		found := mode{outputs[0].At(0).Float(), m.split(outputs[2])}
+		if i == 0 {
+			s.beliefs = found.beliefs
+		}
+		if outputs[1].At(0).Float() < nearlySettled && !slices.ContainsFunc(modes, found.isNear) {
+			modes = append(modes, found)
+		}
+	}
+	s.keepHeaviest(modes)
+	return nil
+}
+
+// start returns the beliefs, which need not be normalised, that a start with some number has.
+func (s *survey) start(m *clustered, number int, random *rand.Rand) (beliefs [][]float64) {
+	const spread = 2
+	for i, f := range m.families {
+		entries := slices.Repeat([]float64{1}, f.rows*f.size)
+		for k := range entries {
+			if number == 1 {
+				entries[k] = 1.01 - s.beliefs[i][k]
+			} else if number > 1 {
+				entries[k] = math.Exp(spread * random.NormFloat64())
+			}
+		}
+		beliefs = append(beliefs, entries)
+	}
+	return beliefs
+}
+
+func (a mode) isNear(b mode) bool {
+	return slices.EqualFunc(a.beliefs, b.beliefs, func(x, y []float64) bool { return floats.Distance(x, y, math.Inf(1)) < modesApart })
+}
+
+// keepHeaviest keeps the few modes that have a share of the weight.
+func (s *survey) keepHeaviest(modes []mode) {
+	const mostModes, leastShare = 3, 1e-3
+	slices.SortStableFunc(modes, func(a, b mode) int { return cmp.Compare(b.logTotal, a.logTotal) })
+	for _, m := range modes[:min(len(modes), mostModes)] {
+		if m.logTotal > modes[0].logTotal+math.Log(leastShare) {
+			s.modes, s.beliefs = append(s.modes, m.beliefs), modes[0].beliefs
+		}
+	}
+}
