@@ -131,12 +131,9 @@ func (c *compiler) believe(n *cutModel, messages *step, reduce tensor.Reduce) (w
 	for i, s := range c.sweeps(n, messages, reduce) {
 		weights = append(weights, c.weights(s))
 		c.back(s)
+		marginals := c.sweptMarginals(s)
 		for _, e := range n.ends[i] {
-			marginals := make([]*step, len(e.vars))
-			for j, v := range e.vars {
-				marginals[j] = c.marginalIn(s, s.holder[v], v)
-			}
-			e.belief = c.normalisedRows(c.joined(marginals), e.size)
+			e.belief = c.normalisedRows(c.joined(stepsAt(marginals, e.vars)), e.size)
 		}
 	}
 	return weights

@@ -56,6 +56,11 @@ func (k *cluster) holders() []int {
 	return holder
 }
 
+// heldBy lists the variables that a table is the holder of.
+func (r *relaxed) heldBy(table int) []Var {
+	return slices.DeleteFunc(slices.Clone(r.scope(r.tables[table])), func(v Var) bool { return r.holder[v] != table })
+}
+
 // A sweep is one run of the plan of a relaxed cluster.
 type sweep struct {
 	*relaxed
@@ -65,13 +70,19 @@ type sweep struct {
 	adjoints []operand
 }
 
-// newSweep returns a sweep whose tree has its leaves: the tables, times the message into each variable that has one.
+// newSweep returns a sweep whose tree has its leaves: the tables, times the message into each variable, if there are any.
 func (c *compiler) newSweep(r *relaxed, messages []*step, reduce tensor.Reduce) *sweep {
 	leaves := slices.Clone(r.tables)
-	for v, message := range messages {
-		if message != nil {
-			leaf := &leaves[r.holder[v]]
-			*leaf = c.multiply(r.sizes, *leaf, operand{message, r.along(Var(v)), one}, r.along(r.scope(*leaf)...), nil, reduce)
+	for i, x := range leaves {
+		// The product of the messages comes first, so that a large table is multiplied only once.
+		all := operand{scale: one}
+		for _, v := range r.heldBy(i) {
+			if messages != nil {
+				all = c.multiply(r.sizes, all, operand{messages[v], r.along(v), one}, r.along(append(slices.Clip(r.scope(all)), v)...), nil, reduce)
+			}
+		}
+		if all.step != nil {
+			leaves[i] = c.multiply(r.sizes, x, all, r.along(r.scope(x)...), nil, reduce)
 		}
 	}
 	return &sweep{relaxed: r, reduce: reduce, tree: c.treeOf(&network{r.sizes, productOf(), []Var{r.row()}}, leaves, r.plan, one)}
@@ -107,12 +118,28 @@ func (c *compiler) back(s *sweep) {
 	}
 }
 
-// marginalIn returns the marginal of some variables of one of the tables, in each row.
-func (c *compiler) marginalIn(s *sweep, table int, vars ...Var) *step {
-	return c.laidOut(s.sizes, c.onto(s, s.tree.tables[table], s.adjoints[table], vars), s.along(vars...))
+// sweptMarginals returns the marginal of each variable in each row, by variable, after the pass back.
+func (c *compiler) sweptMarginals(s *sweep) []*step {
+	marginals := make([]*step, len(s.views))
+	// Halving the variables reads a large table twice, however many it has.
+	var split func(a, b operand, vars []Var)
+	split = func(a, b operand, vars []Var) {
+		for _, half := range [2][]Var{vars[:len(vars)/2], vars[len(vars)/2:]} {
+			if len(half) == 1 {
+				marginals[half[0]] = c.laidOut(s.sizes, c.onto(s, a, b, half), s.along(half...))
+			} else if len(half) > 1 {
+				split(c.onto(s, a, b, half), operand{scale: one}, half)
+			}
+		}
+	}
+	for i := range s.relaxed.tables {
+		split(s.tree.tables[i], s.adjoints[i], s.heldBy(i))
+	}
+	return marginals
 }
 
-// beliefIn is marginalIn, normalised.
+// beliefIn returns the normalised marginal of some variables of one of the tables, in each row.
 func (c *compiler) beliefIn(s *sweep, table int, vars ...Var) *step {
-	return c.normalisedRows(c.marginalIn(s, table, vars...), int(entriesAt(s.sizes, vars)))
+	joint := c.laidOut(s.sizes, c.onto(s, s.tree.tables[table], s.adjoints[table], vars), s.along(vars...))
+	return c.normalisedRows(joint, int(entriesAt(s.sizes, vars)))
 }
