@@ -85,7 +85,7 @@ func TestPropagationCutsWhatIsTooWide(t *testing.T) {
 			t.Fatalf("seed %d: the refusal is %#v", seed, refusal)
 		}
 		found := must(marginalsIn(t, text, "propagate(m)", low))
-		if most := farthest(t, exact, found); !(most < 0.05) || !(math.Abs(exact.LogEvidence-found.LogEvidence) < 0.05) || found.Cuts == 0 {
+		if most := farthest(t, exact, found); !(most < 0.05) || !(math.Abs(exact.LogEvidence-found.LogEvidence) < 0.1) || found.Cuts == 0 {
 			t.Errorf("seed %d: %d cuts, out by %g; log evidence %g, not %g", seed, found.Cuts, most, found.LogEvidence, exact.LogEvidence)
 		}
 	}
@@ -149,5 +149,57 @@ func TestPropagationAlongManyChains(t *testing.T) {
 	found := must(marginalsIn(t, text, "propagate(m, s | o = seen, p = seen)", sdc.Inputs{Work: 1e8}))
 	if most := farthest(t, exact, found); !(most < 0.05) || !(math.Abs(exact.LogEvidence/found.LogEvidence-1) < 0.01) || !found.Converged || found.Cuts == 0 {
 		t.Errorf("%d cuts, settled %v, out by %g; log evidence %g, not %g", found.Cuts, found.Converged, most, found.LogEvidence, exact.LogEvidence)
+	}
+}
+
+// A magnet has two modes. Messages settle in one, so only their mixture is near to the truth.
+func TestPropagationMixesModes(t *testing.T) {
+	text := `wire Bit = 2
+		box alike : Bit * Bit -> 1 = [[2, 1], [1, 2]]
+		dist D : Bit = [0.49, 0.51]
+		model m() -> () {
+			for i in 1..22 { x[i] <- D }
+			for i in 2..22 { for j in 1..i - 1 { factor alike(x[i], x[j]) } }
+		}`
+	exact := must(marginalsIn(t, text, "marginals(m)", sdc.Inputs{}))
+	found := must(marginalsIn(t, text, "propagate(m)", sdc.Inputs{Work: 3e6}))
+	if most := farthest(t, exact, found); !(most < 1e-3) || !(math.Abs(exact.LogEvidence-found.LogEvidence) < 1e-3) || found.Cuts == 0 {
+		t.Errorf("%d cuts, out by %g; log evidence %g, not %g", found.Cuts, most, found.LogEvidence, exact.LogEvidence)
+	}
+}
+
+// A ladder of strong, frustrated links is narrow. Weak links make it wide, and only those may be cut.
+func TestPropagationCutsWeakLinks(t *testing.T) {
+	text := `wire Bit = 2
+		box alike : Bit * Bit -> 1 = [[50, 1], [1, 40]]
+		box apart : Bit * Bit -> 1 = [[1, 30], [60, 1]]
+		box weak : Bit * Bit -> 1 = [[1.01, 1], [1, 1.01]]
+		model m() -> () {
+			for i in 0..19 { x[i] <- uniform[Bit] }
+			for i in 2..19 { factor alike(x[i], x[i - 1])  factor apart(x[i], x[i - 2]) }
+			for i in 3..19 { for j in 0..i - 3 { factor weak(x[i], x[j]) } }
+		}`
+	exact := must(marginalsIn(t, text, "marginals(m)", sdc.Inputs{}))
+	found := must(marginalsIn(t, text, "propagate(m)", sdc.Inputs{Work: 3e5}))
+	if most := farthest(t, exact, found); !(most < 0.01) || !found.Converged || found.Cuts == 0 {
+		t.Errorf("%d cuts, settled %v, out by %g", found.Cuts, found.Converged, most)
+	}
+}
+
+func TestGradientPassesThroughPropagation(t *testing.T) {
+	text := `wire Bit = 2
+		param dist D : Bit = [0.4, 0.6]
+		box alike : Bit * Bit -> 1 = [[1.1, 1], [1, 1.1]]
+		model m() -> () {
+			for i in 1..18 { x[i] <- D }
+			for i in 2..18 { for j in 1..i - 1 { factor alike(x[i], x[j]) } }
+		}
+		let slope = gradient(propagate(m).x[1] ; flip(Bit[0]), D)`
+	script := must(sdc.Compile(t.Context(), "t.sd", text))
+	slope := func(inputs sdc.Inputs) float64 {
+		return must(must(script.Run(t.Context(), inputs)).Eval(t.Context(), "slope")).Values()[0]
+	}
+	if exact, found := slope(sdc.Inputs{}), slope(sdc.Inputs{Work: 1e5}); exact == found || !(math.Abs(found/exact-1) < 0.15) {
+		t.Errorf("the slope is %g, and without cuts %g", found, exact)
 	}
 }

@@ -25,7 +25,7 @@ const (
 	passesInARound = 3
 	// Messages have settled when the ends of each variable have the same belief, to within settledWithin. If the work
 	// allows, they go on until those agree to within closeEnough.
-	settledWithin, closeEnough = 1e-3, 3e-8
+	settledWithin, closeEnough = 1e-3, 1e-5
 	// Messages this near to settling tell which mode they are in, and about how heavy it is.
 	nearlySettled = 0.02
 	// Two sets of beliefs are of different modes if some variable's differ by this much.
@@ -93,11 +93,8 @@ func (c *compiler) propagate(m *clustered, s *survey, work float64) []*step {
 	n := c.cut(m, s.strengths(m), work/starts/rounds/passesInARound)
 	rounds = max(rounds, work/starts/n.work/passesInARound)
 	var found []estimate
-	for _, mode := range s.modes {
-		found = append(found, c.settle(n, c.known(n.messagesFor(mode)), rounds, closeEnough))
-	}
-	if found == nil {
-		found = append(found, c.settle(n, c.overEnds(n, func(e *ends) *step { return c.filled(1, e.entries()) }), rounds, closeEnough))
+	for _, first := range s.starts(n) {
+		found = append(found, c.settle(n, c.known(first), rounds, closeEnough))
 	}
 	mixed := c.mixModes(found)
 	weight := c.unscaled(operand{step: c.apply(ir.Exp, mixed.logTotal, nil), scale: m.scale}).step

@@ -62,7 +62,7 @@ func (c *compiler) damped(l *loop, messages, wanted, believed *step) *step {
 	rate.next = c.entrywiseProduct(rate.current, c.plus(c.filled(rise, n), c.scaled(turned, fall-rise)))
 	rate.next = c.apply(ir.Max, c.apply(ir.Min, rate.next, c.filled(fastest, n)), c.filled(slowest, n))
 	// An entry whose belief is already negligible falls no further, since tables of wide range are slow.
-	const negligible = closeEnough / 100
+	const negligible = closeEnough / 10
 	matters := c.apply(ir.Less, c.filled(negligible, n), c.apply(ir.Max, believed, c.apply(ir.Less, messages, wanted)))
 	return c.entrywiseProduct(c.mixed(c.entrywiseProduct(rate.next, matters), wanted, messages), c.apply(ir.Support, wanted, nil))
 }

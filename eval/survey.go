@@ -25,6 +25,8 @@ type survey struct {
 	beliefs [][]float64
 	modes   [][][]float64
 	work    float64
+	// varies is set if some table is no constant.
+	varies bool
 }
 
 // survey spends a small share of some work on a model.
@@ -38,12 +40,15 @@ func (e *Evaluator) survey(ctx context.Context, model func(*compiler) *clustered
 		})
 	})
 	unknown := func(b *diagram.Box) bool { return b.IsPoint() || e.slots == nil || e.slots.Table(b) == nil }
-	if err != nil || slices.ContainsFunc(j.boxes, unknown) {
-		return s, err
+	if err != nil {
+		return nil, err
+	}
+	if s.varies = len(j.boxes) > 0; slices.ContainsFunc(j.boxes, unknown) {
+		return s, nil
 	}
 	// If the tables have no value, the real run says why.
 	if s.tables, err = j.run(ctx); err != nil {
-		return &survey{}, ctx.Err()
+		return s, ctx.Err()
 	}
 	const share = 0.15
 	return s, s.findModes(ctx, e, m, share*work)
@@ -55,7 +60,7 @@ type mode struct {
 	beliefs  [][]float64
 }
 
-// findModes passes messages from flat ones, then from the opposite of what they led to, and then from random ones.
+// findModes passes messages from nearly flat ones, then from the opposite of what they led to, and then from random ones.
 func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work float64) error {
 	const (
 		fewestRounds, roundsOfAStart, mostStarts = 5, 60, 6
@@ -75,7 +80,7 @@ func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work
 			apart := c.byShape(m, s.tables)
 			n = c.cut(apart, (&survey{}).strengths(apart), 0)
 			length := len(n.entriesFor(func(_, _, _ int) float64 { return 1 }))
-			found := c.settle(n, c.step(constant{em.b.Input("messages", length)}, float64(length), 0), rounds, nearlySettled)
+			found := c.settle(n, c.step(constant{em.b.Input("messages", length)}, float64(length), 0), rounds, settledWithin)
 			return &form{}, []*step{found.logTotal, found.disagreement, found.beliefs}
 		})
 	})
@@ -101,16 +106,39 @@ func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work
 	return nil
 }
 
+// starts returns the first messages for each mode, or flat ones.
+func (s *survey) starts(n *cutModel) (starts [][]float64) {
+	for _, mode := range s.modes {
+		starts = append(starts, n.messagesFor(mode))
+	}
+	if starts == nil {
+		starts = append(starts, n.entriesFor(func(_, _, _ int) float64 { return 1 }))
+	}
+	// A derivative goes through the rounds, and settles only as the messages do. So they must have some way to go.
+	if random := rand.New(rand.NewPCG(1, 2)); s.varies {
+		for _, messages := range starts {
+			for i := range messages {
+				messages[i] *= 1 + random.Float64()/4
+			}
+		}
+	}
+	return starts
+}
+
 // start returns the beliefs, which need not be normalised, that a start with some number has.
 func (s *survey) start(m *clustered, number int, random *rand.Rand) (beliefs [][]float64) {
-	const spread = 2
+	// Beliefs that were quite flat could stay balanced between two modes for ever.
+	const slight, strong = 0.01, 2
 	for i, f := range m.families {
-		entries := slices.Repeat([]float64{1}, f.rows*f.size)
+		entries := make([]float64, f.rows*f.size)
 		for k := range entries {
-			if number == 1 {
-				entries[k] = 1.01 - s.beliefs[i][k]
-			} else if number > 1 {
-				entries[k] = math.Exp(spread * random.NormFloat64())
+			switch number {
+			case 0:
+				entries[k] = math.Exp(slight * random.NormFloat64())
+			case 1:
+				entries[k] = 1 + slight - s.beliefs[i][k]
+			default:
+				entries[k] = math.Exp(strong * random.NormFloat64())
 			}
 		}
 		beliefs = append(beliefs, entries)

@@ -20,7 +20,7 @@ type Relaxation struct {
 }
 
 // Cut cuts wires of a problem that keeps no variable, until a plan takes no more than some work, and holds no more
-// than some entries for a pass back. If no cuts would do that, it makes all that help.
+// than some entries for a pass back. However little the work, the plan may take a little more than with every link cut.
 //
 // Strengths says how much each table depends on each variable of its scope, by positive numbers. Weak links go first.
 func Cut(ctx context.Context, p *Problem, strengths [][]float64, work, entries float64) *Relaxation {
@@ -29,8 +29,13 @@ func Cut(ctx context.Context, p *Problem, strengths [][]float64, work, entries f
 		effortPerWork, greatestEffort = 40, 1e8
 		// Strengths are local, so they understate the harm of many cuts that meet.
 		margin = 1.5
+		// Links that close no loop cost about this much more than none.
+		forATree = 1.25
 	)
-	c := cutter{ctx, p, strengths, work, entries, min(greatestEffort, effortPerWork*work)}
+	c := cutter{ctx: ctx, problem: p, strengths: strengths, entries: entries, effort: min(greatestEffort, effortPerWork*work)}
+	c.links = c.strongestFirst()
+	c.allCut, _ = c.withCuts(c.links, math.Inf(1))
+	c.work = max(work, forATree*c.allCut.Plan.Work)
 	weak := c.cut(manyWeak)
 	if c.excess(weak) > 1 || weak.harm() == 0 {
 		return weak
@@ -59,6 +64,9 @@ type cutter struct {
 	problem               *Problem
 	strengths             [][]float64
 	work, entries, effort float64
+	// links has those that may be cut, and allCut is what is left without them.
+	links  []link
+	allCut *Relaxation
 }
 
 // excess returns how many times too large the plan of r is.
@@ -104,38 +112,28 @@ func (r *Relaxation) harm() (sum float64) {
 // A link is one variable of one table, by its place in the scope.
 type link struct{ table, axis int }
 
-// keepStrongest cuts every link, and then puts them back from the strongest on, if a quick plan stays within some work.
+// keepStrongest puts the links back, from the strongest on, if a quick plan stays within some work.
 // It tries many at once while they fit, and stops when it has spent some effort.
 func (c cutter) keepStrongest(work, effort float64) *Relaxation {
 	var cut []link
-	try := func(untried []link, bound float64) *Relaxation {
-		r := withCuts(c.problem, slices.Concat(cut, untried))
-		b := newBuilder(c.ctx, r.Problem, bound)
-		b.leastFill(true)
-		r.Plan, r.strengths, effort = b.finish(), c.strengths, effort-b.effort
-		return r
-	}
-	links := c.strongestFirst()
-	best := try(links, math.Inf(1))
+	links, best := c.links, *c.allCut
 	// Until the first link that does not fit, this is a binary search.
 	const fewestTries = 5
-	for tries, count := 0, len(links); len(links) > 0 && best.Plan.Work <= work; tries++ {
-		if effort <= 0 && tries >= fewestTries || c.ctx.Err() != nil {
-			break
-		}
+	for tries, count := 0, len(links); len(links) > 0 && c.ctx.Err() == nil && (effort > 0 || tries < fewestTries); tries++ {
 		count = max(1, min(count, len(links)))
-		switch r := try(links[count:], 2*work); {
+		r, spent := c.withCuts(slices.Concat(cut, links[count:]), 2*work)
+		switch effort -= spent; {
 		case r.Plan.Work <= work && cut == nil:
-			best, links, count = r, links[count:], (count+1)/2
+			best, links, count = *r, links[count:], (count+1)/2
 		case r.Plan.Work <= work:
-			best, links, count = r, links[count:], 2*count
+			best, links, count = *r, links[count:], 2*count
 		case count == 1:
 			cut, links = append(cut, links[0]), links[1:]
 		default:
 			count /= 2
 		}
 	}
-	return best
+	return &best
 }
 
 // strongestFirst lists the links that may be cut.
@@ -153,15 +151,19 @@ func (c cutter) strongestFirst() (links []link) {
 	return links
 }
 
-// withCuts returns p with a copy of its own for the variable of each of some links. It has no plan yet.
-func withCuts(p *Problem, links []link) *Relaxation {
-	r := &Relaxation{Problem: p, Origin: ownNames(len(p.Sizes))}
+// withCuts gives the variable of each of some links a copy of its own, and makes a quick plan, which it gives up at some
+// cost. It also returns the effort of that.
+func (c cutter) withCuts(links []link, bound float64) (r *Relaxation, effort float64) {
+	r = &Relaxation{Problem: c.problem, Origin: ownNames(len(c.problem.Sizes)), strengths: c.strengths}
 	r.unshare()
 	for _, l := range links {
 		v := &r.Scopes[l.table][l.axis]
 		*v = r.copyOf(*v)
 	}
-	return r
+	b := newBuilder(c.ctx, r.Problem, bound)
+	b.leastFill(true)
+	r.Plan = b.finish()
+	return r, b.effort
 }
 
 // ownNames returns the renaming that changes none of so many variables.
