@@ -4,11 +4,11 @@ package eval
 
 import (
 	"context"
-	"slices"
 
 	"sdc/diagram"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/internal/grow"
 )
 
 // An Emitter adds the instructions that compute diagrams to one Func, wherever its builder then is. It reuses what it
@@ -53,7 +53,7 @@ func (em *Emitter) compile(ctx context.Context, zero Zero, lower func(*compiler)
 		return nil, err
 	}
 	em.work = q.work
-	em.results.list = slices.Grow(em.results.list, len(q.steps))
+	em.results.list = grow.Room(em.results.list, len(q.steps))
 	em.emit(q.steps)
 	em.cache(c, q.steps)
 	values := make([]*ir.Value, len(roots))

@@ -17,6 +17,7 @@ import (
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/eval/vm"
+	"sdc/internal/grow"
 )
 
 // Slots gives the sizes of wires, and to a job the contents of the boxes that are not constants.
@@ -119,11 +120,12 @@ type compiler struct {
 	// bodies counts the loops round the diagram that is now being formed.
 	bodies int
 
-	key        []byte
-	axes       []tensor.Axis
-	local      []Var
-	spare      []Var
-	spareSteps []step
+	key      []byte
+	axes     []tensor.Axis
+	local    []Var
+	varSlab  grow.Slab[Var]
+	stepSlab grow.Slab[step]
+	nodeSlab grow.Slab[node]
 }
 
 func newCompiler(slots Slots, options Options) *compiler {
@@ -173,14 +175,7 @@ func (c *compiler) deeper(f func()) {
 }
 
 // newVars returns an empty list with room for n variables, cut from a shared block.
-func (c *compiler) newVars(n int) []Var {
-	if len(c.spare) < n {
-		c.spare = make([]Var, n+min(64+int(c.count), 1<<12))
-	}
-	vars := c.spare[:0:n]
-	c.spare = c.spare[n:]
-	return vars
-}
+func (c *compiler) newVars(n int) []Var { return c.varSlab.Take(n)[:0] }
 
 func (c *compiler) sizesOf(types ...diagram.Type) []int { return sizesOf(c.slots, types...) }
 

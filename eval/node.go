@@ -137,10 +137,15 @@ func sizesAt(sizes []int, vars []Var) []int {
 
 // leaf returns a node without terms.
 func (c *compiler) leaf(k kind, sizes []int) *node {
-	return &node{
-		kind: k, id: c.next(), sizes: sizes, axes: len(sizes), entries: entriesOf(sizes),
-		materialised: true, at: -1, extent: extent{1, 0, 1, 1},
-	}
+	n := c.newNode(k, sizes, len(sizes))
+	n.entries, n.materialised, n.extent = entriesOf(sizes), true, extent{1, 0, 1, 1}
+	return n
+}
+
+func (c *compiler) newNode(k kind, sizes []int, axes int) *node {
+	n := c.nodeSlab.New()
+	n.kind, n.id, n.sizes, n.axes, n.at = k, c.next(), sizes, axes, -1
+	return n
 }
 
 // setChannel records that n sums to 1 over its axes after the first few.
@@ -211,7 +216,7 @@ func (c *compiler) compose(k kind, sizes []int, outer []bool, terms ...product) 
 	}
 	n := c.nodes[string(c.key)]
 	if n == nil {
-		n = &node{kind: k, id: c.next(), sizes: make([]int, len(vars)), axes: axes, at: -1}
+		n = c.newNode(k, make([]int, len(vars)), axes)
 		c.nodes[string(c.key)] = n
 		if k == kindNorm || k == kindRowExp {
 			n.inputs, n.axes = axes, len(vars)

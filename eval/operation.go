@@ -34,7 +34,7 @@ func (op reading) emit(em *Emitter, _ *step, _ []*ir.Value) *ir.Value {
 type contraction struct{ shape *ir.Shape }
 
 func (op contraction) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
-	return em.b.Contract(op.shape, slices.Clone(args)...)
+	return em.b.Contract(op.shape, args...)
 }
 
 // selecting takes part of a table, at some positions.
@@ -62,14 +62,13 @@ func (op scattering) emit(em *Emitter, s *step, args []*ir.Value) *ir.Value {
 type joining int
 
 func (op joining) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
-	return em.b.Join(slices.Clone(args[len(args)-int(op):])...)
+	return em.b.Join(args[len(args)-int(op):]...)
 }
 
 type scaling struct{ by tensor.Number }
 
 func (op scaling) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
-	detail := &ir.Detail{Coefficients: [2]tensor.Number{op.by}}
-	return em.b.Emit(&ir.Value{Op: ir.OpScale, Len: args[0].Len, Args: slices.Clone(args), Detail: detail})
+	return em.b.Scale(args[0], op.by)
 }
 
 type addition struct {
@@ -78,15 +77,14 @@ type addition struct {
 }
 
 func (op addition) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
-	detail := &ir.Detail{Coefficients: op.coefficients}
-	return em.b.Emit(&ir.Value{Op: ir.OpAdd, Len: op.shape.Entries(), Shape: op.shape, Args: slices.Clone(args), Detail: detail})
+	return em.b.Add(op.shape, op.coefficients, args[0], args[1])
 }
 
 // mapping applies a function to each entry of one table or two.
 type mapping ir.Fn
 
 func (op mapping) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
-	return em.b.Map(ir.Fn(op), slices.Clone(args)...)
+	return em.b.Map(ir.Fn(op), args...)
 }
 
 // normalising divides rows of this length by their sums.
@@ -120,8 +118,7 @@ type maximising struct {
 }
 
 func (op maximising) emit(em *Emitter, _ *step, args []*ir.Value) *ir.Value {
-	detail := &ir.Detail{Coefficients: [2]tensor.Number{tensor.NumberOf(op.slack)}}
-	return em.b.Emit(&ir.Value{Op: ir.OpArgMax, Len: args[0].Len / op.columns, Number: op.columns, Args: []*ir.Value{args[0]}, Detail: detail})
+	return em.b.ArgMax(args[0], op.columns, op.slack)
 }
 
 // drawing takes a position from a random stream, by ir.OpDraw or ir.OpUniform.

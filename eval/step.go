@@ -47,11 +47,7 @@ type operation interface {
 
 // step returns a new step. Arguments that are nil are left out.
 func (c *compiler) step(op operation, entries, work float64, args ...*step) *step {
-	if len(c.spareSteps) == 0 {
-		c.spareSteps = make([]step, min(4+c.count/4, 256))
-	}
-	s := &c.spareSteps[0]
-	c.spareSteps = c.spareSteps[1:]
+	s := c.stepSlab.New()
 	s.op, s.entries, s.largest, s.work, s.id = op, entries, entries, work, c.next()
 	s.args = slices.Grow(s.pair[:0], len(args))
 	for _, arg := range args {

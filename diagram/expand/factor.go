@@ -91,7 +91,7 @@ func (x *expander) rolledQuery(e *typed.Expr, t *template, q *typed.Query, condi
 	return x.tryRolled(func() *diagram.Diagram {
 		r := &roller{expander: x, e: e, queryScope: scope, ordered: !q.Marginals, variables: q.Model.Variables, outside: len(x.cursors)}
 		require(len(q.Model.Inners) == 0 || !q.All && !slices.ContainsFunc(q.Model.Inners, exposes))
-		require(len(q.Model.Steps)+len(conditions) <= max(1024, t.Size()/8)) // else little would stay rolled
+		require(len(q.Model.Steps)+len(conditions) <= max(64, t.Size()/8)) // else little would stay rolled
 		r.mechanisms(t, q.Model.Steps, nil, nil)
 		for _, c := range conditions {
 			if c.Role != typed.Observe {

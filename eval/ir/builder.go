@@ -1,10 +1,11 @@
 package ir
 
-// This file builds a Func, one instruction after another.
+// This file builds a Func, and its instructions on tables.
 
 import (
 	"slices"
 
+	"sdc/eval/gauss"
 	"sdc/eval/tensor"
 	"sdc/internal/grow"
 	"sdc/internal/source"
@@ -15,6 +16,10 @@ type Builder struct {
 	f     *Func
 	block *Block
 	site  *source.Site
+
+	values  grow.Slab[Value]
+	args    grow.Slab[*Value]
+	details map[[2]tensor.Number]*Detail
 }
 
 // NewBuilder returns a builder at the start of a new Func.
@@ -48,6 +53,13 @@ func (b *Builder) Sees(v *Value) bool {
 // Emit appends an instruction that the caller has filled in, but for its ID and block.
 func (b *Builder) Emit(v *Value) *Value { return b.emitIn(b.block, v) }
 
+// emit is Emit for a copy of an instruction, which comes from the slab.
+func (b *Builder) emit(filled Value) *Value {
+	v := b.values.New()
+	*v = filled
+	return b.Emit(v)
+}
+
 func (b *Builder) emitIn(block *Block, v *Value) *Value {
 	v.ID, v.Block = int32(b.f.Values), block
 	b.f.Values++
@@ -57,6 +69,9 @@ func (b *Builder) emitIn(block *Block, v *Value) *Value {
 	block.Values = grow.Append(block.Values, v)
 	return v
 }
+
+// listOf returns the arguments of an instruction: some first ones, and then a list.
+func (b *Builder) listOf(rest []*Value, first ...*Value) []*Value { return b.args.Copy(first, rest) }
 
 // Const returns a table as a value. It is in no block and has no ID, so every Func may use it.
 func Const(t *tensor.Table) *Value { return &Value{Op: OpConst, ID: -1, Len: t.Len(), Table: t} }
@@ -95,11 +110,41 @@ func (b *Builder) CheckedMap(fn Fn, fault Fault, args ...*Value) *Value {
 			}
 		}
 	}
-	v := &Value{Op: OpMap, Fn: fn, Len: args[0].Len, Args: args}
+	v := Value{Op: OpMap, Fn: fn, Len: args[0].Len, Args: b.listOf(args)}
 	if fault != nil {
 		v.Detail = &Detail{Fault: fault}
 	}
-	return b.Emit(v)
+	return b.emit(v)
+}
+
+// Scale multiplies a table by a number.
+func (b *Builder) Scale(a *Value, by tensor.Number) *Value {
+	return b.emit(Value{Op: OpScale, Len: a.Len, Args: b.listOf(nil, a), Detail: b.coefficients(by, tensor.Number{})})
+}
+
+// Add adds two tables, each times its coefficient.
+func (b *Builder) Add(shape *Shape, coefficients [2]tensor.Number, x, y *Value) *Value {
+	detail := b.coefficients(coefficients[0], coefficients[1])
+	return b.emit(Value{Op: OpAdd, Len: shape.Entries(), Shape: shape, Args: b.listOf(nil, x, y), Detail: detail})
+}
+
+// ArgMax finds the first entry in each row that is the greatest, or is below it by no more than a share.
+func (b *Builder) ArgMax(a *Value, columns int, slack float64) *Value {
+	detail := b.coefficients(tensor.NumberOf(slack), tensor.Number{})
+	return b.emit(Value{Op: OpArgMax, Len: a.Len / columns, Number: columns, Args: b.listOf(nil, a), Detail: detail})
+}
+
+// coefficients returns a Detail with only those. Instructions share it, since long runs of them have the same few.
+func (b *Builder) coefficients(first, second tensor.Number) *Detail {
+	both := [2]tensor.Number{first, second}
+	detail := b.details[both]
+	if detail == nil {
+		if detail = (&Detail{Coefficients: both}); b.details == nil {
+			b.details = map[[2]tensor.Number]*Detail{}
+		}
+		b.details[both] = detail
+	}
+	return detail
 }
 
 // Run returns the shape of n entries in a row, at the offset that some strides give.
@@ -123,7 +168,7 @@ func (s *Shape) Entries() int {
 
 // Contract multiplies one table or two.
 func (b *Builder) Contract(shape *Shape, args ...*Value) *Value {
-	return b.Emit(&Value{Op: OpContract, Len: shape.Entries(), Shape: shape, Args: args})
+	return b.emit(Value{Op: OpContract, Len: shape.Entries(), Shape: shape, Args: b.listOf(args)})
 }
 
 // Select takes part of a table.
@@ -133,7 +178,7 @@ func (b *Builder) Select(shape *Shape, a *Value, positions ...*Value) *Value {
 			return Number(a.Table.At(offset))
 		}
 	}
-	return b.Emit(&Value{Op: OpSelect, Len: shape.Entries(), Shape: shape, Args: slices.Concat([]*Value{a}, positions)})
+	return b.emit(Value{Op: OpSelect, Len: shape.Entries(), Shape: shape, Args: b.listOf(positions, a)})
 }
 
 func knownOffset(shape *Shape, positions []*Value) (offset int, ok bool) {
@@ -157,7 +202,7 @@ func (b *Builder) Entry(a, position *Value) *Value {
 
 // Scatter returns a table of n zeros, with a added in one place.
 func (b *Builder) Scatter(n int, shape *Shape, a *Value, positions ...*Value) *Value {
-	return b.Emit(&Value{Op: OpScatter, Len: n, Shape: shape, Args: slices.Concat([]*Value{a}, positions)})
+	return b.emit(Value{Op: OpScatter, Len: n, Shape: shape, Args: b.listOf(positions, a)})
 }
 
 // Join returns tables of known lengths as one.
@@ -165,12 +210,12 @@ func (b *Builder) Join(parts ...*Value) *Value {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	v := &Value{Op: OpJoin, Args: parts}
+	v := Value{Op: OpJoin, Args: b.listOf(parts)}
 	for _, part := range parts {
 		v.Len += part.Len
 	}
 	if slices.ContainsFunc(parts, func(part *Value) bool { return part.Op != OpConst || part.Len != 1 }) {
-		return b.Emit(v)
+		return b.emit(v)
 	}
 	entries := make([]tensor.Number, len(parts))
 	for i, part := range parts {
@@ -181,7 +226,7 @@ func (b *Builder) Join(parts ...*Value) *Value {
 
 // Normalise divides each row of a table by its sum.
 func (b *Builder) Normalise(a *Value, columns int) *Value {
-	return b.Emit(&Value{Op: OpNormalise, Len: a.Len, Number: columns, Args: []*Value{a}})
+	return b.emit(Value{Op: OpNormalise, Len: a.Len, Number: columns, Args: b.listOf(nil, a)})
 }
 
 // ExpRows is the exp of each entry, for a table whose rows will be normalised. So that no score is too large, each
@@ -197,7 +242,7 @@ func (b *Builder) ExpRows(a *Value, columns int) *Value {
 			return Const(tensor.FromNumbers(nil, entries))
 		}
 	}
-	return b.Emit(&Value{Op: OpMap, Fn: Exp, Len: a.Len, Number: columns, Args: []*Value{a}})
+	return b.emit(Value{Op: OpMap, Fn: Exp, Len: a.Len, Number: columns, Args: []*Value{a}})
 }
 
 // Length returns how many entries a table has.
@@ -205,99 +250,17 @@ func (b *Builder) Length(a *Value) *Value {
 	if a.Len != Dynamic {
 		return Float(float64(a.Len))
 	}
-	return b.Emit(&Value{Op: OpLength, Len: 1, Args: []*Value{a}})
+	return b.emit(Value{Op: OpLength, Len: 1, Args: []*Value{a}})
 }
 
-// Cell returns a cell of so many zeros, or an empty list if length is Dynamic.
-func (b *Builder) Cell(name string, length int) *Value {
-	return b.Emit(&Value{Op: OpCell, Len: length, Detail: &Detail{Name: name}})
-}
-
-// OuterCell is Cell for one that is made at the start of the outermost loop or branch around here, or here if there is none.
-func (b *Builder) OuterCell(name string, length int) *Value {
-	return b.emitIn(b.f.Body, &Value{Op: OpCell, Len: length, Detail: &Detail{Name: name}})
-}
-
-// Load returns what a cell holds.
-func (b *Builder) Load(cell *Value) *Value {
-	return b.Emit(&Value{Op: OpLoad, Len: cell.Len, Args: []*Value{cell}})
-}
-
-// Store replaces what a cell holds.
-func (b *Builder) Store(cell, a *Value) { b.Emit(&Value{Op: OpStore, Args: []*Value{cell, a}}) }
-
-// Put replaces part of what a cell holds.
-func (b *Builder) Put(shape *Shape, cell, a *Value, positions ...*Value) {
-	b.Emit(&Value{Op: OpPut, Shape: shape, Args: slices.Concat([]*Value{cell, a}, positions)})
-}
-
-// Accumulate adds to part of what a cell holds.
-func (b *Builder) Accumulate(shape *Shape, cell, a *Value, positions ...*Value) {
-	b.Emit(&Value{Op: OpAccumulate, Shape: shape, Args: slices.Concat([]*Value{cell, a}, positions)})
-}
-
-// Push appends a table to a list.
-func (b *Builder) Push(list, a *Value) { b.Emit(&Value{Op: OpPush, Args: []*Value{list, a}}) }
-
-// Pop takes the last n entries off a list.
-func (b *Builder) Pop(list *Value, n int) *Value {
-	return b.Emit(&Value{Op: OpPop, Len: n, Args: []*Value{list}})
-}
-
-// within returns a new block, which fill has built.
-func (b *Builder) within(fill func()) *Block {
-	block := &Block{Parent: b.block}
-	b.block = block
-	defer func() { b.block = block.Parent }()
-	if fill != nil {
-		fill()
-	}
-	return block
-}
-
-// For runs a body count times, and returns how many rounds ran. The others are for loop.Explain.
-func (b *Builder) For(loop Loop, count *Value, body func(round *Value), others ...*Value) *Value {
-	block := b.within(func() { body(b.Emit(&Value{Op: OpRound, Len: 1})) })
-	args := slices.Concat([]*Value{count}, others)
-	return b.Emit(&Value{Op: OpFor, Len: 1, Args: args, Detail: &Detail{Blocks: []*Block{block}, Loop: loop}})
-}
-
-// If runs then where a scalar is not 0, and else otherwise. Either may be nil. A known condition leaves no branch.
-func (b *Builder) If(condition *Value, then, otherwise func()) {
-	if n, known := condition.Known(); known {
-		if n.IsZero() {
-			then = otherwise
+// Gauss applies a kernel of package gauss.
+func (b *Builder) Gauss(k *gauss.Kernel, args ...*Value) *Value {
+	length := k.Records() * k.Length()
+	if k.Reversed {
+		length = 0
+		for _, arg := range args[:len(args)-1] {
+			length += arg.Len
 		}
-		if then != nil {
-			then()
-		}
-		return
 	}
-	blocks := []*Block{b.within(then), b.within(otherwise)}
-	b.Emit(&Value{Op: OpIf, Args: []*Value{condition}, Detail: &Detail{Blocks: blocks}})
-}
-
-// Invoke runs another Func, and returns its outputs.
-func (b *Builder) Invoke(callee *Func, args ...*Value) []*Value {
-	call := b.Emit(&Value{Op: OpInvoke, Args: args, Detail: &Detail{Callee: callee}})
-	results := make([]*Value, len(callee.Outputs))
-	for i, output := range callee.Outputs {
-		results[i] = b.Emit(&Value{Op: OpResult, Len: output.Len, Number: i, Args: []*Value{call}})
-	}
-	return results
-}
-
-// Assert fails unless a passes a test. The fault is given a and the others.
-func (b *Builder) Assert(test Test, fault Fault, a *Value, others ...*Value) {
-	b.Emit(&Value{Op: OpAssert, Test: test, Args: slices.Concat([]*Value{a}, others), Detail: &Detail{Fault: fault}})
-}
-
-// Fail ends the run with an error, if it comes here.
-func (b *Builder) Fail(err error) {
-	b.Assert(NonZero, func([]*tensor.Table) error { return err }, Float(0))
-}
-
-// Host calls Go code, whose result has some length.
-func (b *Builder) Host(name string, length int, host Host, args ...*Value) *Value {
-	return b.Emit(&Value{Op: OpHost, Len: length, Args: args, Detail: &Detail{Name: name, Host: host}})
+	return b.emit(Value{Op: OpGauss, Len: length, Args: args, Detail: &Detail{Kernel: k, Name: k.Name()}})
 }

@@ -45,10 +45,10 @@ func (c copier) copyBlock(block *Block) {
 				same.Loop.Stop = c.copies[v.Loop.Stop.ID]
 			}
 			for _, inner := range v.Blocks {
-				same.Blocks = append(same.Blocks, c.within(func() { c.copyBlock(inner) }))
+				same.Blocks = append(same.Blocks, c.Within(func() { c.copyBlock(inner) }))
 			}
 		}
-		c.copies[v.ID] = c.Emit(&same)
+		c.copies[v.ID] = c.emit(same)
 	}
 }
 

@@ -54,7 +54,7 @@ var reserved = []*tensor.Table{tensor.Scalar(tensor.Number{}), one, nil, nil, ni
 func compile(f *ir.Func, callees map[*ir.Func]*Program) *Program {
 	first := f.Values
 	c := compiler{
-		Program:  &Program{f: f, code: make([]instruction, 0, 2*f.Values+1), constants: reserved, callees: callees},
+		Program:  &Program{f: f, code: grow.Make[instruction](2*f.Values + 1)[:0], constants: reserved, callees: callees},
 		liveness: analyse(f), constantHomes: map[*tensor.Table]slot{},
 		zero: slotOf(first), one: slotOf(first + 1), offset: slotOf(first + 2), scratch: [2]slot{slotOf(first + 3), slotOf(first + 4)},
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/eval/ir"
+	"sdc/internal/grow"
 )
 
 // A life is what is known of one value. Times count backwards from the end of the Func, which is 1.
@@ -35,7 +36,7 @@ type enclosure struct {
 }
 
 func analyse(f *ir.Func) *liveness {
-	l := &liveness{lives: make([]life, f.Values), homes: make([]slot, f.Values), now: 1}
+	l := &liveness{lives: grow.Make[life](f.Values), homes: grow.Make[slot](f.Values), now: 1}
 	for _, v := range f.Outputs {
 		if v.Op != ir.OpConst {
 			l.lives[v.ID].until = 1

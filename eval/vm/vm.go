@@ -10,6 +10,7 @@ import (
 
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
+	"sdc/internal/grow"
 )
 
 // Options are a Machine's limits.
@@ -61,7 +62,7 @@ type Frame struct {
 
 // NewFrame returns a frame for p.
 func (m *Machine) NewFrame(p *Program) *Frame {
-	f := &Frame{Machine: m, program: p, registers: make([]register, p.f.Values+len(p.constants))}
+	f := &Frame{Machine: m, program: p, registers: grow.Make[register](p.f.Values + len(p.constants))}
 	for i, t := range p.constants {
 		r := &f.registers[p.f.Values+i]
 		if r.table = t; t != nil && t.Len() == 1 {
