@@ -145,7 +145,7 @@ func (t *eliminationTree) anneal(effort float64, random *rand.Rand) []Var {
 		if done > settling {
 			temperature = 0
 		}
-		t.sweep(temperature, random)
+		t.sweep(temperature, effort, random)
 		if work := t.work(); work < least && (done > 0.5 || t.effort >= effort) {
 			best, least = t.order(best[:0]), work
 		}
@@ -155,7 +155,8 @@ func (t *eliminationTree) anneal(effort float64, random *rand.Rand) []Var {
 
 // sweep sends each variable up or down the tree until a move is refused. Most moves change nothing but the order within
 // a clique, and a variable that chose its way afresh at each would seldom get through one.
-func (t *eliminationTree) sweep(temperature float64, random *rand.Rand) {
+// It stops early at some effort, since each move next to a variable with very many children is slow.
+func (t *eliminationTree) sweep(temperature, effort float64, random *rand.Rand) {
 	const longestRise = 30
 	// A move may multiply the work by one of these, which are drawn ahead since exp is slow.
 	var allowed [32]float64
@@ -164,7 +165,7 @@ func (t *eliminationTree) sweep(temperature float64, random *rand.Rand) {
 	}
 	luck := func() float64 { return allowed[random.Uint64()%uint64(len(allowed))] }
 	t.effort += 500
-	for i := range t.movable {
+	for i := int32(0); i < t.movable && t.effort < effort; i++ {
 		b, rises := &t.buckets[i], random.Uint64()&1 == 0
 		for moves, moved := 0, true; moved; moves++ {
 			if rises {

@@ -41,7 +41,7 @@ func TestAnEliminationTreeKnowsTheWorkOfItsOrder(t *testing.T) {
 		}
 		tree := newEliminationTree(Quick(t.Context(), p), len(p.Sizes))
 		for range 10 {
-			tree.sweep(1, r)
+			tree.sweep(1, math.Inf(1), r)
 			if got, want := tree.work(), workOfOrder(p, tree.order(nil)); math.Abs(got/want-1) > 1e-9 {
 				t.Fatalf("the tree counts %g operations for an order of %g, in %v", got, want, p.Scopes)
 			}
