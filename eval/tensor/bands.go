@@ -26,12 +26,13 @@ func (w *Workspace) contractBands(p *Product, a, b operand, ordinary bool) *Tabl
 	}
 	// A pass of the kernels, with gathering its result, takes about as long as one product for each entry does without them.
 	most := min(max(p.terms, 2), mostBands*mostBands)
-	left, leftOK := w.bandsFor(p, a.Table, b.Table, most, w.bands[0][:0])
+	var room [2][mostBands + 2]band // each sign of infinity has a band more
+	left, leftOK := w.bandsFor(p, a.Table, b.Table, most, room[0][:0])
 	defer w.freeBands(a.Table, left)
 	if !leftOK {
 		return nil
 	}
-	right, rightOK := w.bandsFor(p, b.Table, a.Table, most/max(len(left), 1), w.bands[1][:0])
+	right, rightOK := w.bandsFor(p, b.Table, a.Table, most/max(len(left), 1), room[1][:0])
 	defer w.freeBands(b.Table, right)
 	if !rightOK {
 		return nil

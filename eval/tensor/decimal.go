@@ -3,6 +3,7 @@ package tensor
 // This file reads and writes Numbers in decimal, with their true exponents.
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -25,7 +26,7 @@ func ParseNumber(s string) (Number, error) {
 	}
 	frac, _, errDigits := big.ParseFloat(digits, 10, precision, big.ToNearestEven)
 	tens, errPower := strconv.ParseInt(power, 10, 64)
-	if errDigits != nil || errPower != nil || tens > GreatestExp/3 || tens < -GreatestExp/3 {
+	if errors.Is(err, strconv.ErrSyntax) || errDigits != nil || errPower != nil || tens > GreatestExp/3 || tens < -GreatestExp/3 {
 		return Number{}, fmt.Errorf("%q is not a number", s)
 	}
 	exp := timesPowerOfTen(frac, tens)

@@ -73,7 +73,7 @@ func TestNumbersAreWrittenWithTheirTrueExponents(t *testing.T) {
 			t.Errorf("%s to %d digits is %s, %v; want %s", c.text, c.digits, got, err, c.want)
 		}
 	}
-	for _, text := range []string{"", "x", "1e", "nan", "1e99999999999999999999"} {
+	for _, text := range []string{"1p5", "", "x", "1e", "nan", "1e99999999999999999999"} {
 		if n, err := tensor.ParseNumber(text); err == nil {
 			t.Errorf("%q was read as %v", text, n)
 		}

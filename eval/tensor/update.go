@@ -99,6 +99,11 @@ func (w *Workspace) putWide(t *Table, offset int, axes []Axis, a *Table) {
 	}
 	t.infinite, t.extreme = t.infinite || a.infinite, t.extreme || a.extreme
 	w.walk(axes, 0, 0, offset, func(x Axis, from, _, to int) {
+		if x.A == 1 && x.C == 1 {
+			copy(t.data[to:][:x.Size], a.data[from:])
+			copy(t.exps[to:][:x.Size], a.exps[from:])
+			return
+		}
 		for i := range x.Size {
 			t.data[to+i*x.C], t.exps[to+i*x.C] = a.data[from+i*x.A], a.exps[from+i*x.A]
 		}

@@ -38,6 +38,10 @@ func (w *Workspace) contractWide(p *Product, a, b operand) *Table {
 func (w *Workspace) multiplyEntries(p *Product, c *Table, a, b operand) {
 	w.walk(p.longestLast(), a.offset, b.offset, 0, func(x Axis, i, j, k int) {
 		left, right, data, exps := a.data, b.data, c.data, c.exps
+		if x.A == 1 && x.B == 1 && x.C == 1 && a.exps != nil && b.exps != nil {
+			multiplyRuns(data[k:][:x.Size], exps[k:], left[i:], a.exps[i:], right[j:], b.exps[j:])
+			return
+		}
 		leftExps, leftStride := a.expsFrom(i, x.A, &w.sharedExps[0])
 		rightExps, rightStride := b.expsFrom(j, x.B, &w.sharedExps[1])
 		for n := range x.Size {
@@ -45,6 +49,14 @@ func (w *Workspace) multiplyEntries(p *Product, c *Table, a, b operand) {
 			i, j, k = i+x.A, j+x.B, k+x.C
 		}
 	})
+}
+
+// multiplyRuns multiplies adjacent entries of two wide tables, in a loop that checks no bounds.
+func multiplyRuns(c []float64, cExps []int64, a []float64, aExps []int64, b []float64, bExps []int64) {
+	cExps, a, aExps, b, bExps = cExps[:len(c)], a[:len(c)], aExps[:len(c)], b[:len(c)], bExps[:len(c)]
+	for i := range c {
+		c[i], cExps[i] = a[i]*b[i], aExps[i]+bExps[i]
+	}
 }
 
 // expsFrom returns the exponents of the entries from i on, with their stride. A narrow table's goes into shared.

@@ -23,7 +23,6 @@ type Workspace struct {
 	// spareExps holds the exponents of tables that are freed or have turned narrow.
 	spareExps  [][]int64
 	sharedExps [2][1]int64
-	bands      [2][mostBands + 2]band
 	searched   [4]searched
 	banded     [4]banded
 	overflowed bool
