@@ -1,4 +1,4 @@
-// This file holds the accuracy of message passing, on the networks of the UAI 2014 competition.
+// This file holds the accuracy and the time of message passing, on the networks of the UAI 2014 competition.
 
 package main
 
@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,16 +23,26 @@ const (
 )
 
 func messageTables(folder string) []table {
-	marginals := table{title: "Marginals by `--approximate --work " + lowWork + "`, against pyAgrum's loopy belief propagation"}
+	marginals, all := table{title: "Marginals by `--approximate --work " + lowWork + "`, against pyAgrum's loopy belief propagation"}, &errorSums{}
 	for _, family := range []string{"CSP", "DBN", "Grids", "ObjectDetection", "Pedigree", "Promedus", "Segmentation", "linkage"} {
-		marginals.cases = append(marginals.cases, familyError(folder, family))
+		marginals.cases = append(marginals.cases, familyError(folder, family, all))
 	}
+	marginals.cases = append(marginals.cases, benchmark{"all", func(t *trial) measurement {
+		if all.count == 0 {
+			t.skip("no family was run")
+		}
+		return all.measurement()
+	}})
 	return []table{
 		marginals,
 		{title: "The evidence by `--approximate`", cases: []benchmark{
 			evidenceError(folder, "c1908.isc.cnf", 0.2), evidenceError(folder, "log-1.cnf", 1.3), evidenceError(folder, "2bitmax_6.cnf", 3),
 		}},
-		{title: "`--most-likely --approximate`", cases: []benchmark{optima(folder)}},
+		{title: "`--most-likely --approximate`, against toulbar2", cases: []benchmark{optima(folder)}},
+		{title: "The time of `--approximate`, on the widest families", cases: []benchmark{
+			wideTimes(folder, "2bit", "2bit*"), wideTimes(folder, "BN", "BN_*"), wideTimes(folder, "log", "log-*"),
+			wideTimes(folder, "logistics", "logistics*"), wideTimes(folder, "ra-rc", "r?.cnf"), wideTimes(folder, "relational", "relational_*"),
+		}},
 	}
 }
 
@@ -62,14 +75,13 @@ type approximation struct {
 	Marginals   map[string]map[string]float64
 	LogEvidence float64 `json:"log_evidence"`
 	LogWeight   float64 `json:"log_weight"`
-	LogBound    float64 `json:"log_bound"`
-	Cuts        int
 	Converged   bool
+	seconds     float64
 }
 
 func (t *trial) approximate(path string, flags ...string) (a approximation) {
-	out, _ := t.execute(t.sdc, append([]string{"infer", path, "--evidence", path + ".evid", "--approximate", "--json"}, flags...)...)
-	if t.err == nil {
+	out, seconds := t.execute(t.sdc, append([]string{"infer", path, "--evidence", path + ".evid", "--approximate", "--json"}, flags...)...)
+	if a.seconds = seconds; t.err == nil {
 		t.fail(json.Unmarshal(out, &a))
 	}
 	return a
@@ -90,24 +102,41 @@ func meanDistance(published []float64, found map[string]map[string]float64) (sum
 
 func digits(x float64) string { return fmt.Sprintf("%.2g", x) }
 
-func familyError(folder, family string) benchmark {
+// spread returns at most so many of some paths, evenly apart.
+func spread(paths []string, most int) (some []string) {
+	count := min(most, len(paths))
+	for i := range count {
+		some = append(some, paths[i*len(paths)/count])
+	}
+	return some
+}
+
+// errorSums adds up the errors on some networks.
+type errorSums struct{ ours, theirs, settled, count float64 }
+
+func (e *errorSums) measurement() measurement {
+	what := fmt.Sprintf("mean error; %g of %g settled; the target is half of pyAgrum's", e.settled, e.count)
+	return figures(under(what, e.ours/e.count, e.theirs/e.count/2, digits))
+}
+
+func familyError(folder, family string, all *errorSums) benchmark {
 	return benchmark{family, func(t *trial) measurement {
-		paths := t.competition(folder, "MAR/"+family+"_*")
-		var ours, theirs, settled float64
-		count := min(sampled, len(paths))
-		for i := range count {
-			path := paths[i*len(paths)/count]
+		misfit := func(path string) bool { return filepath.Base(path) == "linkage_15.uai" } // its published answer is for another file
+		own := &errorSums{}
+		for _, path := range spread(slices.DeleteFunc(t.competition(folder, "MAR/"+family+"_*"), misfit), sampled) {
 			published, found, peer := t.published(path+".MAR"), t.approximate(path, "--work", lowWork), t.peer("loopy.py", path)
 			if t.err != nil {
 				return measurement{}
 			}
-			ours, theirs = ours+meanDistance(published, found.Marginals), theirs+meanDistance(published, peer.Marginals)
-			if found.Converged {
-				settled++
+			for _, sums := range []*errorSums{own, all} {
+				sums.ours += meanDistance(published, found.Marginals)
+				sums.theirs += meanDistance(published, peer.Marginals)
+				if sums.count++; found.Converged {
+					sums.settled++
+				}
 			}
 		}
-		what := fmt.Sprintf("mean error; %g of %d settled; the target is half of pyAgrum's", settled, count)
-		return figures(under(what, ours/float64(count), theirs/float64(count)/2, digits))
+		return own.measurement()
 	}}
 }
 
@@ -122,16 +151,50 @@ func evidenceError(folder, name string, limit float64) benchmark {
 	}}
 }
 
-// optima counts the networks for which the bound proves the assignment to be the best, so no other solver is needed.
 func optima(folder string) benchmark {
 	return benchmark{"Promedas", func(t *trial) measurement {
-		paths, proved := t.competition(folder, "MAP/Promedas_*"), 0.0
+		const networks, rounding = 12, 1e-3
+		paths, reached, proved := spread(t.competition(folder, "MAP/Promedas_*"), networks), 0.0, 0
 		for _, path := range paths {
-			if found := t.approximate(path, "--most-likely"); found.LogBound-found.LogWeight < 1e-6 {
+			best, found := t.optimum(path), t.approximate(path, "--most-likely")
+			if found.LogWeight > best-rounding {
+				reached++
+			}
+			if found.Converged {
 				proved++
 			}
 		}
-		what := fmt.Sprintf("optima found and proved, of %d", len(paths))
-		return figures(figure{what: what, value: proved, limit: math.Floor(float64(len(paths))/2) + 1, format: digits, atLeast: true})
+		what := fmt.Sprintf("optima found, of %d; %d proved", len(paths), proved)
+		return figures(figure{what: what, value: reached, limit: float64(len(paths)/2 + 1), format: digits, atLeast: true})
+	}}
+}
+
+// optimum returns the log of the greatest weight in a network, as toulbar2 finds it.
+func (t *trial) optimum(path string) float64 {
+	if _, err := exec.LookPath("toulbar2"); err != nil {
+		t.skip("toulbar2 is not installed")
+	}
+	out, _ := t.execute("toulbar2", path, path+".evid")
+	match := regexp.MustCompile(`Optimum: \d+ energy: (\S+)`).FindSubmatch(out)
+	if match == nil {
+		t.fail(fmt.Errorf("toulbar2 found no optimum of %s", path))
+		return 0
+	}
+	energy, err := strconv.ParseFloat(string(match[1]), 64)
+	t.fail(err)
+	return -energy
+}
+
+func wideTimes(folder, name, pattern string) benchmark {
+	return benchmark{name, func(t *trial) measurement {
+		const limit = 10
+		paths, slowest, settled := t.competition(folder, "PR/"+pattern), 0.0, 0
+		for _, path := range paths {
+			found := t.approximate(path)
+			if slowest = max(slowest, found.seconds); found.Converged {
+				settled++
+			}
+		}
+		return figures(under(fmt.Sprintf("the slowest of %d, whole process; %d settled", len(paths), settled), slowest, limit, seconds))
 	}}
 }

@@ -88,8 +88,8 @@ func (f *field) updateTied(b *block) {
 }
 
 // descend updates every block in turn until no belief changes, from a start that has some number. It returns minus the
-// free energy, whether the beliefs settled, and the marginals.
-func (f *field) descend(start *step) (bound, settled, marginals *step) {
+// free energy, whether the beliefs settled, the marginals, and the most work that this takes.
+func (f *field) descend(start *step) (bound, settled, marginals *step, work float64) {
 	// The beliefs that a round hands on are those about the families, and about the sides of tied blocks.
 	var places []**step
 	var shapes []family
@@ -137,10 +137,11 @@ func (f *field) descend(start *step) (bound, settled, marginals *step) {
 	const manyBeliefs, fine = 10_000, 1e-10
 	tolerance := fine
 	if state.entries > manyBeliefs {
-		tolerance = 1e-6
+		tolerance = closeEnough
 	}
-	still := f.apply(ir.Less, f.distance(state.next, state.current), f.literal(tensor.NumberOf(tolerance)))
-	stop := f.iterate(l, still, f.options.Work/f.bodySoFar(l).work)
+	change := l.result(f.distance(state.next, state.current))
+	f.iterate(l, f.apply(ir.Less, change.next, f.float(tolerance)), f.options.Work/f.bodySoFar(l).work)
+	settled = f.apply(ir.Less, change.last, f.float(settledWithin))
 
 	// The energy costs as much as a round, so it is worked out only for one more.
 	round(state.last)
@@ -151,7 +152,7 @@ func (f *field) descend(start *step) (bound, settled, marginals *step) {
 	for _, p := range f.couplings {
 		bound = f.plus(bound, f.expected(p, nil))
 	}
-	return bound, stop.last, f.marginalsFrom(f.model, f.beliefs)
+	return bound, settled, f.marginalsFrom(f.model, f.beliefs), float64(l.count) * l.body.work
 }
 
 // firstBeliefs returns beliefs of some shapes, and a spare entry. At start 0 they are nearly flat: flat ones could stay

@@ -164,8 +164,8 @@ func (c *compiler) meanField(m *clustered, pattern []zeros) *step {
 	)
 	f := c.newField(m, pattern)
 	l := c.newLoop(1)
-	bound, settled, marginals := f.descend(l.round)
-	if settled.args[0].work <= min(smallModel*mostRounds, c.options.Work/starts/2) {
+	bound, settled, marginals, work := f.descend(l.round)
+	if work <= min(smallModel*mostRounds, c.options.Work/starts/2) {
 		l.count = starts
 	}
 	best := l.carry(c.float(math.Inf(-1)))

@@ -35,7 +35,7 @@ func batchOf(tables ...records) (batch []Var) {
 
 // numbers returns one constant record.
 func (c *compiler) numbers(entries []float64) records {
-	return records{c.step(constant{ir.Const(tensor.New(nil, entries))}, float64(len(entries)), 0), nil, len(entries)}
+	return records{c.known(entries), nil, len(entries)}
 }
 
 // applying runs a kernel of package gauss.
