@@ -79,17 +79,25 @@ func worth(p *Plan) float64 {
 		// A search gets a share of the time that the plan would run, and more once that is no longer brief.
 		share, furtherShare, brief = 0.2, 0.3, 2e7
 		greatest                   = 5e9
-		// A plan that is over the limit gets less, so that a refusal comes soon.
-		overLimit, farOverLimit, far = 1.5e9, 4e8, 1e4
 	)
-	switch limit := p.problem.Limit; {
-	case limit > 0 && p.Work > far*limit:
-		return farOverLimit
-	case limit > 0 && p.Work > limit:
-		return overLimit
+	if limit := p.problem.Limit; limit > 0 && p.Work > limit {
+		return worthOverLimit(p.Work, limit)
 	}
 	run := p.problem.Passes * p.Cost
 	return min(share*run+furtherShare*max(0, run-brief), greatest)
+}
+
+// worthOverLimit is worth for a plan that would be refused. The refusal must come soon, and sooner under a low limit.
+func worthOverLimit(work, limit float64) float64 {
+	const (
+		least, perOperation = 1e7, 20
+		// A search seldom brings a plan that is far over the limit down to it.
+		far, mostIfNear, mostIfFar = 1e4, 1.5e9, 4e8
+	)
+	if work > far*limit {
+		return min(least+perOperation*limit, mostIfFar)
+	}
+	return min(least+perOperation*limit, mostIfNear)
 }
 
 // readsOnce reports whether p does little more than read each table, as along a chain, so that no plan is much better.

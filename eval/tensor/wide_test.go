@@ -23,8 +23,9 @@ func plainProduct(axes []tensor.Axis, reduce tensor.Reduce, c []tensor.Number, a
 	}
 }
 
-func expectClose(t *testing.T, want []tensor.Number, got *tensor.Table, tolerance float64) {
+func expectClose(t *testing.T, want []tensor.Number, got *tensor.Table) {
 	t.Helper()
+	const tolerance = 1e-14
 	for i, n := range want {
 		isFar := n.Sub(got.At(i)).Abs().Cmp(n.Abs().Mul(tensor.NumberOf(tolerance))) > 0
 		if n != got.At(i) && (isFar || n.IsInf() || math.IsNaN(got.At(i).Frac)) {
@@ -85,7 +86,7 @@ func TestWideProductsLoseNothing(t *testing.T) {
 			want := make([]tensor.Number, matrices*vectors*columns)
 			plainProduct(axes, reduce, want, left, right, i, j, 0)
 			got := w.ContractFrom(p, left, i, right, j)
-			expectClose(t, want, got, 1e-14)
+			expectClose(t, want, got)
 			w.Free(got)
 		}
 	}
@@ -106,8 +107,8 @@ func TestWideRowsAndLogs(t *testing.T) {
 				shares[i], logs[i] = n.Div(total), tensor.NumberOf(n.Log())
 			}
 		}
-		expectClose(t, shares, w.Normalise(a, columns), 1e-14)
-		expectClose(t, logs, w.FiniteLog(a), 1e-14)
+		expectClose(t, shares, w.Normalise(a, columns))
+		expectClose(t, logs, w.FiniteLog(a))
 	}
 }
 
@@ -204,7 +205,7 @@ func TestWideProductsInBands(t *testing.T) {
 		plainProduct(axes, reduce, want, a, b, 0, 0, 0)
 		for p, again := tensor.NewProduct(axes, reduce), 0; again < 3; again++ {
 			got := w.Contract(p, a, b)
-			expectClose(t, want, got, 1e-14)
+			expectClose(t, want, got)
 			w.Free(got)
 		}
 	}
