@@ -1,7 +1,9 @@
 package dense
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"sdc/eval/tensor/kernel"
 )
@@ -28,4 +30,12 @@ func ReverseAxes(data []float64, shape []int) []float64 {
 	result := kernel.Make(len(data))
 	kernel.Prepare(axes, kernel.Sum).Run(kernel.NewWorkers(1), result, data, nil)
 	return result
+}
+
+// Tuple writes a shape as Python does.
+func Tuple(shape []int) string {
+	if len(shape) == 1 {
+		return fmt.Sprintf("(%d,)", shape[0])
+	}
+	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ") + ")"
 }

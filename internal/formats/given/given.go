@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sdc/internal/formats/dense"
 )
 
 // A Kind says what the numbers of a column were in the program that gave them.
@@ -125,22 +127,18 @@ func spell(x float64, kind Kind) string {
 	return strconv.FormatFloat(x, 'f', -1, 64)
 }
 
-func tuple(shape []int) string {
-	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ") + ")"
-}
-
 // Check returns an error if the parts of an array do not fit together.
 func Check(a Array) error {
 	count := 1
 	for _, size := range a.Shape {
 		if size < 0 || size > 0 && count > math.MaxInt/size {
-			return fmt.Errorf("no array has the shape %s", tuple(a.Shape))
+			return fmt.Errorf("no array has the shape %s", dense.Tuple(a.Shape))
 		}
 		count *= size
 	}
 	for _, level := range a.Levels {
 		if level.Axis < 0 || level.Axis >= len(a.Shape) {
-			return fmt.Errorf("an array of shape %s has no axis %d", tuple(a.Shape), level.Axis)
+			return fmt.Errorf("an array of shape %s has no axis %d", dense.Tuple(a.Shape), level.Axis)
 		}
 		if err := checkColumn(level.Column, a.Shape[level.Axis]); err != nil {
 			return err

@@ -105,10 +105,10 @@ func Series(a Array, w *diagram.Wire) ([]float64, error) {
 	switch {
 	case w != nil && w.Dimension() > 1:
 		if n := w.Dimension(); Len(a.Column)%n != 0 || len(a.Shape) > 2 || len(a.Shape) == 2 && a.Shape[1] != n {
-			return nil, fmt.Errorf("the array has shape %s, but data on %s has a row of %d numbers for each item", tuple(a.Shape), w.Name, n)
+			return nil, fmt.Errorf("the array has shape %s, but data on %s has a row of %d numbers for each item", dense.Tuple(a.Shape), w.Name, n)
 		}
 	case len(dense.LongAxes(a.Shape)) > 1:
-		return nil, fmt.Errorf("the array has shape %s, but data has one axis", tuple(a.Shape))
+		return nil, fmt.Errorf("the array has shape %s, but data has one axis", dense.Tuple(a.Shape))
 	case w != nil && w.Kind != diagram.RealWire:
 		return positions(a.Column, w)
 	}
@@ -149,7 +149,7 @@ func RealPoint(a Array, wires diagram.Type) ([]float64, error) {
 	case err != nil:
 		return nil, err
 	case len(wires.Finite()) > 0 || len(numbers) != wires.Dimension():
-		return nil, fmt.Errorf("a point on %s is not given by an array of shape %s", wires, tuple(a.Shape))
+		return nil, fmt.Errorf("a point on %s is not given by an array of shape %s", wires, dense.Tuple(a.Shape))
 	case slices.ContainsFunc(numbers, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }):
 		return nil, fmt.Errorf("the components of a point are finite numbers")
 	case len(wires) == 1:

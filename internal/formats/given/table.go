@@ -70,7 +70,7 @@ func checkShape(a Array, in, out diagram.Type) error {
 	if has(want) || has([]int{rows, columns}) || has([]int{rows * columns}) {
 		return nil
 	}
-	err := source.Place{}.Errorf("it is %s -> %s, of shape %s, but its array has shape %s", in, out, tuple(want), tuple(a.Shape))
+	err := source.Place{}.Errorf("it is %s -> %s, of shape %s, but its array has shape %s", in, out, dense.Tuple(want), dense.Tuple(a.Shape))
 	if has(slices.Concat(out, in).Sizes()) {
 		return err.WithHint("this array has its outputs first; the inputs come first here")
 	}

@@ -75,7 +75,7 @@ func (f *Files) arrayTable(r Ref, in, out diagram.Type, outputsFirst bool) (entr
 		if point, ok := pathAsTable(a, in, out); ok {
 			return point, nil
 		}
-		e := textio.Errorf(r.Path, "the array has shape %s, but the wires %s need %s", tuple(a.shape), wires, tuple(wires.Sizes()))
+		e := textio.Errorf(r.Path, "the array has shape %s, but the wires %s need %s", dense.Tuple(a.shape), wires, dense.Tuple(wires.Sizes()))
 		if slices.Equal(shape, dense.LongAxes(otherOrder.Sizes())) {
 			e.Message += "; it would fit transposed, " + advice
 		} else if slices.Equal(slices.Sorted(slices.Values(shape)), slices.Sorted(slices.Values(needed))) {

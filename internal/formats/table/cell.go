@@ -90,6 +90,9 @@ func notANumber(cell string, at source.Place) *source.Error {
 	if cell = strings.TrimSpace(cell); cell == "" {
 		return at.Errorf("this cell is empty").WithHint("write 0 for an entry that is 0")
 	}
+	if cell == uncomputedFormula {
+		return at.Errorf("this is a formula with no saved value").WithHint("open the workbook in a spreadsheet, and save it again")
+	}
 	e := at.Errorf("%s is not a finite number", textio.Shown(cell))
 	if strings.EqualFold(strings.TrimLeft(cell, "+-"), "inf") {
 		e.Hint = "a table holds no infinity but -inf; for a log-box, save the diagram inside it, and take logbox after loading"

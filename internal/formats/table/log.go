@@ -39,7 +39,7 @@ func (f *Files) column(r Ref, d domain) (column, error) {
 func (f *Files) vector(r Ref) ([]float64, error) {
 	a, err := f.array(r)
 	if err == nil && len(dense.LongAxes(a.shape)) > 1 {
-		return nil, textio.Errorf(r.Path, "the array has shape %s, but a log has one axis", tuple(a.shape))
+		return nil, textio.Errorf(r.Path, "the array has shape %s, but a log has one axis", dense.Tuple(a.shape))
 	}
 	return a.data, err
 }
@@ -185,7 +185,7 @@ func (f *Files) rowsOfArray(r Ref, width int) ([]float64, error) {
 	}
 	if len(a.data)%width != 0 || !slices.Equal(dense.LongAxes(a.shape), dense.LongAxes([]int{len(a.data) / width, width})) {
 		return nil, textio.Errorf(r.Path, "the array has shape %s, but the log needs a row of %s for each time",
-			tuple(a.shape), source.Count(width, "number"))
+			dense.Tuple(a.shape), source.Count(width, "number"))
 	}
 	if i := slices.IndexFunc(a.data, func(x float64) bool { return math.IsInf(x, 0) }); i >= 0 {
 		return nil, textio.Errorf(r.Path, "row %d has %v, which is not a finite number", i/width+1, a.data[i])

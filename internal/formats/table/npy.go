@@ -5,7 +5,6 @@ package table
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -30,14 +29,6 @@ type array struct {
 	shape       []int
 	data        []float64
 	elementSize int // in the file, in bytes
-}
-
-// tuple writes a shape as Python does.
-func tuple(shape []int) string {
-	if len(shape) == 1 {
-		return fmt.Sprintf("(%d,)", shape[0])
-	}
-	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ") + ")"
 }
 
 // parseNpy uses the contents up.
@@ -69,10 +60,10 @@ func parseNpy(path string, contents []byte) (array, error) {
 	}
 	if needed != float64(len(body)) {
 		return array{}, textio.Errorf(path, "the header claims shape %s, which takes %.0f bytes, but the file holds %d",
-			tuple(a.shape), needed, len(body))
+			dense.Tuple(a.shape), needed, len(body))
 	}
 	if len(body)/width > dense.MaxEntries {
-		return array{}, textio.Errorf(path, "the array has shape %s, and as float64 it is past the limit of 1 GB", tuple(a.shape))
+		return array{}, textio.Errorf(path, "the array has shape %s, and as float64 it is past the limit of 1 GB", dense.Tuple(a.shape))
 	}
 	a.data = decodeAll(dtype, body, width, decode)
 	if fortran {

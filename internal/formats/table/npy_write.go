@@ -78,7 +78,7 @@ func writeNpy[T int | float64](to io.Writer, path, dtype string, shape []int, el
 		return textio.Errorf(path, "NumPy holds at most %d axes, and this table has %d", mostAxes, len(shape)).
 			WithHint("save it as .csv or .json")
 	}
-	header := "{'descr': '" + dtype + "', 'fortran_order': False, 'shape': " + tuple(shape) + ", }"
+	header := "{'descr': '" + dtype + "', 'fortran_order': False, 'shape': " + dense.Tuple(shape) + ", }"
 	header += strings.Repeat(" ", alignment-1-(prefix+len(header))%alignment) + "\n"
 	w := bufio.NewWriter(to)
 	w.Write(binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(header))))

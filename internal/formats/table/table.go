@@ -87,7 +87,7 @@ func (f *Files) Rank(r Ref) int {
 	return min(max(wide, 1), 2)
 }
 
-// SaveTable writes t in the format that path names. LoadTable reads it back exactly.
+// SaveTable writes t in the format that path names. Files.Table reads it back exactly.
 func SaveTable(w io.Writer, path string, in, out diagram.Type, t *tensor.Table) error {
 	if newCSVWriter(w, path) != nil {
 		return SaveValues(w, path, []Value{{In: in, Out: out, Table: t}})

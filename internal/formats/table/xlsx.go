@@ -194,6 +194,9 @@ func (w *sheetWriter) csv() string {
 	return text.String()
 }
 
+// uncomputedFormula stands for a cell whose value was never saved, which must not pass for a missing one.
+const uncomputedFormula = "=a formula with no saved value"
+
 // cellText returns the present cell as a CSV file would have it, or false if it is damaged.
 func (w *sheetWriter) cellText(e *element) (string, bool) {
 	value, kind := string(w.value), e.attribute("t")
@@ -201,7 +204,7 @@ func (w *sheetWriter) cellText(e *element) (string, bool) {
 	case len(w.inline) > 0:
 		return withControls(string(w.inline)), true
 	case w.computed && (value == "" && kind != "str" || value == "0" && w.uncomputed): // XlsxWriter saves 0 for every formula
-		return "=a formula with no saved value", true // which must not pass for a missing one
+		return uncomputedFormula, true
 	case value == "":
 		return "", true
 	case kind == "s":

@@ -4,6 +4,7 @@ package table
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"path"
 	"regexp"
@@ -30,6 +31,7 @@ type book struct {
 	from1904 bool   // days count from 1904, not from 1900
 	// uncomputed is set if the writer has left the formulas for a spreadsheet to compute.
 	uncomputed bool
+	cells      int // in the parts that have been unpacked
 }
 
 type bookSheet struct{ name, part string }
@@ -177,6 +179,10 @@ func (b *book) walk(part string, visit func(*element) error) error {
 	contents, err := unpack(b.path, member)
 	if err != nil {
 		return err
+	}
+	// Counting is many times quicker than reading, so too many cells are refused at once.
+	if b.cells += bytes.Count(contents, []byte("</c>")); b.cells > maxCells {
+		return tooManyCells(b.path)
 	}
 	return walkXML(contents, damaged, visit)
 }
