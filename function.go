@@ -67,6 +67,9 @@ func (f *Function) call(ctx context.Context, args []Argument) (_ script.Item, er
 	var room [4]script.Argument
 	all := room[:0]
 	for _, a := range args {
+		if a == nil || a == (*Table)(nil) {
+			return nil, &Error{Message: "an argument of " + f.name + " is nil"}
+		}
 		if array, ok := a.(Array); ok {
 			if err := given.Check(given.Array(array)); err != nil {
 				return nil, public(err)

@@ -84,7 +84,7 @@ func TestBadCalls(t *testing.T) {
 		"NaN at index 1":      {sdc.Values{1, math.NaN()}, sdc.Label("wet")},
 		"impossible":          {sdc.Values{0, 0}, sdc.Label("wet")},
 		"but given_q is S ->": {must(session.Eval(ctx, "looks")), sdc.Label("wet")},
-		"internal error":      {none, sdc.Label("wet")},
+		"is nil":              {none, sdc.Label("wet")},
 	} {
 		_, err := update.Call(ctx, args...)
 		if fault, ok := errors.AsType[*sdc.Error](err); !ok || !strings.Contains(fault.Message, want) {

@@ -1,4 +1,4 @@
-// This file holds fits: a study against JAX with SciPy, and Baum-Welch against hmmlearn.
+// This file holds fits: a study against JAX with SciPy, Baum-Welch against hmmlearn, and how large fits grow.
 
 package main
 
@@ -62,6 +62,51 @@ func fittingTables() []table {
 		title: "Ten rounds of Baum-Welch (states x sequences x mean steps): sdc's whole process against hmmlearn's call alone",
 		peer:  "hmmlearn", mean: 3, least: 1,
 		cases: []benchmark{baumWelch(4, 1, 200_000), baumWelch(32, 1, 50_000), baumWelch(4, 2000, 100), baumWelch(32, 500, 100)},
+	}, {title: "Large fits, of groups with 100 rows each", cases: []benchmark{
+		largeFit("a-mean-for-each-group", `param box means : Group ~> 1 = 0 * flip(ones[Group])
+minimise sum(t in 1..len(y), (y[t] - (who[t] ; means) - slope * x[t])^2) over means, slope starts 1
+print slope`),
+		largeFit("a-call-for-each-group", `minimise sum(g in Group, misfit(x[who == g], y[who == g])) over slope starts 1
+print slope`),
+		largeFit("a-fit-for-each-group", `for g in Group {
+  minimise misfit(x[who == g], y[who == g]) over slope starts 1
+  record slopes = slope
+}
+print uniform[slopes.round] ; slopes`),
+		largeFit("a-record-by-group", `for g in Group {
+  for t in 1..100 { record product = x[who == g][t] * y[who == g][t] }
+}
+print uniform[Group] ; norm(flip(product.g)) ; product`),
+	}}}
+}
+
+const groupedData = `wire Group = %d
+data who : Group = load("rows.csv", "group")
+data x : real = load("rows.csv", "x")
+data y : real = load("rows.csv", "y")
+param slope = 0
+def misfit(x : data real, y : data real) : 1 ~> 1 {
+  var so_far : 1 ~> 1 = 0
+  for t in 1..len(x) { set so_far = so_far + (y[t] - slope * x[t])^2 }
+  return so_far
+}
+`
+
+// largeFit times a script that finds the slope 2, on 1,000 groups and on 10,000.
+func largeFit(name, script string) benchmark {
+	return benchmark{name, func(t *trial) measurement {
+		grown := growth(1000, func(groups int) float64 {
+			// In each group x is ±1 equally often, and the noise is at right angles to it.
+			t.write("rows.csv", "group,x,y\n"+joined(100*groups, "\n", func(row int) string {
+				x, noise := 1-2*(row%2), row/2%7
+				return fmt.Sprintf("%d,%d,%d", row/100, x, 2*x+noise)
+			}))
+			t.write("case.sd", fmt.Sprintf(groupedData, groups)+script+"\n")
+			ours := t.time("case.sd")
+			t.compare(0, ours.values, answer{Values: []float64{2}}, 1e-6)
+			return ours.process
+		})
+		return figures(grown, under("peak memory", t.peak("case.sd"), 1e9, megabytes))
 	}}
 }
 

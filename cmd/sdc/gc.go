@@ -30,8 +30,14 @@ func paceCollector(f flags) {
 			debug.SetMemoryLimit(memory.OfProcess() / 100 * 80)
 		}
 		if live := liveBytes(); live > growing && live < leap/8 && f.Memory == 0 {
+			// The limit holds the leap even if a collection passes unnoticed, and the percentage is taken of a larger heap.
+			limit := debug.SetMemoryLimit(-1)
+			debug.SetMemoryLimit(min(limit, 2*leap))
 			debug.SetGCPercent(int(100 * (leap / live)))
-			afterCollection(func() { pace(f) })
+			afterCollection(func() {
+				debug.SetMemoryLimit(limit)
+				pace(f)
+			})
 		} else {
 			pace(f)
 		}

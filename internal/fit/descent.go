@@ -49,7 +49,12 @@ const (
 	closely = 1e-19
 	// negligible is a change that rounding could have made.
 	negligible = 1e-13
+	// noise is what rounding can make of a sum of millions of terms.
+	noise = 1e-10
 )
+
+// remembered is how many steps a large search takes its curvature from.
+const remembered = 20
 
 // A trial is a place, with the value and the gradient there.
 type trial struct {
@@ -81,7 +86,7 @@ func (s *search) descend(start []float64, precision float64) (descent, error) {
 		return descent{x: c.here.x, value: c.here.F, converged: true, noValue: s.noValue}, s.err
 	}
 	if len(start) > mostDense {
-		c.method = &optimize.LBFGS{Store: 20}
+		c.method = &optimize.LBFGS{Store: remembered}
 	}
 	c.turn(true)
 	return s.goOn(descent{value: c.here.F, course: c}, precision), s.err
@@ -132,7 +137,8 @@ func (s *search) along(from, to *trial, direction []float64, length, scale float
 		try(length)
 		now := floats.Dot(to.Gradient, direction)
 		// Close to the least value, only the slope still tells a step down from a step up.
-		down := to.F <= from.F+enoughDescent*length*slope || to.F <= from.F+negligible*scale && now <= -enoughCurvature*slope
+		down := to.F <= from.F+enoughDescent*length*slope || to.F <= from.F+negligible*scale && now <= -enoughCurvature*slope ||
+			to.F <= from.F+noise*scale && -length*slope <= noise*scale && math.Abs(now) <= -slope/2
 		switch {
 		case slices.Equal(to.X, from.X):
 			return false

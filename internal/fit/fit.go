@@ -41,6 +41,8 @@ type Problem struct {
 	Starts  int
 	Seed    uint64
 	Threads int
+	// Memory limits what the searches hold, in bytes, unless it is 0. They use fewer threads if they must.
+	Memory int64
 	// Progress, if it is not nil, is told now and then how many starts are done.
 	Progress func(done, total float64)
 }
@@ -76,6 +78,9 @@ const (
 
 // Minimise searches from the declared starts, and then from seeded ones. Its result does not depend on the threads.
 func Minimise(ctx context.Context, p Problem) (*Result, error) {
+	if p.Threads = min(max(p.Threads, 1), p.affordableThreads()); p.Threads < 1 {
+		return nil, ErrMemory
+	}
 	space := newSpace(p.Params)
 	searches := p.newTeam(ctx, space)
 	starts := space.starts(max(p.Starts, mostStarts), rand.New(rand.NewPCG(p.Seed, 3)))
@@ -106,11 +111,28 @@ func Minimise(ctx context.Context, p Problem) (*Result, error) {
 	return r, err
 }
 
+// ErrMemory reports a problem with so many entries, or starts, that one search at a time is past its Memory.
+var ErrMemory = errors.New("the search is larger than the memory limit")
+
+// affordableThreads returns how many searches fit in memory at once.
+func (p Problem) affordableThreads() int {
+	// These count the numbers that are held for each entry.
+	const ofSpace, ofStart, ofSearch = 20, 2, 2*remembered + 20
+	entries := 0
+	for _, param := range p.Params {
+		entries += len(param.Start)
+	}
+	if p.Memory == 0 || entries == 0 {
+		return math.MaxInt
+	}
+	return int(p.Memory/8/int64(entries)-ofSpace-ofStart*int64(max(p.Starts, mostStarts))) / ofSearch
+}
+
 // A team has a search for each thread.
 type team []*search
 
 func (p Problem) newTeam(ctx context.Context, space *space) team {
-	searches := make(team, max(p.Threads, 1))
+	searches := make(team, p.Threads)
 	for i := range searches {
 		searches[i] = &search{ctx: ctx, space: space, objective: p.Objective}
 	}
@@ -136,14 +158,15 @@ func (t team) share(tasks int, do func(s *search, task int)) {
 // descend runs a search from each of some starts.
 func (p Problem) descend(searches team, starts [][]float64) ([]descent, error) {
 	ends, errs := make([]descent, len(starts)), make([]error, len(starts))
+	const longestKept = 1 << 14
 	var done atomic.Int64
 	if p.Progress != nil {
 		searches[0].tick = func(share float64) { p.Progress(float64(done.Load())+share, float64(len(starts))) }
 		defer func() { searches[0].tick = nil }()
 	}
 	searches.share(len(starts), func(s *search, i int) {
-		if ends[i], errs[i] = s.descend(starts[i], roughly); len(starts) > mostStarts {
-			ends[i].course = nil // so many would fill the memory
+		if ends[i], errs[i] = s.descend(starts[i], roughly); len(starts) > mostStarts || len(starts[i]) > longestKept {
+			ends[i].course = nil // so many, or such long ones, would fill the memory
 		}
 		done.Add(1)
 	})

@@ -127,6 +127,21 @@ func TestManyEntriesRunOff(t *testing.T) {
 	}
 }
 
+// The value of a long sum is noisy near its least, but its slope still leads there.
+func TestNoiseInTheValue(t *testing.T) {
+	var trials atomic.Int64
+	r := minimise(t, func(x, g []float64) (float64, error) {
+		trials.Add(1)
+		a, b := x[0]-2, x[1]+1
+		g[0], g[1] = 2*a+4*a*a*a, 200*b
+		return 1000*(1+1e-11*math.Sin(1e15*(x[0]+x[1]))) + a*a + a*a*a*a + 100*b*b, nil
+	}, free(0, 0))
+	expect(t, []float64{2, -1}, r.X)
+	if trials.Load() > 300 {
+		t.Errorf("two fits took %d trials", trials.Load())
+	}
+}
+
 func TestNoValueTurnsTheSearchBack(t *testing.T) {
 	r := minimise(t, func(x, g []float64) (float64, error) {
 		if x[0] <= 0 {

@@ -21,7 +21,7 @@ func (s *search) settle(best descent) (*Result, error) {
 	r := &Result{Free: whole.free(), Troubles: make([]Trouble, len(whole.fixed))}
 	polish := func() {
 		s.space = whole.without(best.x, func(entry int) bool { return r.Troubles[entry] != None })
-		if d, _ := s.descend(s.space.locate(best.x), closely); d.value <= best.value+negligible*best.scale() {
+		if d, _ := s.descend(s.space.locate(best.x), closely); d.value <= best.value+noise*best.scale() {
 			d.drop += best.drop
 			best = d
 		}

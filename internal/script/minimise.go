@@ -3,8 +3,11 @@ package script
 // This file runs minimise.
 
 import (
+	"errors"
 	"math"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"sdc/diagram/expand"
 	"sdc/eval/ir"
@@ -28,7 +31,10 @@ func (c *compiler) minimise(a *typed.Minimise) error {
 		return nil
 	}
 	result, err := c.solve(a, problem)
-	if err != nil {
+	if errors.Is(err, fit.ErrMemory) {
+		return source.Place{}.Errorf("a search among so many numbers is larger than the memory limit of %s", humanize.Bytes(uint64(c.options.Memory))).
+			WithHint("--memory raises the limit")
+	} else if err != nil {
 		return err
 	}
 	for i, table := range split(a.Params, result.X) {
@@ -59,7 +65,7 @@ func (c *compiler) problem(a *typed.Minimise) (p problem, err error) {
 	if err != nil {
 		return p, err
 	}
-	p = problem{fit.Problem{Objective: o.at, Starts: a.Starts, Seed: c.options.Seed, Threads: c.options.Threads}, o}
+	p = problem{fit.Problem{Objective: o.at, Starts: a.Starts, Seed: c.options.Seed, Threads: c.options.Threads, Memory: c.options.Memory}, o}
 	depends := gradient.Depends(o.f)
 	for i, param := range a.Params {
 		if !depends[i] {
