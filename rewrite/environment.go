@@ -20,6 +20,7 @@ type environment struct {
 	runs      map[*diagram.Diagram][]run
 	graphs    map[*diagram.Diagram]*diagram.Graph
 	compared  map[[2]*diagram.Diagram]bool
+	shown     map[*symbol]shownSymbol
 	// These hold the numbers that have been read; see number.go.
 	exacts         map[*diagram.Exact]scalar
 	decimals       map[tensor.Number]scalar
@@ -53,6 +54,7 @@ func newEnvironment(ctx context.Context) *environment {
 		plans:     map[*term][]int32{},
 		quotients: map[quotient]*production{},
 		runs:      map[*diagram.Diagram][]run{},
+		shown:     map[*symbol]shownSymbol{},
 		graphs:    map[*diagram.Diagram]*diagram.Graph{},
 		compared:  map[[2]*diagram.Diagram]bool{},
 

@@ -13,10 +13,7 @@ import (
 	"sdc/rewrite/readback"
 )
 
-type writer struct {
-	*normaliser
-	shown map[*symbol]shownSymbol
-}
+type writer struct{ *normaliser }
 
 // A shownSymbol is a symbol as a diagram. Its wires of size above 1 are the symbol's places in some order.
 type shownSymbol struct {
@@ -26,7 +23,7 @@ type shownSymbol struct {
 
 func (env *environment) written(f *form, in, out diagram.Type) *diagram.Diagram {
 	env.grant(vertexCount(f))
-	return writer{env.normaliser(0), map[*symbol]shownSymbol{}}.form(f, in, out)
+	return writer{env.normaliser(0)}.form(f, in, out)
 }
 
 func (w writer) form(f *form, in, out diagram.Type) *diagram.Diagram {
