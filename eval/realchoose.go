@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/gauss"
 	"sdc/eval/ir"
 	"sdc/eval/tensor"
 )
@@ -24,42 +25,81 @@ func (op noise) emit(em *Emitter, s *step, _ []*ir.Value) *ir.Value {
 	})
 }
 
-// drawReals returns the table of a random point on the ports of h. It is given the conditionals of its real variables,
-// parents first, and a table with the positions of some finite variables, which are all that those depend on.
-func (c *compiler) drawReals(h *hybrid, conditionals []gaussian, finite []Var, positions *step, stream int) *step {
-	values, last := make([]*step, len(h.sizes)), positions
-	for i, v := range finite {
-		if h.dimensions[v] == 0 {
-			values[v] = c.entry(positions, i)
-		}
-	}
-	for _, g := range conditionals {
-		g.records = c.chosen(h.sizes, g.records, func(v Var) *step { return values[v] })
-		g = g.given(values)
-		vars := freeIn(g.slots)
-		_, state := c.combine(h, []gaussian{g}, vars, nil, true)
-		n := state.rows
-		last = c.step(noise{stream}, float64(n), 0, last)
-		z := matrices{records{c.joined([]*step{last, c.literal(one)}), nil, n + 1}, 1}
-		all, offset := c.matrixProduct(nil, c.solution(h, state), z), 0
-		for _, v := range vars {
-			values[v] = c.part(nil, all.records, offset, run(h.dimensions[v])).table
-			offset += h.dimensions[v]
-		}
-	}
-	return c.joined(stepsAt(values, h.ports), positions)
-}
-
-// realSample returns the table of a point that is drawn from a state.
+// realSample returns the table of a point that is drawn from a state: first its finite variables, and then the real ones.
 func (c *compiler) realSample(d *diagram.Diagram, how chooser) (*form, *step) {
 	c.countUses(d)
 	h := c.whole(c.unrolled(diagram.Spread(d)), nil)
-	conditionals := c.condition(h, 0)
-	c.weigh(h)
-	h.gaussians = conditionals
-	finite := slices.Concat(h.ports, h.hiddenBatch())
+	c.integrate(h, h.isPort())
+	joint, finite := h.clone(), slices.Concat(h.ports, h.hiddenBatch())
+	c.integrate(h, nil)
 	s := c.state(c.finitePart(h, nil, finite), tensor.Sum)
-	return s.form, c.drawReals(h, conditionals, finite, c.choosePorts(s, how), how.stream)
+	draws := &realDraws{c, how.stream, make([]*step, len(h.sizes)), c.choosePorts(s, how)}
+	positions := draws.last
+	for i, v := range finite {
+		if joint.dimensions[v] == 0 {
+			draws.values[v] = c.entry(positions, i)
+		}
+	}
+	for i, g := range joint.gaussians {
+		joint.gaussians[i].records = c.chosen(joint.sizes, g.records, func(v Var) *step { return draws.values[v] })
+	}
+	rest := joint.clone()
+	channels := rest.pruneReals(make([]bool, len(rest.sizes)))
+	draws.fromProduct(rest)
+	for _, g := range channels {
+		draws.fromChannel(joint, g)
+	}
+	return s.form, c.joined(stepsAt(draws.values, h.ports), positions)
+}
+
+// realDraws has the values that have been drawn so far, by variable, and the last step to have taken random numbers.
+type realDraws struct {
+	*compiler
+	stream int
+	values []*step
+	last   *step
+}
+
+func (r *realDraws) noise(n int) *step {
+	r.last = r.step(noise{r.stream}, float64(n), 0, r.last)
+	return r.last
+}
+
+// fromProduct draws all the real variables of h, and uses it up. It takes the means of perturbed factors, since a chain
+// of conditionals may run a model without noise backwards, and lose every digit.
+func (r *realDraws) fromProduct(h *hybrid) {
+	for i, g := range h.gaussians {
+		if g.rows > 0 {
+			h.gaussians[i].records = r.routine(nil, gauss.Perturbation{Shape: g.shape()}, g.records, records{table: r.noise(g.rows)})
+		}
+	}
+	vars := h.reals(newClasses(len(h.sizes)))
+	for i, mean := range r.means(h, vars, func(Var) *step { return nil }) {
+		r.values[vars[i]] = mean
+	}
+}
+
+// fromChannel draws the outputs of a channel of h whose inputs have values.
+func (r *realDraws) fromChannel(h *hybrid, g gaussian) {
+	g = g.given(r.values)
+	vars := freeIn(g.slots)
+	_, state := r.combine(h, []gaussian{g}, vars, nil, true)
+	z := matrices{records{r.joined([]*step{r.noise(state.rows), r.literal(one)}), nil, state.rows + 1}, 1}
+	all, offset := r.matrixProduct(nil, r.solution(h, state), z), 0
+	for _, v := range vars {
+		r.values[v] = r.part(nil, all.records, offset, run(h.dimensions[v])).table
+		offset += h.dimensions[v]
+	}
+}
+
+// means returns those of some real variables of h, given a position for each finite one that they depend on. It uses h up.
+func (c *compiler) means(h *hybrid, vars []Var, position func(Var) *step) (means []*step) {
+	b := c.newBeliefs(h, vars)
+	b.back(c.eliminate(h, make([]bool, len(h.sizes)), false))
+	for _, v := range vars {
+		means = append(means, c.part(nil, c.chosen(h.sizes, b.moments[v], position), 0, run(b.h.dimensions[v])).table)
+	}
+	return means
 }
 
 // realArgmax returns the point at which a state is greatest, or the function to that point in each row.
@@ -109,14 +149,12 @@ func (c *compiler) realArgmax(d *diagram.Diagram, known []*step) *hybrid {
 // meansAt returns the table of the point on the outputs of h that has the means of the real ones, given a table with
 // a position for each port. It uses h up.
 func (c *compiler) meansAt(h *hybrid, inputs int, positions *step) *step {
-	b, values := c.newBeliefs(h, h.ports), make([]*step, len(h.sizes))
-	b.back(c.eliminate(h, make([]bool, len(h.sizes)), false))
+	values, reals := make([]*step, len(h.sizes)), h.reals(h.ports)
 	for i, v := range h.ports {
 		values[v] = c.entry(positions, i)
 	}
-	for _, v := range b.h.reals(h.ports) {
-		moments := c.chosen(h.sizes, b.moments[v], func(v Var) *step { return values[v] })
-		values[v] = c.part(nil, moments, 0, run(b.h.dimensions[v])).table
+	for i, mean := range c.means(h, reals, func(v Var) *step { return values[v] }) {
+		values[reals[i]] = mean
 	}
 	return c.joined(stepsAt(values, h.ports[inputs:]), positions)
 }

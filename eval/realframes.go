@@ -67,10 +67,9 @@ func (c *compiler) realNorm(d *diagram.Diagram, known []*step) *hybrid {
 	c.integrate(h, h.isPort())
 	factors := slices.Clone(h.gaussians)
 	conditionals, inputs := c.condition(h, len(d.In)), h.ports[:len(d.In)]
-	// A long chain of conditionals may run the model backwards, and magnify rounding errors. The factors themselves
+	// A chain of conditionals may run a model without noise backwards, and lose every digit. The factors themselves
 	// over their totals do not.
-	const long = 8
-	if len(conditionals) > long && h.dimensionAt(inputs) == 0 {
+	if len(conditionals) > 1 && h.dimensionAt(inputs) == 0 {
 		conditionals = factors
 		for _, total := range h.gaussians {
 			total.table = c.apply(ir.Neg, c.apply(ir.FiniteLog, c.apply(ir.Exp, total.table, nil), nil), nil)

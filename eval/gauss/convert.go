@@ -137,6 +137,27 @@ func (s Support) run(_ *Workspace, out []float64, args [][]float64) error {
 
 func (Support) reverse(*Workspace, [][]float64, []float64, [][]float64) {}
 
+// A Perturbation takes a factor, and a standard normal number for each row. It adds those to the soft rows. The mean of a
+// product of factors that are all perturbed is a sample of that product (Papandreou and Yuille, 2010).
+type Perturbation struct{ Shape }
+
+// Length implements Routine.
+func (p Perturbation) Length() int { return Length(p.Rows, p.N) }
+
+func (p Perturbation) run(_ *Workspace, out []float64, args [][]float64) error {
+	copy(out, args[0])
+	for i, f := 0, p.factor(out); i < p.Rows; i++ {
+		if f.kind(i) == soft {
+			f.row(i)[p.N] -= args[1][i]
+		}
+	}
+	return nil
+}
+
+func (Perturbation) reverse(_ *Workspace, adjoints [][]float64, ofResult []float64, _ [][]float64) {
+	addScaled(adjoints[0][:len(ofResult)], ofResult, 1)
+}
+
 // A Level takes a factor that should be the same everywhere, and gives its log. It fails with Otherwise if it is not.
 type Level struct {
 	Shape

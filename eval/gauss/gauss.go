@@ -65,7 +65,7 @@ type Routine interface {
 	reverse(w *Workspace, adjoints [][]float64, ofResult []float64, args [][]float64)
 }
 
-var _ = []Routine{&Elimination{}, Affine{}, Spread{}, Exponential(0), Solution{}, Moments(0), LogBox{}, Support{}, Level{}}
+var _ = []Routine{&Elimination{}, Affine{}, Spread{}, Exponential(0), Solution{}, Moments(0), LogBox{}, Support{}, Perturbation{}, Level{}}
 
 // A Kernel is a routine for each value of some finite variables. It is never changed.
 type Kernel struct {
