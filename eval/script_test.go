@@ -109,7 +109,7 @@ func TestJobsShareWhatDoesNotVary(t *testing.T) {
 
 func TestACancelledJobCanRunAgain(t *testing.T) {
 	w, options := diagramtest.New(0), roomy
-	d := lattice(w, &diagram.Wire{Name: "S", Size: 16}, 4, 1)
+	d := lattice(w, &diagram.Wire{Name: "S", Size: 24}, 4, 1)
 	want := valueOf(t, eval.New(w, options), d)
 	ctx, cancel := context.WithCancel(t.Context())
 	options.Progress = func(_, _ float64) { cancel() }
