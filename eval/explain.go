@@ -151,5 +151,6 @@ func (c *compiler) reconcile(n *cutModel) (moves, possible, favoured *step) {
 	logs := c.apply(ir.FiniteLog, c.overEnds(n, func(e *ends) *step { return e.belief }), nil)
 	possible = gathered(pooled.possible)
 	moves = c.entrywiseProduct(c.apply(ir.Sub, c.entrywiseProduct(gathered(pooled.logs), shares), logs), possible)
-	return c.entrywiseProduct(moves, c.apply(ir.Less, shares, c.filled(1, shares.length()))), possible, c.apply(ir.Max, gathered(points), c.apply(ir.Floor, shares, nil))
+	uncut := c.apply(ir.Floor, shares, nil)
+	return c.entrywiseProduct(moves, c.apply(ir.Not, uncut, nil)), possible, c.apply(ir.Max, gathered(points), uncut)
 }

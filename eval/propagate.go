@@ -32,8 +32,8 @@ const (
 	modesApart = 0.3
 )
 
-// plannedRounds returns how many rounds some work must pay for. Fewer rounds leave more wires whole. But each wire
-// doubles the cost of a round, so the more work there is, the less that is worth.
+// plannedRounds returns how many rounds some work must pay for. When work is low, it is best spent on keeping wires whole.
+// When it is high, a few more whole wires gain less than rounds do.
 func plannedRounds(work float64) float64 {
 	const fewest, lowWork = 20, 1e7
 	return fewest * math.Pow(max(1, work/lowWork), 1.0/5)

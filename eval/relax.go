@@ -132,7 +132,7 @@ func (c *compiler) sweptMarginals(s *sweep) []*step {
 			}
 		}
 	}
-	for i := range s.relaxed.tables {
+	for i := range s.tables {
 		split(s.tree.tables[i], s.adjoints[i], s.heldBy(i))
 	}
 	return marginals

@@ -39,10 +39,10 @@ func (e *Evaluator) survey(ctx context.Context, model func(*compiler) *clustered
 			return &form{}, m.steps()
 		})
 	})
-	unknown := func(b *diagram.Box) bool { return b.IsPoint() || e.slots == nil || e.slots.Table(b) == nil }
 	if err != nil {
 		return nil, err
 	}
+	unknown := func(b *diagram.Box) bool { return b.IsPoint() || e.slots == nil || e.slots.Table(b) == nil }
 	if s.varies = len(j.boxes) > 0; slices.ContainsFunc(j.boxes, unknown) {
 		return s, nil
 	}
@@ -90,9 +90,9 @@ func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work
 	var modes []mode
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range int(starts) {
-		outputs, err := j.frame.Run(&ir.Env{Context: ctx}, tensor.New(nil, n.messagesFor(s.start(m, i, random))))
-		if err != nil {
-			return err
+		outputs, err := j.frame.Run(&ir.Env{Context: ctx}, tensor.New(nil, n.messagesFor(s.guess(m, i, random))))
+		if err != nil { // as above, the real run says why
+			return ctx.Err()
 		}
 		found := mode{outputs[0].At(0).Float(), m.split(outputs[2])}
 		if i == 0 {
@@ -125,8 +125,8 @@ func (s *survey) starts(n *cutModel) (starts [][]float64) {
 	return starts
 }
 
-// start returns the beliefs, which need not be normalised, that a start with some number has.
-func (s *survey) start(m *clustered, number int, random *rand.Rand) (beliefs [][]float64) {
+// guess returns the beliefs, which need not be normalised, that a start with some number has.
+func (s *survey) guess(m *clustered, number int, random *rand.Rand) (beliefs [][]float64) {
 	// Beliefs that were quite flat could stay balanced between two modes for ever.
 	const slight, strong = 0.01, 2
 	for i, f := range m.families {
