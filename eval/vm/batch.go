@@ -28,11 +28,12 @@ type column struct {
 
 // batches is the memory for one batch. Its rounds only ever fall.
 type batches struct {
-	columns []*column
-	rounds  int
-	unit    tensor.Batch
-	parts   []*tensor.Batch
-	links   []link
+	columns   []*column
+	rounds    int
+	unit      tensor.Batch
+	parts     []*tensor.Batch
+	links     []link
+	outerSums tensor.OuterSums
 }
 
 // of returns the batch of n.
@@ -151,14 +152,28 @@ func (f *Frame) computeBatch(p *batchPlan, first, rounds int) int {
 			f.computeStage(s)
 		}
 	}
+	for _, n := range p.nodes {
+		if b.rounds > 0 && !n.fixed && n.Op == ir.OpAccumulate && n.args[1].outer != nil {
+			b.sumOuterProducts(n)
+		}
+	}
 	return b.rounds
+}
+
+// sumOuterProducts gives the product that n accumulates a row and an offset for each place that it adds to.
+func (b *batches) sumOuterProducts(n *node) {
+	product := n.args[1]
+	c := b.columns[product.index]
+	if c.offsets = b.outerSums.Sum(&c.Batch, b.of(product.outer[0]), b.of(product.outer[1]), b.offsetsOf(n), c.offsets[:0]); c.offsets == nil {
+		b.rounds = 0
+	}
 }
 
 // startColumn makes room for the values of n, and gives it those that are known already. It reports whether they are usual.
 func (f *Frame) startColumn(n *node) bool {
 	batch, rounds := f.batches.columns[n.index], f.batches.rounds
 	batch.counts, batch.filled = false, false
-	if !n.fixed {
+	if !n.fixed && n.outer == nil {
 		batch.Reset(rounds, n.Len)
 	}
 	if !n.fixed && n.next == nil {
@@ -422,12 +437,21 @@ func (f *Frame) writeBatch(p *batchPlan) {
 			f.release(last.Args[0])
 			t = f.space.Writable(t)
 			for _, n := range writes {
-				c := b.columns[n.index]
-				if a, add := b.of(n.args[1]), n.Op == ir.OpAccumulate; add || !c.even || !t.PutRuns(b.rounds, c.evenly, c.shape, a) {
-					f.space.UpdateBatch(t, b.offsetsOf(n), c.shape, n.Shape.Axes, a, add)
-				}
+				f.update(t, n)
 			}
 			f.give(last.Args[0], t)
 		}
+	}
+}
+
+// update puts or accumulates the rows that n has for a table.
+func (f *Frame) update(t *tensor.Table, n *node) {
+	b := &f.batches
+	c, rows, add := b.columns[n.index], b.of(n.args[1]), n.Op == ir.OpAccumulate
+	switch {
+	case n.args[1].outer != nil:
+		f.space.UpdateBatch(t, b.columns[n.args[1].index].offsets, c.shape, n.Shape.Axes, rows, add)
+	case add || !c.even || !t.PutRuns(b.rounds, c.evenly, c.shape, rows):
+		f.space.UpdateBatch(t, b.offsetsOf(n), c.shape, n.Shape.Axes, rows, add)
 	}
 }

@@ -108,7 +108,10 @@ func (s *series) function() *ir.Func {
 				s.Accumulate(ir.Run(1), total, s.Map(ir.Mul, s.Entry(y, datum), s.Map(ir.Mul, step, ir.Float(3))))
 			},
 			func() {
-				outer := s.Contract(&ir.Shape{Axes: []tensor.Axis{{Size: n, A: 1, C: n}, {Size: n, B: 1, C: 1}}}, s.Normalise(x, n), y)
+				outer := s.Contract(&ir.Shape{Axes: []tensor.Axis{{Size: n, A: 1, C: n}, {Size: n, B: 1, C: 1}}}, []*ir.Value{x, s.Normalise(x, n)}[s.IntN(2)], y)
+				if s.IntN(2) == 0 {
+					outer.Shape.Axes[0].C, outer.Shape.Axes[1].C = 1, n
+				}
 				s.Accumulate(ir.Run(n*n, n*n), counts, outer, []*ir.Value{datum, ir.Float(1)}[s.IntN(2)])
 			},
 			func() {

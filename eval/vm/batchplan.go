@@ -31,6 +31,8 @@ type node struct {
 	fixed bool
 	// next is what a load will find in the next round.
 	next *node
+	// outer has the two vectors of an outer product that is only accumulated, and so is never computed for one round.
+	outer []*node
 	// stored is set if this is the next of a load.
 	stored bool
 	// cycle is nil, or the same node for all those that need one another, in whichever round.
@@ -67,12 +69,13 @@ func (c *compiler) planBatches(loop *ir.Value) *batchPlan {
 			p.nodeOf(v, nodes)
 		}
 	}
+	p.findOuterProducts()
 	if !p.linkCells() || !p.order() {
 		return nil
 	}
 	entries := 1
 	for _, n := range p.nodes {
-		if !n.fixed {
+		if !n.fixed && n.outer == nil {
 			entries += n.Len
 		}
 	}
@@ -183,6 +186,29 @@ func (p *batchPlan) linkCells() bool {
 	return true
 }
 
+func (p *batchPlan) findOuterProducts() {
+	const greatestCell = 1 << 16
+	for _, n := range p.nodes {
+		if n.fixed || n.Op != ir.OpAccumulate || isScalar(n.Args[0]) || n.Args[0].Len > greatestCell {
+			continue
+		}
+		product := n.args[1]
+		if product.fixed || product.uses > 1 || product.Op != ir.OpContract || len(product.args) != 2 {
+			continue
+		}
+		a, b := product.args[0], product.args[1]
+		hasAxes := func(x, y tensor.Axis) bool {
+			return slices.Equal(product.Shape.Axes, []tensor.Axis{x, y}) || slices.Equal(product.Shape.Axes, []tensor.Axis{y, x})
+		}
+		switch {
+		case hasAxes(tensor.Axis{Size: a.Len, A: 1, C: b.Len}, tensor.Axis{Size: b.Len, B: 1, C: 1}):
+			product.outer = []*node{a, b}
+		case hasAxes(tensor.Axis{Size: b.Len, B: 1, C: a.Len}, tensor.Axis{Size: a.Len, A: 1, C: 1}):
+			product.outer = []*node{b, a}
+		}
+	}
+}
+
 // order puts each stage after all that it needs. It reports whether the machine can run every cycle.
 func (p *batchPlan) order() bool {
 	const done = math.MaxInt
@@ -225,7 +251,7 @@ func (p *batchPlan) order() bool {
 
 // isGiven reports whether n has nothing to compute.
 func (n *node) isGiven() bool {
-	return n.fixed || n.Op == ir.OpLoad || n.Op == ir.OpStore || n.Op == ir.OpPush || n.Op == ir.OpPop
+	return n.fixed || n.outer != nil || n.Op == ir.OpLoad || n.Op == ir.OpStore || n.Op == ir.OpPush || n.Op == ir.OpPop
 }
 
 // has reports whether a node is in the cycle s.

@@ -101,8 +101,9 @@ func (c *compiler) resume(r *request, past *expansion) error {
 
 // split compiles a branch for each value of a whole number. The branches may set some vars.
 func (c *compiler) split(number *ir.Value, bounds typed.Bounds, vars []*typed.Symbol, compile func(value float64) error) error {
-	const mostCases = 64
-	if !(bounds.High-bounds.Low < mostCases) {
+	// Many cases still cost less than compiling each round, if each is used a few times.
+	const fewCases, leastUses = 64, 4
+	if !(bounds.High-bounds.Low < max(fewCases, c.runs/leastUses)) {
 		return errIrregular
 	}
 	c.splits++

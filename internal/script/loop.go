@@ -20,6 +20,8 @@ import (
 // nesting is what a compiler knows of the loops and branches that it is inside.
 type nesting struct {
 	depth int
+	// runs is the product of the counts of those loops that are known, or 0 outside any.
+	runs float64
 	// stop is the cell that break sets.
 	stop *ir.Value
 	// cells hold the vars that those loops and branches set.
@@ -60,8 +62,8 @@ func (c *compiler) loop(a *typed.For, skipped int) error {
 
 func (c *compiler) rounds(a *typed.For, skipped int) error {
 	b, index := c.b, a.Loop.Index
-	outerStop, outerScope := c.stop, c.scope
-	defer func() { c.stop, c.scope = outerStop, outerScope }()
+	outerStop, outerScope, outerRuns := c.stop, c.scope, c.runs
+	defer func() { c.stop, c.scope, c.runs = outerStop, outerScope, outerRuns }()
 	if c.stop = b.Cell("stop", 1); a.Unrolled {
 		return c.changing(a.Sets, func() { c.unrolled(a, a.Rounds) })
 	}
@@ -84,6 +86,8 @@ func (c *compiler) rounds(a *typed.For, skipped int) error {
 	}
 	if count, known := values.Count.Known(); known && count.IsZero() {
 		return nil
+	} else if known {
+		c.runs = max(c.runs, 1) * count.Float()
 	}
 	return c.changing(a.Sets, func() {
 		b.For(loop, b.Map(ir.Sub, values.Count, start), func(round *ir.Value) {
