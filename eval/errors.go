@@ -91,8 +91,4 @@ func (c *compiler) refuseWork(work float64) {
 	panic(abort{tooWide{err.WithHint("too many wires are connected at once for time or memory; --work raises the limit, and propagate(…) and mean_field(…) approximate marginals")}})
 }
 
-func errRange() error {
-	return source.Place{}.Errorf("a number here is past the limit of range, which is about 10^±(7e17)")
-}
-
 func errTooLarge() error { return source.Place{}.Errorf("%v", diagram.ErrTooLarge) }

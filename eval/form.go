@@ -81,6 +81,7 @@ func (c *compiler) newForm(d *diagram.Diagram) *form {
 		if c.worthSquaring(d) {
 			return c.power(d.Parts[0], d.Count)
 		}
+		return c.composite(d)
 	case diagram.OpSum:
 		return c.sum(d)
 	case diagram.OpNorm:
@@ -104,8 +105,8 @@ func (c *compiler) newForm(d *diagram.Diagram) *form {
 	case diagram.OpMean, diagram.OpCov:
 		return c.moment(d)
 	default:
+		return c.composite(d)
 	}
-	return c.composite(d)
 }
 
 // An assembly is a network that is being put together from the edges of a graph.

@@ -115,3 +115,12 @@ func (e *Evaluator) Point(ctx context.Context, d *diagram.Diagram, zero Zero) (*
 
 // Run returns the position of each output.
 func (j *PointJob) Run(ctx context.Context) ([]int, error) { return j.positions(ctx) }
+
+// Numbers returns the table of a point that has a real wire: wire by wire, a position or the components.
+func (j *PointJob) Numbers(ctx context.Context) (*tensor.Table, error) {
+	outputs, err := j.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return outputs[0], nil
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/grow"
 )
@@ -44,7 +45,7 @@ func (n *network) has(k kind) bool {
 func (c *compiler) times(a, b tensor.Number) tensor.Number {
 	ab := a.Mul(b)
 	if ab.Exp > tensor.GreatestExp || ab.Exp < -tensor.GreatestExp {
-		panic(abort{errRange()})
+		panic(abort{ir.ErrRange()})
 	}
 	return ab
 }

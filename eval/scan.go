@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"sdc/diagram"
+	"sdc/eval/ir"
 	"sdc/eval/tensor"
 	"sdc/internal/source"
 )
@@ -62,7 +63,7 @@ func (c *compiler) scanForm(d *diagram.Diagram) *form {
 		return f
 	}
 	if f.scale = body.scale.Pow(tensor.NumberOf(float64(d.Loop.Steps))); !f.scale.InRange() {
-		panic(abort{errRange()})
+		panic(abort{ir.ErrRange()})
 	}
 	for _, part := range scanParts(d, body) {
 		f.factors = append(f.factors, factor{c.scanNode(part.scan), slices.Concat(part.inPorts, part.sharedPorts, part.outPorts, part.bundlePorts)})

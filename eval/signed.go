@@ -93,13 +93,11 @@ func (c *compiler) simplifyLogs(n *network) {
 		return
 	}
 	law, argument := c.lawOf(n.factors[i], func(f factor) bool { return slices.ContainsFunc(n.factors, f.same) })
-	switch law {
-	case unknown:
-		return
-	case vanishes:
+	if law == vanishes {
 		n.product = product{}
+	}
+	if law != isFinite {
 		return
-	default:
 	}
 	j, outer := slices.IndexFunc(n.factors, argument.same), n.isPort()
 	for k, f := range n.factors {
@@ -128,12 +126,12 @@ func (c *compiler) termTables(n *network, terms []product) []operand {
 	inWeight := func(f factor) bool { return n.factors[index[hashOf(f.vars, f.id)]].same(f) }
 	for _, t := range terms {
 		term := c.compose(kindNet, n.sizes, nil, productOf(t.factors...))
-		switch law, argument := c.lawOf(term, inWeight); law {
-		case vanishes:
+		law, argument := c.lawOf(term, inWeight)
+		if law == vanishes {
 			continue
-		case isFinite:
+		}
+		if law == isFinite {
 			term = c.entrywise(kindFiniteLog, n.sizes, productOf(argument))
-		default:
 		}
 		x := c.operandOf(n.sizes, term)
 		x.scale = c.times(x.scale, t.scale)

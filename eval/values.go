@@ -122,12 +122,14 @@ func keepsPoints(d *diagram.Diagram, known map[*diagram.Diagram]bool) bool {
 		return len(d.In) == 0
 	case diagram.OpSeq, diagram.OpPar, diagram.OpRepeat, diagram.OpNamed, diagram.OpSpread:
 		known[d] = known[d] || !slices.ContainsFunc(d.Parts, func(part *diagram.Diagram) bool { return !keepsPoints(part, known) })
+		return known[d]
 	case diagram.OpNet:
 		known[d] = known[d] || setsEachOnce(d.Net) &&
 			!slices.ContainsFunc(d.Net.Edges, func(e diagram.Edge) bool { return !keepsPoints(e.Of, known) })
+		return known[d]
 	default:
+		return false
 	}
-	return known[d]
 }
 
 // setsEachOnce reports whether each variable of g is set once, before its use.

@@ -48,16 +48,13 @@ func alwaysDefined(n *typed.Num) bool {
 
 func whyUndefined(fn ir.Fn, x, y tensor.Number) string {
 	a, b := typed.ShowNumber(x), typed.ShowNumber(y)
-	switch fn {
-	case ir.Whole:
-		return "a whole number is needed here, but this is " + a
-	case ir.Log, ir.Sqrt:
-		return "the negative number " + a + " has no logarithm or square root"
-	case ir.Digamma, ir.Trigamma, ir.LogGamma, ir.Sin, ir.Cos:
-		return fmt.Sprintf("%s has no value at %s", fn, a)
-	default:
-	}
 	switch {
+	case fn == ir.Whole:
+		return "a whole number is needed here, but this is " + a
+	case fn == ir.Log || fn == ir.Sqrt:
+		return "the negative number " + a + " has no logarithm or square root"
+	case fn == ir.Digamma || fn == ir.Trigamma || fn == ir.LogGamma || fn == ir.Sin || fn == ir.Cos:
+		return fmt.Sprintf("%s has no value at %s", fn, a)
 	case (fn == ir.Div || fn == ir.Mod) && y.IsZero():
 		return "division by zero"
 	case fn == ir.Pow && x.IsZero():

@@ -167,7 +167,7 @@ func (e *editor) scale(a *Value, by tensor.Number) *Value {
 	if by == unit {
 		return a
 	}
-	return e.Emit(&Value{Op: OpScale, Len: a.Len, Args: []*Value{a}, Detail: &Detail{Coefficients: [2]tensor.Number{by}}})
+	return e.Scale(a, by)
 }
 
 // sinkStores moves each store of a small table down to where the cell is next used. What was loaded before then needs

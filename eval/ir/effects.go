@@ -26,7 +26,9 @@ func (v *Value) Positions() []*Value {
 func (v *Value) Checked() bool { return v.Detail != nil && v.Fault != nil }
 
 // Writes reports whether v changes the cell that is its first argument.
-func (v *Value) Writes() bool { return OpStore <= v.Op && v.Op <= OpPop }
+func (v *Value) Writes() bool {
+	return v.Op == OpStore || v.Op == OpPut || v.Op == OpAccumulate || v.Op == OpPush || v.Op == OpPop
+}
 
 // Pure reports whether v does nothing but give a value, so that it may be dropped if nothing uses that.
 func (v *Value) Pure() bool {

@@ -63,55 +63,52 @@ func (f Fn) Float(x, y float64) float64 {
 			return 0
 		}
 		return 1 / x
-	case Pow:
-		if n := int32(y); float64(n) == y && 0 <= n && n <= 64 {
-			if z := wholePower(x, n); x == 0 || z != 0 && tensor.IsPlain(z) {
-				return z + 0
-			}
-		}
-	case Shift:
-		if math.Abs(x) < 1<<(tensor.HarmlessScore-1) {
-			return 0
-		}
-	case Whole:
-		if x == float64(int32(x)) {
-			return x
-		}
-	case Mod:
-		if i, j := int32(x), int32(y); float64(i) == x && float64(j) == y && i >= 0 && j > 0 {
-			return float64(i % j)
-		}
 	default:
+		return f.rarerFloat(x, y)
+	}
+}
+
+// rarerFloat is Float for the functions that have a short way only for some finite numbers, or none.
+func (f Fn) rarerFloat(x, y float64) float64 {
+	i, j := int32(x), int32(y)
+	switch {
+	case f == Pow && float64(j) == y && 0 <= j && j <= 64:
+		if z := wholePower(x, j); x == 0 || z != 0 && tensor.IsPlain(z) {
+			return z + 0
+		}
+	case f == Shift && math.Abs(x) < 1<<(tensor.HarmlessScore-1):
+		return 0
+	case f == Whole && float64(i) == x:
+		return x
+	case f == Mod && float64(i) == x && float64(j) == y && i >= 0 && j > 0:
+		return float64(i % j)
 	}
 	return f.Apply(tensor.NumberOf(x), tensor.NumberOf(y)).Plain()
 }
 
 // Floats sets each entry of z to Float of those of x and y, and reports whether none is NaN.
 func (f Fn) Floats(z, x, y []float64) bool {
-	switch x, y := x[:len(z)], y[:len(z)]; f { // the commonest take no call
-	case Add:
+	x, y = x[:len(z)], y[:len(z)]
+	allPositive := func() bool {
+		return !slices.ContainsFunc(x, func(x float64) bool { return !(x > 0 && x <= math.MaxFloat64) })
+	}
+	switch { // the commonest take no call of Float
+	case f == Add:
 		return each(z, func(i int) float64 { return finiteOrNaN(x[i] + y[i]) })
-	case Sub:
+	case f == Sub:
 		return each(z, func(i int) float64 { return finiteOrNaN(x[i] - y[i]) })
-	case Mul:
+	case f == Mul:
 		return each(z, func(i int) float64 { return finiteOrNaN(x[i] * y[i]) })
-	case Div:
+	case f == Div:
 		return each(z, func(i int) float64 { return finiteOrNaN(x[i] / y[i]) })
-	case Equal:
-		return each(z, func(i int) float64 { return bit(x[i] == y[i]) + 0*(x[i]+y[i]) })
-	case Recip, Log, FiniteLog:
-		if slices.ContainsFunc(x, func(x float64) bool { return !(x > 0 && x <= math.MaxFloat64) }) {
-			break
-		}
-		if f == Recip {
-			return each(z, func(i int) float64 { return 1 / x[i] })
-		}
+	case f == Equal:
+		return each(z, func(i int) float64 { return bit(x[i] == y[i]) + 0*finiteOrNaN(x[i]+y[i]) })
+	case f == Recip && allPositive():
+		return each(z, func(i int) float64 { return 1 / x[i] })
+	case (f == Log || f == FiniteLog) && allPositive():
 		return each(z, func(i int) float64 { return math.Log(x[i]) })
-	case Position:
-		if each(z, func(i int) float64 { return positionOrNaN(x[i], y[i]) }) {
-			return true
-		}
-	default:
+	case f == Position && each(z, func(i int) float64 { return positionOrNaN(x[i], y[i]) }):
+		return true
 	}
 	return each(z, func(i int) float64 { return f.Float(x[i], y[i]) })
 }

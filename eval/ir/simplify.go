@@ -112,7 +112,12 @@ func numberValues(e *editor) {
 
 // functional reports whether the value of v, and whether it fails, depend only on the values of its arguments.
 func (v *Value) functional() bool {
-	return OpContract <= v.Op && v.Op <= OpArgMax || v.Op == OpAssert || v.Op == OpGauss
+	switch v.Op {
+	case OpContract, OpAdd, OpScale, OpMap, OpNormalise, OpXLogX, OpSelect, OpScatter, OpJoin, OpLength, OpArgMax, OpAssert, OpGauss:
+		return true
+	default:
+		return false
+	}
 }
 
 func (v *Value) signature(shape string) signature {

@@ -105,6 +105,10 @@ func (s *series) function() *ir.Func {
 			func() { s.Put(ir.Run(n, n), stack, y, datum) },
 			func() { s.Push(record, s.Map(ir.Sqrt, s.Normalise(x, n))) },
 			func() {
+				logs := s.Map([]ir.Fn{ir.Log, ir.FiniteLog}[s.IntN(2)], s.Map(ir.Mul, s.Normalise(x, n), s.Normalise(s.weights(n), n)))
+				s.Push(record, s.Map(ir.Exp, logs))
+			},
+			func() {
 				s.Accumulate(ir.Run(1), total, s.Map(ir.Mul, s.Entry(y, datum), s.Map(ir.Mul, step, ir.Float(3))))
 			},
 			func() {

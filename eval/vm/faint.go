@@ -24,7 +24,7 @@ func (m *Machine) noteLog(v *ir.Value) {
 func (f *Frame) checkLeaving(values []*ir.Value, tables []*tensor.Table) error {
 	for i, t := range tables {
 		if t.HasFaint() && !f.comesFromNorm(values[i]) {
-			return errRange()
+			return ir.ErrRange()
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"sdc/eval/ir"
 	"sdc/internal/source"
 )
 
@@ -46,7 +47,7 @@ func (m *Machine) did(work float64) error {
 	case m.ctx.Err() != nil:
 		return m.ctx.Err()
 	case m.space.Overflowed():
-		return errRange()
+		return ir.ErrRange()
 	case m.fuel < 0:
 		return m.check()
 	}
@@ -64,10 +65,6 @@ func (m *Machine) check() error {
 		}
 	}
 	return m.ctx.Err()
-}
-
-func errRange() error {
-	return source.Place{}.Errorf("a number here is past the limit of range, which is about 10^±(7e17)")
 }
 
 func (m *Machine) errMemory() error {

@@ -166,7 +166,7 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 		in.op, in.b = opAddTables, c.operand(v, 1)
 	case v.Op == ir.OpScale && isFactor(v.Coefficients[0]):
 		in.op = opScale
-	case v.Op == ir.OpMap && (v.Len < leastForVectors || v.Fn != ir.Exp && v.Fn != ir.Log && v.Fn != ir.FiniteLog):
+	case v.Op == ir.OpMap && !mapsByVectors(v):
 		in.op, in.b = opMap, c.register(v.Args[len(v.Args)-1])
 	case v.Op == ir.OpNormalise:
 		in.op = opNormalise
@@ -192,5 +192,8 @@ func (c *compiler) quickTable(v *ir.Value) bool {
 	return true
 }
 
-// leastForVectors is the length from which the vector kernels for exp and log pay for the general way's overhead.
-const leastForVectors = 10
+// mapsByVectors reports whether v is an exp or a log so long that the vector kernels pay for the general way's overhead.
+func mapsByVectors(v *ir.Value) bool {
+	const leastForVectors = 10
+	return v.Len >= leastForVectors && (v.Fn == ir.Exp || v.Fn == ir.Log || v.Fn == ir.FiniteLog)
+}

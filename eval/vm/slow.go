@@ -23,7 +23,7 @@ func (f *Frame) slow(in *instruction) error {
 			f.noteLog(in.value)
 		}
 		if dst.setNumber(z); z.Overflows() {
-			return errRange()
+			return ir.ErrRange()
 		}
 	case in.op == opEntry && uint(in.offset(r)) < uint(a.table.Len()):
 		dst.setNumber(a.table.At(in.offset(r)))
@@ -33,7 +33,7 @@ func (f *Frame) slow(in *instruction) error {
 			n = n.Add(dst.table.At(i))
 		}
 		if f.space.Set(dst.table, i, n); f.space.Overflowed() {
-			return errRange()
+			return ir.ErrRange()
 		}
 	case in.op == opPushScalar:
 		if err := f.reserve(dst, 1); err != nil {
@@ -54,7 +54,7 @@ func (f *Frame) slow(in *instruction) error {
 	case in.op == opReserve:
 		return f.reserve(dst, a.x*float64(in.n))
 	case f.space.Overflowed():
-		return errRange()
+		return ir.ErrRange()
 	default:
 		if err := f.general(in.value); err != nil {
 			return err

@@ -120,7 +120,7 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 		return m.whole(a.Len()), nil
 	case ir.OpArgMax:
 		if a.HasUnorderedRow(v.Number) {
-			return nil, errRange()
+			return nil, ir.ErrRange()
 		}
 		c := w.Zeros(a.Len() / v.Number)
 		for row := range c.Len() {
@@ -129,7 +129,7 @@ func (m *Machine) apply(v *ir.Value, args []*tensor.Table) (*tensor.Table, error
 		return c, nil
 	case ir.OpDraw:
 		if a.HasUnorderedRow(a.Len()) {
-			return nil, errRange()
+			return nil, ir.ErrRange()
 		}
 		return m.whole(a.Draw(m.env.Random[v.Number])), nil
 	case ir.OpUniform:
