@@ -18,6 +18,9 @@ func powerOfTwo(n int64) tensor.Number { return tensor.Number{Frac: 0.5, Exp: n 
 
 // atZeros returns the slopes, with limits in place of those that are in doubt. One that has no limit stays as it is.
 func (d *derivative) atZeros(env *ir.Env, at slopesAt) ([]tensor.Number, error) {
+	if d.hasRoots && d.hidesSlopeOnBound(env, at) {
+		return []tensor.Number{{Frac: math.NaN()}}, nil
+	}
 	var zeros []int
 	for i, slope := range at.slopes {
 		if (slope.IsNaN() || d.hasRoots && !slope.IsInf()) && at.args[0].At(i).IsZero() && d.startsAtZero() {
@@ -42,6 +45,21 @@ func (d *derivative) atZeros(env *ir.Env, at slopesAt) ([]tensor.Number, error) 
 		}
 	}
 	return slopes, nil
+}
+
+// hidesSlopeOnBound reports whether a scalar is on a bound other than 0, with a finite slope that is not the one just inside.
+// Such a bound cannot be approached closely enough to find the limit.
+func (d *derivative) hidesSlopeOnBound(env *ir.Env, at slopesAt) bool {
+	bounds, x := d.param.Declared.Range, at.args[0].At(0).Float()
+	if bounds == nil || x == 0 || x != bounds[0] && x != bounds[1] || at.slopes[0].IsInf() {
+		return false
+	}
+	inward := math.Abs(x) * 0x1p-44
+	if x == bounds[1] {
+		inward = -inward
+	}
+	inside, continuous := d.moved(env, at, tensor.NumberOf(x+inward), 0)
+	return continuous && !agree(at.slopes[0], inside.slopes[0], at.scale(), 1e-3)
 }
 
 // startsAtZero reports whether 0 is the least value that an entry of the param may have.
