@@ -37,7 +37,7 @@ func (o object) quoted(text string) object { return table.AppendJSONString(o, te
 
 // spilled writes out a long object so far, but for its last byte, which tells whether a comma is due.
 func (o object) spilled(w *bufio.Writer) object {
-	const longest = 1 << 16
+	const longest = 1 << 12
 	if len(o) < longest {
 		return o
 	}

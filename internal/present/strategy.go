@@ -65,8 +65,8 @@ func (p *Printer) jsonPolicy(o object, policy decide.Policy) object {
 }
 
 func jsonCase(o object, given diagram.Type, decision *diagram.Wire, c decide.Case) object {
-	values := given.Labels(c.Given)
-	o = append(o, '{').list("given", len(values), func(o object, i int) object { return o.quoted(values[i]) }).
+	positions := given.AppendPositions(make([]int, 0, 32), c.Given)
+	o = append(o, '{').list("given", len(given), func(o object, i int) object { return o.quoted(given[i].Label(positions[i])) }).
 		text("choice", decision.Label(c.Choice)).
 		list("expected_utilities", len(c.Utilities), func(o object, i int) object { return tensor.NumberOf(c.Utilities[i]).Append(o, -1) })
 	return append(o, '}')
