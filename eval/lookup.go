@@ -82,5 +82,5 @@ func (c *compiler) sumLookup(n *network) {
 	for _, v := range inner {
 		n.sizes[v] = 1
 	}
-	n.factors = append(rest, c.factorOf(total, n.sizes, outer))
+	n.factors = slices.Concat(rest, []factor{c.factorOf(total, n.sizes, outer)})
 }

@@ -8,17 +8,25 @@ import (
 	"sdc/internal/source"
 )
 
-// ErrRange returns the error for a number that is past the limit of range. It has no place yet.
-func ErrRange() error {
-	return source.Place{}.Errorf("a number here is past the limit of range, which is about 10^±(7e17)")
+// These mark kinds of error, for errors.Is.
+var (
+	// ErrNoValue means "this has no value", as a division by 0 does and a limit does not.
+	ErrNoValue = errors.New("this has no value")
+	// ErrOutOfRange marks what ErrRange returns.
+	ErrOutOfRange = errors.New("this is past the limit of range")
+)
+
+type marked struct {
+	error
+	kind error
 }
 
-// ErrNoValue marks an error that means "this has no value", as a division by 0 does and a limit does not.
-var ErrNoValue = errors.New("this has no value")
-
-type valueless struct{ error }
-
-func (e valueless) Unwrap() []error { return []error{e.error, ErrNoValue} }
+func (e marked) Unwrap() []error { return []error{e.error, e.kind} }
 
 // NoValue returns err, marked as ErrNoValue.
-func NoValue(err error) error { return valueless{err} }
+func NoValue(err error) error { return marked{err, ErrNoValue} }
+
+// ErrRange returns the error for a number that is past the limit of range. It has no place yet.
+func ErrRange() error {
+	return marked{source.Place{}.Errorf("a number here is past the limit of range, which is about 10^±(7e17)"), ErrOutOfRange}
+}

@@ -29,8 +29,8 @@ type Param struct {
 	Open bool
 }
 
-// An Objective returns the value at x, and writes the gradient. An error that is ir.ErrNoValue only turns the search back.
-// Several goroutines may call it at once.
+// An Objective returns the value at x, and writes the gradient. An error that is ir.ErrNoValue or ir.ErrOutOfRange
+// only turns the search back. Several goroutines may call it at once.
 type Objective func(ctx context.Context, x, gradient []float64) (float64, error)
 
 // A Problem is what is to be minimised.
@@ -208,7 +208,7 @@ func (s *search) at(x, gradient []float64) float64 {
 	}
 	value, err := s.objective(s.ctx, x, gradient)
 	switch {
-	case errors.Is(err, ir.ErrNoValue):
+	case errors.Is(err, ir.ErrNoValue), errors.Is(err, ir.ErrOutOfRange):
 		s.noValue = err
 	case err != nil:
 		s.err = err

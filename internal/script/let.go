@@ -50,4 +50,3 @@ func (c *compiler) traced(symbol *typed.Symbol, d *diagram.Diagram) error {
 		return nil
 	})
 }
-
