@@ -45,14 +45,15 @@ func (m *clustered) steps() (steps []*step) {
 	return steps
 }
 
-// entries counts those of all the tables, in all rows.
-func (m *clustered) entries() (entries float64) {
+// size counts the entries of all the tables, and the variables of each, in all rows.
+func (m *clustered) size() (entries, links float64) {
 	for _, k := range m.clusters {
 		for _, x := range k.tables {
 			entries += float64(k.rows()) * entriesAt(k.sizes, k.scope(x))
+			links += float64(k.rows() * len(k.scope(x)))
 		}
 	}
-	return entries
+	return entries, links
 }
 
 // along returns the layout of a table on some variables, for each row.

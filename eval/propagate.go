@@ -80,7 +80,7 @@ func (em *Emitter) Propagate(ctx context.Context, d *diagram.Diagram) (Approxima
 
 // An estimate is where messages have come to rest.
 type estimate struct {
-	logTotal, disagreement *step
+	logTotal, disagreement, cuts *step
 	// beliefs has the tables of all the families, and a spare entry.
 	beliefs *step
 }
@@ -93,13 +93,27 @@ func (c *compiler) propagate(m *clustered, s *survey, work float64) []*step {
 	n := c.cut(m, s.strengths(m), work/starts/rounds/passesInARound)
 	rounds = max(rounds, work/starts/n.work/passesInARound)
 	var found []estimate
-	for _, first := range s.starts(n) {
-		found = append(found, c.settle(n, c.known(first), rounds, closeEnough))
+	for i, first := range s.starts(n) {
+		e := c.settle(n, c.known(first), rounds, closeEnough)
+		if s.modes != nil && !s.varies {
+			e = c.settledOr(e, s.modes[i])
+		}
+		found = append(found, e)
 	}
 	mixed := c.mixModes(found)
 	weight := c.unscaled(operand{step: c.apply(ir.Exp, mixed.logTotal, nil), scale: m.scale}).step
 	settled := c.apply(ir.Less, mixed.disagreement, c.float(settledWithin))
-	return []*step{weight, c.integer(n.cuts), settled, c.marginalsFrom(m, c.byFamily(m, mixed.beliefs))}
+	return []*step{weight, mixed.cuts, settled, c.marginalsFrom(m, c.byFamily(m, mixed.beliefs))}
+}
+
+// settledOr returns an estimate if it has nearly settled, and else what the survey found. Copies of a variable that meet
+// in one plan can keep each other from settling, where with every wire cut they would not.
+func (c *compiler) settledOr(e estimate, loopy mode) estimate {
+	settled := c.apply(ir.Less, e.disagreement, c.float(nearlySettled))
+	return estimate{
+		c.choice(settled, e.logTotal, c.float(loopy.logTotal)), c.choice(settled, e.disagreement, c.float(loopy.disagreement)),
+		c.choice(settled, e.cuts, c.integer(loopy.cuts)), c.choice(settled, e.beliefs, c.constant(loopy.table)),
+	}
 }
 
 // mixModes returns the mixture of some estimates, each in proportion to its total. It leaves out one that has not

@@ -40,7 +40,7 @@ func (c *compiler) settle(n *cutModel, first *step, rounds, tolerance float64) e
 	better := c.apply(ir.Less, disagreement, least.current)
 	total, kept := l.keepIf(better, logTotal), l.keepIf(better, c.joined(append(beliefs, c.literal(one))))
 	c.iterate(l, c.apply(ir.Less, disagreement, c.float(tolerance)), rounds)
-	return estimate{total.last, least.last, kept.last}
+	return estimate{total.last, least.last, c.integer(n.cuts), kept.last}
 }
 
 func (c *compiler) normalisedMessages(n *cutModel, messages *step) *step {

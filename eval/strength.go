@@ -38,12 +38,17 @@ func (s *survey) strengths(m *clustered) (all [][][]float64) {
 	return all
 }
 
-// hedgedBelief returns the belief about one variable, mixed with a flat one, since loopy beliefs are too sure.
+// hedgedBelief returns a belief about one variable, which need not be normalised. Loopy beliefs are too sure, and mean
+// little unless they have settled. But their zeros are exact.
 func (s *survey) hedgedBelief(p piece, size int) []float64 {
 	const trust = 0.6
 	belief := slices.Repeat([]float64{(1 - trust) / float64(size)}, size)
-	if s.beliefs != nil {
-		floats.AddScaled(belief, trust, s.beliefs[p.family][p.first*size:][:size])
+	for i := 0; i < size && s.beliefs != nil; i++ {
+		if loopy := s.beliefs[p.family][p.first*size+i]; loopy == 0 {
+			belief[i] = 0
+		} else if s.modes != nil {
+			belief[i] += trust * loopy
+		}
 	}
 	return belief
 }

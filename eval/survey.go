@@ -23,7 +23,7 @@ type survey struct {
 	tables []*tensor.Table
 	// beliefs may be nil. Modes has those that settled, from the heaviest on.
 	beliefs [][]float64
-	modes   [][][]float64
+	modes   []mode
 	work    float64
 	// varies is set if some table is no constant.
 	varies bool
@@ -56,24 +56,28 @@ func (e *Evaluator) survey(ctx context.Context, model func(*compiler) *clustered
 
 // A mode is one result of loopy belief propagation.
 type mode struct {
-	logTotal float64
-	beliefs  [][]float64
+	logTotal, disagreement float64
+	// table has the beliefs as an estimate does.
+	table   *tensor.Table
+	beliefs [][]float64
+	cuts    int
 }
 
 // findModes passes messages from nearly flat ones, then from the opposite of what they led to, and then from random ones.
 func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work float64) error {
 	const (
 		fewestRounds, roundsOfAStart, mostStarts = 5, 60, 6
-		// A round does many things to each entry of its messages, so this bounds the time.
-		mostEntries = 6e6
+		// A round does many things to each message, so this bounds the time.
+		mostMessages = 3e6
 	)
-	rounds := min(work/passesInARound, mostEntries) / m.entries()
+	entries, links := m.size()
+	rounds := min(work/passesInARound/entries, mostMessages/links)
 	if rounds < fewestRounds {
 		return nil
 	}
 	starts := math.Floor(max(1, min(rounds/roundsOfAStart, mostStarts)))
 	rounds = min(rounds, roundsOfAStart)
-	s.work = starts * rounds * passesInARound * m.entries()
+	s.work = starts * rounds * passesInARound * entries
 	var n *cutModel
 	j, err := e.newJob(func(em *Emitter) ([]*ir.Value, error) {
 		return em.compile(ctx, ZeroIsZero, func(c *compiler) (*form, []*step) {
@@ -94,11 +98,11 @@ func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work
 		if err != nil { // as above, the real run says why
 			return ctx.Err()
 		}
-		found := mode{outputs[0].At(0).Float(), m.split(outputs[2])}
+		found := mode{outputs[0].At(0).Float(), outputs[1].At(0).Float(), outputs[2], m.split(outputs[2]), n.cuts}
 		if i == 0 {
 			s.beliefs = found.beliefs
 		}
-		if outputs[1].At(0).Float() < nearlySettled && !slices.ContainsFunc(modes, found.isNear) {
+		if found.disagreement < nearlySettled && !slices.ContainsFunc(modes, found.isNear) {
 			modes = append(modes, found)
 		}
 	}
@@ -109,7 +113,7 @@ func (s *survey) findModes(ctx context.Context, e *Evaluator, m *clustered, work
 // starts returns the first messages for each mode, or flat ones.
 func (s *survey) starts(n *cutModel) (starts [][]float64) {
 	for _, mode := range s.modes {
-		starts = append(starts, n.messagesFor(mode))
+		starts = append(starts, n.messagesFor(mode.beliefs))
 	}
 	if starts == nil {
 		starts = append(starts, n.entriesFor(func(_, _, _ int) float64 { return 1 }))
@@ -156,7 +160,7 @@ func (s *survey) keepHeaviest(modes []mode) {
 	slices.SortStableFunc(modes, func(a, b mode) int { return cmp.Compare(b.logTotal, a.logTotal) })
 	for _, m := range modes[:min(len(modes), mostModes)] {
 		if m.logTotal > modes[0].logTotal+math.Log(leastShare) {
-			s.modes, s.beliefs = append(s.modes, m.beliefs), modes[0].beliefs
+			s.modes, s.beliefs = append(s.modes, m), modes[0].beliefs
 		}
 	}
 }

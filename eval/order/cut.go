@@ -56,7 +56,7 @@ type strategy struct {
 
 // One strong cut can keep messages from settling where many weak ones do not, as in a lattice of random couplings. Where
 // all links are strong, as in a circuit, the fewest cuts are best.
-var manyWeak, fewStrong = strategy{10, 16, 3}, strategy{0, 1e9, 0.5}
+var manyWeak, fewStrong = strategy{20, 2, 3}, strategy{0, 1e9, 0.5}
 
 // A cutter has the arguments of Cut, and the effort of one stage.
 type cutter struct {
