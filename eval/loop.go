@@ -141,7 +141,7 @@ func (l *loop) emit(em *Emitter, _ *step, _ []*ir.Value) *ir.Value {
 	b, cells := em.b, make([]*ir.Value, len(l.cells))
 	for i, x := range l.cells {
 		if x.write == ir.OpPush {
-			cells[i] = b.Cell("tape", ir.Dynamic)
+			cells[i] = b.Cell(ir.Tape, ir.Dynamic)
 		} else if cells[i] = b.Cell("", int(x.entries)); x.first != nil {
 			b.Store(cells[i], em.result(x.first).value)
 		}

@@ -63,6 +63,11 @@ func (f Fn) Float(x, y float64) float64 {
 			return 0
 		}
 		return 1 / x
+	case Mod:
+		if i, j := int32(x), int32(y); float64(i) == x && float64(j) == y && i >= 0 && j > 0 {
+			return float64(i % j)
+		}
+		return f.rarerFloat(x, y)
 	default:
 		return f.rarerFloat(x, y)
 	}
@@ -70,18 +75,15 @@ func (f Fn) Float(x, y float64) float64 {
 
 // rarerFloat is Float for the functions that have a short way only for some finite numbers, or none.
 func (f Fn) rarerFloat(x, y float64) float64 {
-	i, j := int32(x), int32(y)
-	switch {
-	case f == Pow && float64(j) == y && 0 <= j && j <= 64:
-		if z := wholePower(x, j); x == 0 || z != 0 && tensor.IsPlain(z) {
+	switch n := int32(y); {
+	case f == Pow && float64(n) == y && 0 <= n && n <= 64:
+		if z := wholePower(x, n); x == 0 || z != 0 && tensor.IsPlain(z) {
 			return z + 0
 		}
 	case f == Shift && math.Abs(x) < 1<<(tensor.HarmlessScore-1):
 		return 0
-	case f == Whole && float64(i) == x:
+	case f == Whole && float64(int32(x)) == x:
 		return x
-	case f == Mod && float64(i) == x && float64(j) == y && i >= 0 && j > 0:
-		return float64(i % j)
 	}
 	return f.Apply(tensor.NumberOf(x), tensor.NumberOf(y)).Plain()
 }

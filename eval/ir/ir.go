@@ -76,6 +76,9 @@ const (
 	Lasting = 2 // it is made once for each frame, not for each run
 )
 
+// Tape is the Name of a list that a later loop pops, on its way back.
+const Tape = "tape"
+
 // Dynamic is the Len of a list, and of a table whose length only running tells.
 const Dynamic = -1
 

@@ -197,15 +197,15 @@ func (b *Batch) PlainRows(rounds int) []float64 {
 	return data
 }
 
-// centreFar centres those of some rows that are out of reach, given the magnitudes in them all.
-func (b *Batch) centreFar(from, to int, m magnitudes) int {
+// centreFar centres those of the first rows that are out of reach, given the magnitudes in them all.
+func (b *Batch) centreFar(rounds int, m magnitudes) int {
 	if m.within(reach) {
-		return to
+		return rounds
 	}
-	for i := from; i < to; i++ {
+	for i := range rounds {
 		if !between(kernel.Range(b.row(i))).within(reach) && !b.centre(i) {
 			return i
 		}
 	}
-	return to
+	return rounds
 }

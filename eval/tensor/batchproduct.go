@@ -18,33 +18,68 @@ func (k *Small) isSquare() bool {
 	return true
 }
 
-// ContractBatch is ContractInto, for the rounds from one up to that of the last offset. It does them in order, so c may
-// follow an operand.
-func (w *Workspace) ContractBatch(c *Batch, k *Small, a *Batch, offsets []int32, b *Batch, from int) int {
-	switch to := len(offsets); {
-	case c.before == b && a.stride == 0 && k.chain != nil:
-		return c.chain(k, a, offsets, from)
-	case from == 0 && c.before == nil && a.width == c.width && b.width == c.width && k.isZip():
-		return c.Multiply(to, a, b)
+// A Link is a step on batches that may be in a cycle. It sets C to the product of B and A from an offset in each round,
+// as ContractInto does. Without a shape, it normalises the rows of A, which have so many columns.
+type Link struct {
+	C, A, B *Batch
+	Shape   *Small
+	Offsets []int32
+	Columns int
+	// Unseen is set if only the next link reads C.
+	Unseen bool
+}
+
+// isChain reports whether l multiplies x by parts of a fixed table, in a shape that has a kernel.ShortChain.
+func (l *Link) isChain(x *Batch) bool {
+	return l.Shape != nil && l.Shape.chain != nil && l.B == x && l.A.stride == 0
+}
+
+// RunLinks does each of some links in turn, round after round, so a result may follow an operand.
+func (w *Workspace) RunLinks(rounds int, links []Link) int {
+	first, last := &links[0], &links[len(links)-1]
+	switch c, k := first.C, first.Shape; {
+	case len(links) == 1 && first.isChain(c.before):
+		return c.chain(k, first.A, first.Offsets[:rounds])
+	case len(links) == 2 && first.isChain(last.C.before) && first.Unseen && c.before == nil && last.Shape == nil && last.A == c && last.Columns == c.width:
+		// Scaling commutes with the products, so a filter may leave its norms until afterwards.
+		start := first.B.Row(0)
+		c.Start(&start)
+		unscaled := Batch{}
+		unscaled.Follow(c)
+		return last.C.normalise(unscaled.chain(k, first.A, first.Offsets[:rounds]), &unscaled, c.width)
+	case len(links) > 1 || c.before != nil:
+	case k == nil:
+		return c.normalise(rounds, first.A, first.Columns)
+	case first.A.width == c.width && first.B.width == c.width && k.isZip():
+		return c.Multiply(rounds, first.A, first.B)
 	}
-	if a.isScaled() || b.isScaled() {
-		c.markScaled()
-	}
-	for i := from; i < len(offsets); i++ {
-		x, y, z := a.row(i)[offsets[i]:], b.row(i), c.row(i)
-		_ = y[k.last.b] // the loops check no bounds
-		var m magnitudes
-		if k.loop != nil {
-			m = k.loop(k, &z[0], &x[0], &y[0])
-		} else {
-			m = w.byVectors(k, z, x, y)
+	for _, l := range links {
+		if l.C.markScaled(); l.Shape != nil {
+			_ = l.B.row(0)[l.Shape.last.b] // the loops check no bounds
 		}
-		// Within half of the reach, the product of two rows needs no centring.
-		if c.exps[i] = a.exps[i] + b.exps[i]; isExtreme(c.exps[i]) || !m.within(reach/2) && !c.centre(i) {
-			return i
+	}
+	for i := range rounds {
+		for k := range links {
+			l := &links[k]
+			c, a, b := l.C, l.A, l.B
+			var m magnitudes
+			var exp int64
+			switch {
+			case l.Shape == nil:
+				m = normaliseRows(c.row(i), a.row(i), l.Columns)
+			case l.Shape.loop != nil:
+				m = l.Shape.loop(l.Shape, &c.data[i*c.stride], &a.data[i*a.stride+int(l.Offsets[i])], &b.data[i*b.stride])
+				exp = a.exps[i] + b.exps[i]
+			default:
+				m, exp = w.byVectors(l.Shape, c.row(i), a.row(i)[l.Offsets[i]:], b.row(i)), a.exps[i]+b.exps[i]
+			}
+			// Within half of the reach, the product of two rows needs no centring.
+			if c.exps[i] = exp; isExtreme(exp) || !m.within(reach/2) && !c.centre(i) {
+				return i
+			}
 		}
 	}
-	return len(offsets)
+	return rounds
 }
 
 // Multiply multiplies the rows entry by entry.
@@ -60,18 +95,18 @@ func (b *Batch) Multiply(rounds int, x, y *Batch) int {
 	}
 	z, first, second := b.data[:rounds*b.width], x.rows(rounds), y.rows(rounds)
 	if zip := kernel.ShortZipFor(len(z)); zip != nil {
-		return b.centreFar(0, rounds, between(zip(z, &first[0], &second[0])))
+		return b.centreFar(rounds, between(zip(z, &first[0], &second[0])))
 	}
 	for i := range z {
 		z[i] = first[i] * second[i]
 	}
-	return b.centreFar(0, rounds, between(kernel.Range(z)))
+	return b.centreFar(rounds, between(kernel.Range(z)))
 }
 
 // chain multiplies a vector by one part of a fixed table after another, and keeps it in a register meanwhile.
-func (b *Batch) chain(k *Small, a *Batch, offsets []int32, from int) int {
+func (b *Batch) chain(k *Small, a *Batch, offsets []int32) int {
 	b.markScaled()
-	for i := from; i < len(offsets); {
+	for i := 0; i < len(offsets); {
 		exp, start := b.before.exps[i], i
 		i += k.chain(&b.before.data[i*b.width], b.width, &a.data[0], offsets[i:])
 		exps, each := b.exps[start:i], a.exps[0]

@@ -87,10 +87,14 @@ func (b *Batch) While(rounds int, test func(row []float64) bool) int {
 	return rounds
 }
 
-// Normalise is NormaliseInto, for the rounds from one up to another.
-func (b *Batch) Normalise(from, to int, a *Batch, columns int) int {
-	x, z := a.rows(to), b.data[:to*b.width]
-	for start := from * b.width; start < len(z); start += columns {
+// normalise is NormaliseInto.
+func (b *Batch) normalise(rounds int, a *Batch, columns int) int {
+	return b.centreFar(rounds, normaliseRows(b.rows(rounds), a.rows(rounds), columns))
+}
+
+// normaliseRows sets each row of z to that of x over its sum, and measures z.
+func normaliseRows(z, x []float64, columns int) (m magnitudes) {
+	for start := 0; start < len(z); start += columns {
 		row, shares, total := x[start:start+columns], z[start:start+columns], 0.0
 		for _, entry := range row {
 			total += entry
@@ -102,7 +106,7 @@ func (b *Batch) Normalise(from, to int, a *Batch, columns int) int {
 			shares[i] = entry / total
 		}
 	}
-	return b.centreFar(from, to, between(kernel.Range(z[from*b.width:])))
+	return between(kernel.Range(z))
 }
 
 // AddOffsets adds to each offset the position in that round times a stride. It stops before a position that is

@@ -38,7 +38,7 @@ func (s *OuterSums) Sum(c, x, y *Batch, offsets, distinct []int32) []int32 {
 		}
 		c.setExp(k, exp)
 	}
-	if c.centreFar(0, len(distinct), between(kernel.Range(c.rows(len(distinct))))) < len(distinct) {
+	if c.centreFar(len(distinct), between(kernel.Range(c.rows(len(distinct))))) < len(distinct) {
 		return nil
 	}
 	return distinct

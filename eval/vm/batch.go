@@ -24,7 +24,7 @@ func (f *Frame) runBatch(in *instruction) error {
 	if done > 0 {
 		f.writeBatch(p)
 	}
-	if done >= rounds/4 {
+	if done >= rounds*3/4 {
 		wait.x = 0
 	} else {
 		wait.x = min(2*wait.x+1, longestWait)

@@ -26,12 +26,13 @@ type column struct {
 
 // batches is the memory for one batch. Its rounds only ever fall.
 type batches struct {
-	columns   []*column
-	rounds    int
-	unit      tensor.Batch
-	parts     []*tensor.Batch
-	links     []link
-	outerSums tensor.OuterSums
+	columns     []*column
+	rounds      int
+	unit        tensor.Batch
+	parts       []*tensor.Batch
+	links       []tensor.Link
+	scalarSteps []scalarStep
+	outerSums   tensor.OuterSums
 }
 
 // of returns the batch of n.

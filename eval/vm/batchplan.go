@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	shortestBatch = 16
+	shortestBatch = 32
 	// batchEntries is how many entries the batches of one loop may have together, so that they stay in a near cache.
 	batchEntries = 1 << 15
 )
@@ -265,10 +265,10 @@ func (s stage) isArithmetic() bool {
 // positions is Positions for a node.
 func (n *node) positions() []*node { return n.args[len(n.args)-len(n.Positions()):] }
 
-// isFilter reports whether a cycle only multiplies and normalises tables.
+// isFilter reports whether a stage only multiplies and normalises, and in a cycle only tables.
 func (s stage) isFilter() bool {
 	return !slices.ContainsFunc(s, func(n *node) bool {
-		return !isProduct(n.Value) && n.Op != ir.OpNormalise || isScalar(n.Value) || slices.ContainsFunc(n.positions(), s.has)
+		return !isProduct(n.Value) && n.Op != ir.OpNormalise || n.cycle != nil && isScalar(n.Value) || slices.ContainsFunc(n.positions(), s.has)
 	})
 }
 

@@ -23,60 +23,59 @@ func (f *Frame) computeStage(s stage) {
 		product := s[0]
 		b.rounds = b.of(s[1]).Trace(b.of(product.args[0]), b.offsetsOf(product),
 			product.Shape.Strides[carried], b.of(product.args[1]), slackOf(s[1].Value))
-	case s[0].cycle != nil && s[0].Op == ir.OpMap:
+	case s.isFilter():
+		b.rounds = f.space.RunLinks(b.rounds, b.linksOf(s))
+	case s[0].cycle != nil:
 		b.runArithmetic(s)
-	case len(s) == 1:
-		b.rounds = f.compute(s[0], 0, b.rounds)
 	default:
-		for i := range b.rounds {
-			for _, n := range s {
-				if f.compute(n, i, i+1) == i {
-					b.rounds = i
-					return
-				}
-			}
-		}
+		b.rounds = b.compute(s[0], b.rounds)
 	}
 }
 
-// compute finds the value of n in the rounds from one up to another, and returns how far it has come. Only what may be
-// in a cycle can start after round 0.
-func (f *Frame) compute(n *node, from, to int) int {
-	b := &f.batches
+// linksOf returns the products and norms of a stage as links.
+func (b *batches) linksOf(s stage) []tensor.Link {
+	b.links = b.links[:0]
+	for _, n := range s {
+		l := tensor.Link{C: b.of(n), A: b.of(n.args[0]), B: &b.unit, Columns: n.Number, Unseen: n.uses == 1}
+		if n.Op != ir.OpNormalise {
+			l.Shape, l.Offsets = b.columns[n.index].shape, b.offsetsOf(n)
+		}
+		if n.Op == ir.OpContract && len(n.args) > 1 {
+			l.B = b.of(n.args[1])
+		}
+		b.links = append(b.links, l)
+	}
+	return b.links
+}
+
+// compute finds the value of any other node in some rounds, and returns in how many it has.
+func (b *batches) compute(n *node, rounds int) int {
 	c := b.columns[n.index]
 	if n.Writes() || n.Op == ir.OpAssert && n.Test == ir.Defined { // which spares filling a progression
-		return to
+		return rounds
 	}
 	switch a := b.of(n.args[0]); {
-	case isProduct(n.Value):
-		other := &b.unit
-		if n.Op == ir.OpContract && len(n.args) > 1 {
-			other = b.of(n.args[1])
-		}
-		return f.space.ContractBatch(&c.Batch, c.shape, a, b.offsetsOf(n)[:to], other, from)
-	case n.Op == ir.OpNormalise:
-		return c.Normalise(from, to, a, n.Number)
 	case n.Op == ir.OpMap:
-		return mapBatch(&c.Batch, to, n.Value, a, b.of(n.args[len(n.args)-1]))
+		return mapBatch(&c.Batch, rounds, n.Value, a, b.of(n.args[len(n.args)-1]))
 	case n.Op == ir.OpScale:
-		return c.Add(to, a, a, n.Coefficients[0].Float(), 0)
+		return c.Add(rounds, a, a, n.Coefficients[0].Float(), 0)
 	case n.Op == ir.OpAdd:
-		return c.Add(to, a, b.of(n.args[1]), n.Coefficients[0].Float(), n.Coefficients[1].Float())
+		return c.Add(rounds, a, b.of(n.args[1]), n.Coefficients[0].Float(), n.Coefficients[1].Float())
 	case n.Op == ir.OpAssert:
-		return passing(n.Test, a, to)
+		return passing(n.Test, a, rounds)
 	case n.Op == ir.OpIf && len(n.Blocks[0].Values) == 0:
-		return passing(ir.NonZero, a, to)
+		return passing(ir.NonZero, a, rounds)
 	case n.Op == ir.OpIf:
-		return passing(ir.AllZero, a, to)
+		return passing(ir.AllZero, a, rounds)
 	case n.Op == ir.OpArgMax:
-		for i := range to {
+		for i := range rounds {
 			row := a.Row(i)
 			c.SetPlain(i, float64(argMax(n.Value, &row, 0)))
 		}
-	case !c.allCount || !c.SelectRuns(to, c.shape, a, c.counted):
+	case !c.allCount || !c.SelectRuns(rounds, c.shape, a, c.counted):
 		c.Select(c.shape, a, b.offsetsOf(n))
 	}
-	return to
+	return rounds
 }
 
 func mapBatch(z *tensor.Batch, rounds int, v *ir.Value, x, y *tensor.Batch) int {
@@ -113,23 +112,23 @@ func passing(test ir.Test, a *tensor.Batch, rounds int) int {
 	}
 }
 
-// A link is an instruction in a cycle of scalars, with its result and arguments in each round.
-type link struct {
+// A scalarStep is an instruction in a cycle of scalars, with its result and arguments in each round.
+type scalarStep struct {
 	fn      ir.Fn
 	z, x, y []float64
 }
 
 // runArithmetic runs a cycle of scalars in float64s, and only then looks for the first that is not plain.
 func (b *batches) runArithmetic(s stage) {
-	b.links = b.links[:0]
+	b.scalarSteps = b.scalarSteps[:0]
 	for _, n := range s {
 		x, y := b.of(n.args[0]).PlainRows(b.rounds), b.of(n.args[len(n.args)-1]).PlainRows(b.rounds)
 		b.rounds = min(len(x), len(y))
-		b.links = append(b.links, link{n.Fn, b.of(n).PlainRows(b.rounds), x, y})
+		b.scalarSteps = append(b.scalarSteps, scalarStep{n.Fn, b.of(n).PlainRows(b.rounds), x, y})
 	}
 	for i := range b.rounds {
-		for k := range b.links {
-			l := &b.links[k]
+		for k := range b.scalarSteps {
+			l := &b.scalarSteps[k]
 			switch x, y := l.x[i], l.y[i]; l.fn {
 			case ir.Add:
 				l.z[i] = x + y

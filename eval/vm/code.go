@@ -13,7 +13,7 @@ import (
 // A register holds one value of the IR, or what a cell holds.
 type register struct {
 	// x is a scalar that is plain (see tensor.IsPlain). Any other is in boxed, and x is then NaN, so that
-	// float64 arithmetic needs to check only its result.
+	// float64 arithmetic needs to check only its result. For a list, x is the bytes that were last reserved.
 	x     float64
 	boxed tensor.Number
 	// table is a value of any other length. For a list, it is nil if that has changed since it was loaded.

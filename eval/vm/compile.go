@@ -17,8 +17,8 @@ type Program struct {
 	// homes has the register of each value. The registers after the values' own start with constants.
 	homes     []slot
 	constants []*tensor.Table
-	// inputs are those that are used.
-	inputs []*ir.Value
+	// inputs and tapes are those that are used.
+	inputs, tapes []*ir.Value
 	// loops are listed inner before outer.
 	loops      []loopSpan
 	batchPlans []*batchPlan
@@ -98,7 +98,9 @@ func (c *compiler) block(block *ir.Block) {
 		if !c.needed(v) {
 			continue
 		}
-		c.work += v.Work()
+		if c.work += v.Work(); v.Op == ir.OpCell && v.Name == ir.Tape {
+			c.tapes = append(c.tapes, v)
+		}
 		switch v.Op {
 		case ir.OpInput:
 			c.inputs = append(c.inputs, v)

@@ -52,6 +52,7 @@ func (f *Frame) release(v *ir.Value) {
 	f.space.Free(r.table)
 	if r.table = nil; r.list != nil {
 		f.space.Clear(r.list)
+		r.x = 0
 	}
 	if v.Op == ir.OpInvoke {
 		f.endCall(v)
@@ -105,9 +106,8 @@ func (f *Frame) withArguments(v *ir.Value) (err error) {
 		}
 		f.give(v.Args[0], t)
 	case ir.OpPush:
-		r := f.home(v.Args[0])
-		if err = f.reserve(r, float64(args[0].Len())); err == nil {
-			r.list.Push(args[0])
+		if err = f.reserve(v.Args[0], float64(args[0].Len())); err == nil {
+			f.home(v.Args[0]).list.Push(args[0])
 		}
 	case ir.OpInvoke:
 		err = f.callee(v).call(args)
@@ -171,11 +171,20 @@ func (f *Frame) list(r *register) *tensor.List {
 	return r.list
 }
 
-// reserve makes room for more entries in a list, within the limit on memory.
-func (f *Frame) reserve(r *register, entries float64) error {
+// reserve makes room for more entries in a list, within the limit on memory. The tapes of a frame count together.
+func (f *Frame) reserve(cell *ir.Value, entries float64) error {
+	r := f.home(cell)
 	list := f.list(r)
-	if float64(list.Bytes())+8*entries > float64(f.options.Memory) {
-		return f.errMemory()
+	r.x = float64(list.Bytes()) + 8*entries
+	bytes := r.x
+	if cell.Name == ir.Tape {
+		bytes = 0
+		for _, tape := range f.program.tapes {
+			bytes += f.home(tape).x
+		}
+	}
+	if bytes > float64(f.options.Memory) {
+		return f.errMemory(cell)
 	}
 	f.space.Reserve(list, int(entries))
 	return nil

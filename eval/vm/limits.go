@@ -67,10 +67,13 @@ func (m *Machine) check() error {
 	return m.ctx.Err()
 }
 
-func (m *Machine) errMemory() error {
-	err := source.Place{}.Errorf("what this loop records does not fit in the memory limit of %s (--memory)",
-		humanize.Bytes(uint64(m.options.Memory)))
-	return err.WithHint("record less, or raise --memory")
+func (m *Machine) errMemory(list *ir.Value) error {
+	what, hint := "what this loop records", "record less, or raise --memory"
+	if list.Name == ir.Tape {
+		what, hint = "what the way back needs of this loop", "--memory raises the limit"
+	}
+	limit := humanize.Bytes(uint64(m.options.Memory))
+	return source.Place{}.Errorf("%s does not fit in the memory limit of %s (--memory)", what, limit).WithHint(hint)
 }
 
 // placed puts an error at a site, unless it has a place. It is still what it was to errors.Is.

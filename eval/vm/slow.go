@@ -36,7 +36,7 @@ func (f *Frame) slow(in *instruction) error {
 			return ir.ErrRange()
 		}
 	case in.op == opPushScalar:
-		if err := f.reserve(dst, 1); err != nil {
+		if err := f.reserve(in.value.Args[0], 1); err != nil {
 			return err
 		}
 		dst.list.PushNumber(a.number())
@@ -52,7 +52,7 @@ func (f *Frame) slow(in *instruction) error {
 	case in.op == opUnwatch:
 		f.unwatch(dst)
 	case in.op == opReserve:
-		return f.reserve(dst, a.x*float64(in.n))
+		return f.reserve(in.value.Args[0], a.x*float64(in.n))
 	case f.space.Overflowed():
 		return ir.ErrRange()
 	default:

@@ -124,10 +124,18 @@ func TestLimits(t *testing.T) {
 			return b.Load(list)
 		}
 	}
+	tapes := func(b *ir.Builder) *ir.Value { // each would fit alone
+		first, second := b.Cell(ir.Tape, ir.Dynamic), b.Cell(ir.Tape, ir.Dynamic)
+		b.For(ir.Loop{}, ir.Float(5000), func(round *ir.Value) { b.Push(first, round); b.Push(second, round) })
+		return b.Map(ir.Add, b.Pop(first, 1), b.Pop(second, 1))
+	}
 	for _, c := range []struct {
 		build func(*ir.Builder) *ir.Value
 		want  string
-	}{{square(ir.Float(2)), "limit of range"}, {square(constant(2, 2)), "limit of range"}, {record(false), "--memory"}, {record(true), "--memory"}} {
+	}{
+		{square(ir.Float(2)), "limit of range"}, {square(constant(2, 2)), "limit of range"},
+		{record(false), "--memory"}, {record(true), "--memory"}, {tapes, "the way back"},
+	} {
 		_, err := run(Options{Memory: 1 << 16}, &ir.Env{}, func(b *ir.Builder) *ir.Value { b.At(site); return c.build(b) })
 		if at, ok := errors.AsType[*source.Error](err); !ok || !strings.Contains(at.Message, c.want) || at.Place != site.Place {
 			t.Errorf("got %v, want an error at the site that says %q", err, c.want)
