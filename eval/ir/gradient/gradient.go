@@ -151,7 +151,7 @@ func (p *pass) copyBlock(block *ir.Block) {
 			c.Number = 0 // the way back needs what each run does
 		}
 		if p.forward[v.ID] = p.b.Emit(&c); c.Op == ir.OpCell && c.Number == ir.Cache {
-			p.b.Store(&c, zeroTable(c.Len)) // the way back loads it even if no round has filled it
+			p.b.Store(p.forward[v.ID], zeroTable(c.Len)) // the way back loads it even if no round has filled it
 		}
 	}
 }

@@ -241,13 +241,12 @@ func (p *pass) scale(a *ir.Value, by tensor.Number) *ir.Value {
 	if by == one {
 		return a
 	}
-	return p.b.Emit(&ir.Value{Op: ir.OpScale, Len: a.Len, Args: []*ir.Value{a}, Detail: &ir.Detail{Coefficients: [2]tensor.Number{by}}})
+	return p.b.Scale(a, by)
 }
 
 // sum returns a + times·b, over some axes.
 func (p *pass) sum(axes []tensor.Axis, a, b *ir.Value, times float64) *ir.Value {
-	detail := &ir.Detail{Coefficients: [2]tensor.Number{one, tensor.NumberOf(times)}}
-	return p.b.Emit(&ir.Value{Op: ir.OpAdd, Len: a.Len, Shape: &ir.Shape{Axes: axes}, Args: []*ir.Value{a, b}, Detail: detail})
+	return p.b.Add(&ir.Shape{Axes: axes}, [2]tensor.Number{one, tensor.NumberOf(times)}, a, b)
 }
 
 // plus adds a number to each entry.

@@ -94,7 +94,7 @@ func (p *pass) primals(values []*ir.Value) []*ir.Value {
 
 // taped has a value pushed at the end of the copy of a block, and pops it here, in that block's mirror.
 func (p *pass) taped(block *ir.Block, length int, value func() *ir.Value) *ir.Value {
-	b, tape := p.b, p.b.OuterCell("tape", ir.Dynamic)
+	b, tape := p.b, p.b.OuterCell(ir.Tape, ir.Dynamic)
 	p.tapes = append(p.tapes, tape)
 	b.In(p.copies[block], func() {
 		v := value()
