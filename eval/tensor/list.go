@@ -55,7 +55,8 @@ func (w *Workspace) Reserve(l *List, n int) {
 		return
 	}
 	old, shared := l.data, l.seen.data != nil
-	l.data, l.seen = append(w.lend(max(l.Len()+n, 2*l.Len())).data[:0], old...), Table{}
+	l.data, l.seen = w.lend(max(len(old)+n, 2*len(old))).data[:len(old)], Table{}
+	copy(l.data, old)
 	if old != nil && !shared {
 		w.freeMemory(old)
 	}

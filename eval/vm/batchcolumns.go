@@ -85,7 +85,8 @@ func (b *batches) count(n *node, first int) bool {
 	c := b.columns[n.index]
 	if n.Op == ir.OpRound {
 		c.progression, c.counts = tensor.Progression{First: first, Step: 1}, true
-	} else if n.Op == ir.OpMap {
+	}
+	if n.Op == ir.OpMap {
 		if x, y := b.columns[n.args[0].index], b.columns[n.args[len(n.args)-1].index]; x.counts && y.counts {
 			c.progression, c.counts = progressionOf(n.Fn, x.progression, y.progression, b.rounds)
 		}
