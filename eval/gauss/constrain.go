@@ -31,6 +31,7 @@ func (s *system) constrainAll(kind float64, k int) {
 		i := s.waiting[next]
 		j := s.bestColumn(s.row(i), 0, k)
 		if j < 0 {
+			s.measure() // the soft rows have by now been moved onto these columns
 			j = s.bestColumn(s.row(i), k, s.n)
 		} else {
 			s.concentrate(j)

@@ -177,7 +177,6 @@ func (e *Elimination) run(w *Workspace, out []float64, args [][]float64) error {
 	logWeight, r := -peak, 0
 	for _, i := range s.pivots[k:] {
 		if i != 0 {
-			logWeight += s.harden(i)
 			copy(marginal.row(r), s.row(i)[k:])
 			marginal.setKind(r, s.kinds[i])
 			r++
@@ -194,18 +193,4 @@ func (e *Elimination) run(w *Workspace, out []float64, args [][]float64) error {
 		return ErrNotFinite
 	}
 	return nil
-}
-
-// harden makes a soft row exact if its spread is about to leave the range of float64, as it does where noise dies
-// away along a series. It returns the log weight that this takes.
-func (s *system) harden(i int) float64 {
-	const greatest = 0x1p450
-	for _, x := range s.row(i)[:s.n] {
-		if math.Abs(x) > greatest && s.kinds[i] == soft {
-			s.kinds[i] = exact
-			s.divide(i, x)
-			return logRootTwoPi
-		}
-	}
-	return 0
 }

@@ -72,12 +72,17 @@ func rotatePlainly(x, y []float64, c, s float64) {
 	}
 }
 
-// length returns the length of the vector (a, b).
-func length(a, b float64) float64 {
-	if squares := a*a + b*b; 0x1p-900 < squares && squares < 0x1p900 {
-		return math.Sqrt(squares)
+// polar returns the length and the direction of the vector (a, b), which is not 0.
+func polar(a, b float64) (length, cos, sin float64) {
+	// The tie between the ends of a long series fades into subnormal numbers. Their length has too few digits to divide
+	// by, so they are scaled first.
+	unit := 1.0
+	if squares := a*a + b*b; !(0x1p-900 < squares && squares < 0x1p900) {
+		unit = max(math.Abs(a), math.Abs(b))
+		a, b = a/unit, b/unit
 	}
-	return math.Hypot(a, b)
+	length = math.Sqrt(a*a + b*b)
+	return length * unit, a / length, b / length
 }
 
 // A logProduct is the log of a product of magnitudes. It takes one logarithm for many of them.

@@ -17,7 +17,6 @@ func (e *Elimination) reverse(w *Workspace, adjoints [][]float64, ofResult []flo
 	copy(d.row(0)[k:], slope)
 	for _, i := range s.pivots[k:] {
 		if i != 0 {
-			s.harden(i)
 			copy(d.row(i)[k:], marginal.row(r))
 			r++
 		}

@@ -67,9 +67,19 @@ func (s *system) reduce(k int) {
 			s.insert(i)
 		}
 	}
+	s.completeSquares()
+	for j := s.tooSharp(k); j >= 0; j = s.tooSharp(k) {
+		s.harden(j, k)
+		s.completeSquares()
+	}
+	s.detach(k)
+}
+
+// completeSquares moves the slope into the rows, in each column that one settles.
+func (s *system) completeSquares() {
 	slope := s.row(0)
 	for j, i := range s.pivots {
-		if i != 0 && slope[j] != 0 { // completing the square moves the slope into the row
+		if i != 0 && slope[j] != 0 {
 			t := slope[j] / s.row(i)[j]
 			s.subtract(0, i, j, t)
 			s.row(i)[s.n] -= t
@@ -137,8 +147,7 @@ func (s *system) insert(i int) {
 // rotate turns two soft rows, which are 0 before some column, so that row i is 0 in column j.
 func (s *system) rotate(p, i, j, from int) {
 	n, pivot, row := s.n, s.row(p), s.row(i)
-	r := length(pivot[j], row[j])
-	cos, sin := pivot[j]/r, row[j]/r
+	r, cos, sin := polar(pivot[j], row[j])
 	if from == j {
 		from++
 	}
