@@ -4,6 +4,7 @@ package script
 // Those go as a·log x + b for entropies, and as a power of x for roots.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -18,7 +19,7 @@ func powerOfTwo(n int64) tensor.Number { return tensor.Number{Frac: 0.5, Exp: n 
 
 // atZeros returns the slopes, with limits in place of those that are in doubt. One that has no limit stays as it is.
 func (d *derivative) atZeros(env *ir.Env, at slopesAt) ([]tensor.Number, error) {
-	if d.hasRoots && d.hidesSlopeOnBound(env, at) {
+	if d.hasRoots && d.hidesSlope(env, at) {
 		return []tensor.Number{{Frac: math.NaN()}}, nil
 	}
 	var zeros []int
@@ -47,19 +48,43 @@ func (d *derivative) atZeros(env *ir.Env, at slopesAt) ([]tensor.Number, error) 
 	return slopes, nil
 }
 
-// hidesSlopeOnBound reports whether a scalar is on a bound other than 0, with a finite slope that is not the one just inside.
-// Such a bound cannot be approached closely enough to find the limit.
-func (d *derivative) hidesSlopeOnBound(env *ir.Env, at slopesAt) bool {
-	bounds, x := d.param.Declared.Range, at.args[0].At(0).Float()
-	if bounds == nil || x == 0 || x != bounds[0] && x != bounds[1] || at.slopes[0].IsInf() {
-		return false
+// hidesSlope reports whether some finite slope is not between those just beside it, where the function has a value.
+// Then 0·∞ was taken for 0. It leaves out the entries that are 0 and cannot be less, whose limits can be found.
+func (d *derivative) hidesSlope(env *ir.Env, at slopesAt) bool {
+	var doubted []int
+	for i, slope := range at.slopes {
+		if hasLimit := at.args[0].At(i).IsZero() && d.startsAtZero(); !hasLimit && !slope.IsNaN() && !slope.IsInf() {
+			doubted = append(doubted, i)
+		}
 	}
-	inward := math.Abs(x) * 0x1p-44
-	if x == bounds[1] {
-		inward = -inward
+	var sides []slopesAt
+	all, scale := slices.Clone(doubted), at.scale()
+	for _, direction := range [2]float64{1, -1} {
+		if len(doubted) == 0 {
+			return false
+		}
+		if side, continuous := d.beside(env, at, direction, all); continuous {
+			sides = append(sides, side)
+			doubted = slices.DeleteFunc(doubted, func(i int) bool { return agree(at.slopes[i], side.slopes[i], scale, 1e-3) })
+		}
 	}
-	inside, continuous := d.moved(env, at, tensor.NumberOf(x+inward), 0)
-	return continuous && !agree(at.slopes[0], inside.slopes[0], at.scale(), 1e-3)
+	atKink := func(i int) bool {
+		return len(sides) == 2 && at.slopes[i].Cmp(sides[0].slopes[i]) != at.slopes[i].Cmp(sides[1].slopes[i])
+	}
+	return sides != nil && len(slices.DeleteFunc(doubted, atKink)) > 0
+}
+
+// beside runs the function with some entries of the param moved a very little in one direction, as runAt does.
+func (d *derivative) beside(env *ir.Env, at slopesAt, direction float64, entries []int) (to slopesAt, continuous bool) {
+	param := numbersOf(at.args[0])
+	for _, i := range entries {
+		share := direction * float64(1+i%3) * 0x1p-44 // they differ, so that a norm does not undo them
+		param[i] = param[i].Add(cmp.Or(param[i].Abs(), near).Mul(tensor.NumberOf(share)))
+	}
+	if bounds, x := d.param.Declared.Range, param[0].Float(); bounds != nil && (x < bounds[0] || x > bounds[1]) {
+		return to, false
+	}
+	return d.runAt(env, at, param)
 }
 
 // startsAtZero reports whether 0 is the least value that an entry of the param may have.
@@ -68,12 +93,17 @@ func (d *derivative) startsAtZero() bool {
 	return box.Range == nil && !box.Signed() || box.Range != nil && box.Range[0] == 0
 }
 
-// moved runs the function with some entries of the param at x. It reports whether the value is still what it was.
+// moved is runAt, with some entries of the param at x.
 func (d *derivative) moved(env *ir.Env, from slopesAt, x tensor.Number, entries ...int) (to slopesAt, continuous bool) {
 	param := numbersOf(from.args[0])
 	for _, i := range entries {
 		param[i] = x
 	}
+	return d.runAt(env, from, param)
+}
+
+// runAt runs the function at another value of the param. It reports whether the function's value is still what it was.
+func (d *derivative) runAt(env *ir.Env, from slopesAt, param []tensor.Number) (to slopesAt, continuous bool) {
 	to, err := d.run(env, d.plain, slices.Concat([]*tensor.Table{tensor.FromNumbers(nil, param)}, from.args[1:]))
 	return to, err == nil && agree(from.value, to.value, from.scale(), 1e-4)
 }
