@@ -8,6 +8,7 @@ import (
 
 	"sdc/ast"
 	"sdc/diagram"
+	"sdc/internal/grow"
 	"sdc/internal/source"
 	"sdc/typecheck/typed"
 )
@@ -133,7 +134,7 @@ func (c *Checker) members(m *model, e ast.Expr, inner bool) (s selection) {
 // typeOf returns the wires of some variables, one by one.
 func (c *Checker) typeOf(node ast.Node, s selection) diagram.Type {
 	c.limitWires(node, float64(s.width()))
-	t := make(diagram.Type, 0, s.width())
+	t := diagram.Type(grow.Make[*diagram.Wire](s.width())[:0])
 	for _, r := range s {
 		for range r.Region.Size() {
 			t = append(t, r.each...)
