@@ -23,8 +23,10 @@ func (s *system) constrainAll(kind float64, k int) {
 			s.waiting = append(s.waiting, i)
 		}
 	}
+	graded := false
 	if len(s.waiting) > 0 {
 		s.measure()
+		graded = s.graded()
 	}
 	for len(s.waiting) > 0 {
 		next := s.bestRow(k)
@@ -34,7 +36,7 @@ func (s *system) constrainAll(kind float64, k int) {
 			s.measure() // the soft rows have by now been moved onto these columns
 			j = s.bestColumn(s.row(i), k, s.n)
 		} else {
-			s.concentrate(j)
+			s.concentrate(i, j, graded)
 		}
 		s.constrain(i, j, k)
 		s.waiting = slices.Delete(s.waiting, next, next+1)
@@ -97,13 +99,15 @@ func (s *system) bestColumn(row []float64, from, to int) int {
 	return best
 }
 
-// concentrate leaves only one soft row with an entry in column j. What is substituted there then goes into that row
-// alone, and need not cancel between several.
-func (s *system) concentrate(j int) {
-	first := 0
+// concentrate leaves only one soft row with an entry in column j. What a constraint substitutes there then goes into
+// that row alone, and need not cancel between several. Graded rows could swamp each other, so of those it takes only
+// the ones that the constraint would swamp.
+func (s *system) concentrate(constraint, j int, graded bool) {
+	first, gain := 0, s.greatestIn(constraint)/math.Abs(s.row(constraint)[j])
 	for i, kind := range s.kinds {
 		switch {
 		case kind != soft || s.entries[i*(s.n+1)+j] == 0:
+		case graded && gain*math.Abs(s.row(i)[j]) < apart*s.greatestIn(i):
 		case first == 0:
 			first = i
 		default:

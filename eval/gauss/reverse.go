@@ -60,7 +60,7 @@ func (e *Elimination) reverseIntegral(w *Workspace, d matrix, ofConditional fact
 				copy(pulls.row(j), ofConditional.row(j)[k:])
 			}
 		}
-		pivots.substitute(pulls)
+		w.substitute(pivots, pulls)
 		for j := range k {
 			d.row(0)[j] -= pulls.row(j)[e.Kept]
 			for i, kind := range s.kinds {

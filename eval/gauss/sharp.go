@@ -13,47 +13,15 @@ const (
 	leastSpread = 0x1p-440
 )
 
-// tooSharp returns a column from k on whose spread is too small, or -1.
-func (s *system) tooSharp(k int) int {
-	column, greatest := -1, float64(greatestSoft)
-	for _, i := range s.pivots[k:] {
-		if s.kinds[i] != soft {
-			continue
+// harden makes exact each soft row that settles a column from k on with too great an entry. The greatest come first,
+// so the rows that stay soft are 0 in that column, and lose nothing.
+func (s *system) harden(k int) {
+	for _, j := range s.order[k:] {
+		if i := s.pivots[j]; s.kinds[i] == soft && math.Abs(s.row(i)[j]) > greatestSoft {
+			s.kinds[i] = exact
+			s.row(0)[s.n] += logRootTwoPi
+			s.constrain(i, j, k)
 		}
-		for j, x := range s.row(i)[k:s.n] {
-			if x = math.Abs(x); x > greatest {
-				column, greatest = k+j, x
-			}
-		}
-	}
-	return column
-}
-
-// harden has an exact row settle column j, in place of one of the soft rows that settle the columns from k on. Several
-// may have a huge entry there, so it first gathers those in one. The rest keep what they say about the other columns.
-func (s *system) harden(j, k int) {
-	s.waiting = s.waiting[:0]
-	sharp := 0
-	for l := k; l < s.n; l++ {
-		i := s.pivots[l]
-		if s.kinds[i] != soft {
-			continue
-		}
-		s.pivots[l] = 0
-		if sharp == 0 && s.row(i)[j] != 0 {
-			sharp = i
-			continue
-		}
-		if s.row(i)[j] != 0 {
-			s.rotate(sharp, i, j, 0)
-		}
-		s.waiting = append(s.waiting, i)
-	}
-	s.kinds[sharp] = exact
-	s.row(0)[s.n] += logRootTwoPi
-	s.constrain(sharp, j, k)
-	for _, i := range s.waiting {
-		s.insert(i)
 	}
 }
 
@@ -61,7 +29,10 @@ func (s *system) harden(j, k int) {
 // That leaves the mean as it is.
 func (s *system) detach(k int) {
 	for _, i := range s.pivots[k:] {
-		for j := k; j < s.n && s.kinds[i] == exact; j++ {
+		if s.kinds[i] != exact {
+			continue
+		}
+		for _, j := range s.order[k:] {
 			if p, x := s.pivots[j], s.row(i)[j]; x != 0 && s.kinds[p] == soft {
 				if spread := x / s.row(p)[j]; math.Abs(spread) < leastSpread {
 					s.subtract(i, p, j, spread)

@@ -2,12 +2,22 @@ package gauss
 
 // This file solves the rows of a conditional for its variables.
 
-// substitute multiplies b by the inverse of the first columns of a conditional. Its soft rows are triangular and have
-// only their own columns, so they go first.
-func (f factor) substitute(b matrix) {
-	for _, kind := range [2]float64{soft, exact} {
+// substitute multiplies b by the inverse of the first columns of a conditional. Those are triangular in some order, so
+// it takes each row once the others that it reads are done.
+func (w *Workspace) substitute(f factor, b matrix) {
+	done := w.zeros(f.rows)
+	ready := func(j int) bool {
+		for l, a := range f.row(j)[:f.rows] {
+			if l != j && a != 0 && done[l] == 0 {
+				return false
+			}
+		}
+		return true
+	}
+	for more := true; more; {
+		more = false
 		for j := f.rows - 1; j >= 0; j-- {
-			if f.kind(j) != kind {
+			if done[j] != 0 || !ready(j) {
 				continue
 			}
 			row, x := f.row(j), b.row(j)
@@ -19,6 +29,7 @@ func (f factor) substitute(b matrix) {
 			for l := range x {
 				x[l] /= row[j]
 			}
+			done[j], more = 1, true
 		}
 	}
 }
@@ -31,7 +42,7 @@ func (w *Workspace) solve(f factor) matrix {
 		row[j] = 1
 		addScaled(row[f.rows:], f.row(j)[f.rows:], -1)
 	}
-	f.substitute(solution)
+	w.substitute(f, solution)
 	return solution
 }
 

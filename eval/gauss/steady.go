@@ -11,7 +11,10 @@ package gauss
 //
 // So the part that has lost its digits can be worked out afresh from a part that has not.
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // steady mends the adjoints d of the slope and of the soft rows that settle the columns from k on.
 func (w *Workspace) steady(d matrix, k int) {
@@ -57,7 +60,7 @@ func sizedDot(x, y []float64) (sum, size float64) {
 // fit sets the entries of an adjoint in the settled columns from k on, so that its product with the row of each is a target.
 func (s *system) fit(adjoint, targets []float64, k int) {
 	for _, kind := range [2]float64{soft, exact} {
-		for j := s.n - 1; j >= k; j-- {
+		for _, j := range slices.Backward(s.order[k:]) {
 			if i := s.pivots[j]; s.kinds[i] == kind {
 				adjoint[j] = 0
 				adjoint[j] = (targets[j] - dot(s.row(i)[k:], adjoint[k:])) / s.row(i)[j]

@@ -17,15 +17,19 @@ type system struct {
 	sizes []float64
 	// pivots has the row that settles each column, or 0.
 	pivots []int
+	// order has the columns, with those to be integrated out first. A soft row is 0 in the columns before its own.
+	order []int
 	// divisor is what the exact rows have been divided by.
 	divisor logProduct
 	// constrained is set if some row is not soft, zero if the density is 0, and repeats if it has a factor δ(0).
 	constrained, zero, repeats bool
 
-	// waiting has the constraints that have yet to settle a column, and scales the greatest soft entry of each
-	// column. For a column with none, exactScales has the greatest entry of those constraints.
+	// waiting has the rows that have yet to settle a column, and scales the greatest soft entry of each
+	// column. For a column with none, exactScales has the greatest entry of the constraints.
 	waiting             []int
 	scales, exactScales []float64
+	// shares is room for settle.
+	shares []share
 
 	// inOrder has each constraint settle its first column, so that equal densities get equal rows.
 	inOrder bool
@@ -46,6 +50,10 @@ func (s *system) reset(rows, n int) {
 	s.entries = append(s.entries[:0], make([]float64, (rows+1)*(n+1))...)
 	s.kinds, s.sizes, s.operations = append(s.kinds[:0], absent), append(s.sizes[:0], 0), s.operations[:0]
 	s.pivots = append(s.pivots[:0], make([]int, n)...)
+	s.order = s.order[:0]
+	for j := range n {
+		s.order = append(s.order, j)
+	}
 }
 
 func (s *system) row(i int) []float64 { return s.entries[i*(s.n+1):][:s.n+1] }
@@ -62,14 +70,16 @@ func (s *system) reduce(k int) {
 		s.constrainAll(exact, k)
 		s.constrainAll(support, k)
 	}
-	for i, kind := range s.kinds {
-		if kind == soft {
-			s.insert(i)
+	if !s.inOrder && s.graded() {
+		s.settleGreatestFirst(k)
+		s.completeSquares()
+		s.harden(k)
+	} else {
+		for i, kind := range s.kinds {
+			if kind == soft {
+				s.insert(i)
+			}
 		}
-	}
-	s.completeSquares()
-	for j := s.tooSharp(k); j >= 0; j = s.tooSharp(k) {
-		s.harden(j, k)
 		s.completeSquares()
 	}
 	s.detach(k)
@@ -78,8 +88,8 @@ func (s *system) reduce(k int) {
 // completeSquares moves the slope into the rows, in each column that one settles.
 func (s *system) completeSquares() {
 	slope := s.row(0)
-	for j, i := range s.pivots {
-		if i != 0 && slope[j] != 0 {
+	for _, j := range s.order {
+		if i := s.pivots[j]; i != 0 && slope[j] != 0 {
 			t := slope[j] / s.row(i)[j]
 			s.subtract(0, i, j, t)
 			s.row(i)[s.n] -= t
@@ -139,18 +149,15 @@ func (s *system) insert(i int) {
 			s.pivots[j] = i
 			return
 		}
-		s.rotate(p, i, j, j)
+		s.rotate(p, i, j, j+1)
 	}
 	s.kinds[i] = residual
 }
 
-// rotate turns two soft rows, which are 0 before some column, so that row i is 0 in column j.
+// rotate turns two soft rows, so that row i is 0 in column j. Their other entries before some column are 0.
 func (s *system) rotate(p, i, j, from int) {
 	n, pivot, row := s.n, s.row(p), s.row(i)
 	r, cos, sin := polar(pivot[j], row[j])
-	if from == j {
-		from++
-	}
 	rotate(pivot[from:n], row[from:n], cos, sin)
 	pivot[j], row[j] = r, 0
 	pivot[n], row[n] = cos*pivot[n]+sin*row[n], cos*row[n]-sin*pivot[n]
