@@ -203,3 +203,11 @@ func TestGradientPassesThroughPropagation(t *testing.T) {
 		t.Errorf("the slope is %g, and without cuts %g", found, exact)
 	}
 }
+
+func TestMeanFieldFitsItsRoundsToTheWork(t *testing.T) {
+	text := randomField(1, 6, 8, 0)
+	full, low := must(marginalsIn(t, text, "mean_field(m)", sdc.Inputs{})), must(marginalsIn(t, text, "mean_field(m)", sdc.Inputs{Work: 1e6}))
+	if most := farthest(t, full, low); !(most < 1e-6) || !low.Converged {
+		t.Errorf("settled %v, out by %g", low.Converged, most)
+	}
+}

@@ -140,7 +140,10 @@ func (f *field) descend(start *step) (bound, settled, marginals *step, work floa
 		tolerance = closeEnough
 	}
 	change := l.result(f.distance(state.next, state.current))
-	f.iterate(l, f.apply(ir.Less, change.next, f.float(tolerance)), f.options.Work/f.bodySoFar(l).work)
+	// The rest of the work is for the first beliefs and the energy.
+	const share = 0.5
+	each := f.workOfARound(l)
+	f.iterate(l, f.apply(ir.Less, change.next, f.float(tolerance)), share*f.options.Work/each)
 	settled = f.apply(ir.Less, change.last, f.float(settledWithin))
 
 	// The energy costs as much as a round, so it is worked out only for one more.
@@ -152,7 +155,7 @@ func (f *field) descend(start *step) (bound, settled, marginals *step, work floa
 	for _, p := range f.couplings {
 		bound = f.plus(bound, f.expected(p, nil))
 	}
-	return bound, settled, f.marginalsFrom(f.model, f.beliefs), float64(l.count) * l.body.work
+	return bound, settled, f.marginalsFrom(f.model, f.beliefs), float64(l.count) * each
 }
 
 // firstBeliefs returns beliefs of some shapes, and a spare entry. At start 0 they are nearly flat: flat ones could stay

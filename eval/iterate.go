@@ -12,19 +12,19 @@ const (
 // passing may. It returns the cell of that scalar.
 func (c *compiler) iterate(l *loop, done *step, rounds float64) *cell {
 	l.stop = l.result(done)
-	body := c.bodySoFar(l)
-	l.count = int(max(1, min(rounds, propagationWork/(body.work+workOfAStep*float64(len(body.steps))), mostRounds)))
+	l.count = int(max(1, min(rounds, propagationWork/c.workOfARound(l), mostRounds)))
 	l.close()
 	return l.stop
 }
 
-// bodySoFar returns the steps of a round of a loop that is not yet closed.
-func (c *compiler) bodySoFar(l *loop) schedule {
+// workOfARound returns that of a loop, which need not be closed yet.
+func (c *compiler) workOfARound(l *loop) float64 {
 	var roots []*step
 	for _, x := range l.cells {
 		roots = append(roots, x.next)
 	}
-	return c.schedule(roots, func(s *step) bool { return s.dependsOn(l.round) })
+	body := c.schedule(roots, func(s *step) bool { return s.dependsOn(l.round) })
+	return body.work + workOfAStep*float64(len(body.steps))
 }
 
 // keepIf returns a cell that keeps the table of s from the last round in which a scalar was 1.

@@ -76,8 +76,8 @@ func (c cutter) excess(r *Relaxation) float64 {
 
 func (c cutter) cut(how strategy) *Relaxation {
 	// Each stage takes off this share of the orders of magnitude that are left, and then plans again.
-	const stride, rejoinings = 0.4, 2
-	r := c.keepStrongest(how.slack*min(c.work, c.entries), how.firstEffort*c.effort)
+	const stride, rejoinings, greatestFirstEffort = 0.4, 2, 6e8
+	r := c.keepStrongest(how.slack*min(c.work, c.entries), min(how.firstEffort*c.effort, greatestFirstEffort))
 	for c.ctx.Err() == nil && c.excess(r) > 1 {
 		c.improve(r)
 		over := c.excess(r)
