@@ -106,10 +106,10 @@ func (c *compiler) propagate(m *clustered, s *survey, work float64) []*step {
 	return []*step{weight, mixed.cuts, settled, c.marginalsFrom(m, c.byFamily(m, mixed.beliefs))}
 }
 
-// settledOr returns an estimate if it has nearly settled, and else what the survey found. Copies of a variable that meet
+// settledOr returns an estimate, or if that is far from settling, what the survey found. Copies of a variable that meet
 // in one plan can keep each other from settling, where with every wire cut they would not.
 func (c *compiler) settledOr(e estimate, loopy mode) estimate {
-	settled := c.apply(ir.Less, e.disagreement, c.float(nearlySettled))
+	settled := c.apply(ir.Less, e.disagreement, c.float(modesApart))
 	return estimate{
 		c.choice(settled, e.logTotal, c.float(loopy.logTotal)), c.choice(settled, e.disagreement, c.float(loopy.disagreement)),
 		c.choice(settled, e.cuts, c.integer(loopy.cuts)), c.choice(settled, e.beliefs, c.constant(loopy.table)),
