@@ -75,7 +75,14 @@ func (f *folder) shortest(d *diagram.Diagram) *diagram.Diagram {
 			var round choice
 			from := now
 			now = nil
+			// Many matches give one form, and writing it is the costly part. A clash of hashes only loses a candidate.
+			tried := map[uint64]bool{}
 			for next := range f.rewrites(from, rules, place{}) {
+				key := f.hashForm(next, true)
+				if tried[key] {
+					continue
+				}
+				tried[key] = true
 				if written := f.written(next, d.In, d.Out); !round.beats(written, 1) {
 					round, now = choice{written, lengthOf(written)}, next
 				}
