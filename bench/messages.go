@@ -128,9 +128,9 @@ func familyError(folder, family string, all *errorSums) benchmark {
 			if t.err != nil {
 				return measurement{}
 			}
+			ours, theirs := meanDistance(published, found.Marginals), meanDistance(published, peer.Marginals)
 			for _, sums := range []*errorSums{own, all} {
-				sums.ours += meanDistance(published, found.Marginals)
-				sums.theirs += meanDistance(published, peer.Marginals)
+				sums.ours, sums.theirs = sums.ours+ours, sums.theirs+theirs
 				if sums.count++; found.Converged {
 					sums.settled++
 				}

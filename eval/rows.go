@@ -18,7 +18,7 @@ func (c *compiler) float(x float64) *step { return c.literal(tensor.NumberOf(x))
 
 // filled returns a table that has one number throughout.
 func (c *compiler) filled(x, entries float64) *step {
-	return c.broadcast(c.literal(tensor.NumberOf(x)), entries)
+	return c.broadcast(c.float(x), entries)
 }
 
 // slice returns some entries of the table of s.

@@ -58,8 +58,9 @@ func (s *survey) hedgedBelief(p piece, size int) []float64 {
 func dependences(table *tensor.Table, beliefs [][]float64) []float64 {
 	const tiny, weakest = 1e-20, 1e-9
 	joint, greatest := make([]float64, table.Len()), table.At(table.ArgMax(0, table.Len()))
+	scale := ir.Recip.Apply(greatest, greatest)
 	for i := range joint {
-		joint[i] = table.At(i).Mul(ir.Recip.Apply(greatest, greatest)).Float()
+		joint[i] = table.At(i).Mul(scale).Float()
 		rest := i
 		for _, belief := range slices.Backward(beliefs) {
 			joint[i], rest = joint[i]*belief[rest%len(belief)], rest/len(belief)

@@ -7,6 +7,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // A Relaxation is a problem with copies of some variables, and its plan. The tables keep their numbers.
@@ -154,7 +156,7 @@ func (c cutter) strongestFirst() (links []link) {
 // withCuts gives the variable of each of some links a copy of its own, and makes a quick plan, which it gives up at some
 // cost. It also returns the effort of that.
 func (c cutter) withCuts(links []link, bound float64) (r *Relaxation, effort float64) {
-	r = &Relaxation{Problem: c.problem, Origin: ownNames(len(c.problem.Sizes)), strengths: c.strengths}
+	r = &Relaxation{Problem: c.problem, Origin: lists.UpTo[Var](len(c.problem.Sizes)), strengths: c.strengths}
 	r.unshare()
 	for _, l := range links {
 		v := &r.Scopes[l.table][l.axis]
@@ -164,15 +166,6 @@ func (c cutter) withCuts(links []link, bound float64) (r *Relaxation, effort flo
 	b.leastFill(true)
 	r.Plan = b.finish()
 	return r, b.effort
-}
-
-// ownNames returns the renaming that changes none of so many variables.
-func ownNames(vars int) []Var {
-	names := make([]Var, vars)
-	for v := range names {
-		names[v] = Var(v)
-	}
-	return names
 }
 
 // unshare gives r a problem that it may change, since a plan refers to the old one.

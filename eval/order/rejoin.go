@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // A joiner has the tree of a plan, while copies in it are joined. Its lists of tables have an entry for each.
@@ -21,7 +23,7 @@ type joiner struct {
 
 func newJoiner(p *Plan) *joiner {
 	tables, vars := len(p.scopes), len(p.problem.Sizes)
-	j := &joiner{make([]int32, tables), make([][]Var, tables), make([]float64, tables), ownNames(vars), make([]int32, vars)}
+	j := &joiner{make([]int32, tables), make([][]Var, tables), make([]float64, tables), lists.UpTo[Var](vars), make([]int32, vars)}
 	for i, s := range p.Steps {
 		t := int32(len(p.problem.Scopes) + i)
 		if j.parent[s.A] = t; s.B != None {
@@ -67,7 +69,7 @@ func (r *Relaxation) rejoin(ctx context.Context, work float64) {
 		// This bounds the time that a deep tree takes.
 		mostSteps = 1 << 23
 	)
-	j, strength, copies := newJoiner(r.Plan), r.totalStrengths(), ownNames(len(r.Sizes))
+	j, strength, copies := newJoiner(r.Plan), r.totalStrengths(), lists.UpTo[Var](len(r.Sizes))
 	copies = slices.DeleteFunc(copies, func(v Var) bool { return strength[v] == 0 })
 	slices.SortStableFunc(copies, func(a, b Var) int { return cmp.Compare(strength[b], strength[a]) })
 	strongest, left, steps := map[Var]Var{}, work-r.Plan.Work, 0

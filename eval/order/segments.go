@@ -6,6 +6,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"sdc/internal/lists"
 )
 
 // A segment is a stretch of a plan's tree that only carries a variable from some of its tables to the others. One cut
@@ -119,7 +121,7 @@ func (r *Relaxation) cutSegments(ctx context.Context, target, power float64) boo
 
 // rename gives the tables under each cut a new copy of its variable.
 func (r *Relaxation) rename(cutAbove [][]Var) {
-	plan, given, name := r.Plan, int32(len(r.Scopes)), ownNames(len(r.Sizes))
+	plan, given, name := r.Plan, int32(len(r.Scopes)), lists.UpTo[Var](len(r.Sizes))
 	r.unshare()
 	var visit func(table int32)
 	visit = func(table int32) {

@@ -66,7 +66,8 @@ func (w *Workspace) RunLinks(rounds int, links []Link) int {
 			var exp int64
 			switch {
 			case l.Shape == nil:
-				m = normaliseRows(c.row(i), a.row(i), l.Columns)
+				normaliseRows(c.row(i), a.row(i), l.Columns)
+				m = between(kernel.Range(c.row(i)))
 			case l.Shape.loop != nil:
 				m = l.Shape.loop(l.Shape, &c.data[i*c.stride], &a.data[i*a.stride+int(l.Offsets[i])], &b.data[i*b.stride])
 				exp = a.exps[i] + b.exps[i]

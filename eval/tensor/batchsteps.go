@@ -89,24 +89,9 @@ func (b *Batch) While(rounds int, test func(row []float64) bool) int {
 
 // normalise is NormaliseInto.
 func (b *Batch) normalise(rounds int, a *Batch, columns int) int {
-	return b.centreFar(rounds, normaliseRows(b.rows(rounds), a.rows(rounds), columns))
-}
-
-// normaliseRows sets each row of z to that of x over its sum, and measures z.
-func normaliseRows(z, x []float64, columns int) (m magnitudes) {
-	for start := 0; start < len(z); start += columns {
-		row, shares, total := x[start:start+columns], z[start:start+columns], 0.0
-		for _, entry := range row {
-			total += entry
-		}
-		if total == 0 {
-			total = 1
-		}
-		for i, entry := range row {
-			shares[i] = entry / total
-		}
-	}
-	return between(kernel.Range(z))
+	z := b.rows(rounds)
+	normaliseRows(z, a.rows(rounds), columns)
+	return b.centreFar(rounds, between(kernel.Range(z)))
 }
 
 // AddOffsets adds to each offset the position in that round times a stride. It stops before a position that is

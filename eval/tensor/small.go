@@ -139,19 +139,24 @@ func (w *Workspace) NormaliseInto(c, a *Table, columns int) bool {
 	if a.irregular() {
 		return false
 	}
-	for start := 0; start < len(a.data); start += columns {
-		row, to, total := a.data[start:start+columns], c.data[start:start+columns], 0.0
-		for _, x := range row {
-			total += x
+	normaliseRows(c.data[:len(a.data)], a.data, columns)
+	return w.seal(c, 0)
+}
+
+// normaliseRows sets each row of z to that of x over its sum. A row of zeros stays so.
+func normaliseRows(z, x []float64, columns int) {
+	for start := 0; start < len(z); start += columns {
+		row, shares, total := x[start:start+columns], z[start:start+columns], 0.0
+		for _, entry := range row {
+			total += entry
 		}
 		if total == 0 {
 			total = 1
 		}
-		for i, x := range row {
-			to[i] = x / total
+		for i, entry := range row {
+			shares[i] = entry / total
 		}
 	}
-	return w.seal(c, 0)
 }
 
 // MapInto has f write the entries of c from those of a and b. It may give up, and must rather than lose range.
